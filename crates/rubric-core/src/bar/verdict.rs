@@ -1,0 +1,239 @@
+//! Judges the two sides of a section against their record.
+
+use std::collections::BTreeSet;
+
+use super::change::{Change, Delta};
+use super::numbers::{self, are_compatible};
+use super::vocabulary::NEGATIONS;
+use super::{Bar, Reading};
+use crate::wording::listed;
+
+/// A change of more facts than this is no mere correction, and is not compared fact by fact.
+const MAX_COMPARED: usize = 500;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rules {
+    /// The primary is inlined at run time, so the twin need not restate it.
+    pub(crate) is_composer: bool,
+    pub(crate) strict: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Verdict {
+    Unchanged,
+    /// A side caught up, or both changed and agree. It holds the twin's change.
+    Settled(Change),
+    PrimaryAlone(Change),
+    TwinAlone(Change),
+    Disagree {
+        primary: Change,
+        twin: Change,
+        why: String,
+    },
+}
+
+/// One side: as recorded, as it is now, and the difference.
+struct Side<'a> {
+    old: &'a Bar,
+    now: &'a Reading,
+    change: Change,
+}
+
+/// Both arrays hold the primary, then the twin.
+pub(crate) fn judge(record: [&Bar; 2], now: [&Reading; 2], rules: Rules) -> Verdict {
+    let [primary, twin] = [0, 1].map(|side| Side {
+        old: record[side],
+        now: now[side],
+        change: Change::since(record[side], now[side], rules.strict),
+    });
+    let counted = if rules.is_composer { inlined(&primary, &twin, rules) } else { primary.change.clone() };
+    if counted.is_empty() && twin.change.is_empty() {
+        return Verdict::Unchanged;
+    }
+    let primary_is_fine = counted.is_empty() || caught_up(&primary, &counted, twin.now, rules.is_composer);
+    let twin_is_fine = twin.change.is_empty()
+        || caught_up(&twin, &twin.change, primary.now, false)
+        || rules.is_composer && fills_bare_item(&twin, primary.now);
+    // Two sides that each move to where the other was have not met: each test above reads the other as it is now.
+    if primary_is_fine && twin_is_fine || primary.now.bar.words == twin.now.bar.words {
+        return Verdict::Settled(twin.change);
+    }
+    match (counted.is_empty(), twin.change.is_empty()) {
+        (true, _) => Verdict::TwinAlone(twin.change),
+        (_, true) => Verdict::PrimaryAlone(primary.change),
+        _ => match unanswered(&primary, &twin, rules) {
+            None => Verdict::Settled(twin.change),
+            Some(why) => Verdict::Disagree { primary: primary.change, twin: twin.change, why },
+        },
+    }
+}
+
+/// Why two sides without a record do not agree, if they do not.
+pub(crate) fn first_disagreement(primary: &Reading, twin: &Reading, rules: Rules) -> Option<String> {
+    let (primary, twin) = (&primary.bar, &twin.bar);
+    let beyond = |these: &Bar, those: &Bar| {
+        Vec::from_iter(set(&these.severities).difference(&set(&those.severities)).map(|word| word.to_string()))
+    };
+    let mut twin_only = beyond(twin, primary);
+    twin_only.extend(unstated(&twin.numbers, primary));
+    let primary_only = if rules.is_composer { Vec::new() } else { beyond(primary, twin) };
+    let says =
+        |side: &str, facts: &[String]| (!facts.is_empty()).then(|| format!("only the {side} states {}", listed(facts)));
+    let parts: Vec<_> = [says("twin", &twin_only), says("primary", &primary_only)].into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| parts.join(", and "))
+}
+
+/// What counts of a change to a composer's primary: severities, checks, and what the twin restates.
+fn inlined(primary: &Side<'_>, twin: &Side<'_>, rules: Rules) -> Change {
+    let change = &primary.change;
+    if rules.strict {
+        return change.clone();
+    }
+    let restated_values: BTreeSet<_> = twin.old.numbers.iter().map(|number| numbers::split(number).1).collect();
+    let is_restated = |number: &String| restated_values.contains(numbers::split(number).1);
+    let mut numbers = change.numbers.clone();
+    numbers.swapped.take_if(|(first, second)| !is_restated(first) && !is_restated(second));
+    numbers.lost.retain(is_restated);
+    if numbers.lost.is_empty() {
+        numbers.gained.retain(|number| is_restated(number) && !states(primary.old, number));
+    }
+    let mut code = change.code.clone();
+    code.lost.retain(|span| twin.old.code.binary_search(span).is_ok());
+    if code.lost.is_empty() {
+        code.gained.retain(|span| twin.old.code.binary_search(span).is_ok());
+    }
+    Change { severities: change.severities.clone(), checks: change.checks.clone(), numbers, code, ..Change::default() }
+}
+
+/// Whether every fact of a change moved toward what the other side states.
+/// `silence_is_no_guide` holds where the other side leaves most things out.
+fn caught_up(side: &Side<'_>, change: &Change, other: &Reading, silence_is_no_guide: bool) -> bool {
+    let deltas = [&change.severities, &change.numbers, &change.code, &change.checks];
+    if !change.has_facts()
+        || change.growth().is_lt()
+        || !change.force.lost.is_empty()
+        || deltas.iter().any(|delta| delta.lost.len() + delta.gained.len() > MAX_COMPARED)
+        || silence_is_no_guide && deltas.iter().any(|delta| delta.lost.len() > delta.gained.len())
+    {
+        return false;
+    }
+    let (now, theirs) = (&side.now.bar, &other.bar);
+    let equal = |a: &str, b: &str| a == b;
+    let has_check = |check: &String| theirs.checks.contains(check) || !check.starts_with('(') && other.mentions(check);
+    let has_code = |span: &String| theirs.code.contains(span) || other.mentions(span);
+    moved_toward(&change.severities, &now.severities, &theirs.severities, equal)
+        && moved_toward(&change.numbers, &now.numbers, &theirs.numbers, are_compatible)
+        && change
+            .numbers
+            .lost
+            .iter()
+            .all(|lost| count(&now.numbers, lost, equal) >= count(&theirs.numbers, lost, equal))
+        && change.code.gained.iter().all(has_code)
+        && !change.code.lost.iter().any(has_code)
+        && change.checks.gained.iter().all(|check| has_check(check) && !side.old.checks.contains(check))
+        && !change.checks.lost.iter().any(has_check)
+}
+
+fn moved_toward(delta: &Delta, now: &[String], theirs: &[String], same: fn(&str, &str) -> bool) -> bool {
+    // An entry that the other side also states may give way to another, but not just vanish.
+    let may_go = |lost: &String| match count(theirs, lost, same) {
+        0 => true,
+        stated => !delta.gained.is_empty() && count(now, lost, same) >= stated,
+    };
+    delta.gained.iter().all(|gained| count(now, gained, same) <= count(theirs, gained, same))
+        && delta.lost.iter().all(may_go)
+        && (delta.swapped.is_none() || now == theirs)
+}
+
+/// An item that was only a quoted title may gain a summary in the primary's own words.
+fn fills_bare_item(twin: &Side<'_>, primary: &Reading) -> bool {
+    const CONNECTIVES: [&str; 10] =
+        ["include", "including", "includes", "with", "rule", "rules", "check", "copy", "verbatim", "full"];
+    let content = twin.now.words.split(' ').filter(|word| word.len() > 3 && !CONNECTIVES.contains(word));
+    let (shared, own): (Vec<_>, Vec<_>) = content.take(MAX_COMPARED).partition(|word| primary.mentions(word));
+    twin.old.size == 0
+        && shared.len() >= 2 * own.len()
+        && twin.now.bar.force.iter().all(|word| primary.bar.force.contains(word))
+        && first_disagreement(primary, twin.now, Rules { is_composer: true, strict: false }).is_none()
+}
+
+/// Which part of one side's change the other's does not answer, if any.
+fn unanswered(primary: &Side<'_>, twin: &Side<'_>, rules: Rules) -> Option<String> {
+    let (ours, theirs) = (&primary.change, &twin.change);
+    let one_sided = |ours: &[String], theirs: &[String]| {
+        Vec::from_iter(set(ours).symmetric_difference(&set(theirs)).map(|word| word.to_string()))
+    };
+    let only = |verb: &str, facts: Vec<String>| {
+        (!facts.is_empty()).then(|| format!("only one side {verb} {}", listed(&facts)))
+    };
+    let reordered = |change: &Change| change.severities.swapped.is_some();
+    let negated = |change: &Change| {
+        change.growth().is_eq() && change.force.gained.iter().any(|word| NEGATIONS.contains(&word.as_str()))
+    };
+    let lost_force = |change: &Change| !change.force.lost.is_empty();
+    // A composer's primary gathers changes that never counted, so only the twin's need an answer.
+    let differs = |test: &dyn Fn(&Change) -> bool| test(theirs) != test(ours) && (test(theirs) || !rules.is_composer);
+    let (our_new, their_new) =
+        (unstated(&ours.numbers.gained, &twin.now.bar), unstated(&theirs.numbers.gained, &primary.now.bar));
+    let size_is_free = rules.is_composer && ours.checks.is_empty() && theirs.growth().is_eq();
+    only("lost", one_sided(&ours.severities.lost, &theirs.severities.lost))
+        .or_else(|| only("gained", one_sided(&ours.severities.gained, &theirs.severities.gained)))
+        .or_else(|| (reordered(ours) != reordered(theirs)).then(|| "only one side reordered its severities".to_owned()))
+        .or_else(|| only("lost", [lost_alone(primary, twin), lost_alone(twin, primary)].concat()))
+        .or_else(|| {
+            let both = !our_new.is_empty() && !their_new.is_empty();
+            both.then(|| format!("the primary now states {} and the twin {}", listed(&our_new), listed(&their_new)))
+        })
+        .or_else(|| differs(&lost_force).then(|| "only one side lost a force word".to_owned()))
+        .or_else(|| {
+            let is_bare_negation = differs(&negated) && ours.force.is_empty() != theirs.force.is_empty();
+            is_bare_negation.then(|| "only one side gained a negation".to_owned())
+        })
+        .or_else(|| (!size_is_free && !grew_alike(ours, theirs)).then(|| "only one side grew or shrank".to_owned()))
+}
+
+/// A side that gained a fact in a word or two has grown enough to answer one that gained a paragraph.
+fn grew_alike(first: &Change, second: &Change) -> bool {
+    let answers_growth = |small: &Change, large: &Change| {
+        let gained_fact = [&small.severities, &small.checks, &small.code].iter().any(|delta| !delta.gained.is_empty());
+        large.growth().is_gt() && small.growth().is_eq() && small.words > 0 && gained_fact
+    };
+    first.growth() == second.growth() || answers_growth(first, second) || answers_growth(second, first)
+}
+
+/// The numbers, code and checks that both sides stated, and only `side` lost.
+fn lost_alone(side: &Side<'_>, other: &Side<'_>) -> Vec<String> {
+    let values =
+        |list: &'_ [String]| list.iter().map(|number| numbers::split(number).1.to_owned()).collect::<BTreeSet<_>>();
+    let (stated, also_lost) = (values(&other.old.numbers), values(&other.change.numbers.lost));
+    let kept_there =
+        |number: &&String| stated.contains(numbers::split(number).1) && !also_lost.contains(numbers::split(number).1);
+    let mut lost: Vec<_> = side.change.numbers.lost.iter().filter(kept_there).cloned().collect();
+    for (ours, stated, theirs) in [
+        (&side.change.code, set(&other.old.code), set(&other.change.code.lost)),
+        (&side.change.checks, set(&other.old.checks), set(&other.change.checks.lost)),
+    ] {
+        lost.extend(
+            ours.lost.iter().filter(|fact| stated.contains(fact.as_str()) && !theirs.contains(fact.as_str())).cloned(),
+        );
+    }
+    lost
+}
+
+/// The numbers that a bar does not state. A bare 1 is too often the word "one" to be held against a side.
+fn unstated(numbers: &[String], bar: &Bar) -> Vec<String> {
+    let distinct = set(numbers).into_iter().take(MAX_COMPARED);
+    distinct.filter(|number| *number != "1" && !states(bar, number)).map(str::to_owned).collect()
+}
+
+fn states(bar: &Bar, number: &str) -> bool {
+    bar.numbers.iter().any(|stated| are_compatible(stated, number))
+}
+
+fn count(list: &[String], entry: &str, same: fn(&str, &str) -> bool) -> usize {
+    list.iter().filter(|other| same(other, entry)).count()
+}
+
+fn set(list: &[String]) -> BTreeSet<&str> {
+    list.iter().map(String::as_str).collect()
+}

@@ -1,0 +1,221 @@
+//! The config file, `.claude/rubric.toml`.
+
+mod pin;
+mod toml_text;
+mod twins;
+
+use std::collections::{BTreeMap, HashSet};
+
+pub use pin::Pin;
+pub(crate) use pin::Within;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+pub use toml_text::parse_toml;
+pub(crate) use toml_text::{Lines, require_version};
+pub(crate) use twins::{Keyed, NAME_SLOT};
+pub use twins::{Mode, Twins};
+
+use crate::limits::MAX_PACK_DEPTH;
+use crate::place::Start;
+use crate::{Error, Level, Location, Place, Tree, nearest};
+
+/// Where the config is, from the root.
+pub const CONFIG_PATH: &str = ".claude/rubric.toml";
+
+/// The twins and pins of a repository.
+#[derive(Debug, Clone, Default)]
+pub struct Config {
+    twins: Vec<Twins>,
+    pins: Vec<Pin>,
+    extends: Option<Vec<(String, Location)>>,
+    levels: BTreeMap<String, Setting>,
+    sources: Vec<(String, String)>,
+}
+
+/// Twins, pins and rules for rubric-sync and workflow-lint.
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "rubric.toml")]
+struct ConfigFile {
+    /// The format of this file.
+    #[schemars(range(min = 1, max = 1))]
+    version: i64,
+    /// Rule packs: built-in names, or paths from the root. The default is `["agents"]`.
+    #[schemars(with = "Option<Vec<String>>")]
+    extends: Option<Vec<Spanned<String>>>,
+    /// The level of a rule or pin, by its id.
+    #[serde(default)]
+    levels: BTreeMap<String, Setting>,
+    /// A team's own severity words, for every entry of `twins`.
+    #[serde(default)]
+    severities: Vec<String>,
+    /// Prompts that must judge by one rubric.
+    #[serde(default)]
+    #[schemars(with = "Vec<twins::TwinsTable>")]
+    twins: Vec<Spanned<twins::TwinsTable>>,
+    /// Tokens that must stay in their places.
+    #[serde(default)]
+    #[schemars(with = "Vec<pin::PinTable>")]
+    pin: Vec<Spanned<pin::PinTable>>,
+    // A linter reads the rest from `Config::sources`.
+    #[serde(rename = "rule")]
+    #[schemars(skip)]
+    _rule: Option<IgnoredAny>,
+    #[serde(rename = "settings")]
+    #[schemars(skip)]
+    _settings: Option<IgnoredAny>,
+    #[serde(rename = "bundles")]
+    #[schemars(skip)]
+    _bundles: Option<IgnoredAny>,
+}
+
+/// How a rule or pin is reported.
+#[derive(Debug, Clone, Copy, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "LevelSetting")]
+enum Setting {
+    Off,
+    Warning,
+    Error,
+}
+
+impl Config {
+    /// Reads one config or pack. `path` is what errors and findings call it.
+    pub fn parse(text: &str, path: &str) -> Result<Self, Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        let file = match parse_toml::<ConfigFile>(text, path) {
+            Ok(file) if file.version == 1 => file,
+            other => require_version(text, path).and(other)?,
+        };
+        let lines = Lines::new(text, path);
+        let twins = file.twins.into_iter().map(|table| Twins::read(table, &file.severities, &lines));
+        let twins: Vec<_> = twins.collect::<Result<_, _>>()?;
+        let pins: Vec<_> = file.pin.into_iter().map(|table| Pin::read(table, &lines)).collect::<Result<_, _>>()?;
+        require_unique("[[twins]] entry named", twins.iter().map(|entry| (entry.name(), &entry.origin)))?;
+        require_unique("pin with the id", pins.iter().map(|pin| (pin.full_id(), pin.location())))?;
+        let locate = |pack: Spanned<String>| (pack.get_ref().clone(), lines.locate(&pack.span()));
+        let extends = file.extends.map(|packs| packs.into_iter().map(locate).collect());
+        Ok(Self { twins, pins, extends, levels: file.levels, sources: vec![(path.to_owned(), text.to_owned())] })
+    }
+
+    /// Reads the config at `path` of a tree with the packs that it names by path. `None` if there is no such file.
+    pub fn load(tree: &Tree, path: &str) -> Result<Option<Self>, Error> {
+        match tree.file(path) {
+            Err(error) if error.is_missing() => Ok(None),
+            file => Self::parse(file?.text(), path)?.with_packs(tree).map(Some),
+        }
+    }
+
+    /// The JSON Schema of the keys that this library reads.
+    pub fn json_schema() -> serde_json::Value {
+        schemars::schema_for!(ConfigFile).to_value()
+    }
+
+    /// The entries of `[[twins]]`.
+    pub fn twins(&self) -> &[Twins] {
+        &self.twins
+    }
+
+    /// The pins.
+    pub fn pins(&self) -> &[Pin] {
+        &self.pins
+    }
+
+    /// The packs named in `extends` that were not read from the tree, each with its line.
+    /// `None` if the key is absent.
+    pub fn extends(&self) -> Option<&[(String, Location)]> {
+        self.extends.as_deref()
+    }
+
+    /// The level of a rule or pin after `levels`. `None` if it is off.
+    pub fn level(&self, id: &str, default: Level) -> Option<Level> {
+        match self.levels.get(id) {
+            None => Some(default),
+            Some(Setting::Off) => None,
+            Some(Setting::Warning) => Some(Level::Warning),
+            Some(Setting::Error) => Some(Level::Error),
+        }
+    }
+
+    /// The path and text of each file that was read, packs first.
+    pub fn sources(&self) -> &[(String, String)] {
+        &self.sources
+    }
+
+    /// Adds a pack's twins, pins and levels. Entries of this config with the same name or id stay instead.
+    pub fn inherit(&mut self, pack: Self) {
+        let own_ids: HashSet<_> = self.pins.iter().map(|pin| pin.id().to_owned()).collect();
+        let own_names: HashSet<_> = self.twins.iter().map(|entry| entry.name().to_owned()).collect();
+        self.pins.extend(pack.pins.into_iter().filter(|pin| !own_ids.contains(pin.id())));
+        self.twins.extend(pack.twins.into_iter().filter(|entry| !own_names.contains(entry.name())));
+        self.levels = pack.levels.into_iter().chain(std::mem::take(&mut self.levels)).collect();
+        self.sources.splice(0..0, pack.sources);
+    }
+
+    /// Drops the pins that `keep` refuses, by id.
+    pub fn retain_pins(&mut self, keep: impl Fn(&str) -> bool) {
+        self.pins.retain(|pin| keep(pin.id()));
+    }
+
+    pub(crate) fn with_packs(self, tree: &Tree) -> Result<Self, Error> {
+        let config = self.read_packs(tree, &mut Vec::new())?;
+        config.pins.iter().try_for_each(|pin| config.require_known_twins(pin))?;
+        Ok(config)
+    }
+
+    /// `chain` holds the packs that led here.
+    fn read_packs(mut self, tree: &Tree, chain: &mut Vec<String>) -> Result<Self, Error> {
+        let Some(extends) = self.extends.take() else { return Ok(self) };
+        let is_path = |(name, _): &(String, Location)| name.contains('/') || name.ends_with(".toml");
+        let (paths, mut names): (Vec<_>, Vec<_>) = extends.into_iter().partition(is_path);
+        // Later packs win, and what is inherited first stays.
+        for (name, at) in paths.into_iter().rev() {
+            let refuse =
+                |cause: String| Error::invalid(&at.path, at.line, format!("cannot use the pack `{name}`: {cause}"));
+            let place = Place::parse_literal(&name).map_err(|_| refuse("it is outside the root".to_owned()))?;
+            let path = place.path().unwrap_or_default();
+            if chain.iter().any(|earlier| earlier == path) || chain.len() == MAX_PACK_DEPTH {
+                return Err(refuse(format!(
+                    "packs extend each other in a loop, or past the limit of {MAX_PACK_DEPTH}"
+                )));
+            }
+            let file = tree.file(path).map_err(|error| refuse(format!("{error} (paths start at the root)")))?;
+            chain.push(path.to_owned());
+            let mut pack = Self::parse(file.text(), path)?.read_packs(tree, chain)?;
+            chain.pop();
+            names.splice(0..0, pack.extends.take().unwrap_or_default());
+            self.inherit(pack);
+        }
+        Ok(Self { extends: Some(names), ..self })
+    }
+
+    fn require_known_twins(&self, pin: &Pin) -> Result<(), Error> {
+        for (place, at) in &pin.places {
+            let Start::Twins(name) = &place.start else { continue };
+            if !self.twins.iter().any(|entry| entry.is_called(name)) {
+                return Err(Error::invalid(&at.path, at.line, self.unknown_twins(name)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn unknown_twins(&self, name: &str) -> String {
+        let closest = nearest(name, self.twins.iter().map(Twins::name));
+        let hint = closest.map(|closest| format!("; did you mean `@{closest}`?")).unwrap_or_default();
+        format!("`@{name}` names no [[twins]] entry{hint}")
+    }
+}
+
+fn require_unique<'a>(what: &str, entries: impl Iterator<Item = (&'a str, &'a Location)>) -> Result<(), Error> {
+    let mut seen = HashSet::new();
+    match entries.into_iter().find(|(name, _)| !seen.insert(*name)) {
+        Some((name, at)) => Err(Error::invalid(&at.path, at.line, format!("a second {what} `{name}`; rename one"))),
+        None => Ok(()),
+    }
+}
+
+/// Names and ids become flags and addresses, so they hold nothing that those would have to quote.
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+}

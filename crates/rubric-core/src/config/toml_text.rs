@@ -1,0 +1,67 @@
+//! Reads TOML with errors that name the line and the nearest known key.
+
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Location, Span, nearest};
+
+/// Deserializes TOML. `path` is what errors call the file.
+pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &str) -> Result<T, Error> {
+    toml::from_str(text).map_err(|error| {
+        let line = Lines::new(text, path).locate(&error.span().unwrap_or_default()).line;
+        Error::invalid(path, line, reword(error.message().trim()))
+    })
+}
+
+/// Refuses a file from a later release before its unknown keys are blamed.
+pub(crate) fn require_version(text: &str, path: &str) -> Result<(), Error> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: Option<toml::Spanned<i64>>,
+    }
+    match parse_toml::<Versioned>(text, path)?.version {
+        Some(version) if *version.get_ref() == 1 => Ok(()),
+        Some(version) => {
+            let message =
+                format!("it has version {}, but this release reads version 1; upgrade rubric-tools", version.get_ref());
+            Err(Lines::new(text, path).error(&version.span(), message))
+        }
+        None => Err(Error::invalid(path, 1, "it lacks the line `version = 1` at its top")),
+    }
+}
+
+fn reword(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let kind = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|(opening, _)| message.starts_with(opening));
+    let (Some((_, kind)), Some(unknown)) = (kind, quoted.next()) else {
+        return message.replace("missing field", "this table lacks the key");
+    };
+    let known: Vec<_> = quoted.collect();
+    match nearest(unknown, known.iter().copied()) {
+        Some(closest) => {
+            format!("unknown {kind} `{unknown}`; did you mean `{closest}`? The {kind}s are {}", known.join(", "))
+        }
+        None => format!("unknown {kind} `{unknown}`"),
+    }
+}
+
+/// Turns spans of a TOML text into locations.
+pub(crate) struct Lines<'a> {
+    path: &'a str,
+    feeds: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(text: &str, path: &'a str) -> Self {
+        Self { path, feeds: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+    }
+
+    pub(crate) fn locate(&self, span: &Span) -> Location {
+        Location::new(self.path, self.feeds.partition_point(|&feed| feed < span.start) + 1)
+    }
+
+    pub(crate) fn error(&self, span: &Span, message: impl ToString) -> Error {
+        Error::invalid(self.path, self.locate(span).line, message.to_string())
+    }
+}

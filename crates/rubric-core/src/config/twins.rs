@@ -1,0 +1,204 @@
+//! A `[[twins]]` entry.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Lines, is_name};
+use crate::place::Step;
+use crate::tree::WILDCARDS;
+use crate::{Error, Location, Place};
+
+pub(crate) const NAME_SLOT: &str = "{name}";
+
+/// How a twin relates to its primary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mode {
+    /// The twin is a copy, in any container.
+    Mirror,
+    /// The twin says the same in its own words.
+    Paraphrase,
+    /// The twin names the sections to inline at run time.
+    Composer,
+}
+
+impl std::fmt::Display for Mode {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Mirror => "mirror",
+            Self::Paraphrase => "paraphrase",
+            Self::Composer => "composer",
+        })
+    }
+}
+
+/// A primary and its twin, or a pattern of such pairs.
+#[derive(Debug, Clone)]
+pub struct Twins {
+    name: String,
+    pub(crate) mode: Mode,
+    pub(crate) primary: Place,
+    pub(crate) twin: Place,
+    pub(crate) sections: Option<Keyed<()>>,
+    pub(crate) lists: Vec<Vec<Step>>,
+    pub(crate) tags: Option<Vec<Step>>,
+    pub(crate) except: Vec<Keyed<String>>,
+    pub(crate) pair: Vec<Keyed<String>>,
+    pub(crate) skip: Vec<globset::GlobMatcher>,
+    pub(crate) replace: BTreeMap<String, String>,
+    pub(crate) write: bool,
+    pub(crate) strict: bool,
+    pub(crate) severities: Vec<String>,
+    pub(crate) origin: Location,
+}
+
+/// A string of the config, what it maps to, and its line.
+#[derive(Debug, Clone)]
+pub(crate) struct Keyed<T> {
+    pub(crate) key: String,
+    pub(crate) value: T,
+    pub(crate) origin: Location,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Twins")]
+pub(super) struct TwinsTable {
+    /// What `@name` addresses and messages call this entry.
+    name: String,
+    mode: Mode,
+    /// The place of the rubric. With `{name}` in both paths, there is one pair per twin file.
+    #[schemars(with = "String")]
+    primary: Spanned<String>,
+    /// The place that must agree with it.
+    #[schemars(with = "String")]
+    twin: Spanned<String>,
+    /// Which headings are sections, such as `Step {id}`. The default is all.
+    #[schemars(with = "Option<String>")]
+    sections: Option<Spanned<String>>,
+    /// Places in the twin's file that must name every section.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>", !default)]
+    lists: Vec<Spanned<String>>,
+    /// A place in both files whose code spans must be the same set.
+    #[schemars(with = "Option<String>")]
+    tags: Option<Spanned<String>>,
+    /// Sections and tags that are on one side only, each with the reason.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>", !default)]
+    except: BTreeMap<String, Spanned<String>>,
+    /// Titles of the primary, each with the twin's title for the same section.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>", !default)]
+    pair: BTreeMap<String, Spanned<String>>,
+    /// Names, or globs of names, that a `{name}` pattern leaves out.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>", !default)]
+    skip: Vec<Spanned<String>>,
+    /// A mirror's spelling of the primary's text. One pass, longest first.
+    #[serde(default)]
+    replace: BTreeMap<String, String>,
+    /// `false` only checks the twin, for one that something else generates.
+    write: Option<bool>,
+    /// Every word counts toward the bar.
+    #[serde(default)]
+    strict: bool,
+    /// A team's own severity words.
+    #[serde(default)]
+    severities: Vec<String>,
+}
+
+impl Twins {
+    /// Its `name`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn is_pattern(&self) -> bool {
+        self.twin.path().is_some_and(|path| path.contains(NAME_SLOT))
+    }
+
+    /// Whether `name` is this entry's, or could be that of one of its pairs.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || self.is_pattern() && rest.starts_with('/'))
+    }
+
+    pub(super) fn read(table: Spanned<TwinsTable>, severities: &[String], lines: &Lines<'_>) -> Result<Self, Error> {
+        let (span, table) = (table.span(), table.into_inner());
+        if let Some(fault) = table.fault() {
+            return Err(lines.error(&span, format!("the twins `{}`: {fault}", table.name)));
+        }
+        let steps =
+            |text: &Spanned<String>| Step::parse_all(text.get_ref()).map_err(|error| lines.error(&text.span(), error));
+        let glob = |name: &Spanned<String>| {
+            globset::Glob::new(name.get_ref())
+                .map(|glob| glob.compile_matcher())
+                .map_err(|error| lines.error(&name.span(), error))
+        };
+        let sections =
+            table.sections.map(|text| Keyed { origin: lines.locate(&text.span()), key: text.into_inner(), value: () });
+        Ok(Self {
+            mode: table.mode,
+            primary: side(&table.primary, lines)?,
+            twin: side(&table.twin, lines)?,
+            sections,
+            lists: table.lists.iter().map(steps).collect::<Result<_, _>>()?,
+            tags: table.tags.as_ref().map(steps).transpose()?,
+            except: keyed(table.except, "a reason", lines)?,
+            pair: keyed(table.pair, "the twin's title", lines)?,
+            skip: table.skip.iter().map(glob).collect::<Result<_, _>>()?,
+            replace: table.replace,
+            write: table.write.unwrap_or(true),
+            strict: table.strict,
+            severities: table.severities.into_iter().chain(severities.iter().cloned()).collect(),
+            origin: lines.locate(&span),
+            name: table.name,
+        })
+    }
+}
+
+impl TwinsTable {
+    /// A combination of keys that cannot do what its writer meant.
+    fn fault(&self) -> Option<&'static str> {
+        let is_pattern = |side: &Spanned<String>| side.get_ref().contains(NAME_SLOT);
+        let sections = self.sections.as_ref().map(|pattern| pattern.get_ref().as_str());
+        let faults = [
+            (!is_name(&self.name), "`name` takes letters, digits, `-`, `_` and `.`"),
+            (self.primary.get_ref() == self.twin.get_ref(), "`primary` and `twin` are the same place"),
+            (is_pattern(&self.primary) && !is_pattern(&self.twin), "`primary` has `{name}`, so `twin` needs it too"),
+            (!self.skip.is_empty() && !is_pattern(&self.twin), "`skip` needs `{name}` in the paths"),
+            (!self.replace.is_empty() && self.mode != Mode::Mirror, "`replace` is for the mirror mode"),
+            (self.replace.keys().any(|key| key.trim().is_empty()), "`replace` has an empty key"),
+            (!self.pair.is_empty() && self.mode != Mode::Paraphrase, "`pair` is for the paraphrase mode"),
+            (self.severities.iter().any(|word| word.trim().is_empty()), "`severities` has an empty word"),
+            (
+                sections.is_some_and(|text| text.trim().is_empty() || text.replacen("{id}", "", 1).contains('{')),
+                "`sections` is the opening of a heading with at most one `{id}`, such as \"Step {id}\"",
+            ),
+        ];
+        faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault)
+    }
+}
+
+fn side(text: &Spanned<String>, lines: &Lines<'_>) -> Result<Place, Error> {
+    let place = Place::parse_literal(text.get_ref()).map_err(|error| lines.error(&text.span(), error))?;
+    if place.path().is_none_or(|path| path.contains(&WILDCARDS[..2])) {
+        return Err(
+            lines.error(&text.span(), format!("`{place}` must name one file; use `{NAME_SLOT}` for many pairs"))
+        );
+    }
+    Ok(place)
+}
+
+fn keyed(map: BTreeMap<String, Spanned<String>>, needed: &str, lines: &Lines<'_>) -> Result<Vec<Keyed<String>>, Error> {
+    let read = |(key, value): (String, Spanned<String>)| {
+        if value.get_ref().trim().is_empty() {
+            return Err(lines.error(&value.span(), format!("`{key}` needs {needed}")));
+        }
+        Ok(Keyed { key, origin: lines.locate(&value.span()), value: value.into_inner() })
+    };
+    map.into_iter().map(read).collect()
+}

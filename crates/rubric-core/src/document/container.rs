@@ -1,0 +1,132 @@
+//! Finds the prompt inside a Markdown, TOML or JSON file.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use serde_json::value::RawValue;
+
+use super::string_literal::{self, Quoting};
+use crate::offsets::{self, Edit, OffsetMap};
+use crate::{File, ReadError, Span};
+
+const TOML_KEY: &str = "developer_instructions";
+const JSON_KEY: &str = "prompt";
+
+#[derive(Debug)]
+pub(crate) enum Container {
+    Markdown {
+        frontmatter: Option<Span>,
+    },
+    /// A string of a TOML or JSON file; `literal` includes its quotes.
+    Quoted {
+        literal: Span,
+        quoting: Quoting,
+    },
+    /// TOML or JSON that lacks this key, such as a settings file. It is read as plain text.
+    NoPrompt(&'static str),
+    Plain,
+}
+
+type Opened<'a> = (Container, Cow<'a, str>, OffsetMap);
+
+/// The container, the body, and the map from the body to the file's text.
+pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
+    let text = file.text();
+    let extension = file.path().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    let (key, string) = match extension.as_deref() {
+        Some("md" | "markdown" | "mdc" | "txt") => return Ok(open_markdown(text)),
+        Some("toml") => (TOML_KEY, toml_string(file)?),
+        Some("json") => (JSON_KEY, json_string(file)?),
+        _ => return Ok((Container::Plain, text.into(), OffsetMap::default())),
+    };
+    match string {
+        Some((literal, value)) => {
+            let quoting = if key == JSON_KEY { Quoting::Json } else { Quoting::of_toml(&text[literal.clone()]) };
+            let (body, map) = string_literal::trace(text, &literal, quoting, &value);
+            Ok((Container::Quoted { literal, quoting }, body.into(), map))
+        }
+        None if file.path().split('/').any(|folder| folder == "agents") => Err(no_prompt(file.path(), key)),
+        None => Ok((Container::NoPrompt(key), text.into(), OffsetMap::default())),
+    }
+}
+
+fn no_prompt(path: &str, key: &str) -> ReadError {
+    ReadError::new(path, format!("it has no `{key}` string to hold the prompt; add one"))
+}
+
+impl Container {
+    /// An error for a file that should hold a prompt and does not.
+    pub(crate) fn require_prompt(&self, path: &str) -> Result<(), ReadError> {
+        if let Self::NoPrompt(key) = self { Err(no_prompt(path, key)) } else { Ok(()) }
+    }
+
+    /// A piece of the body as the file must spell it.
+    pub(super) fn encode(&self, text: &str) -> String {
+        if let Self::Quoted { quoting, .. } = self { quoting.encode(text) } else { text.to_owned() }
+    }
+
+    /// Writes the whole string anew, for a body that its present quotes cannot hold.
+    pub(super) fn requote(&self, body: &str) -> Option<Edit> {
+        match self {
+            Self::Quoted { literal, quoting } if *quoting != Quoting::Json => {
+                Some(Edit::new(literal.clone(), format!("\"\"\"\n{}\"\"\"", Quoting::MultiLine.encode(body))))
+            }
+            _ => None,
+        }
+    }
+
+    /// The text of the file that is not the prompt.
+    pub(super) fn surroundings<'a>(&self, file: &'a File) -> (&'a str, &'a str) {
+        let text = file.text();
+        match self {
+            Self::Markdown { frontmatter: Some(span) } => (&text[..span.end], ""),
+            Self::Quoted { literal, .. } => (&text[..literal.start], &text[literal.end..]),
+            _ => ("", ""),
+        }
+    }
+}
+
+fn open_markdown(text: &str) -> Opened<'_> {
+    let found = frontmatter(text);
+    let start = found.as_ref().map_or(0, |(_, body_start)| *body_start);
+    let mut map = OffsetMap::default();
+    map.mark(0, start);
+    (Container::Markdown { frontmatter: found.map(|(span, _)| span) }, text[start..].into(), map)
+}
+
+/// The frontmatter's inner span and the start of the body. Its YAML is not read: a fault there must not hide the body.
+fn frontmatter(text: &str) -> Option<(Span, usize)> {
+    let is_marker = |line: &Span| text[line.clone()].trim_end() == "---";
+    let mut lines = offsets::lines(text, 0..text.len()).filter(|line| !text[line.clone()].trim().is_empty());
+    let opening = lines.next().filter(is_marker)?;
+    let closing = lines.find(is_marker)?;
+    let inner = opening.end + 1..closing.start;
+    // Two rules with prose between them are not frontmatter.
+    let is_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| !key.trim().contains([' ', '*']));
+    let content = &text[inner.clone()];
+    (content.trim().is_empty() || content.lines().any(is_key)).then(|| (inner, (closing.end + 1).min(text.len())))
+}
+
+fn toml_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
+    let table = toml::de::DeTable::parse(file.text()).map_err(|error| {
+        let line = file.locate(error.span().unwrap_or_default()).line;
+        ReadError::new(file.path(), format!("it is not valid TOML: {}", error.message())).at_line(line)
+    })?;
+    let value = table.get_ref().get(TOML_KEY);
+    Ok(value.and_then(|value| Some((value.span(), value.get_ref().as_str()?.to_owned()))))
+}
+
+fn json_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
+    let text = file.text();
+    let object = match serde_json::from_str::<HashMap<String, &RawValue>>(text) {
+        Ok(object) => object,
+        Err(error) if error.is_data() => return Ok(None),
+        Err(error) => {
+            return Err(ReadError::new(file.path(), format!("it is not valid JSON: {error}")).at_line(error.line()));
+        }
+    };
+    Ok(object.get(JSON_KEY).and_then(|raw| {
+        let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
+        Some((start..start + raw.get().len(), serde_json::from_str(raw.get()).ok()?))
+    }))
+}

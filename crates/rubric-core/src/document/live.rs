@@ -1,0 +1,153 @@
+//! Live text: what pins and the bar read. A "live span" is a span of [`Live::text`].
+
+use super::fold::{self, Class};
+use super::markdown::{BlockKind, Markdown};
+use super::marks::{InlineMarks, list_marker};
+use crate::Span;
+use crate::offsets::{self, OffsetMap};
+
+const ABBREVIATIONS: [&str; 7] = ["e.g", "i.e", "vs", "cf", "incl", "approx", "resp"];
+
+/// A text without comments, struck text and marks, and with its whitespace and typography folded.
+#[derive(Debug)]
+pub(crate) struct Live {
+    pub(crate) text: String,
+    map: OffsetMap,
+    long_dashes: Vec<usize>,
+    /// Where each paragraph, item, row or heading starts, in fences too.
+    block_starts: Vec<usize>,
+    /// Where each list item and table row starts, in fences too.
+    pub(crate) item_starts: Vec<usize>,
+    /// The inline code spans, in fences too.
+    pub(crate) code: Vec<Span>,
+}
+
+/// What is found in the body before it is folded.
+#[derive(Default)]
+struct Layout {
+    inline: InlineMarks,
+    block_starts: Vec<usize>,
+    item_starts: Vec<usize>,
+}
+
+impl Live {
+    pub(super) fn of(markdown: &Markdown) -> Self {
+        let (body, span) = (&*markdown.body, markdown.span.clone());
+        let mut layout = Layout::default();
+        for block in &markdown.blocks {
+            layout.add_block(block.start, matches!(block.kind, BlockKind::Item | BlockKind::Row));
+        }
+        for raw in &markdown.raw {
+            layout.scan_raw(body, raw.clone(), markdown.is_plain);
+        }
+        let mut classes = vec![Class::Prose; span.len()];
+        let verbatim = markdown.raw.iter().chain(&markdown.code).map(|span| (span, Class::Verbatim));
+        let dropped = markdown.marks.iter().chain(&layout.inline.marks).chain(&markdown.dead);
+        for (part, class) in verbatim.chain(dropped.map(|span| (span, Class::Dropped))) {
+            classes.get_mut(part.start - span.start..part.end - span.start).unwrap_or_default().fill(class);
+        }
+        let fold::Folded { text, map, long_dashes, .. } = fold::fold(body, span, &classes);
+        let mut live =
+            Self { text, map, long_dashes, block_starts: Vec::new(), item_starts: Vec::new(), code: Vec::new() };
+        live.block_starts = live.starts(layout.block_starts, markdown);
+        live.item_starts = live.starts(layout.item_starts, markdown);
+        let code = markdown.code.iter().chain(&layout.inline.code).map(|code| live.span_of(code));
+        live.code = code.filter(|code| !code.is_empty()).collect();
+        live.code.sort_by_key(|code| code.start);
+        live
+    }
+
+    fn starts(&self, mut in_body: Vec<usize>, markdown: &Markdown) -> Vec<usize> {
+        in_body.sort_unstable();
+        let live_start = |&start: &usize| self.span_of(&(start..markdown.span.end)).start;
+        let mut starts: Vec<_> = in_body.iter().filter(|&&start| !markdown.is_dead(start)).map(live_start).collect();
+        // An item whose text is all struck starts where the next block does, and is no item.
+        starts.dedup();
+        starts
+    }
+
+    /// The live span of a span of the body.
+    pub(crate) fn span_of(&self, body: &Span) -> Span {
+        let at = |offset| self.text.floor_char_boundary(self.map.derived_of(offset));
+        let start = at(body.start);
+        offsets::trim(&self.text, start..at(body.end).max(start))
+    }
+
+    /// The live text of a span of the body.
+    pub(crate) fn text_of(&self, body: &Span) -> &str {
+        &self.text[self.span_of(body)]
+    }
+
+    /// The span of the body that a live span comes from.
+    pub(crate) fn source_of(&self, live: &Span, body: &str) -> Span {
+        let start = body.floor_char_boundary(self.map.source_of(live.start));
+        let last = self.text.floor_char_boundary(live.end.saturating_sub(1));
+        let end = if live.is_empty() { start } else { body.ceil_char_boundary(self.map.source_of(last) + 1) };
+        start..end.max(start)
+    }
+
+    pub(crate) fn is_long_dash(&self, offset: usize) -> bool {
+        self.long_dashes.binary_search(&offset).is_ok()
+    }
+
+    /// The paragraph, item, row or heading around a live span.
+    pub(crate) fn block_around(&self, span: &Span) -> Span {
+        let after = |offset| self.block_starts.partition_point(|&start| start <= offset);
+        let start = after(span.start).checked_sub(1).map_or(0, |index| self.block_starts[index]);
+        let end = self.block_starts.get(after(span.end.saturating_sub(1).max(span.start)));
+        offsets::trim(&self.text, start..end.copied().unwrap_or(self.text.len()))
+    }
+
+    /// The sentence around a live span.
+    pub(crate) fn sentence_around(&self, span: &Span) -> Span {
+        let block = self.block_around(span);
+        let end_at = |(offset, _): (usize, &str), base: usize| self.sentence_end(base + offset, &block);
+        let stops = ['.', '!', '?', '。'];
+        let before = self.text.get(block.start..span.start).unwrap_or_default().rmatch_indices(stops);
+        let start = before.filter_map(|stop| end_at(stop, block.start)).find(|&end| end <= span.start);
+        let last = self.text.floor_char_boundary(span.end.saturating_sub(1).max(span.start));
+        let end =
+            self.text.get(last..block.end).unwrap_or_default().match_indices(stops).find_map(|stop| end_at(stop, last));
+        let start = start.unwrap_or(block.start);
+        offsets::trim(&self.text, start..end.unwrap_or(block.end).max(start))
+    }
+
+    /// Where the sentence ends, if the stop at this offset ends one.
+    fn sentence_end(&self, stop: usize, block: &Span) -> Option<usize> {
+        let from_stop = self.text.get(stop..block.end)?;
+        if let Some(rest) = from_stop.strip_prefix('。') {
+            return Some(block.end - rest.len());
+        }
+        let rest = from_stop.get(1..)?.trim_start_matches([')', '"', '\'', ']']);
+        let before = &self.text[block.start..stop];
+        let is_short_for =
+            |short: &&str| before.strip_suffix(short).is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
+        let goes_on = ABBREVIATIONS.iter().any(is_short_for) || offsets::covers(&self.code, stop);
+        (!goes_on && (rest.is_empty() || rest.starts_with(|c| c == ' ' || fold::is_unspaced(c))))
+            .then_some(block.end - rest.len())
+    }
+}
+
+impl Layout {
+    fn add_block(&mut self, start: usize, is_item: bool) {
+        self.block_starts.push(start);
+        self.item_starts.extend(is_item.then_some(start));
+    }
+
+    /// Fences hold prompts too, so their paragraphs, items and inline marks are found line by line.
+    fn scan_raw(&mut self, body: &str, raw: Span, is_plain: bool) {
+        let mut paragraph = raw.start;
+        for line in offsets::lines(body, raw.clone()) {
+            let content = offsets::trim(body, line.clone());
+            let text = &body[content.clone()];
+            let marker = list_marker(text).filter(|marker| !is_plain && marker.len() < text.len());
+            if text.is_empty() || marker.is_some() || text.starts_with('|') && text.ends_with('|') {
+                self.inline.scan(body, paragraph..line.start);
+                paragraph = content.start + marker.map_or(0, str::len);
+                self.inline.marks.push(content.start..paragraph);
+                self.add_block(content.start, !text.is_empty());
+            }
+        }
+        self.inline.scan(body, paragraph..raw.end);
+    }
+}

@@ -1,0 +1,146 @@
+//! The structure of a Markdown text: its parts, blocks and fences. Every span is of the document's body.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Live;
+use super::outline::{self, TooDeep};
+use crate::Span;
+use crate::offsets::{self, starting_in};
+
+#[derive(Debug, Default)]
+pub(crate) struct Markdown {
+    pub(crate) body: Arc<str>,
+    /// The whole body, or the content of one fence.
+    pub(crate) span: Span,
+    pub(crate) parts: Vec<Part>,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) fences: Vec<Fence>,
+    /// The insides of code spans.
+    pub(crate) code: Vec<Span>,
+    /// Comments and struck text, sorted and apart.
+    pub(crate) dead: Vec<Span>,
+    /// Markup that is not text: emphasis, backticks, bullets, heading and quote marks.
+    pub(super) marks: Vec<Span>,
+    /// Text that the parser did not look into, such as a fence's content.
+    pub(super) raw: Vec<Span>,
+    pub(super) is_plain: bool,
+    pub(super) live: OnceLock<Live>,
+}
+
+/// In order of precedence, when a step matches several.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PartKind {
+    Heading,
+    Lead,
+    Item,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub(crate) kind: PartKind,
+    /// A heading's level, or the number of list items around the part.
+    pub(crate) depth: usize,
+    pub(crate) span: Span,
+    /// The text that a step is matched against.
+    pub(crate) label: Span,
+    /// The bold opening of the label, or all of it.
+    pub(crate) title: Span,
+    /// The number of an ordered item.
+    pub(crate) ordinal: Option<u64>,
+}
+
+/// A run of text that ends where the next block starts.
+#[derive(Debug, Clone)]
+pub(crate) struct Block {
+    pub(crate) start: usize,
+    pub(crate) kind: BlockKind,
+    pub(crate) items_around: usize,
+    pub(crate) quotes_around: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BlockKind {
+    Heading,
+    Paragraph,
+    Item,
+    Row,
+    Code,
+}
+
+/// A fenced block.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Fence {
+    /// From the opening marker to the closing one.
+    pub span: Span,
+    /// The lines between the markers.
+    pub content: Span,
+    /// What follows the opening marker, such as `bash`.
+    pub info: String,
+    /// Whether it has a closing marker.
+    pub closed: bool,
+    pub(super) inner: OnceLock<Result<Arc<Markdown>, TooDeep>>,
+}
+
+impl Markdown {
+    pub(super) fn parse(body: Arc<str>, span: Span) -> Result<Self, TooDeep> {
+        outline::read(body, span)
+    }
+
+    /// A text of its own, outside any document.
+    pub(crate) fn of_text(text: &str) -> Option<Self> {
+        Self::parse(text.into(), 0..text.len()).ok()
+    }
+
+    pub(super) fn plain(body: Arc<str>) -> Self {
+        let span = 0..body.len();
+        let block = Block { start: 0, kind: BlockKind::Code, items_around: 0, quotes_around: 0 };
+        Self { raw: vec![span.clone()], blocks: vec![block], body, span, is_plain: true, ..Self::default() }
+    }
+
+    /// A fence's content, read as Markdown.
+    pub(crate) fn inside(&self, fence: &Fence) -> Result<Arc<Self>, TooDeep> {
+        fence.inner.get_or_init(|| Self::parse(self.body.clone(), fence.content.clone()).map(Arc::new)).clone()
+    }
+
+    pub(crate) fn live(&self) -> &Live {
+        self.live.get_or_init(|| Live::of(self))
+    }
+
+    pub(crate) fn title(&self, part: &Part) -> &str {
+        self.live().text_of(&part.title)
+    }
+
+    pub(crate) fn parts_in(&self, span: &Span) -> &[Part] {
+        starting_in(&self.parts, span, |part| part.span.start)
+    }
+
+    pub(crate) fn headings_in(&self, span: &Span) -> impl Iterator<Item = &Part> {
+        self.parts_in(span).iter().filter(|part| part.kind == PartKind::Heading)
+    }
+
+    /// The parts that hold an offset, outermost first.
+    pub(crate) fn parts_around(&self, offset: usize) -> impl DoubleEndedIterator<Item = &Part> {
+        self.parts_in(&(0..offset + 1)).iter().filter(move |part| part.span.contains(&offset))
+    }
+
+    pub(crate) fn fence_around(&self, offset: usize) -> Option<&Fence> {
+        let fence = self.fences.get(self.fences.partition_point(|fence| fence.content.end <= offset))?;
+        fence.content.contains(&offset).then_some(fence)
+    }
+
+    /// Where the block that starts at or before an offset ends.
+    pub(crate) fn block_end(&self, offset: usize) -> usize {
+        let next = self.blocks.get(self.blocks.partition_point(|block| block.start <= offset));
+        next.map_or(self.span.end, |block| block.start)
+    }
+
+    /// Whether Markdown's marks have their meaning at an offset.
+    pub(crate) fn is_prose(&self, offset: usize) -> bool {
+        !offsets::covers(&self.raw, offset) && !offsets::covers(&self.code, offset)
+    }
+
+    pub(crate) fn is_dead(&self, offset: usize) -> bool {
+        offsets::covers(&self.dead, offset)
+    }
+}

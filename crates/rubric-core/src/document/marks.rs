@@ -1,0 +1,113 @@
+//! Finds Markdown's marks where the parser gives no position for them, or does not look.
+
+use crate::Span;
+use crate::offsets;
+
+/// The bullet or number that opens a list item.
+pub(crate) fn list_marker(line: &str) -> Option<&str> {
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let is_marker = match line.as_bytes().get(digits)? {
+        b'-' | b'*' | b'+' => digits == 0,
+        b'.' | b')' => (1..=9).contains(&digits),
+        _ => false,
+    };
+    let ends = line.as_bytes().get(digits + 1).is_none_or(u8::is_ascii_whitespace);
+    (is_marker && ends).then(|| &line[..=digits])
+}
+
+/// A heading without its `#` marks or its underline.
+pub(super) fn heading_text(text: &str, heading: Span) -> Span {
+    let heading = offsets::trim(text, heading);
+    let source = &text[heading.clone()];
+    if let Some(last_break) = source.rfind('\n') {
+        return offsets::trim(text, heading.start..heading.start + last_break);
+    }
+    let opened = source.trim_start_matches('#');
+    let closed = Some(opened.trim_end_matches('#')).filter(|rest| rest.ends_with(' ')).unwrap_or(opened);
+    let start = heading.end - opened.len();
+    offsets::trim(text, start..start + closed.len())
+}
+
+/// The lines between a fence's markers, and whether it has the second one.
+pub(super) fn fence_content(text: &str, fence: Span) -> (Span, bool) {
+    let source = &text[fence.clone()];
+    let Some((opening, rest)) = source.split_once('\n') else { return (fence.end..fence.end, false) };
+    let start = fence.end - rest.len();
+    let mark = if opening.trim_start().starts_with('~') { '~' } else { '`' };
+    let width = opening.trim_start().chars().take_while(|&c| c == mark).count();
+    let last_start = rest.trim_end_matches('\n').rfind('\n').map_or(0, |feed| feed + 1);
+    let last = rest[last_start..].trim_start_matches([' ', '\t', '>']).trim_end();
+    let closed = last.len() >= width.max(1) && last.chars().all(|c| c == mark);
+    (start..if closed { start + last_start } else { fence.end }, closed)
+}
+
+/// The HTML comments. One may open in the middle of a line and run over blank lines, as its writer meant it to.
+pub(super) fn comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) -> Vec<Span> {
+    let find_all = |mark: &str| -> Vec<usize> {
+        memchr::memmem::find_iter(text[span.clone()].as_bytes(), mark).map(|offset| span.start + offset).collect()
+    };
+    let mut openers = find_all("<!--");
+    openers.retain(|&offset| !in_code(offset) && !text[..offset].ends_with('\\'));
+    let closers = if openers.is_empty() { Vec::new() } else { find_all("-->") };
+    let mut found: Vec<Span> = Vec::new();
+    for (index, &start) in openers.iter().enumerate() {
+        if found.last().is_some_and(|last| start < last.end) {
+            continue;
+        }
+        let opens_line =
+            text[span.start..start].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n');
+        match closers.get(closers.partition_point(|&closer| closer < start + 2)) {
+            // A sentence that merely mentions `<!--` must not reach to the end of some later comment.
+            Some(&closer) if opens_line || openers.get(index + 1).is_none_or(|&next| next > closer) => {
+                found.push(start..closer + 3);
+            }
+            None if opens_line => found.push(start..span.end),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The backticks and paired emphasis marks of a paragraph that was not parsed.
+#[derive(Default)]
+pub(super) struct InlineMarks {
+    pub(super) marks: Vec<Span>,
+    /// The insides of its code spans.
+    pub(super) code: Vec<Span>,
+}
+
+impl InlineMarks {
+    pub(super) fn scan(&mut self, text: &str, paragraph: Span) {
+        const MAX_OPEN: usize = 8;
+        let bytes = &text.as_bytes()[..paragraph.end];
+        let mut open_code: Option<Span> = None;
+        let mut open_emphasis: Vec<Span> = Vec::new();
+        let mut at = paragraph.start;
+        while let Some(found) = memchr::memchr3(b'`', b'*', b'_', &bytes[at..]) {
+            let start = at + found;
+            let run = start..start + bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
+            at = run.end;
+            if bytes[start] == b'`' {
+                match open_code.take() {
+                    Some(opener) if opener.len() == run.len() => self.code.push(opener.end..run.start),
+                    other => open_code = other.or(Some(run.clone())),
+                }
+                self.marks.push(run);
+                continue;
+            }
+            let before = text[paragraph.start..start].chars().next_back().unwrap_or(' ');
+            let after = text[run.end..paragraph.end].chars().next().unwrap_or(' ');
+            if open_code.is_some() || before == '/' || after == '/' && open_emphasis.is_empty() {
+                continue;
+            }
+            let opener = open_emphasis.iter().rposition(|opener| bytes[opener.clone()] == bytes[run.clone()]);
+            match opener.filter(|_| !before.is_whitespace() && !after.is_ascii_alphanumeric()) {
+                Some(index) => self.marks.extend(open_emphasis.drain(index..).take(1).chain([run])),
+                None if !after.is_whitespace() && !before.is_ascii_alphanumeric() && open_emphasis.len() < MAX_OPEN => {
+                    open_emphasis.push(run);
+                }
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A prompt's Markdown body, whatever file holds it.
+
+mod container;
+mod fold;
+mod live;
+mod markdown;
+mod marks;
+mod outline;
+mod string_literal;
+
+use std::sync::Arc;
+
+pub(crate) use container::Container;
+pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced};
+pub(crate) use live::Live;
+pub use markdown::Fence;
+pub(crate) use markdown::{BlockKind, Markdown, Part, PartKind};
+pub(crate) use marks::list_marker;
+pub(crate) use string_literal::Quoting;
+
+use crate::offsets::{self, Edit, OffsetMap};
+use crate::{File, Location, ReadError, Span};
+
+/// The body of a `.md` or `.txt` file after its frontmatter, the `developer_instructions` of a `.toml` file, or the
+/// `prompt` of a `.json` file. Any other file is plain text with no parts.
+#[derive(Debug)]
+pub struct Document {
+    file: Arc<File>,
+    container: Container,
+    /// From the body to the file's text.
+    map: OffsetMap,
+    markdown: Arc<Markdown>,
+}
+
+/// A heading of a [`Document`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Heading {
+    /// 1 to 6.
+    pub level: usize,
+    /// Its live text.
+    pub title: String,
+    /// From the heading to the next one of its level or above, in the body.
+    pub span: Span,
+}
+
+impl Document {
+    pub(crate) fn new(file: Arc<File>) -> Result<Self, ReadError> {
+        let (container, body, map) = container::open(&file)?;
+        let (body, whole) = (Arc::<str>::from(&*body), 0..body.len());
+        let markdown = match container {
+            Container::Plain | Container::NoPrompt(_) => Markdown::plain(body),
+            _ => Markdown::parse(body, whole).map_err(|too_deep| {
+                let offset = map.source_of(too_deep.offset);
+                ReadError::new(file.path(), too_deep).at_line(file.locate(offset..offset).line)
+            })?,
+        };
+        Ok(Self { file, container, map, markdown: Arc::new(markdown) })
+    }
+
+    /// The file that holds it.
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// The prompt, decoded, with `\n` line ends.
+    pub fn body(&self) -> &str {
+        &self.markdown.body
+    }
+
+    /// The text between the frontmatter's two marker lines, as a span of [`File::text`].
+    pub fn frontmatter(&self) -> Option<Span> {
+        match &self.container {
+            Container::Markdown { frontmatter } => frontmatter.clone(),
+            _ => None,
+        }
+    }
+
+    /// Where a span of the body is in the real file.
+    pub fn locate(&self, span: Span) -> Location {
+        self.file.locate(self.map.source_span(&span))
+    }
+
+    /// The headings, in order. What looks like one inside a fence, a quote or a comment is not.
+    pub fn headings(&self) -> Vec<Heading> {
+        let heading = |part: &Part| Heading {
+            level: part.depth,
+            title: self.markdown.title(part).to_owned(),
+            span: part.span.clone(),
+        };
+        self.markdown.parts.iter().filter(|part| part.kind == PartKind::Heading).map(heading).collect()
+    }
+
+    /// The fenced blocks, in order.
+    pub fn fences(&self) -> &[Fence] {
+        &self.markdown.fences
+    }
+
+    /// The text inside each inline code span outside fences, as spans of the body.
+    pub fn code_spans(&self) -> &[Span] {
+        &self.markdown.code
+    }
+
+    /// Whether an offset of the body is outside comments and struck text.
+    pub fn is_live(&self, offset: usize) -> bool {
+        !offsets::covers(&self.markdown.dead, offset)
+    }
+
+    pub(crate) fn markdown(&self) -> &Arc<Markdown> {
+        &self.markdown
+    }
+
+    pub(crate) fn container(&self) -> &Container {
+        &self.container
+    }
+
+    /// The whole file as it would be saved after edits of the body. The result is parsed again, and refused
+    /// unless it holds exactly the edited body.
+    pub(crate) fn rewrite(&self, mut edits: Vec<Edit>) -> Result<String, &'static str> {
+        edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+        edits.dedup();
+        let body = offsets::apply(self.body(), edits.clone()).ok_or("two different edits reach the same text")?;
+        let encode = |edit: Edit| Edit::new(self.map.source_span(&edit.span), self.container.encode(&edit.text));
+        let holds_body = |saved: &String| {
+            let file = File::new(self.file.path(), saved.clone());
+            container::open(&file).is_ok_and(|(container, read, _)| {
+                read == body && container.surroundings(&file) == self.container.surroundings(&self.file)
+            })
+        };
+        let spliced = self.file.splice_all(edits.into_iter().map(encode)).filter(holds_body);
+        let requoted = || self.file.splice_all([self.container.requote(&body)?]).filter(holds_body);
+        spliced.or_else(requoted).ok_or("the file would not read back as written")
+    }
+}

@@ -1,0 +1,74 @@
+//! Models AI reviewer prompts as rubric sections with pinned tokens.
+//!
+//! A [`Tree`] holds files, a [`Config`] names twins and pins in them, and a [`Lock`] remembers how the twins last
+//! agreed. [`check`] takes the three and gives [`Finding`]s and the next lock.
+//!
+//! ```
+//! use rubric_core::{Config, Request, Tree, check};
+//!
+//! let config = Config::parse(
+//!     r#"
+//!     version = 1
+//!     [[twins]]
+//!     name = "review"
+//!     mode = "paraphrase"
+//!     primary = "claude.md"
+//!     twin = "codex.md"
+//!     "#,
+//!     "rubric.toml",
+//! )?;
+//! let tree = Tree::from_files([
+//!     ("claude.md", "## Secrets\n\nA leaked key is Critical.\n"),
+//!     ("codex.md", "## Secrets\n\nCritical: any key in the diff.\n"),
+//! ]);
+//! let lock = check(&config, &tree, None, &Request::default().starting(None)).lock;
+//!
+//! let softened = tree.with_file("codex.md", "## Secrets\n\nMinor: any key in the diff.\n");
+//! let findings = check(&config, &softened, Some(&lock), &Request::default()).findings;
+//! assert!(findings[0].message.contains("Critical -> Minor"));
+//! # Ok::<(), rubric_core::Error>(())
+//! ```
+//!
+//! Only [`Workspace`] touches the disk, so a git revision or a text damaged in memory is the same input as a checkout.
+
+#![warn(missing_docs)]
+
+mod bar;
+mod check;
+mod config;
+mod document;
+mod error;
+mod finding;
+mod limits;
+mod lock;
+mod offsets;
+mod outcome;
+mod pins;
+mod place;
+mod report;
+mod request;
+mod rules;
+mod tree;
+mod twins;
+mod wording;
+mod workspace;
+
+pub use bar::{Bar, Change};
+pub use check::check;
+pub use config::{CONFIG_PATH, Config, Mode, Pin, Twins, parse_toml};
+pub use document::{Document, Fence, Heading};
+pub use error::Error;
+pub use finding::{Finding, Level, Location, Related};
+pub use limits::MAX_FILE_BYTES;
+pub use lock::{LOCK_PATH, Lock};
+pub use offsets::Span;
+pub use outcome::Outcome;
+pub use pins::{Occurrence, Proof, find, passages, prove};
+pub use place::{Passage, Place};
+pub use report::{Format, Report, printable};
+pub use request::Request;
+pub use rules::CORE_RULES;
+pub use tree::{EntryKind, File, Matches, ReadError, Source, Tree};
+pub use twins::{Pair, Section, Side, State, compose};
+pub use wording::nearest;
+pub use workspace::{Exclusive, Workspace};

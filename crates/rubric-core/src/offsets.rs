@@ -1,0 +1,103 @@
+//! Maps offsets between a text and one derived from it.
+
+/// A range of bytes in a text.
+pub type Span = std::ops::Range<usize>;
+
+/// Between two anchors, both texts advance byte for byte.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct OffsetMap {
+    anchors: Vec<Anchor>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Anchor {
+    derived: usize,
+    source: usize,
+}
+
+impl OffsetMap {
+    /// Notes that `derived` comes from `source`. Calls must be in order.
+    pub(crate) fn mark(&mut self, derived: usize, source: usize) {
+        let last = self.anchors.last().copied().unwrap_or_default();
+        if last.source + derived != source + last.derived {
+            self.anchors.push(Anchor { derived, source });
+        }
+    }
+
+    pub(crate) fn source_of(&self, derived: usize) -> usize {
+        let next = self.anchors.partition_point(|anchor| anchor.derived <= derived);
+        let anchor = self.before(next);
+        let source = anchor.source + (derived - anchor.derived);
+        self.anchors.get(next).map_or(source, |next| source.min(next.source))
+    }
+
+    pub(crate) fn derived_of(&self, source: usize) -> usize {
+        let next = self.anchors.partition_point(|anchor| anchor.source <= source);
+        let anchor = self.before(next);
+        let derived = anchor.derived + (source - anchor.source);
+        self.anchors.get(next).map_or(derived, |next| derived.min(next.derived))
+    }
+
+    pub(crate) fn source_span(&self, span: &Span) -> Span {
+        self.source_of(span.start)..self.source_of(span.end)
+    }
+
+    fn before(&self, index: usize) -> Anchor {
+        index.checked_sub(1).map(|index| self.anchors[index]).unwrap_or_default()
+    }
+}
+
+/// A replacement of one span of a text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Edit {
+    pub(crate) span: Span,
+    pub(crate) text: String,
+}
+
+impl Edit {
+    pub(crate) fn new(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+}
+
+/// Applies edits that are in order. Gives `None` if two overlap.
+pub(crate) fn apply(text: &str, edits: impl IntoIterator<Item = Edit>) -> Option<String> {
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for edit in edits {
+        result.push_str(text.get(done..edit.span.start)?);
+        result.push_str(&edit.text);
+        done = edit.span.end;
+    }
+    result.push_str(text.get(done..)?);
+    Some(result)
+}
+
+/// The span without the whitespace at its ends.
+pub(crate) fn trim(text: &str, span: Span) -> Span {
+    let inner = &text[span.clone()];
+    let start = span.end - inner.trim_start().len();
+    start..start + inner.trim().len()
+}
+
+/// Each line of the span, without its line end.
+pub(crate) fn lines(text: &str, span: Span) -> impl Iterator<Item = Span> {
+    let mut start = span.start;
+    text[span].split_inclusive('\n').map(move |line| {
+        let content = start..start + line.trim_end_matches('\n').len();
+        start += line.len();
+        content
+    })
+}
+
+/// Whether one of the spans, which are sorted and apart, holds the offset.
+pub(crate) fn covers(spans: &[Span], offset: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
+}
+
+/// The entries of a sorted list that start inside the span.
+pub(crate) fn starting_in<'a, T>(list: &'a [T], span: &Span, start: impl Fn(&T) -> usize) -> &'a [T] {
+    let first = list.partition_point(|entry| start(entry) < span.start);
+    let end = list.partition_point(|entry| start(entry) < span.end);
+    &list[first..end.max(first)]
+}

@@ -1,0 +1,76 @@
+//! What a run of [`check`](crate::check) gives.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::offsets::Edit;
+use crate::place::{Start, Step};
+use crate::{Document, Error, Finding, Lock, Pair, Place, Section, Side, Tree, nearest};
+
+/// The findings, the next lock, and the repairs that are mechanical.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What is wrong, in no set order.
+    pub findings: Vec<Finding>,
+    /// The lock with every settled section recorded.
+    pub lock: Lock,
+    /// The pairs that could be read, with the state of each section.
+    pub pairs: Vec<Pair>,
+    /// One line for each difference that was accepted.
+    pub accepted: Vec<String>,
+    /// For each entry by name, the keys of `except` that would excuse its findings of structure.
+    pub excusable: BTreeMap<String, Vec<String>>,
+    pub(crate) edits: BTreeMap<String, (Arc<Document>, Vec<Edit>)>,
+}
+
+impl Outcome {
+    /// Each file that can be repaired, with its whole new text. Check the repaired tree again: more may follow.
+    pub fn repairs(&self) -> impl Iterator<Item = (&str, Result<String, Error>)> {
+        self.edits.iter().map(|(path, (document, edits))| {
+            (
+                path.as_str(),
+                document.rewrite(edits.clone()).map_err(|cause| Error::io(path, format!("not written: {cause}"))),
+            )
+        })
+    }
+
+    /// The sections that an address names: `@twins > title`, or a place in either file of a pair.
+    pub fn sections_at(&self, place: &Place, tree: &Tree) -> Result<Vec<(&Pair, &Section)>, Error> {
+        let is_meant = |pair: &&Pair| match &place.start {
+            Start::Twins(name) => pair.name() == name || pair.entry.name() == name,
+            Start::Files(path) => [Side::Primary, Side::Twin].iter().any(|&side| pair.passage(side).path() == path),
+        };
+        let pairs: Vec<_> = self.pairs.iter().filter(is_meant).collect();
+        let Some(first) = pairs.first() else {
+            let closest = nearest(place.to_string().trim_start_matches('@'), self.pairs.iter().map(Pair::name));
+            let hint = closest.map(|name| format!("; the nearest is `@{name}`")).unwrap_or_default();
+            return Err(Error::Usage(format!("`{place}` is in no pair of twins that could be read{hint}")));
+        };
+        let Some(last) = place.steps.last() else {
+            let example = first.sections.last().map_or("", Section::address);
+            return Err(Error::Usage(format!(
+                "`{place}` is a whole pair; name its sections one by one, such as `{example}`"
+            )));
+        };
+        let mut found = Vec::new();
+        for pair in pairs.iter().copied() {
+            let titled =
+                if let [Step::Part(step)] = &place.steps[..] { pair.sections_titled(step) } else { Vec::new() };
+            if let [one, other, ..] = titled[..] {
+                let (one, other) = (pair.sections[one].address(), pair.sections[other].address());
+                return Err(Error::Usage(format!("`{place}` fits both `{one}` and `{other}`; name one")));
+            }
+            let by_text = |side: Side| {
+                let passage = match &place.start {
+                    Start::Twins(_) => pair.passage(side).follow(&place.steps),
+                    Start::Files(_) => place.resolve_one(tree),
+                };
+                pair.section_around(side, &passage.ok()?)
+            };
+            let index = titled.first().copied().or_else(|| by_text(Side::Primary)).or_else(|| by_text(Side::Twin));
+            found.extend(index.map(|index| (pair, &pair.sections[index])));
+        }
+        if found.is_empty() { Err(Error::Usage(first.no_such_section(last.text()))) } else { Ok(found) }
+    }
+}

@@ -1,0 +1,144 @@
+//! Damages what each pin guards, in memory, to see that the pin notices.
+
+use std::collections::BTreeMap;
+
+use super::{Target, Targets, check, occurrences, same, surroundings};
+use crate::document::PartKind;
+use crate::offsets::Edit;
+use crate::place::address_of;
+use crate::{Config, Finding, Passage, Pin, Span, Tree, rules};
+
+/// What [`prove`] found.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Proof {
+    /// A `weak-pin` for each section where a pin survived damage, and the findings of pins that fail already.
+    pub findings: Vec<Finding>,
+    /// How many damaged texts were tried.
+    pub mutants: usize,
+    /// How many of them failed their pin.
+    pub caught: usize,
+}
+
+/// One way to damage one section.
+struct Mutant {
+    /// What is damaged, such as `"work-conserving"`.
+    subject: String,
+    damage: String,
+    /// A live span that it touches.
+    at: Span,
+    edits: Vec<Edit>,
+}
+
+/// Runs each pin on texts in which one section has lost one token, had it commented out, or lost its `with` or its value.
+pub fn prove(config: &Config, tree: &Tree) -> Proof {
+    let mut proof = Proof::default();
+    let targets = Targets::new(config, tree, None);
+    for pin in config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some()) {
+        let failures = check(pin, &targets);
+        if !failures.is_empty() {
+            proof.findings.extend(failures);
+            continue;
+        }
+        for target in targets.of_pin(pin).0 {
+            let mut survivors: BTreeMap<(usize, String), (Span, Vec<String>)> = BTreeMap::new();
+            for mutant in mutants(pin, &target) {
+                let Ok(damaged) = target.passage.document.rewrite(mutant.edits) else { continue };
+                let damaged = tree.with_file(target.passage.path(), damaged);
+                proof.mutants += 1;
+                if check(pin, &Targets::new(config, &damaged, None)).is_empty() {
+                    let key = (section_of(&target.passage, &mutant.at), mutant.subject);
+                    survivors.entry(key).or_insert((mutant.at, Vec::new())).1.push(mutant.damage);
+                } else {
+                    proof.caught += 1;
+                }
+            }
+            let weak = survivors
+                .into_iter()
+                .map(|((_, subject), (at, damages))| weak_pin(pin, &target.passage, &subject, &at, &damages));
+            proof.findings.extend(weak);
+        }
+    }
+    proof
+}
+
+fn mutants(pin: &Pin, target: &Target) -> Vec<Mutant> {
+    let passage = &target.passage;
+    // Only words are replaced, so that no mark is left without its partner.
+    let blanked = |spans: &[Span]| -> Vec<Edit> {
+        let blank = |span: Span| {
+            Edit::new(
+                span.clone(),
+                passage.body()[span].chars().filter(|c| "*`\n".contains(*c)).collect::<String>() + "∅",
+            )
+        };
+        spans.iter().map(|span| blank(passage.source_of(span))).collect()
+    };
+    let mut mutants = Vec::new();
+    for token in pin.tokens.iter().map(|token| target.spelt(token)).filter(|_| !pin.count.contains(&0)) {
+        for spans in by_section(passage, occurrences(&token, passage)) {
+            let mut add = |damage: String, edits| {
+                mutants.push(Mutant { subject: token.to_string(), damage, at: spans[0].clone(), edits })
+            };
+            let near: Vec<_> = spans.iter().map(|span| surroundings(passage, span, pin.within)).collect();
+            let companions: Vec<_> = pin.with.iter().map(|companion| target.spelt(companion)).collect();
+            // A mention without its `with` is not the rule that the pin guards.
+            if !near
+                .iter()
+                .any(|near| companions.iter().all(|companion| !companion.find(passage.live(), near).is_empty()))
+            {
+                continue;
+            }
+            add("deleted".to_owned(), blanked(&spans));
+            if let Some(edits) = spans.iter().map(|span| commented_out(passage, span)).collect() {
+                add("commented out".to_owned(), edits);
+            }
+            for companion in companions {
+                let found: Vec<_> = near.iter().flat_map(|near| companion.find(passage.live(), near)).collect();
+                add(format!("left without {companion}"), blanked(&found));
+            }
+        }
+    }
+    for spans in by_section(passage, same::captures(pin, target).unwrap_or_default()) {
+        let subject = format!("the value \"{}\"", &passage.live().text[spans[0].clone()]);
+        mutants.push(Mutant { subject, damage: "deleted".to_owned(), at: spans[0].clone(), edits: blanked(&spans) });
+    }
+    mutants
+}
+
+/// `None` where a comment would be mere text: in code, and in files that are not Markdown.
+fn commented_out(passage: &Passage, span: &Span) -> Option<Edit> {
+    let source = passage.source_of(span);
+    let text = &passage.body()[source.clone()];
+    (passage.markdown.is_prose(source.start) && !text.contains(['`', '*']))
+        .then(|| Edit::new(source.clone(), format!("∅<!-- {text} -->")))
+}
+
+fn by_section(passage: &Passage, spans: Vec<Span>) -> Vec<Vec<Span>> {
+    spans.chunk_by(|a, b| section_of(passage, a) == section_of(passage, b)).map(<[Span]>::to_vec).collect()
+}
+
+/// Where the nearest heading above a live span starts.
+fn section_of(passage: &Passage, span: &Span) -> usize {
+    let mut around = passage.markdown.parts_around(passage.source_of(span).start);
+    around.rfind(|part| part.kind == PartKind::Heading).map_or(0, |heading| heading.span.start + 1)
+}
+
+fn weak_pin(pin: &Pin, passage: &Passage, subject: &str, at: &Span, damages: &[String]) -> Finding {
+    let narrower = address_of(&passage.file_passage(), passage.source_of(at).start);
+    let message = format!(
+        "the pin `{}` still passes with {subject} {} here, since `{}` holds it elsewhere too",
+        pin.id(),
+        damages.join(", or "),
+        passage.address()
+    );
+    let is_narrower = passage.contains(&narrower) && !narrower.contains(passage);
+    let help = match is_narrower {
+        true => {
+            format!("if this is the rule, put `{}` in the pin's `in`; or give the pin a `count`", narrower.address())
+        }
+        false => "give the pin a `count`, or a token that only the rule holds".to_owned(),
+    };
+    let finding = Finding::new(rules::WEAK_PIN, passage.locate_live(at), message).with_place(narrower.address());
+    finding.with_related(pin.location().clone(), "the pin").with_help(help)
+}

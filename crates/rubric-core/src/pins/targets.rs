@@ -1,0 +1,160 @@
+//! Resolves the places of pins, those that start with `@` included.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::place::{Start, Step};
+use crate::twins::{Files, Spelling, pairs_of};
+use crate::{Config, Finding, Location, Lock, Mode, Pair, Passage, Pin, Place, Side, Tree, Twins, rules};
+
+/// A passage that a pin must hold in.
+pub(crate) struct Target {
+    pub(crate) passage: Passage,
+    /// In a mirror's twin, how it respells the primary.
+    pub(super) spelling: Option<Spelling>,
+}
+
+type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
+
+/// The pairs of a config, each found and read once, when first needed.
+pub(crate) struct Targets<'a> {
+    pub(crate) config: &'a Config,
+    pub(crate) tree: &'a Tree,
+    lock: Option<&'a Lock>,
+    entries: Vec<OnceCell<(Arc<Twins>, Vec<Files>, Vec<Finding>)>>,
+    pairs: RefCell<HashMap<String, ReadPair>>,
+}
+
+/// The passages that a place leads to, or the findings that say why not. It may start with `@`.
+pub fn passages(config: &Config, tree: &Tree, place: &Place) -> Vec<Result<Passage, Finding>> {
+    let targets = Targets::new(config, tree, None).of_place(place, None);
+    targets.into_iter().map(|target| target.map(|target| target.passage)).collect()
+}
+
+impl<'a> Targets<'a> {
+    pub(crate) fn new(config: &'a Config, tree: &'a Tree, lock: Option<&'a Lock>) -> Self {
+        Self {
+            config,
+            tree,
+            lock,
+            entries: config.twins().iter().map(|_| OnceCell::new()).collect(),
+            pairs: RefCell::default(),
+        }
+    }
+
+    /// The pairs of the entry at an index, and what keeps others from being found.
+    pub(crate) fn files(&self, entry: usize) -> &(Arc<Twins>, Vec<Files>, Vec<Finding>) {
+        self.entries[entry].get_or_init(|| {
+            let entry = &self.config.twins()[entry];
+            let (files, findings) = pairs_of(entry, self.tree, self.lock);
+            (Arc::new(entry.clone()), files, findings)
+        })
+    }
+
+    pub(crate) fn pair(&self, entry: &Arc<Twins>, files: &Files) -> ReadPair {
+        let mut pairs = self.pairs.borrow_mut();
+        pairs.entry(files.name.clone()).or_insert_with(|| Rc::new(Pair::read(entry, files, self.tree))).clone()
+    }
+
+    /// Hands over the pairs that were read.
+    pub(crate) fn into_pairs(self) -> HashMap<String, Pair> {
+        let owned = self.pairs.into_inner().into_iter();
+        owned.filter_map(|(name, pair)| Some((name, Rc::unwrap_or_clone(pair).ok()?))).collect()
+    }
+
+    /// The pairs that `@name` stands for.
+    pub(crate) fn called<'s>(&'s self, name: &'s str) -> impl Iterator<Item = (&'s Arc<Twins>, &'s Files)> {
+        let entries = (0..self.entries.len()).filter(|&entry| self.config.twins()[entry].is_called(name));
+        let pairs = entries
+            .map(|entry| self.files(entry))
+            .flat_map(|(entry, files, _)| files.iter().map(move |files| (entry, files)));
+        pairs.filter(move |(entry, files)| entry.name() == name || files.name == name)
+    }
+
+    pub(crate) fn of_pin(&self, pin: &Pin) -> (Vec<Target>, Vec<Finding>) {
+        let (mut targets, mut findings) = (Vec::new(), Vec::new());
+        for found in pin.places.iter().flat_map(|(place, origin)| self.of_place(place, Some(origin))) {
+            match found {
+                Ok(target) => targets.push(target),
+                Err(finding) => findings.push(finding),
+            }
+        }
+        (targets, findings)
+    }
+
+    pub(crate) fn of_place(&self, place: &Place, origin: Option<&Location>) -> Vec<Result<Target, Finding>> {
+        let Start::Twins(name) = &place.start else {
+            let passages = place.resolve_for(self.tree, origin).into_iter();
+            return passages.map(|found| found.map(|passage| Target { passage, spelling: None })).collect();
+        };
+        let mut found = Vec::new();
+        for (entry, files) in self.called(name) {
+            match &*self.pair(entry, files) {
+                Ok(pair) => found.extend(both_sides(pair, &place.steps)),
+                Err(findings) => found.extend(findings.iter().cloned().map(Err)),
+            }
+        }
+        if found.is_empty() {
+            let location = origin.cloned().unwrap_or_else(|| Location::new(crate::CONFIG_PATH, 1));
+            let finding = Finding::new(rules::PLACE_NOT_FOUND, location, format!("`@{name}` names no pair of twins"));
+            found.push(Err(
+                finding.with_help("restore its files, or correct the address; `rubric-sync show` lists the pairs")
+            ));
+        }
+        found
+    }
+}
+
+fn both_sides(pair: &Pair, steps: &[Step]) -> Vec<Result<Target, Finding>> {
+    let top = matches!(steps, [Step::Part(step)] if step == "(top)")
+        .then(|| pair.sections.first()?.passage(Side::Primary).cloned());
+    let primary = match top.flatten().map_or_else(|| pair.passage(Side::Primary).follow(steps), Ok) {
+        Ok(primary) => primary,
+        Err(finding) => return vec![Err(finding)],
+    };
+    let spelling =
+        Some(Spelling::new(&pair.entry.replace)).filter(|_| !pair.entry.replace.is_empty() && !pair.is_linked);
+    let twin = counterpart(pair, &primary, steps).map(|passage| Target { passage, spelling });
+    vec![Ok(Target { passage: primary, spelling: None }), twin]
+}
+
+/// What stands in the twin for a passage of the primary.
+fn counterpart(pair: &Pair, primary: &Passage, steps: &[Step]) -> Result<Passage, Finding> {
+    let twin = pair.passage(Side::Twin);
+    let is_part = steps.iter().all(|step| matches!(step, Step::Part(_)));
+    if steps.is_empty() || !is_part && pair.mode() != Mode::Composer {
+        return twin.follow(steps);
+    }
+    let Some(section) = pair.section_around(Side::Primary, primary).map(|index| &pair.sections[index]) else {
+        return twin.follow(steps).or_else(|finding| several_sections(pair, primary).ok_or(finding));
+    };
+    let Some(own) = section.passage(Side::Twin) else {
+        let message =
+            format!("`{}` has no counterpart of \"{}\" for a pin to hold in", twin.address(), section.title());
+        let finding = Finding::new(rules::PLACE_NOT_FOUND, twin.location(), message).with_place(section.address());
+        return Err(finding.with_help("add the section to the twin, or give the pin the primary's address alone"));
+    };
+    let is_whole = section.passage(Side::Primary).is_some_and(|whole| whole.hull().start == primary.hull().start);
+    match (&own.part, pair.mode()) {
+        (_, Mode::Composer) => {
+            Ok(if is_whole { several_sections(pair, primary).unwrap_or_else(|| own.clone()) } else { own.clone() })
+        }
+        // A heading's place takes in its sub-headings, on both sides.
+        (Some(heading), _) if is_whole => Ok(Passage { address: own.address.clone(), ..twin.of_part(heading, &"") }),
+        (_, Mode::Mirror) if !is_whole => twin.follow(steps).or_else(|_| own.follow(&steps[steps.len() - 1..])),
+        _ => Ok(own.clone()),
+    }
+}
+
+/// The counterparts of all sections inside a passage, as one.
+fn several_sections(pair: &Pair, primary: &Passage) -> Option<Passage> {
+    let inside =
+        pair.sections.iter().filter(|section| section.passage(Side::Primary).is_some_and(|own| primary.contains(own)));
+    let counterparts: Vec<_> = inside.filter_map(|section| section.passage(Side::Twin)).collect();
+    let mut spans: Vec<_> = counterparts.iter().flat_map(|passage| passage.spans.clone()).collect();
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| next.start < kept.end);
+    counterparts.first().map(|first| Passage { spans, ..(*first).clone() })
+}

@@ -1,0 +1,113 @@
+//! Finds a token in live text as a whole word.
+
+use std::fmt;
+
+use crate::Span;
+use crate::document::{Live, fold_loosely, fold_plainly, is_latin, is_unspaced};
+
+/// A text that a pin looks for, with its alternatives.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Token {
+    /// The alternatives as the config has them.
+    pub(crate) written: Vec<String>,
+    /// Each as live text would spell it, in prose and in code.
+    pub(super) spellings: Vec<String>,
+}
+
+impl Token {
+    /// `None` if there is no alternative, or one has no text.
+    pub(crate) fn new(alternatives: &[String]) -> Option<Self> {
+        let mut spellings = Vec::new();
+        for text in alternatives {
+            let folded = [fold_loosely(text), fold_plainly(text)];
+            if folded[1].is_empty() {
+                return None;
+            }
+            spellings.extend(folded.into_iter().filter(|spelling| !spelling.is_empty()));
+        }
+        spellings.dedup();
+        (!spellings.is_empty()).then(|| Self { written: alternatives.to_vec(), spellings })
+    }
+
+    /// Its occurrences in a live span, in order and apart.
+    pub(crate) fn find(&self, live: &Live, within: &Span) -> Vec<Span> {
+        let text = &live.text[..within.end];
+        let mut found: Vec<Span> = Vec::new();
+        for spelling in &self.spellings {
+            let first = spelling.chars().next().unwrap_or_default();
+            let opening = |c: char| c.encode_utf8(&mut [0; 4]).as_bytes()[0];
+            let capital = first.to_uppercase().next().unwrap_or(first);
+            let starts = memchr::memchr2_iter(opening(first), opening(capital), &text.as_bytes()[within.start..]);
+            let starts = starts.map(|offset| within.start + offset).filter(|&start| starts_word(live, start, first));
+            let spans = starts.filter_map(|start| Some(start..text.len() - after(&text[start..], spelling)?.len()));
+            found.extend(spans.filter(|span| ends_word(live, span.end)));
+        }
+        found.sort_by_key(|span| span.start);
+        found.dedup_by(|next, kept| next.start < kept.end);
+        found
+    }
+}
+
+/// The text after `spelling`, if it opens with it. A word in lower case matches any case.
+fn after<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
+    // Spaces mean nothing beside a dash, or in a script that is written without them.
+    let is_loose = |c: char| c == '-' || is_unspaced(c);
+    let mut rest = text;
+    let mut last = None;
+    for word in spelling.split(' ') {
+        let mut any_case = None;
+        for (index, wanted) in word.chars().enumerate() {
+            let (has_space, wants_space) = (rest.starts_with(' '), index == 0);
+            if let Some(last) = last {
+                let is_free = if has_space {
+                    is_unspaced(last) || is_unspaced(wanted)
+                } else {
+                    is_loose(last) || is_loose(wanted) && word.len() == 1 || is_unspaced(wanted)
+                };
+                if has_space != wants_space && !is_free {
+                    return None;
+                }
+                rest = &rest[usize::from(has_space)..];
+            }
+            let found = rest.chars().next()?;
+            if found != wanted
+                && !(found.to_lowercase().eq([wanted])
+                    && *any_case.get_or_insert_with(|| !word.contains(char::is_uppercase)))
+            {
+                return None;
+            }
+            (rest, last) = (&rest[found.len_utf8()..], Some(wanted));
+        }
+    }
+    Some(rest)
+}
+
+fn starts_word(live: &Live, start: usize, first: char) -> bool {
+    let mut before = live.text[..start].chars().rev();
+    match before.next() {
+        // `--force` does not start inside `a--force`, but `/issue` may follow anything.
+        Some(last) if !is_latin(first) => !(matches!(first, '-' | '_') && (is_latin(last) || last == first)),
+        last => !joins(last, before.next(), first, || live.is_long_dash(start - 1)),
+    }
+}
+
+fn ends_word(live: &Live, end: usize) -> bool {
+    let mut following = live.text[end..].chars();
+    let last = live.text[..end].chars().next_back().unwrap_or_default();
+    !is_latin(last) || !joins(following.next(), following.next(), last, || live.is_long_dash(end))
+}
+
+/// Whether the word goes on past its `edge`, through the character `next` and the one `beyond` it.
+fn joins(next: Option<char>, beyond: Option<char>, edge: char, is_long_dash: impl Fn() -> bool) -> bool {
+    match next {
+        Some('-') => beyond.is_some_and(is_latin) && !is_long_dash(),
+        Some('.' | ',') => edge.is_ascii_digit() && next == Some('.') && beyond.is_some_and(|c| c.is_ascii_digit()),
+        next => next.is_some_and(|c| c == '_' || is_latin(c)),
+    }
+}
+
+impl fmt::Display for Token {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.written.iter().map(|text| format!("\"{text}\"")).collect::<Vec<_>>().join(" or "))
+    }
+}

@@ -1,0 +1,39 @@
+//! Says where an offset is, as an address that leads back to it.
+
+use super::{Passage, resolve::label_of};
+use crate::document::{Part, PartKind};
+
+const MAX_STEP_WORDS: usize = 8;
+
+/// The innermost heading, lead paragraph or numbered item around an offset of the body that has an address of its own.
+pub(crate) fn address_of(file: &Passage, offset: usize) -> Passage {
+    let around =
+        file.markdown.parts_around(offset).filter(|part| part.kind != PartKind::Item || part.ordinal.is_some());
+    // Each reachable part so far, outermost first.
+    let mut reached = vec![file.clone()];
+    for part in around {
+        // A heading is looked for from the top, to keep the address short; the rest only under their heading.
+        let first = if part.kind == PartKind::Heading { 0 } else { reached.len() - 1 };
+        let from_parents = reached[first..first + 1].iter().chain(reached[first + 1..].iter().rev());
+        let found = from_parents.filter_map(|parent| step_to(parent, part)).next();
+        reached.extend(found);
+    }
+    reached.pop().unwrap_or_else(|| file.clone())
+}
+
+fn step_to(parent: &Passage, part: &Part) -> Option<Passage> {
+    let title = label_of(&parent.markdown, part, &part.title);
+    let title = title.trim_end_matches(['.', ':']);
+    let numbered = title.split_once(": ").map(|(id, _)| id).filter(|id| id.contains(|c: char| c.is_ascii_digit()));
+    let opening: Vec<_> = title.split(" (").next().unwrap_or(title).split(' ').take(MAX_STEP_WORDS).collect();
+    let short = part.ordinal.map(|ordinal| format!("item {ordinal}")).or(numbered.map(str::to_owned));
+    let leads_there = |step: &String| matches!(parent.best_parts(step)[..], [only] if only.span == part.span);
+    let step = short.into_iter().chain([opening.join(" "), title.to_owned()]).find(leads_there)?;
+    Some(parent.of_part(part, &quote_step(&step)))
+}
+
+/// A label as a step: in quotes, if it would otherwise be read as something else.
+pub(crate) fn quote_step(label: &str) -> String {
+    let is_special = ["\"", "fence:", "line:", "from:", "to:"].iter().any(|opening| label.starts_with(opening));
+    if is_special || label.contains(" > ") || label.ends_with(" >") { format!("\"{label}\"") } else { label.to_owned() }
+}

@@ -1,0 +1,85 @@
+//! Whether a step fits a label.
+
+use crate::document::{fold_loosely, fold_plainly, is_latin};
+
+/// How well a step fits, best first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    Exact,
+    /// Exact once the label's number or emoji is left out.
+    Unnumbered,
+    Opening,
+}
+
+/// A step, ready to be compared with labels.
+pub(crate) struct Wanted {
+    spellings: Vec<String>,
+}
+
+impl Wanted {
+    pub(crate) fn new(step: &str) -> Self {
+        let bare = step.trim_start_matches('#').trim_start();
+        let mut spellings = vec![fold_plainly(step), fold_plainly(bare), fold_plainly(&bare.replace('*', ""))];
+        if !bare.starts_with(|c: char| c.is_ascii_digit()) {
+            spellings.push(fold_loosely(bare));
+        }
+        let mut spellings: Vec<_> =
+            spellings.iter().map(|text| without_sign(&text.to_lowercase()).to_owned()).collect();
+        spellings.retain(|spelling| !spelling.is_empty());
+        spellings.dedup();
+        Self { spellings }
+    }
+
+    /// `title` is the part of `label` that an exact step spells out. Both are live text.
+    pub(crate) fn fit(&self, label: &str, title: &str) -> Option<Fit> {
+        let longest = self.spellings.iter().map(String::len).max()?;
+        // Room for a number or emoji before the step, and the boundary after it.
+        let opening = |text: &str| text[..text.ceil_char_boundary(2 * longest + 32)].to_lowercase();
+        let label = opening(label);
+        let fit_one = |step: &String| {
+            let is_title = |title: &str| title.trim_end_matches(['.', ':']) == step.trim_end_matches(['.', ':']);
+            let forms: [(fn(&str) -> &str, Fit); 3] =
+                [(without_sign, Fit::Exact), (without_emoji, Fit::Unnumbered), (without_number, Fit::Unnumbered)];
+            let fitting = forms.into_iter().filter(|(form, _)| begins(form(&label), step));
+            fitting.map(|(form, fit)| if is_title(form(&opening(title))) { fit } else { Fit::Opening }).min()
+        };
+        self.spellings.iter().filter_map(fit_one).min()
+    }
+}
+
+/// Whether `label` begins with `step`, up to a word boundary. `0.6` begins neither `0.65` nor `0.6.1`.
+fn begins(label: &str, step: &str) -> bool {
+    let Some(rest) = label.strip_prefix(step) else { return false };
+    let mut next = rest.chars();
+    !step.ends_with(is_latin)
+        || match next.next() {
+            Some('.') => !next.next().is_some_and(|c| c.is_ascii_digit()),
+            Some('-' | '_') => !next.next().is_some_and(is_latin),
+            next => !next.is_some_and(is_latin),
+        }
+}
+
+/// Drops `§` or `item` before a number.
+fn without_sign(text: &str) -> &str {
+    let rest = text.strip_prefix('§').or_else(|| text.strip_prefix("item ")).map(str::trim_start);
+    rest.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(text)
+}
+
+pub(crate) fn without_emoji(label: &str) -> &str {
+    label.trim_start_matches(|c: char| c == ' ' || !c.is_ascii() && !c.is_alphanumeric())
+}
+
+/// A label without its leading emoji and number, such as `9.`, `4.2` or `3b)`.
+pub(crate) fn without_number(label: &str) -> &str {
+    let label = without_emoji(label);
+    let digits = label.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if !label.starts_with(|c: char| c.is_ascii_digit()) {
+        return label;
+    }
+    let lettered =
+        digits.strip_prefix(|c: char| c.is_ascii_lowercase()).filter(|rest| rest.starts_with(['.', ')', ':']));
+    let rest = lettered.unwrap_or(digits).trim_start_matches(['.', ')', ':']);
+    let stands_apart = !rest.starts_with(|c: char| c.is_ascii_graphic());
+    let rest = without_emoji(rest.strip_prefix(" - ").unwrap_or(rest));
+    if stands_apart && !rest.is_empty() { rest } else { label }
+}

@@ -1,0 +1,189 @@
+//! Addresses such as `critic.md > Methodology lens > item 10`.
+
+mod address;
+mod label;
+mod passage;
+mod resolve;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) use address::{address_of, quote_step};
+pub(crate) use label::{Fit, Wanted, without_emoji, without_number};
+pub use passage::Passage;
+
+use crate::tree::{WILDCARDS, compile_glob};
+use crate::{Error, Finding, Location, Tree, rules};
+
+/// An address: a file, a glob or `@twins`, then steps into it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub(crate) start: Start,
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Start {
+    Files(String),
+    Twins(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    Part(String),
+    Fence(String),
+    Line(String),
+    From(String),
+    To(String),
+}
+
+impl Place {
+    /// The file or glob that it starts with. `None` for `@twins`.
+    pub fn path(&self) -> Option<&str> {
+        if let Start::Files(path) = &self.start { Some(path) } else { None }
+    }
+
+    /// The passage in each file that it names, or the finding that says why there is none.
+    /// A place that starts with `@` needs a config: see [`passages`](crate::passages).
+    pub fn resolve(&self, tree: &Tree) -> Vec<Result<Passage, Finding>> {
+        self.resolve_for(tree, None)
+    }
+
+    /// `origin` is the line of the config that holds the address.
+    pub(crate) fn resolve_for(&self, tree: &Tree, origin: Option<&Location>) -> Vec<Result<Passage, Finding>> {
+        let path = self.path().unwrap_or_default();
+        if !path.is_empty() && (!path.contains(WILDCARDS) || tree.kind(path).is_some()) {
+            return vec![resolve::in_file(tree, path, &self.steps)];
+        }
+        let matches = tree.glob(path);
+        let mut found: Vec<_> = matches.files.iter().map(|file| resolve::in_file(tree, file, &self.steps)).collect();
+        found.extend(matches.unreadable.into_iter().map(Err));
+        if found.is_empty() {
+            let location = origin.cloned().unwrap_or_else(|| Location::new(path, 1));
+            let finding = Finding::new(rules::PLACE_NOT_FOUND, location, format!("no file matches `{self}`"));
+            found.push(Err(finding.with_help("restore the files, or correct the address")));
+        }
+        found
+    }
+
+    /// The same steps into one file.
+    pub(crate) fn in_file(&self, path: String) -> Self {
+        Self { start: Start::Files(path), steps: self.steps.clone() }
+    }
+
+    pub(crate) fn resolve_one(&self, tree: &Tree) -> Result<Passage, Finding> {
+        resolve::in_file(tree, self.path().unwrap_or_default(), &self.steps)
+    }
+
+    /// A place that was written for one file, whatever characters its name holds.
+    pub(crate) fn parse_literal(text: &str) -> Result<Self, Error> {
+        let refuse = |why: &str| Error::Usage(format!("the place `{text}` {why}"));
+        let pieces = split(text);
+        let (first, rest) =
+            pieces.split_first().filter(|(first, _)| !first.is_empty()).ok_or_else(|| refuse("names no file"))?;
+        let steps = rest.iter().map(|piece| Step::parse(piece)).collect::<Option<_>>();
+        let steps = steps.ok_or_else(|| refuse("has an empty step"))?;
+        if let Some(name) = first.strip_prefix('@') {
+            return Ok(Self { start: Start::Twins(name.to_owned()), steps });
+        }
+        let path = unquote(first);
+        if path.starts_with(['/', '\\'])
+            || path.split(['/', '\\']).any(|part| part == "..")
+            || path.get(1..2) == Some(":")
+        {
+            return Err(refuse("is outside the root; give a path from the root, without `..`"));
+        }
+        let parts: Vec<_> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        if parts.is_empty() {
+            return Err(refuse("names no file"));
+        }
+        Ok(Self { start: Start::Files(parts.join("/")), steps })
+    }
+}
+
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let place = Self::parse_literal(text)?;
+        match place.path().filter(|path| path.contains(WILDCARDS)).map(compile_glob) {
+            Some(Err(error)) => Err(Error::Usage(format!("the place `{text}` has a bad glob: {}", error.kind()))),
+            _ => Ok(place),
+        }
+    }
+}
+
+impl Step {
+    /// The steps of an address that has no file.
+    pub(crate) fn parse_all(text: &str) -> Result<Vec<Self>, Error> {
+        let steps = split(text).into_iter().map(Self::parse).collect::<Option<_>>();
+        steps.ok_or_else(|| Error::Usage(format!("the place `{text}` has an empty step")))
+    }
+
+    fn parse(piece: &str) -> Option<Self> {
+        let (make, text): (fn(String) -> Self, _) = match piece.split_once(':') {
+            Some(("fence", text)) => (Self::Fence, text),
+            Some(("line", text)) => (Self::Line, text),
+            Some(("from", text)) => (Self::From, text),
+            Some(("to", text)) => (Self::To, text),
+            _ => (Self::Part, piece),
+        };
+        let text = unquote(text.trim());
+        (!text.trim().is_empty()).then(|| make(text.to_owned()))
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        let (Self::Part(text) | Self::Fence(text) | Self::Line(text) | Self::From(text) | Self::To(text)) = self;
+        text
+    }
+}
+
+/// Splits at ` > `, except inside a step that is in double quotes.
+fn split(text: &str) -> Vec<&str> {
+    const SEPARATOR: &str = " > ";
+    let mut pieces = Vec::new();
+    let mut rest = text.trim();
+    loop {
+        let opening =
+            ["\"", "fence:\"", "line:\"", "from:\"", "to:\""].iter().find(|opening| rest.starts_with(**opening));
+        let quoted_end = opening.and_then(|opening| {
+            let closing = rest[opening.len()..].find("\" > ").map(|offset| opening.len() + offset + 1);
+            closing.or(rest.ends_with('"').then_some(rest.len()))
+        });
+        let end = quoted_end.or_else(|| rest.find(SEPARATOR)).unwrap_or(rest.len());
+        let piece = rest[..end].trim();
+        if end == rest.len() {
+            pieces.extend(piece.strip_suffix(" >").map_or(vec![piece], |piece| vec![piece, ""]));
+            return pieces;
+        }
+        pieces.push(piece);
+        rest = rest[end + SEPARATOR.len()..].trim_start();
+    }
+}
+
+fn unquote(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.start {
+            Start::Files(path) => out.write_str(&quote_step(path))?,
+            Start::Twins(name) => write!(out, "@{name}")?,
+        }
+        self.steps.iter().try_for_each(|step| write!(out, " > {step}"))
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keyword = match self {
+            Self::Part(_) => "",
+            Self::Fence(_) => "fence:",
+            Self::Line(_) => "line:",
+            Self::From(_) => "from:",
+            Self::To(_) => "to:",
+        };
+        write!(out, "{keyword}{}", quote_step(self.text()))
+    }
+}

@@ -1,0 +1,114 @@
+//! The text that a place leads to.
+
+use std::sync::Arc;
+
+use crate::document::{Live, Markdown, Part};
+use crate::offsets;
+use crate::{Document, Location, Span};
+
+/// One or more stretches of a document.
+#[derive(Debug, Clone)]
+pub struct Passage {
+    pub(crate) document: Arc<Document>,
+    /// The document's own structure, or that of the fence which holds the passage.
+    pub(crate) markdown: Arc<Markdown>,
+    /// In order, and never none.
+    pub(crate) spans: Vec<Span>,
+    /// The part that it is, if it is one.
+    pub(crate) part: Option<Part>,
+    pub(crate) address: String,
+}
+
+impl Passage {
+    pub(crate) fn whole(document: Arc<Document>) -> Self {
+        let markdown = document.markdown().clone();
+        let address = super::quote_step(document.file().path());
+        Self { spans: vec![markdown.span.clone()], part: None, address, document, markdown }
+    }
+
+    /// Some of this passage, one step further.
+    pub(crate) fn narrowed(&self, spans: Vec<Span>, step: &dyn std::fmt::Display) -> Self {
+        let (document, markdown) = (self.document.clone(), self.markdown.clone());
+        Self { document, markdown, spans, part: None, address: format!("{} > {step}", self.address) }
+    }
+
+    /// The file that holds it.
+    pub fn path(&self) -> &str {
+        self.document.file().path()
+    }
+
+    /// How to say where it is.
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// Its first line. A whole file starts at line 1.
+    pub fn location(&self) -> Location {
+        if self.part.is_none() && self.hull() == self.document.markdown().span {
+            return Location::new(self.path(), 1);
+        }
+        let first = self.spans.first().cloned().unwrap_or_default();
+        self.document.locate(offsets::trim(self.body(), first))
+    }
+
+    /// Its Markdown as written. Separate stretches are joined by a line end.
+    pub fn source(&self) -> String {
+        let stretches: Vec<_> = self.spans.iter().map(|span| self.body()[span.clone()].trim_end()).collect();
+        stretches.join("\n").trim_start_matches('\n').to_owned()
+    }
+
+    /// Its text without comments, struck text and marks, on one line.
+    pub fn live_text(&self) -> String {
+        self.live_spans().map(|span| &self.live().text[span]).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether the two have text in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let meet = |a: &Span| other.spans.iter().any(|b| a.start < b.end && b.start < a.end);
+        self.path() == other.path() && self.spans.iter().any(meet)
+    }
+
+    /// Whether all of `other` lies inside this one.
+    pub fn contains(&self, other: &Self) -> bool {
+        let is_inside =
+            |inner: &Span| self.spans.iter().any(|outer| outer.start <= inner.start && inner.end <= outer.end);
+        self.path() == other.path() && other.spans.iter().all(is_inside)
+    }
+
+    pub(crate) fn body(&self) -> &str {
+        &self.markdown.body
+    }
+
+    pub(crate) fn live(&self) -> &Live {
+        self.markdown.live()
+    }
+
+    pub(crate) fn live_spans(&self) -> impl Iterator<Item = Span> {
+        self.spans.iter().map(|span| self.live().span_of(span))
+    }
+
+    /// From the start of its first stretch to the end of its last.
+    pub(crate) fn hull(&self) -> Span {
+        self.spans.first().zip(self.spans.last()).map(|(first, last)| first.start..last.end).unwrap_or_default()
+    }
+
+    /// The parts inside it, without itself.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
+        let own = self.part.as_ref().map(|part| (part.span.start, part.kind));
+        let inside = self.spans.iter().flat_map(|span| self.markdown.parts_in(span));
+        inside.filter(move |part| Some((part.span.start, part.kind)) != own)
+    }
+
+    pub(crate) fn source_of(&self, live: &Span) -> Span {
+        self.live().source_of(live, self.body())
+    }
+
+    pub(crate) fn locate_live(&self, live: &Span) -> Location {
+        self.document.locate(self.source_of(live))
+    }
+
+    /// The whole of its file.
+    pub(crate) fn file_passage(&self) -> Self {
+        Self::whole(self.document.clone())
+    }
+}

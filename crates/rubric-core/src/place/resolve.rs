@@ -1,0 +1,165 @@
+//! Follows the steps of an address through a document.
+
+use std::borrow::Cow;
+
+use super::{Passage, Step, Wanted};
+use crate::document::{Markdown, Part, fold_loosely, fold_plainly};
+use crate::offsets::{self, starting_in};
+use crate::wording::{clip, nearest};
+use crate::{Finding, Location, ReadError, Span, Tree, rules};
+
+/// How many labels or lines are searched for the nearest one.
+const MAX_SUGGESTIONS: usize = 5000;
+
+pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage, Finding> {
+    let document = tree.document(path).map_err(|error| {
+        if !error.is_missing() {
+            return error.finding();
+        }
+        let folder = path.rsplit_once('/').map_or(String::new(), |(folder, _)| globset::escape(folder) + "/");
+        let siblings = tree.glob(&format!("{folder}*")).files;
+        let is_close = |sibling: &&str| strsim::damerau_levenshtein(sibling, path) <= 2 && path.len() > 8;
+        let hint =
+            siblings.iter().map(String::as_str).find(is_close).map(|sibling| format!(" (the nearest is `{sibling}`)"));
+        let message = format!("the file does not exist{}", hint.unwrap_or_default());
+        Finding::new(rules::PLACE_NOT_FOUND, Location::new(path, 1), message)
+            .with_help("restore it, or correct its path in the config")
+    })?;
+    Passage::whole(document).follow(steps)
+}
+
+impl Passage {
+    pub(crate) fn follow(&self, steps: &[Step]) -> Result<Self, Finding> {
+        steps.iter().try_fold(self.clone(), |passage, step| match step {
+            Step::Part(_) => passage.part_step(step),
+            Step::Fence(_) => passage.fence_step(step),
+            Step::Line(_) => Ok(passage.narrowed(passage.lines_beginning(step, 0)?, step)),
+            Step::From(_) => passage.start_step(step),
+            Step::To(_) => passage.end_step(step),
+        })
+    }
+
+    /// The parts that fit a step best. More than one is a tie.
+    pub(crate) fn best_parts(&self, step: &str) -> Vec<&Part> {
+        let wanted = Wanted::new(step);
+        let rank = |part: &Part| {
+            let (label, title) =
+                (label_of(&self.markdown, part, &part.label), label_of(&self.markdown, part, &part.title));
+            wanted.fit(&label, &title).map(|fit| (part.kind, fit, part.depth))
+        };
+        let ranked: Vec<_> = self.parts().filter_map(|part| Some((rank(part)?, part))).collect();
+        let best = ranked.iter().map(|(rank, _)| *rank).min();
+        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, part)| part).collect()
+    }
+
+    pub(crate) fn of_part(&self, part: &Part, step: &dyn std::fmt::Display) -> Self {
+        let span = part.span.start..part.span.end.min(self.hull().end);
+        Self { part: Some(part.clone()), ..self.narrowed(vec![span], step) }
+    }
+
+    fn part_step(&self, step: &Step) -> Result<Self, Finding> {
+        match self.best_parts(step.text())[..] {
+            [part] => Ok(self.of_part(part, step)),
+            [] => {
+                let titles = self.parts().map(|part| clip(&label_of(&self.markdown, part, &part.title), 70));
+                Err(self.not_found(step, "heading, lead paragraph or list item", titles))
+            }
+            [first, second, ..] => Err(self.ambiguous(step, &first.span, &second.span)),
+        }
+    }
+
+    fn fence_step(&self, step: &Step) -> Result<Self, Finding> {
+        let fences =
+            self.spans.iter().flat_map(|span| starting_in(&self.markdown.fences, span, |fence| fence.span.start));
+        let fences: Vec<_> = fences.filter(|fence| !self.markdown.is_dead(fence.span.start)).collect();
+        let spellings = [fold_plainly(step.text()), fold_loosely(step.text())].map(|text| text.to_lowercase());
+        let holds_text = |content: &Span| {
+            let text = self.live().text_of(content).to_lowercase();
+            spellings.iter().any(|spelling| !spelling.is_empty() && text.contains(spelling))
+        };
+        match fences.iter().filter(|fence| holds_text(&fence.content)).collect::<Vec<_>>()[..] {
+            [fence] => self.narrowed(vec![fence.content.clone()], step).enter_fence(fence.content.start),
+            [] => Err(self.not_found(
+                step,
+                "fence",
+                fences.iter().map(|fence| clip(self.live().text_of(&fence.content), 40)),
+            )),
+            [first, second, ..] => Err(self.ambiguous(step, &first.span, &second.span)),
+        }
+    }
+
+    fn start_step(&self, step: &Step) -> Result<Self, Finding> {
+        match &self.lines_beginning(step, 0)?[..] {
+            [first, second, ..] => Err(self.ambiguous(step, first, second)),
+            lines => {
+                let start = lines.first().map_or(0, |line| line.start);
+                self.narrowed(std::iter::once(start..self.hull().end).collect(), step).enter_fence(start)
+            }
+        }
+    }
+
+    fn end_step(&self, step: &Step) -> Result<Self, Finding> {
+        let start = self.hull().start;
+        let end = self.lines_beginning(step, start + 1)?.first().map_or(start, |line| line.start);
+        Ok(Self { part: self.part.clone(), ..self.narrowed(std::iter::once(start..end).collect(), step) })
+    }
+
+    /// A passage that starts inside a fence ends with it, and is read as Markdown.
+    fn enter_fence(self, start: usize) -> Result<Self, Finding> {
+        let Some(fence) = self.markdown.fence_around(start) else { return Ok(self) };
+        let markdown = self.markdown.inside(fence).map_err(|too_deep| {
+            let line = self.document.locate(too_deep.offset..too_deep.offset).line;
+            ReadError::new(self.path(), too_deep).at_line(line).finding()
+        })?;
+        let span = start..self.hull().end.min(fence.content.end);
+        Ok(Self { markdown, spans: vec![span], ..self })
+    }
+
+    /// The live lines from `first` on that begin with the step: as written or, failing that, without their marks.
+    fn lines_beginning(&self, step: &Step, first: usize) -> Result<Vec<Span>, Finding> {
+        let lines = || {
+            let all = self.spans.iter().flat_map(|span| offsets::lines(self.body(), span.clone()));
+            all.filter(|line| {
+                line.start >= first && !self.markdown.is_dead(offsets::trim(self.body(), line.clone()).start)
+            })
+        };
+        let as_written = |line: &Span| self.body()[line.clone()].trim_start().starts_with(step.text());
+        let mut found: Vec<_> = lines().filter(as_written).collect();
+        let bare = fold_loosely(step.text());
+        if found.is_empty() && !bare.is_empty() {
+            let unmarked = |line: &Span| self.live().text_of(line).trim_start_matches(['#', ' ']).starts_with(&bare);
+            found.extend(lines().filter(unmarked));
+        }
+        if found.is_empty() {
+            let width = step.text().chars().count() + 10;
+            return Err(self.not_found(step, "line", lines().map(|line| clip(self.body()[line].trim(), width))));
+        }
+        Ok(found)
+    }
+
+    fn not_found(&self, step: &Step, sought: &str, candidates: impl Iterator<Item = String>) -> Finding {
+        let candidates: Vec<_> = candidates.filter(|text| !text.is_empty()).take(MAX_SUGGESTIONS).collect();
+        let closest = nearest(step.text(), candidates.iter().map(String::as_str));
+        let hint = closest.map(|label| format!(" (the nearest is \"{label}\")")).unwrap_or_default();
+        let message = format!("`{}` has no {sought} that fits `{step}`{hint}", self.address);
+        Finding::new(rules::PLACE_NOT_FOUND, self.location(), message)
+            .with_place(format!("{} > {step}", self.address))
+            .with_help("restore it, or correct the address in the config")
+    }
+
+    fn ambiguous(&self, step: &Step, first: &Span, second: &Span) -> Finding {
+        let opening = |span: &Span| clip(self.body()[span.clone()].trim().lines().next().unwrap_or_default(), 50);
+        let address = format!("{} > {step}", self.address);
+        let message = format!("`{address}` fits both \"{}\" and \"{}\"", opening(first), opening(second));
+        Finding::new(rules::PLACE_AMBIGUOUS, self.document.locate(second.clone()), message)
+            .with_place(address)
+            .with_related(self.document.locate(first.clone()), "it fits this too")
+            .with_help("remove the stale one, or make the address longer")
+    }
+}
+
+/// The live text of a part's label or title, after its number if it is an ordered item.
+pub(super) fn label_of<'a>(markdown: &'a Markdown, part: &Part, span: &Span) -> Cow<'a, str> {
+    let text = markdown.live().text_of(span);
+    part.ordinal.map_or(text.into(), |ordinal| format!("{ordinal}. {text}").into())
+}

@@ -1,0 +1,34 @@
+//! The `github` format: workflow commands that annotate a pull request.
+
+use std::fmt::Write;
+
+use super::{Report, printable, sentence};
+use crate::Level;
+
+pub(super) fn render(report: &Report) -> String {
+    let mut text = String::new();
+    // A step shows only its first few annotations, so errors go first.
+    for finding in report.at(Level::Error).chain(report.at(Level::Warning)) {
+        let at = &finding.location;
+        let _ = writeln!(
+            text,
+            "::{} file={},line={},col={},title={}::{}",
+            finding.level.name(),
+            property(&at.path),
+            at.line,
+            at.column,
+            property(&finding.rule),
+            // The log shows the message alone, so it repeats the location.
+            data(&format!("{}:{}: {} [{}]", at.path, at.line, sentence(finding), finding.rule)),
+        );
+    }
+    text + &report.summary()
+}
+
+fn data(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

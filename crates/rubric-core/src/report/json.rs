@@ -1,0 +1,37 @@
+//! The `json` format, version 1.
+
+use serde_json::{Value, json};
+
+use super::{Report, is_unprintable};
+use crate::Related;
+
+pub(super) fn render(report: &Report) -> String {
+    let related = |related: &Related| json!({ "path": related.location.path, "line": related.location.line, "message": related.message });
+    let findings = report.findings.iter().map(|finding| {
+        json!({
+            "rule": finding.rule,
+            "level": finding.level,
+            "path": finding.location.path,
+            "line": finding.location.line,
+            "column": finding.location.column,
+            "place": finding.place,
+            "message": finding.message,
+            "help": finding.help,
+            "related": finding.related.iter().map(related).collect::<Value>(),
+        })
+    });
+    to_text(&json!({ "version": 1, "findings": findings.collect::<Value>() }))
+}
+
+/// JSON allows raw DEL and C1 controls in strings, which a terminal would obey.
+pub(super) fn to_text(value: &Value) -> String {
+    let mut text = String::new();
+    for c in format!("{value:#}\n").chars() {
+        if c != '\n' && is_unprintable(c) {
+            text.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            text.push(c);
+        }
+    }
+    text
+}

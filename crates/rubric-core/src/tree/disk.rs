@@ -1,0 +1,113 @@
+//! Files on the disk, confined to a root.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{EntryKind, ReadError, Source};
+use crate::MAX_FILE_BYTES;
+
+#[derive(Clone)]
+pub(crate) struct Disk {
+    /// Canonical.
+    pub(crate) root: PathBuf,
+}
+
+impl Disk {
+    /// The real path, if it stays inside the root.
+    pub(crate) fn confine(&self, path: &str) -> Result<PathBuf, ReadError> {
+        let joined = self.root.join(path);
+        match joined.canonicalize() {
+            Ok(real) if real.starts_with(&self.root) => Ok(real),
+            Ok(_) => Err(ReadError::new(path, "it is a link that leaves the root, and is not followed")),
+            Err(error) if joined.is_symlink() => Err(ReadError::new(path, format!("it is a broken link: {error}"))),
+            Err(error) if is_absent(&error) => Err(ReadError::missing(path)),
+            Err(error) => Err(ReadError::new(path, error)),
+        }
+    }
+
+    pub(crate) fn relative(&self, path: &Path) -> Option<String> {
+        let parts: Vec<_> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+        Some(parts.join("/"))
+    }
+
+    /// Reads a file within the size limit. `name` is what errors call it.
+    pub(crate) fn read_real(real: &Path, name: &str) -> Result<Vec<u8>, ReadError> {
+        let failed = |error: io::Error| {
+            if is_absent(&error) { ReadError::missing(name) } else { ReadError::new(name, error) }
+        };
+        let metadata = real.metadata().map_err(failed)?;
+        if !metadata.is_file() {
+            return Err(ReadError::new(name, "it is not a regular file"));
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            return Err(ReadError::too_large(name, metadata.len()));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        std::fs::File::open(real).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
+        Ok(bytes)
+    }
+
+    /// What a walk yields for a path that it cannot enter. A broken link counts as a file, and fails when read.
+    fn walk_failure(&self, error: &walkdir::Error) -> Option<Result<String, ReadError>> {
+        let real = error.path()?;
+        let path = self.relative(real)?;
+        Some(match error.io_error() {
+            None => Err(ReadError::new(&path, "it is a link that loops back to a folder above it")),
+            Some(_) if real.is_symlink() && !real.is_dir() => Ok(path),
+            Some(cause) => Err(ReadError::new(&path, cause)),
+        })
+    }
+}
+
+impl Source for Disk {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        Self::read_real(&self.confine(path)?, path)
+    }
+
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        match self.confine(path) {
+            Ok(real) if real.is_dir() => Some(EntryKind::Folder),
+            Err(error) if error.is_missing() => None,
+            _ => self.root.join(path).symlink_metadata().ok().map(|_| EntryKind::File),
+        }
+    }
+
+    fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {
+        match self.confine(folder) {
+            Ok(real) if real.is_dir() => {}
+            Err(error) if !error.is_missing() => return vec![Err(error)],
+            _ => return Vec::new(),
+        }
+        let mut found = Vec::new();
+        let walk = walkdir::WalkDir::new(self.root.join(folder)).min_depth(1).max_depth(depth).follow_links(true);
+        let mut walk = walk.into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.loop_ancestor().is_some() && error.depth() == depth => continue,
+                Err(error) => {
+                    found.extend(self.walk_failure(&error));
+                    continue;
+                }
+            };
+            let Some(path) = self.relative(entry.path()) else { continue };
+            if !entry.file_type().is_dir() {
+                found.push(Ok(path));
+            } else if entry.file_name() == ".git" || path.ends_with(".claude/worktrees") || entry.depth() == depth {
+                walk.skip_current_dir();
+            } else if let Some(Err(error)) = entry.path_is_symlink().then(|| self.confine(&path)) {
+                found.push(Err(error));
+                walk.skip_current_dir();
+            }
+        }
+        found
+    }
+
+    fn follow(&self, path: &str) -> String {
+        self.confine(path).ok().and_then(|real| self.relative(&real)).unwrap_or_else(|| path.to_owned())
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}

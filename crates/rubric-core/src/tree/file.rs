@@ -1,0 +1,98 @@
+//! One decoded file: clean text for reading, the bytes as saved for writing.
+
+use std::sync::OnceLock;
+
+use crate::offsets::{self, Edit, OffsetMap};
+use crate::{Location, Span};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A UTF-8 text file.
+#[derive(Debug)]
+pub struct File {
+    path: String,
+    saved: String,
+    /// Present when `saved` has a byte-order mark or a carriage return.
+    clean: Option<(String, OffsetMap)>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl File {
+    pub(crate) fn new(path: impl Into<String>, saved: String) -> Self {
+        let unclean = saved.starts_with(BYTE_ORDER_MARK) || memchr::memchr(b'\r', saved.as_bytes()).is_some();
+        let clean = unclean.then(|| clean(&saved));
+        Self { path: path.into(), saved, clean, line_starts: OnceLock::new() }
+    }
+
+    /// Relative to the root, with `/`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The text without a byte-order mark, and with `\n` for every line end.
+    pub fn text(&self) -> &str {
+        self.clean.as_ref().map_or(&self.saved, |(text, _)| text)
+    }
+
+    /// The text exactly as it is saved.
+    pub fn saved(&self) -> &str {
+        &self.saved
+    }
+
+    /// Where a span of [`text`](Self::text) starts.
+    pub fn locate(&self, span: Span) -> Location {
+        let text = self.text();
+        let start = text.floor_char_boundary(span.start);
+        let line = self.line_starts().partition_point(|&line_start| line_start <= start);
+        let column = text[self.line_starts()[line - 1]..start].chars().count() + 1;
+        let marked = &text[start..text.floor_char_boundary(span.end.max(start))];
+        let width = marked.chars().take_while(|&c| c != '\n').count();
+        Location { path: self.path.clone(), line, column, end_column: (width > 0).then_some(column + width) }
+    }
+
+    /// The whole file as it would be saved with a span of [`text`](Self::text) replaced.
+    pub fn splice(&self, span: Span, text: &str) -> String {
+        self.splice_all([Edit::new(span, text)]).unwrap_or_else(|| self.saved.clone())
+    }
+
+    pub(crate) fn splice_all(&self, edits: impl IntoIterator<Item = Edit>) -> Option<String> {
+        let Some((_, map)) = &self.clean else { return offsets::apply(&self.saved, edits) };
+        let line_end = self.usual_line_end();
+        let as_saved = |edit: Edit| Edit::new(map.source_span(&edit.span), edit.text.replace('\n', line_end));
+        offsets::apply(&self.saved, edits.into_iter().map(as_saved))
+    }
+
+    pub(crate) fn line(&self, number: usize) -> Option<&str> {
+        let start = *self.line_starts().get(number.checked_sub(1)?)?;
+        self.text()[start..].split('\n').next()
+    }
+
+    fn usual_line_end(&self) -> &'static str {
+        match self.saved.matches('\n').count() {
+            0 if self.saved.contains('\r') => "\r",
+            feeds if self.saved.matches("\r\n").count() * 2 > feeds => "\r\n",
+            _ => "\n",
+        }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let after_feeds = memchr::memchr_iter(b'\n', self.text().as_bytes()).map(|feed| feed + 1);
+            std::iter::once(0).chain(after_feeds).collect()
+        })
+    }
+}
+
+fn clean(saved: &str) -> (String, OffsetMap) {
+    let (mut text, mut map) = (String::with_capacity(saved.len()), OffsetMap::default());
+    let mut rest = saved.trim_start_matches(BYTE_ORDER_MARK);
+    loop {
+        map.mark(text.len(), saved.len() - rest.len());
+        let Some((line, after)) = rest.split_once('\r') else { break };
+        text.push_str(line);
+        text.push('\n');
+        rest = after.strip_prefix('\n').unwrap_or(after);
+    }
+    text.push_str(rest);
+    (text, map)
+}

@@ -1,0 +1,170 @@
+//! The files under a root. This is the only module that reads them.
+
+mod disk;
+mod file;
+mod memory;
+mod read_error;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub(crate) use disk::Disk;
+pub use file::File;
+pub use read_error::ReadError;
+
+use crate::{Document, Finding, Location, rules};
+
+/// Where a [`Tree`] gets its files. Paths are relative to the root, with `/`; the root itself is `""`.
+pub trait Source: Send + Sync {
+    /// The bytes of one file.
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
+    /// What is at that path.
+    fn kind(&self, path: &str) -> Option<EntryKind>;
+    /// The files at most `depth` levels below a folder, and the folders there that cannot be entered.
+    fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>>;
+    /// The path with its links followed.
+    fn follow(&self, path: &str) -> String {
+        path.to_owned()
+    }
+}
+
+/// What a path names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    /// A file, or a link that cannot be followed.
+    File,
+    /// A folder.
+    Folder,
+}
+
+/// The result of [`Tree::glob`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Matches {
+    /// The matching files, sorted by path component.
+    pub files: Vec<String>,
+    /// Folders that could hold a match, but loop, leave the root or cannot be listed.
+    pub unreadable: Vec<Finding>,
+}
+
+/// Files from the disk, a git revision or memory. Each is read and parsed at most once, when first asked for.
+#[derive(Clone)]
+pub struct Tree {
+    shared: Arc<Shared>,
+    /// Texts that stand in for the source's.
+    changed: BTreeMap<String, Arc<Slot>>,
+}
+
+type Listing = Arc<OnceLock<Vec<Result<String, ReadError>>>>;
+
+struct Shared {
+    source: Box<dyn Source>,
+    slots: Mutex<HashMap<String, Arc<Slot>>>,
+    listings: Mutex<HashMap<(String, usize), Listing>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    file: OnceLock<Result<Arc<File>, ReadError>>,
+    document: OnceLock<Result<Arc<Document>, ReadError>>,
+}
+
+impl Tree {
+    /// A tree over any source.
+    pub fn new(source: impl Source + 'static) -> Self {
+        let shared = Shared { source: Box::new(source), slots: Mutex::default(), listings: Mutex::default() };
+        Self { shared: Arc::new(shared), changed: BTreeMap::new() }
+    }
+
+    /// A tree in memory, from paths and contents.
+    pub fn from_files<P: Into<String>, T: Into<Vec<u8>>>(files: impl IntoIterator<Item = (P, T)>) -> Self {
+        Self::new(memory::Memory(files.into_iter().map(|(path, text)| (path.into(), text.into())).collect()))
+    }
+
+    /// The same tree with one file's text replaced, in memory only.
+    pub fn with_file(&self, path: &str, text: impl Into<String>) -> Self {
+        let slot = Slot { file: OnceLock::from(Ok(Arc::new(File::new(path, text.into())))), ..Slot::default() };
+        let mut tree = self.clone();
+        tree.changed.insert(path.to_owned(), Arc::new(slot));
+        tree
+    }
+
+    /// One file as text.
+    pub fn file(&self, path: &str) -> Result<Arc<File>, ReadError> {
+        self.slot(path).file.get_or_init(|| decode(path, self.shared.source.read(path)?).map(Arc::new)).clone()
+    }
+
+    /// The prompt that a file holds.
+    pub fn document(&self, path: &str) -> Result<Arc<Document>, ReadError> {
+        self.slot(path).document.get_or_init(|| Document::new(self.file(path)?).map(Arc::new)).clone()
+    }
+
+    /// What is at a path, if anything.
+    pub fn kind(&self, path: &str) -> Option<EntryKind> {
+        if self.changed.contains_key(path) { Some(EntryKind::File) } else { self.shared.source.kind(path) }
+    }
+
+    /// Whether two paths lead to one file.
+    pub fn same_file(&self, first: &str, second: &str) -> bool {
+        self.shared.source.follow(first) == self.shared.source.follow(second)
+    }
+
+    /// The files that match a glob, in which `*` stops at `/`. Only folders that could hold a match are walked.
+    pub fn glob(&self, pattern: &str) -> Matches {
+        let Some(first_wildcard) = pattern.find(WILDCARDS) else {
+            let found = self.kind(pattern) == Some(EntryKind::File);
+            return Matches { files: found.then(|| pattern.to_owned()).into_iter().collect(), ..Matches::default() };
+        };
+        let matcher = match compile_glob(pattern) {
+            Ok(glob) => glob.compile_matcher(),
+            Err(error) => {
+                let finding = Finding::new(rules::PLACE_NOT_FOUND, Location::new(pattern, 1), error.to_string());
+                return Matches { unreadable: vec![finding], ..Matches::default() };
+            }
+        };
+        let folder = pattern[..first_wildcard].rsplit_once('/').map_or("", |(folder, _)| folder);
+        let rest = pattern[folder.len()..].trim_start_matches('/');
+        let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+        let listing = cached(&self.shared.listings, (folder.to_owned(), depth));
+        let mut matches = Matches::default();
+        for entry in listing.get_or_init(|| self.shared.source.list(folder, depth)) {
+            match entry {
+                Ok(path) if matcher.is_match(path) => matches.files.push(path.clone()),
+                Ok(_) => {}
+                Err(error) => matches.unreadable.push(error.finding()),
+            }
+        }
+        matches.files.extend(self.changed.keys().filter(|path| matcher.is_match(path)).cloned());
+        matches.files.sort_by(|a, b| a.split('/').cmp(b.split('/')));
+        matches.files.dedup();
+        matches
+    }
+
+    fn slot(&self, path: &str) -> Arc<Slot> {
+        self.changed.get(path).cloned().unwrap_or_else(|| cached(&self.shared.slots, path.to_owned()))
+    }
+}
+
+pub(crate) const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
+pub(crate) fn compile_glob(pattern: &str) -> Result<globset::Glob, globset::Error> {
+    globset::GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build()
+}
+
+fn cached<K: std::hash::Hash + Eq, V: Clone + Default>(cache: &Mutex<HashMap<K, V>>, key: K) -> V {
+    cache.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
+}
+
+pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Result<File, ReadError> {
+    let refuse = |before: &[u8]| {
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        ReadError::new(path, "it is not UTF-8 text; save it as UTF-8").at_line(line)
+    };
+    let text =
+        String::from_utf8(bytes).map_err(|error| refuse(&error.as_bytes()[..error.utf8_error().valid_up_to()]))?;
+    // UTF-16 without a mark is valid UTF-8, and no pattern would ever match it.
+    if text.as_bytes().iter().take(2).any(|&byte| byte == 0) {
+        return Err(refuse(&[]));
+    }
+    Ok(File::new(path, text))
+}

@@ -1,0 +1,186 @@
+//! Which list items of the twin belong to which section.
+
+use std::collections::HashMap;
+
+use crate::bar::words_of;
+use crate::document::{Part, PartKind};
+use crate::place::quote_step;
+use crate::twins::matching::openings;
+use crate::twins::pattern::{Pattern, id_length, looks_like_id};
+use crate::twins::sections::{Half, name_of};
+use crate::{Passage, Span};
+
+const MAX_TITLE_WORDS: usize = 12;
+/// An id that no section has counts as named only this near the start of an item, as in "The Step 9 rule".
+const OPENING_BYTES: usize = 4;
+
+/// A heading as an item quotes it.
+#[derive(Debug, Clone)]
+pub(crate) struct Quote {
+    /// The live span between the quote marks.
+    pub(super) span: Span,
+}
+
+/// What an item names.
+#[derive(PartialEq, Eq, Hash, Clone)]
+enum Target {
+    Section(usize),
+    /// An id, or else a title, that the primary lacks.
+    Unknown(String),
+}
+
+/// The twin's halves, and the index of each primary half's partner among them.
+pub(crate) fn counterparts(
+    primary: &[Half],
+    twin: &Passage,
+    pattern: Option<&Pattern>,
+) -> (Vec<Half>, Vec<Option<usize>>) {
+    let index = Index::new(primary, twin, pattern);
+    let items: Vec<_> = twin.parts().filter(|part| part.kind == PartKind::Item).collect();
+    let top = items.iter().map(|item| item.depth).min();
+    let mut halves: Vec<Half> = Vec::new();
+    let mut positions: HashMap<Target, usize> = HashMap::new();
+    for item in items.into_iter().filter(|item| Some(item.depth) == top) {
+        let span = item.span.start..item.span.end.min(twin.hull().end);
+        let quotes = index.quotes_in(&twin.live().span_of(&span));
+        let aside: Vec<_> = quotes.iter().map(|(_, quote)| quote.clone()).collect();
+        let is_quoted = !quotes.is_empty();
+        for (target, at) in if is_quoted { quotes } else { index.first_named(item).into_iter().collect() } {
+            let position = *positions.entry(target.clone()).or_insert_with(|| {
+                let title = match &target {
+                    Target::Section(section) => &primary[*section].title,
+                    Target::Unknown(_) => &twin.live().text[at.clone()],
+                };
+                let mut half = Half::new(title, pattern, twin.clone());
+                half.passage = Passage { spans: Vec::new(), part: None, ..twin.narrowed(Vec::new(), &"") };
+                half.passage.address = item_address(twin, item);
+                halves.push(half);
+                halves.len() - 1
+            });
+            let half = &mut halves[position];
+            if half.passage.spans.last() != Some(&span) {
+                half.passage.spans.push(span.clone());
+                half.aside.extend(aside.iter().cloned());
+            }
+            half.quotes.extend(is_quoted.then_some(Quote { span: at }));
+        }
+    }
+    let partners = (0..primary.len()).map(|section| positions.get(&Target::Section(section)).copied()).collect();
+    (halves, partners)
+}
+
+/// The item by its first words, which is how a step finds it.
+fn item_address(twin: &Passage, item: &Part) -> String {
+    let label = twin.live().text_of(&item.label);
+    let end = label.find(':').filter(|&end| end < 40).or_else(|| label.match_indices(' ').nth(3).map(|(end, _)| end));
+    format!("{} > {}", twin.address(), quote_step(&label[..end.unwrap_or(label.len())]))
+}
+
+/// The primary's sections by id and by title.
+struct Index<'a> {
+    primary: &'a [Half],
+    twin: &'a Passage,
+    pattern: Option<&'a Pattern>,
+    by_id: HashMap<&'a str, usize>,
+    by_name: HashMap<&'a str, Vec<usize>>,
+    by_opening: HashMap<&'a str, usize>,
+}
+
+impl<'a> Index<'a> {
+    fn new(primary: &'a [Half], twin: &'a Passage, pattern: Option<&'a Pattern>) -> Self {
+        let (by_id, by_name, by_opening) = Default::default();
+        let mut index = Self { primary, twin, pattern, by_id, by_name, by_opening };
+        for (section, half) in primary.iter().enumerate() {
+            if let Some(id) = &half.id {
+                index.by_id.entry(id).or_insert(section);
+            }
+            if !half.name.is_empty() {
+                index.by_name.entry(&half.name).or_default().push(section);
+            }
+            for opening in openings(&half.name) {
+                index.by_opening.entry(opening).or_insert(section);
+            }
+        }
+        index
+    }
+
+    fn quotes_in(&self, item: &Span) -> Vec<(Target, Span)> {
+        let text = &self.twin.live().text[..item.end];
+        let mut quotes = Vec::new();
+        let mut at = item.start;
+        while let Some((offset, mark)) = text[at..].match_indices(['"', '「']).next() {
+            let (opening, start) = (at + offset, at + offset + mark.len());
+            at = start;
+            let closer = if mark == "\"" { '"' } else { '」' };
+            let is_opening =
+                !text[..opening].ends_with(|c: char| c.is_ascii_alphanumeric()) && !text[start..].starts_with(' ');
+            let Some(length) = text[start..].find(closer).filter(|_| is_opening) else { continue };
+            let mut quote = start..start + length;
+            if let Some(target) = self.quoted(&text[quote.clone()], opening == item.start) {
+                // A heading may hold quote marks of its own.
+                if let Target::Section(section) = target
+                    && let Some(rest) =
+                        text[start..].strip_prefix(&self.primary[section].title).filter(|rest| rest.starts_with(closer))
+                {
+                    quote.end = text.len() - rest.len();
+                }
+                quotes.push((target, quote.clone()));
+            }
+            at = quote.end + closer.len_utf8();
+        }
+        quotes
+    }
+
+    fn quoted(&self, quote: &str, opens_item: bool) -> Option<Target> {
+        let opening = self.pattern.and_then(|pattern| pattern.opening(quote));
+        let name = name_of(opening.as_ref().map_or(quote, |opening| opening.name));
+        let titled = self.by_name.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+        let Some(id) = opening.and_then(|opening| opening.id) else {
+            let has_ids = !self.by_id.is_empty();
+            let by_opening =
+                self.by_opening.get(name.as_str()).filter(|_| !has_ids && (opens_item || name.contains(' ')));
+            let section = titled.first().or(by_opening).map(|&section| Target::Section(section));
+            return section.or((opens_item && !has_ids).then_some(Target::Unknown(name)));
+        };
+        // The title outweighs the id, so an item stays with a section that was renumbered.
+        let numbered =
+            self.by_id.get(id).filter(|section| titled.len() != 1 || self.primary[**section].name.starts_with(&name));
+        let section = numbered.or(titled.first().filter(|_| titled.len() == 1));
+        Some(section.map_or_else(|| Target::Unknown(id.to_owned()), |&section| Target::Section(section)))
+    }
+
+    /// The first section that the item's first sentence names.
+    fn first_named(&self, item: &Part) -> Option<(Target, Span)> {
+        let live = self.twin.live();
+        let label = live.span_of(&item.label);
+        let sentence = live.sentence_around(&(label.start..label.start));
+        let sentence = label.start..sentence.end.clamp(label.start, label.end);
+        let text = &live.text[sentence.clone()];
+        let Some(pattern) = self.pattern.filter(|pattern| pattern.has_word_and_id()) else {
+            let words = words_of(text);
+            let phrases = (0..words.len()).flat_map(|start| {
+                (start + 1..=words.len().min(start + MAX_TITLE_WORDS)).rev().map(move |end| start..end)
+            });
+            let section =
+                phrases.into_iter().find_map(|phrase| self.by_name.get(words[phrase].join(" ").as_str())?.first())?;
+            return Some((Target::Section(*section), sentence));
+        };
+        let is_own_heading = |id: &str| {
+            let markdown = self.twin.document.markdown();
+            markdown
+                .headings_in(&markdown.span)
+                .any(|part| pattern.opening(markdown.title(part)).is_some_and(|own| own.id == Some(id)))
+        };
+        pattern.mentions(text).find_map(|(start, id_start)| {
+            let id = &text[id_start..id_start + id_length(&text[id_start..])];
+            let target = match self.by_id.get(id) {
+                Some(&section) => Target::Section(section),
+                None if start <= OPENING_BYTES && looks_like_id(id, false) && !is_own_heading(id) => {
+                    Target::Unknown(id.to_owned())
+                }
+                None => return None,
+            };
+            Some((target, sentence.start + start..sentence.start + id_start + id.len()))
+        })
+    }
+}

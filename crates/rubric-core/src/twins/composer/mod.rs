@@ -1,0 +1,9 @@
+//! The composer mode: the twin's list items name the sections that are inlined at run time.
+
+mod items;
+mod repairs;
+mod template;
+
+pub(super) use items::{Quote, counterparts};
+pub(super) use repairs::{add_items, check_quotes};
+pub use template::compose;

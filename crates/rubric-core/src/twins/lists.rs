@@ -1,0 +1,195 @@
+//! Lists in the twin that must name every section, such as `Steps 0, 0.5, 1`.
+
+use std::collections::{HashMap, HashSet};
+
+use super::exceptions::key_for;
+use super::pattern::{Pattern, id_length, looks_like_id};
+use super::sections::Half;
+use super::{Exceptions, Judgement, Pair, State};
+use crate::bar::words_of;
+use crate::offsets::{self, Edit};
+use crate::wording::listed;
+use crate::{Finding, Mode, Passage, Span, rules};
+
+/// How many lines a list may be wrapped over.
+const MAX_WRAPPED_LINES: usize = 20;
+
+/// One list, against the primary's sections.
+pub(super) struct List<'a> {
+    pub(super) passage: Passage,
+    /// The primary's halves that it names, in its own order, each with the live span that names it.
+    pub(super) named: Vec<(&'a Half, Span)>,
+    /// Ids of no section, each with its live span.
+    pub(super) unknown: Vec<(String, Span)>,
+}
+
+pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {
+    for list in lists_of(pair) {
+        match list {
+            Ok(list) => check_one(pair, &list, exceptions, judgement),
+            Err(finding) => {
+                exceptions.give_benefit_of_doubt(&pair.files);
+                judgement.findings.push(finding);
+            }
+        }
+    }
+}
+
+/// Each list of a pair. Every line of a `line:` place is one.
+pub(super) fn lists_of(pair: &Pair) -> Vec<Result<List<'_>, Finding>> {
+    let mut lists = Vec::new();
+    for steps in &pair.entry.lists {
+        match pair.twin.file_passage().follow(steps).map(with_wrapped_lines) {
+            Ok(place) => {
+                let alone = |span: &Span| Ok(List::read(pair, Passage { spans: vec![span.clone()], ..place.clone() }));
+                lists.extend(place.spans.iter().map(alone));
+            }
+            Err(finding) => lists.push(Err(finding)),
+        }
+    }
+    lists
+}
+
+/// A line goes on while it leaves a bracket open or ends in a separator, so that wrapping it is harmless.
+pub(super) fn with_wrapped_lines(mut place: Passage) -> Passage {
+    let (body, end) = (place.markdown.body.clone(), place.markdown.span.end);
+    let is_unfinished = |text: &str| {
+        text.matches(['{', '[', '(']).count() > text.matches(['}', ']', ')']).count()
+            || text.trim_end().ends_with([',', ':']) && !text.ends_with('\n')
+            || text.trim_end().ends_with('|') && !text.trim_start().starts_with('|')
+    };
+    for span in place.spans.iter_mut().filter(|span| !body[(*span).clone()].contains('\n')) {
+        for line in offsets::lines(&body, span.end..end).skip(1).take(MAX_WRAPPED_LINES) {
+            let next = body[line.clone()].trim();
+            let continues = next.starts_with(['`', '|', ',']) && !next.starts_with("```");
+            if next.is_empty() || next.starts_with("```") || !continues && !is_unfinished(&body[span.clone()]) {
+                break;
+            }
+            span.end = line.end;
+        }
+    }
+    place.spans.dedup_by(|next, kept| next.start < kept.end);
+    place
+}
+
+impl<'a> List<'a> {
+    fn read(pair: &'a Pair, passage: Passage) -> Self {
+        let halves: Vec<_> = pair
+            .sections
+            .iter()
+            .filter_map(|section| section.primary.as_ref())
+            .filter(|half| half.heading().is_some())
+            .collect();
+        let mut list = Self { named: Vec::new(), unknown: Vec::new(), passage };
+        let span = list.passage.live().span_of(&list.passage.hull());
+        let text = &list.passage.live().text[span.clone()];
+        let Some(pattern) = pair.pattern.as_ref().filter(|pattern| pattern.has_word_and_id()) else {
+            let words = format!(" {} ", words_of(text).join(" "));
+            let is_named =
+                |half: &&Half| half.id.iter().chain([&half.name]).any(|name| words.contains(&format!(" {name} ")));
+            list.named.extend(halves.into_iter().filter(is_named).map(|half| (half, span.start..span.start)));
+            return list;
+        };
+        let positions: HashMap<_, _> =
+            halves.iter().enumerate().rev().filter_map(|(index, half)| Some((half.id.as_deref()?, index))).collect();
+        for id in run_of_ids(text, pattern, |id| positions.contains_key(id)) {
+            let at = span.start + id.start..span.start + id.end;
+            let id = &text[id];
+            let range =
+                id.split_once('-').and_then(|(first, last)| Some(*positions.get(first)?..=*positions.get(last)?));
+            match positions.get(id).map(|&index| index..=index).or(range) {
+                Some(range) => list.named.extend(range.map(|index| (halves[index], at.clone()))),
+                None => list.unknown.push((id.to_owned(), at)),
+            }
+        }
+        list
+    }
+}
+
+/// The ids after the first mention of the word, with `,`, `/`, `+`, `and` or a parenthesis between them.
+fn run_of_ids(text: &str, pattern: &Pattern, is_known: impl Fn(&str) -> bool) -> Vec<Span> {
+    let id_at = |start: usize| {
+        let id = &text[start..start + id_length(&text[start..])];
+        (is_known(id) || looks_like_id(id, false)).then_some(start..start + id.len())
+    };
+    let after = |id: &Span| {
+        let rest = text[id.end..].trim_start();
+        let rest = rest.strip_prefix('(').and_then(|inside| inside.split_once(')')).map_or(rest, |(_, rest)| rest);
+        let next = rest.trim_start_matches([' ', ',', '/', '+', '&', '、']);
+        let next = next.strip_prefix("and ").unwrap_or(next);
+        id_at(text.len() - next.len()).filter(|_| next.len() < rest.trim_start().len())
+    };
+    std::iter::successors(pattern.mentions(text).find_map(|(_, id)| id_at(id)), after).collect()
+}
+
+fn check_one(pair: &Pair, list: &List<'_>, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {
+    let named: HashSet<_> =
+        list.named.iter().map(|(half, _)| (&half.id, half.id.is_none().then_some(half.start()))).collect();
+    let is_excepted = |index: &usize| matches!(judgement.states.get(index), Some(State::Excepted(_)));
+    let wanted = (0..pair.sections.len())
+        .filter(|index| !is_excepted(index))
+        .filter_map(|index| pair.sections[index].primary.as_ref());
+    let missing = wanted.filter(|half| {
+        half.heading().is_some() && !named.contains(&(&half.id, half.id.is_none().then_some(half.start())))
+    });
+    let missing = unexcused(missing.map(|half| (half.title.clone(), half)).collect(), pair, exceptions);
+    let word = pair.pattern.as_ref().map_or("", |pattern| &pattern.word);
+    let extra = unexcused(list.unknown.iter().map(|(id, at)| (format!("{word} {id}"), at)).collect(), pair, exceptions);
+    if missing.is_empty() && extra.is_empty() {
+        return;
+    }
+    let missing_titles: Vec<_> = missing.iter().map(|(_, half)| half.short_title()).collect();
+    let extra_titles: Vec<_> = extra.iter().map(|(title, _)| title.as_str()).collect();
+    judgement.excusable.extend(missing_titles.iter().chain(&extra_titles).map(|title| key_for(pair, title)));
+    let faults = [
+        (!missing.is_empty()).then(|| format!("lacks {}", listed(&missing_titles))),
+        (!extra.is_empty())
+            .then(|| format!("names {}, which {} does not have", listed(&extra_titles), pair.primary.path())),
+    ];
+    let missing: Vec<_> = missing.iter().map(|(_, half)| *half).collect();
+    let edits = repairs(list, &missing, &extra.iter().map(|(_, at)| *at).collect::<Vec<_>>());
+    let help = if pair.entry.mode == Mode::Composer && pair.entry.write && !edits.is_empty() {
+        judgement.edits.extend(edits.into_iter().map(|edit| (list.passage.clone(), edit)));
+        "run `rubric-sync` to rewrite it".to_owned()
+    } else {
+        format!("correct `{}`", list.passage.address())
+    };
+    let message = format!("the list {}", faults.into_iter().flatten().collect::<Vec<_>>().join(", and "));
+    let source = missing.first().map_or(&pair.primary, |half| &half.passage);
+    let finding = Finding::new(rules::TWIN_LIST, list.passage.location(), message).with_place(list.passage.address());
+    judgement.findings.push(finding.with_related(source.location(), "the primary's section").with_help(help));
+}
+
+fn unexcused<T>(titled: Vec<(String, T)>, pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<(String, T)> {
+    let reasons = exceptions.excuse(pair, &titled.iter().map(|(title, _)| title.as_str()).collect::<Vec<_>>());
+    titled.into_iter().zip(reasons).filter(|(_, reason)| reason.is_none()).map(|(entry, _)| entry).collect()
+}
+
+/// Adds each missing id after that of the section before it. Extra ids go once none is missing.
+fn repairs(list: &List<'_>, missing: &[&Half], extra: &[&Span]) -> Vec<Edit> {
+    let in_source = |at: &Span| list.passage.source_of(at);
+    let all = list.named.iter().map(|(_, at)| at).chain(list.unknown.iter().map(|(_, at)| at));
+    let mut ids: Vec<_> = all.filter(|at| !at.is_empty()).collect();
+    ids.sort_by_key(|at| at.start);
+    ids.dedup();
+    let Some(first) = ids.first().map(|at| in_source(at)) else { return Vec::new() };
+    if !missing.is_empty() {
+        let mut named: Vec<_> = list.named.iter().map(|(half, at)| (half.start(), at)).collect();
+        named.sort_by_key(|(start, _)| *start);
+        let insert = |half: &&Half| {
+            let id = half.id.as_ref()?;
+            let before = named.partition_point(|(start, _)| *start < half.start()).checked_sub(1);
+            Some(match before.map(|index| in_source(named[index].1).end) {
+                Some(end) => Edit::new(end..end, format!(", {id}")),
+                None => Edit::new(first.start..first.start, format!("{id}, ")),
+            })
+        };
+        return missing.iter().filter_map(insert).collect();
+    }
+    let is_extra = |at: &Span| extra.binary_search_by_key(&at.start, |extra| extra.start).is_ok();
+    let Some(first_kept) = ids.iter().position(|at| !is_extra(at)) else { return Vec::new() };
+    let leading = Edit::new(first.start..in_source(ids[first_kept]).start, "");
+    let later = ids[first_kept..].windows(2).filter(|both| is_extra(both[1]));
+    let later = later.map(|both| Edit::new(in_source(both[0]).end..in_source(both[1]).end, ""));
+    Some(leading).filter(|edit| !edit.span.is_empty()).into_iter().chain(later).collect()
+}

@@ -1,0 +1,193 @@
+//! The mirror mode: the twin is a copy, and no edit of either side is ever lost.
+
+mod copies;
+mod layout;
+mod merge;
+mod normal;
+mod order;
+mod spelling;
+
+use std::collections::{HashMap, HashSet};
+
+use layout::Plan;
+pub(crate) use spelling::Spelling;
+
+use super::{History, Judgement, Pair, Section, Side, State};
+use crate::bar::hash;
+use crate::document::PartKind;
+use crate::lock::{CopyRecord, PairRecords};
+use crate::wording::shell_word;
+use crate::{Passage, Request};
+
+/// The judging of one pair.
+struct Mirror<'a> {
+    pair: &'a Pair,
+    history: History<'a>,
+    request: &'a Request,
+    judgement: &'a mut Judgement,
+    spelling: Spelling,
+    /// How much deeper the twin's headings are, because its place is.
+    shift: isize,
+    /// For the primary, then for the twin.
+    plans: [Plan; 2],
+    records: Vec<CopyRecord>,
+}
+
+/// One side of a section, in the twin's spelling.
+struct Copy {
+    normal: String,
+    hash: String,
+}
+
+pub(super) fn judge(
+    pair: &Pair,
+    history: History<'_>,
+    request: &Request,
+    next: &mut PairRecords,
+    judgement: &mut Judgement,
+) {
+    let level = |place: &Passage| {
+        place.part.as_ref().filter(|part| part.kind == PartKind::Heading).map(|part| part.depth as isize)
+    };
+    let shift = level(&pair.twin).zip(level(&pair.primary)).map_or(0, |(twin, primary)| twin - primary);
+    let spelling = Spelling::new(&pair.entry.replace);
+    let mut mirror =
+        Mirror { pair, history, request, judgement, spelling, shift, plans: Default::default(), records: Vec::new() };
+    mirror.judge_sections();
+    mirror.judge_order(next);
+    next.copies = mirror.records;
+    for (side, plan) in [Side::Primary, Side::Twin].into_iter().zip(&mirror.plans) {
+        // Lines picked here and there have no one place to write to.
+        let is_writable = pair.passage(side).spans.len() == 1 && (side == Side::Primary || pair.entry.write);
+        let edits =
+            if is_writable && !matches!(history, History::Unstarted) { plan.edits(pair, side) } else { Vec::new() };
+        mirror.judgement.edits.extend(edits.into_iter().map(|edit| (pair.passage(side).clone(), edit)));
+    }
+}
+
+impl<'a> Mirror<'a> {
+    fn judge_sections(&mut self) {
+        let pair = self.pair;
+        let mut records: HashMap<&str, Vec<&CopyRecord>> = HashMap::new();
+        for record in self.history.records().iter().flat_map(|records| &records.copies) {
+            records.entry(&record.title).or_default().push(record);
+        }
+        let renamed = self.renamed_sections(&records);
+        let anchors = if pair.sections.iter().all(|section| section.twin.is_some()) {
+            Vec::new()
+        } else {
+            pair.anchors(Side::Twin)
+        };
+        for (index, section) in pair.sections.iter().enumerate() {
+            let [primary, twin] = [Side::Primary, Side::Twin].map(|side| self.copy(section, side));
+            // After a merge conflict, the record that matches most of the text.
+            let likeness = |record: &&CopyRecord| {
+                let matches = |copy: &Option<Copy>, hash: &String| {
+                    usize::from(copy.as_ref().is_some_and(|copy| copy.hash == *hash))
+                };
+                std::cmp::Reverse(matches(&primary, &record.primary) + matches(&twin, &record.twin))
+            };
+            let record =
+                records.remove(section.key.as_str()).and_then(|rivals| rivals.into_iter().min_by_key(likeness));
+            match (&primary, &twin) {
+                (Some(primary), Some(twin)) => self.judge_both(index, [primary, twin], record),
+                _ if matches!(self.judgement.states.get(&index), Some(State::Excepted(_))) => {
+                    self.records.extend(record.cloned())
+                }
+                _ => {
+                    let anchor = anchors.get(index).cloned().unwrap_or_else(|| pair.twin.location());
+                    self.judge_one_sided(index, twin.as_ref(), record, &anchor, renamed.get(&index));
+                }
+            }
+        }
+        let titles = if records.is_empty() { HashSet::new() } else { pair.titles_in_files() };
+        let mut unmatched: Vec<_> = records.into_values().map(|rivals| rivals[0]).collect();
+        unmatched.sort_by_key(|record| &record.title);
+        for record in unmatched {
+            if titles.contains(&record.title) {
+                self.records.push(record.clone());
+            } else {
+                self.judgement.stale.push(format!("@{} > {}", pair.name(), record.title));
+            }
+        }
+    }
+
+    /// A section with an accepted difference that the primary has retitled: for the new section and for the old one,
+    /// the twin's text under the new title.
+    fn renamed_sections(&mut self, records: &HashMap<&str, Vec<&'a CopyRecord>>) -> HashMap<usize, String> {
+        let below_title = |text: &str| normal::of_text(text.split_once('\n').map_or("", |(_, rest)| rest));
+        let sections = || self.pair.sections.iter().enumerate();
+        let mut orphans = HashMap::new();
+        for (index, section) in sections().filter(|(_, section)| section.primary.is_none()) {
+            let record =
+                records.get(section.key.as_str()).map(|rivals| rivals[0]).filter(|record| record.reason.is_some());
+            if let Some(record) =
+                record.filter(|record| self.copy(section, Side::Twin).is_some_and(|copy| copy.hash == record.twin))
+            {
+                orphans.insert(below_title(&record.primary_text.join("\n")), (index, record));
+            }
+        }
+        let mut renamed = HashMap::new();
+        for (index, section) in
+            sections().filter(|(_, section)| section.twin.is_none() && !records.contains_key(section.key.as_str()))
+        {
+            if orphans.is_empty() {
+                break;
+            }
+            let text = self.text(section, Side::Primary);
+            let Some((old, record)) = orphans.remove(&below_title(&text)) else { continue };
+            let own = self.text(&self.pair.sections[old], Side::Twin);
+            let retitled = [text.lines().next().unwrap_or_default()]
+                .into_iter()
+                .chain(own.lines().skip(1))
+                .collect::<Vec<_>>()
+                .join("\n");
+            let reason = record.reason.clone();
+            self.records.push(accepted_record(&section.key, reason, &text, &retitled));
+            renamed.extend([(index, retitled), (old, String::new())]);
+        }
+        renamed
+    }
+
+    fn copy(&self, section: &Section, side: Side) -> Option<Copy> {
+        let normal = match side {
+            Side::Primary => normal::of_passage(section.passage(side)?, &self.spelling, self.shift),
+            Side::Twin => normal::of_passage(section.passage(side)?, &Spelling::default(), 0),
+        };
+        Some(Copy { hash: hash(&normal), normal })
+    }
+
+    /// One side's source in the twin's spelling. It is empty if that side lacks the section.
+    fn text(&self, section: &Section, side: Side) -> String {
+        match (section.passage(side), side) {
+            (None, _) => String::new(),
+            (Some(passage), Side::Primary) => self.spelling.apply(&normal::shifted_text(&passage.source(), self.shift)),
+            (Some(passage), Side::Twin) => passage.source(),
+        }
+    }
+
+    fn plan(&mut self, target: Side) -> &mut Plan {
+        &mut self.plans[usize::from(target == Side::Twin)]
+    }
+
+    fn is_starting(&self) -> bool {
+        matches!(self.history, History::Starting)
+    }
+
+    /// The ways out of a difference that only a person can settle.
+    fn choices(&self, section: &Section) -> String {
+        let overwrite =
+            if self.pair.entry.write { "`--from primary` to overwrite the twin" } else { "generate the twin anew" };
+        let address = shell_word(&section.address);
+        format!(
+            "run `rubric-sync --from twin {address}` to keep the twin's, {overwrite}, or {} to keep both",
+            section.accept_command()
+        )
+    }
+}
+
+fn accepted_record(key: &str, reason: Option<String>, primary: &str, twin: &str) -> CopyRecord {
+    let [primary_text, twin_text] = [primary, twin].map(|text| text.lines().map(str::to_owned).collect());
+    let [primary, twin] = [primary, twin].map(|text| hash(&normal::of_text(text)));
+    CopyRecord { title: key.to_owned(), reason, primary, twin, primary_text, twin_text }
+}

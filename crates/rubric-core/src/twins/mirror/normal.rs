@@ -1,0 +1,114 @@
+//! The form in which a mirror's sides are compared: text, nesting and order, however wrapped.
+
+use super::Spelling;
+use crate::document::{BlockKind, Markdown, is_unspaced, list_marker};
+use crate::offsets::{self, Edit, starting_in};
+use crate::{Passage, Span};
+
+/// One line per block. Heading levels are moved by `shift`.
+pub(super) fn of_passage(passage: &Passage, spelling: &Spelling, shift: isize) -> String {
+    passage.spans.iter().map(|span| of_span(&passage.markdown, span, spelling, shift)).collect()
+}
+
+pub(super) fn of_text(text: &str) -> String {
+    Markdown::of_text(text)
+        .map_or(text.to_owned(), |markdown| of_span(&markdown, &markdown.span, &Spelling::default(), 0))
+}
+
+fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize) -> String {
+    let blocks = starting_in(&markdown.blocks, span, |block| block.start);
+    let lead_in = &markdown.body[span.start..blocks.first().map_or(span.end, |first| first.start)];
+    let mut lines = vec![unwrap(&spelling.apply(lead_in.trim_end_matches([' ', '>'])))];
+    for block in blocks {
+        let source = &markdown.body[block.start..markdown.block_end(block.start).min(span.end)];
+        let source = if block.quotes_around > 0 { without_quote_marks(source) } else { source.to_owned() };
+        let heading = markdown.headings_in(&(block.start..block.start + 1)).next();
+        let text = match (block.kind, heading) {
+            (_, Some(heading)) => {
+                let title = unwrap(&markdown.body[heading.title.clone()]);
+                let after = source
+                    .split_inclusive('\n')
+                    .skip(1)
+                    .filter(|line| !line.trim().chars().all(|c| c == '=' || c == '-'));
+                let after: String = after.filter(|_| source.trim_start().starts_with('#')).collect();
+                spelling.apply(&format!("{} {title} {after}", "#".repeat(shifted(heading.depth, shift))))
+            }
+            (BlockKind::Item, _) => {
+                let marker = list_marker(&source).unwrap_or_default();
+                let bullet = if marker.len() == 1 { "-" } else { marker.trim_end_matches(['.', ')']) };
+                format!("{bullet} {}", spelling.apply(&source[marker.len()..]))
+            }
+            (BlockKind::Row, _) => spelling.apply(&without_padding(&source)),
+            _ => spelling.apply(&source),
+        };
+        let text = if block.kind == BlockKind::Code { dedent(&text, markdown, block.start) } else { unwrap(&text) };
+        if !text.is_empty() {
+            lines.push(format!("{}{}{text}", "  ".repeat(block.items_around), "> ".repeat(block.quotes_around)));
+        }
+    }
+    lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
+}
+
+/// A text with its headings moved by `shift`.
+pub(super) fn shifted_text(text: &str, shift: isize) -> String {
+    let Some(markdown) = (shift != 0).then(|| Markdown::of_text(text)).flatten() else { return text.to_owned() };
+    let remark = markdown.headings_in(&markdown.span).map(|heading| {
+        let written = offsets::trim(text, heading.span.start..markdown.block_end(heading.span.start));
+        Edit::new(
+            written,
+            format!("{} {}", "#".repeat(shifted(heading.depth, shift)), unwrap(&text[heading.title.clone()])),
+        )
+    });
+    offsets::apply(text, remark).unwrap_or_else(|| text.to_owned())
+}
+
+fn shifted(level: usize, shift: isize) -> usize {
+    level.saturating_add_signed(shift).clamp(1, 6)
+}
+
+/// Prose on one line. A line may have been broken after a hyphen, or inside text that has no spaces.
+fn unwrap(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_ascii_whitespace() {
+        let after_hyphen = line.strip_suffix('-').is_some_and(|stem| stem.ends_with(char::is_alphanumeric));
+        if !line.is_empty() && !after_hyphen && !line.ends_with(is_unspaced) && !word.starts_with(is_unspaced) {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    // The mark of a quote that follows belongs to the next block.
+    if text.trim_end_matches([' ', '>']).ends_with('\n') && text.trim_end().ends_with('>') {
+        line.truncate(line.trim_end_matches([' ', '>']).len());
+    }
+    line
+}
+
+fn without_quote_marks(source: &str) -> String {
+    let unquoted = |line| {
+        let rest = str::trim_start_matches(line, [' ', '>']);
+        let marks = &line[..line.len() - rest.len()];
+        marks.rfind('>').map_or(line, |last| &line[last + 1..])
+    };
+    let (first, rest) = source.split_at(source.find('\n').unwrap_or(source.len()));
+    [first].into_iter().chain(rest.split_inclusive('\n').map(unquoted)).collect()
+}
+
+/// A table row without the spaces and dashes that only align it.
+fn without_padding(row: &str) -> String {
+    let cell = |cell: &'_ str| match cell.trim() {
+        rule if rule.contains('-') && rule.chars().all(|c| c == '-' || c == ':') => "-".to_owned(),
+        text => text.to_owned(),
+    };
+    row.split('|').map(cell).collect::<Vec<_>>().join(" | ")
+}
+
+/// Code keeps its lines, less the indentation of its opening.
+fn dedent(code: &str, markdown: &Markdown, start: usize) -> String {
+    let before = &markdown.body[..start];
+    let indent = before.len() - before.rfind('\n').map_or(0, |feed| feed + 1);
+    let dedented = |line| {
+        let spaces = str::len(line) - str::trim_start_matches(line, ' ').len();
+        line[spaces.min(indent)..].trim_end()
+    };
+    code.trim_end().lines().map(dedented).collect::<Vec<_>>().join("\n")
+}

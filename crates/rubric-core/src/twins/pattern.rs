@@ -1,0 +1,87 @@
+//! The `sections` pattern, such as `Step {id}`.
+
+use crate::document::{fold_plainly, is_latin};
+use crate::place::without_emoji;
+
+#[derive(Debug, Clone)]
+pub(super) struct Pattern {
+    /// What comes before the id, in lower case where it is ASCII.
+    prefix: String,
+    /// What follows the id. `None` if the pattern has no id.
+    suffix: Option<String>,
+    /// The prefix as the config spells it.
+    pub(super) word: String,
+}
+
+/// The opening of a label that fits the pattern.
+pub(super) struct Opening<'a> {
+    pub(super) id: Option<&'a str>,
+    /// The rest of the label.
+    pub(super) name: &'a str,
+}
+
+impl Pattern {
+    pub(super) fn new(text: &str) -> Self {
+        let text = fold_plainly(text.trim_start_matches('#'));
+        let (prefix, suffix) =
+            text.split_once("{id}").map_or((&*text, None), |(prefix, suffix)| (prefix, Some(suffix)));
+        let word = without_emoji(prefix).trim().to_owned();
+        Self { prefix: word.to_ascii_lowercase(), suffix: suffix.map(str::to_owned), word }
+    }
+
+    /// Whether a text can name a section by a word and an id.
+    pub(super) fn has_word_and_id(&self) -> bool {
+        !self.prefix.is_empty() && self.suffix.is_some()
+    }
+
+    pub(super) fn opening<'a>(&self, label: &'a str) -> Option<Opening<'a>> {
+        let rest = self.after_word(without_emoji(label))?;
+        let Some(suffix) = &self.suffix else {
+            return (!rest.starts_with(is_latin) || !self.prefix.ends_with(is_latin))
+                .then_some(Opening { id: None, name: label });
+        };
+        if rest.starts_with(char::is_alphabetic) && self.prefix.ends_with(is_latin) {
+            return None;
+        }
+        let rest = rest.trim_start();
+        let (id, after) = rest.split_at(id_length(rest));
+        // "Step by step" has no id, but "Lens security: ..." has.
+        let is_named = !self.prefix.is_empty() && !id.is_empty() && (after.is_empty() || after.starts_with(':'));
+        let name = after.strip_prefix(suffix.as_str())?.trim_start_matches([' ', ':', '.', '-', ')']);
+        (is_named || looks_like_id(id, !self.prefix.is_empty())).then_some(Opening { id: Some(id), name })
+    }
+
+    /// Each place in a text where the word, singular or plural, stands before an id: the word's offset and the id's.
+    pub(super) fn mentions<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, usize)> + 'a {
+        text.char_indices().filter(|_| self.has_word_and_id()).filter_map(move |(start, _)| {
+            let rest = self.after_word(&text[start..]).filter(|_| !text[..start].ends_with(is_latin))?;
+            let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest);
+            let id = rest.trim_start_matches([' ', ':']);
+            let stands_apart = id.len() < rest.len() || !id.starts_with(char::is_alphabetic);
+            (stands_apart && id_length(id) > 0).then_some((start, text.len() - id.len()))
+        })
+    }
+
+    fn after_word<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text.split_at_checked(self.prefix.len())
+            .filter(|(word, _)| word.eq_ignore_ascii_case(&self.prefix))
+            .map(|(_, rest)| rest)
+    }
+}
+
+/// An id runs over letters and digits, and over a `.` or `-` between them.
+pub(super) fn id_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let goes_on = |at: usize| match bytes[at] {
+        b'.' => at > 0 && bytes.get(at + 1).is_some_and(u8::is_ascii_digit),
+        // A capital after a dash opens the title: "Step 2—Read".
+        b'-' => at > 0 && bytes.get(at + 1).is_some_and(|next| next.is_ascii_digit() || next.is_ascii_lowercase()),
+        byte => byte.is_ascii_alphanumeric(),
+    };
+    (0..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len())
+}
+
+pub(super) fn looks_like_id(id: &str, may_be_letters: bool) -> bool {
+    let is_letters = may_be_letters && (1..=4).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_uppercase());
+    is_letters || id.contains(|c: char| c.is_ascii_digit())
+}
