@@ -1,0 +1,57 @@
+"""Times commands against each other."""
+
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+MEMORY_RUNS = 5
+
+
+@dataclass(frozen=True)
+class Command:
+    words: Sequence[str | Path]
+    cwd: Path
+    # A linter that found something has still done its work.
+    exits: Sequence[int] = (0,)
+
+    def check(self) -> None:
+        """Runs it once, and stops the benchmark if it does not end as it should."""
+        done = subprocess.run(self.words, cwd=self.cwd, capture_output=True, text=True, check=False)
+        if done.returncode not in self.exits:
+            said = (done.stdout + done.stderr)[-2000:]
+            sys.exit(f"`{shlex.join(map(str, self.words))}` gave exit {done.returncode}, not {self.exits}:\n{said}")
+
+    def milliseconds(self) -> float:
+        start = time.perf_counter()
+        subprocess.call(self.words, cwd=self.cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return (time.perf_counter() - start) * 1000
+
+    def mebibytes(self) -> float:
+        # A child of this process would count Python's memory as its own peak, so GNU time starts it.
+        with tempfile.NamedTemporaryFile("r") as report:
+            Command(["time", "--format=%M", f"--output={report.name}", *self.words], self.cwd, self.exits).check()
+            return int(report.read().split()[-1]) / 1024
+
+
+@dataclass(frozen=True)
+class Cost:
+    milliseconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.milliseconds:.1f} ms, {self.mebibytes:.1f} MiB"
+
+
+def compare(commands: Sequence[Command], runs: int) -> list[Cost]:
+    """Medians of alternating runs, so that a change in load falls on each command alike."""
+    for command in commands:
+        command.check()
+    times = zip(*([command.milliseconds() for command in commands] for _ in range(runs)))
+    peaks = zip(*([command.mebibytes() for command in commands] for _ in range(MEMORY_RUNS)))
+    return [Cost(statistics.median(taken), statistics.median(peak)) for taken, peak in zip(times, peaks)]

@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Measures workflow-lint against its peers, against Python, and against itself at 10 times the input.
+
+It needs a release build, GNU time, and `pip install -r bench/requirements.txt`. It exits 1 if a target is missed.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import trees
+from measure import Command, compare
+
+BENCH = Path(__file__).resolve().parent
+PARTS = ["pins", "agents", "growth", "script"]
+
+
+@dataclass(frozen=True)
+class Bench:
+    programs: Path
+    tree: Path | None
+    scratch: Path
+    runs: int
+
+    @property
+    def lint(self) -> Path:
+        return self.programs / "workflow-lint"
+
+    def workspace(self, name: str, config: str = "") -> Path:
+        """A copy, so that a given tree is never written to."""
+        root = self.scratch / name
+        if self.tree:
+            shutil.copytree(self.tree, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        else:
+            trees.workspace(root)
+        return trees.write(root, {".claude/rubric.toml": f"version = 1\n{config}"})
+
+    def pins(self) -> bool:
+        root = self.workspace("pins")
+        tokens, files = shared_words(root), [trees.PRIMARY, trees.TWIN]
+        ours = "".join(f"[[pin]]\nid = '{it}'\nwhy = 'Needed.'\nin = {files}\ntokens = ['{it}']\n" for it in tokens)
+        theirs = "".join(
+            f"  - {{id: {it}, kind: file_content_matches, paths: {files}, pattern: {it}, level: error}}\n"
+            for it in tokens
+        )
+        configs = {
+            ".claude/rubric.toml": f"version = 1\nextends = []\n{ours}",
+            ".alint.yml": f"version: 1\nrules:\n{theirs}",
+        }
+        trees.write(root, configs)
+        commands = [Command([self.lint], root), Command([peer("alint"), "check"], root)]
+        lint, alint = compare(commands, self.runs)
+
+        # Both must notice a token that is gone, or they were timed doing nothing.
+        text = (root / trees.TWIN).read_text(encoding="utf-8")
+        trees.write(root, {trees.TWIN: re.sub(tokens[-1], "", text, flags=re.IGNORECASE)})
+        for command in commands:
+            Command(command.words, root, exits=[1]).check()
+        print(f"Four tokens in two files: workflow-lint {lint}; alint {alint}")
+        return verdict("times faster", alint.milliseconds / lint.milliseconds, least=2)
+
+    def agents(self) -> bool:
+        root = self.workspace("agents", 'extends = ["agents"]\n')
+        commands = [Command([self.lint], root, exits=[0, 1]), Command([peer("agnix")], root, exits=[0, 1])]
+        lint, agnix = compare(commands, self.runs)
+        print(f"The pack `agents`: workflow-lint {lint}; agnix {agnix}")
+        is_fast = verdict("times faster", agnix.milliseconds / lint.milliseconds, least=2)
+        return verdict("of its memory", lint.mebibytes / agnix.mebibytes, most=0.5) and is_fast
+
+    def growth(self) -> bool:
+        met = []
+        for name, make in {"files": trees.with_files, "sections": trees.with_sections, "pins": trees.with_pins}.items():
+            roots = [make(self.scratch / f"{name}-{scale}", scale) for scale in [1, 10]]
+            for root in roots:
+                Command([self.programs / "rubric-sync", "init"], root).check()
+            small, large = compare([Command([self.lint], root) for root in roots], self.runs)
+            print(f"10 times the {name}: from {small} to {large}")
+            met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
+            met.append(verdict("times the memory", large.mebibytes / small.mebibytes, most=12))
+        return all(met)
+
+    def script(self) -> bool:
+        tree: list[str | Path] = ["--tree", self.tree] if self.tree else []
+        sys.stdout.flush()
+        return subprocess.call([sys.executable, BENCH / "script_ratios.py", "--bin", self.programs, *tree]) == 0
+
+
+def shared_words(root: Path) -> list[str]:
+    """Four long words that both reviewers repeat, spread over the primary."""
+    primary, twin = (
+        Counter(re.findall(r"(?<= )[a-z]{6,}(?=[ ,.])", (root / path).read_text(encoding="utf-8")))
+        for path in [trees.PRIMARY, trees.TWIN]
+    )
+    words = [word for word in primary if min(primary[word], twin[word]) > 1]
+    if len(words) < 4:
+        sys.exit(f"{trees.PRIMARY} and {trees.TWIN} have too few words in common to pin")
+    return [words[(len(words) - 1) * third // 3] for third in range(4)]
+
+
+def peer(name: str) -> str:
+    found = shutil.which(name, path=Path(sys.executable).parent) or shutil.which(name)
+    return found or sys.exit(f"{name} is not installed: run `pip install -r bench/requirements.txt`")
+
+
+def verdict(unit: str, ratio: float, *, least: float = 0, most: float = float("inf")) -> bool:
+    is_met = least <= ratio <= most
+    target = f"at least {least}" if least else f"at most {most}"
+    print(f"  {ratio:.2f} {unit} (target: {target}): {'met' if is_met else 'MISSED'}", flush=True)
+    return is_met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=BENCH.parent / "target/release", help="the folder of both binaries")
+    parser.add_argument("--tree", type=Path, help=f"a repository with {trees.PRIMARY} and {trees.TWIN}")
+    parser.add_argument("--runs", type=int, default=41, help="timed runs of each command")
+    parser.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
+    options = parser.parse_args()
+    if not (options.bin / "workflow-lint").is_file():
+        parser.error(f"{options.bin} has no workflow-lint: run `cargo build --release`")
+    if not shutil.which("time"):
+        parser.error("GNU time is not installed")
+    if options.tree and not all((options.tree / path).is_file() for path in [trees.PRIMARY, trees.TWIN]):
+        parser.error(f"{options.tree} needs {trees.PRIMARY} and {trees.TWIN}")
+
+    os.environ.update(DO_NOT_TRACK="1", AGNIX_TELEMETRY="0")
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, medians of {options.runs} alternating runs")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.bin.resolve(), options.tree, Path(scratch), options.runs)
+        met = [getattr(bench, part)() for part in options.only or PARTS]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,106 @@
+"""Seeded trees of made-up prompts, shaped like real ones."""
+
+import random
+from pathlib import Path
+
+PRIMARY = ".claude/agents/code-reviewer.md"
+TWIN = ".claude/agents/codex-code-reviewer.md"
+
+SUBJECTS = ["the dispatcher", "each worker", "a checkpoint", "the `judge_model`", "the upload", "every baseline"]
+CLAIMS = [
+    "must record its seed before the first batch",
+    "never holds more than {n} rows in memory",
+    "is **retried** at most {n} times, and then reported",
+    "may be skipped only if the plan says why (see #{n})",
+    "follows `scripts/step_{small}.py`, which keeps the raw completions",
+    "is Major unless `code-reviewer.md` Step {small} excuses it",
+    "finishes within {n} min — a slower one is Minor",
+]
+
+
+def sentence(draw: random.Random) -> str:
+    claim = draw.choice(CLAIMS).format(n=draw.randrange(2, 900), small=draw.randrange(10))
+    subject = draw.choice(SUBJECTS)
+    return f"{subject[0].upper()}{subject[1:]} {claim}."
+
+
+def section(draw: random.Random, number: int) -> str:
+    """About 1 KB."""
+    prose = "\n".join(sentence(draw) for _ in range(9))
+    items = "".join(f"- {sentence(draw)}\n" for _ in range(5))
+    fence = f"```sh\nuv run scripts/step_{number % 10}.py --dry-run\n```\n\n" if number % 4 == 0 else ""
+    return f"## Step {number}: Gate {number}\n\nA missed gate-{number}-marker is Critical.\n{prose}\n\n{items}\n{fence}"
+
+
+def body(seed: int, sections: int) -> str:
+    draw = random.Random(seed)
+    return "".join(section(draw, number) for number in range(sections))
+
+
+def prompt(name: str, text: str) -> str:
+    return f"---\nname: {name}\ndescription: Reviews a change. Use when a diff is ready.\n---\n{text}"
+
+
+def write(root: Path, files: dict[str, str]) -> Path:
+    for path, text in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text, encoding="utf-8")
+    return root
+
+
+def workspace(root: Path) -> Path:
+    """About 80 prompts and 2 MB, one of them very large."""
+    files = {"CLAUDE.md": body(0, 60), ".claude/skills/task/SKILL.md": prompt("task", body(1, 330))}
+    files |= {PRIMARY: prompt("code-reviewer", body(2, 60)), TWIN: prompt("codex-code-reviewer", body(3, 35))}
+    files |= {f"scripts/step_{number}.py": "" for number in range(10)}
+    for number in range(25):
+        files[f".claude/agents/agent-{number}.md"] = prompt(f"agent-{number}", body(100 + number, 30))
+        files[f".claude/skills/skill-{number}/SKILL.md"] = prompt(f"skill-{number}", body(200 + number, 20))
+        files[f".claude/rules/rule-{number}.md"] = f"---\npaths: [scripts/**]\n---\n{body(300 + number, 10)}"
+    return write(root, files)
+
+
+def twins(mode: str, primary: str, twin: str) -> str:
+    return f'[[twins]]\nname = "{mode}"\nmode = "{mode}"\nprimary = "{primary}"\ntwin = "{twin}"\n'
+
+
+def with_files(root: Path, scale: int) -> Path:
+    """Agents with Codex mirrors, under the pack `agents`."""
+    mirror = twins("mirror", ".claude/agents/{name}.md", ".codex/agents/{name}.toml")
+    files = {".claude/rubric.toml": f"version = 1\n{mirror}"}
+    for number in range(50 * scale):
+        name, text = f"agent-{number}", body(number, 10)
+        files[f".claude/agents/{name}.md"] = prompt(name, text)
+        files[f".codex/agents/{name}.toml"] = (
+            f"name = '{name}'\ndescription = 'A'\ndeveloper_instructions = '''\n{text}'''"
+        )
+    return write(root, files)
+
+
+def with_sections(root: Path, scale: int) -> Path:
+    """One primary with a twin in each mode."""
+    count = 100 * scale
+    text = body(0, count)
+    config = "".join(twins(mode, PRIMARY, f"{mode}.md") for mode in ["mirror", "paraphrase", "composer"])
+    files = {
+        ".claude/rubric.toml": f'version = 1\nextends = []\n{config}sections = "Step {{id}}"\n',
+        PRIMARY: prompt("code-reviewer", text),
+        "mirror.md": text,
+        "paraphrase.md": text.replace("A missed", "Skipping the"),
+        "composer.md": "".join(f'- "Step {number}: Gate {number}": a miss is Critical.\n' for number in range(count)),
+    }
+    return write(root, files)
+
+
+def with_pins(root: Path, scale: int) -> Path:
+    """Pins on the sections of one prompt."""
+    pins = "".join(
+        f'[[pin]]\nid = "gate-{number}"\nwhy = "It blocks."\nin = ["{PRIMARY} > Step {number % 200}"]\n'
+        f'tokens = ["gate-{number % 200}-marker"]\nwith = ["Critical"]\n'
+        for number in range(200 * scale)
+    )
+    files = {
+        ".claude/rubric.toml": f"version = 1\nextends = []\n{pins}",
+        PRIMARY: prompt("code-reviewer", body(0, 200)),
+    }
+    return write(root, files)
