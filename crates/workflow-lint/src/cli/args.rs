@@ -1,0 +1,142 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use rubric_core::Format;
+
+use crate::lint::Options;
+
+const EXAMPLES: &str = "\
+Examples:
+  workflow-lint                          check twins, pins and all default rules
+  workflow-lint --check-script-refs      run one pin, rule or bundle
+  workflow-lint --files CLAUDE.md        keep to findings in or about a file
+  workflow-lint --update-baseline        put up with today's rule findings, but no new one
+  workflow-lint find 'work-conserving'   see where the prompts say it, and what pins it
+  workflow-lint explain missing-path     read a check's reason, settings and examples
+
+Exit codes: 0 clean or only warnings, 1 findings, 2 could not run.";
+
+/// Checks AI agent prompts and their scripts: twins, pins and workflow rules.
+#[derive(Parser)]
+#[command(name = super::TOOL, bin_name = super::TOOL, version, after_help = EXAMPLES)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) lint: LintArgs,
+    #[command(flatten)]
+    pub(super) shared: Shared,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// List the pins, rules and bundles
+    Rules,
+    /// Show a check's reason and settings, with a failing and a passing example
+    Explain {
+        /// The id of a pin, rule, bundle or finding
+        #[arg(required_unless_present = "all")]
+        id: Option<String>,
+        /// Explain every check, as one Markdown page
+        #[arg(long, conflicts_with = "id")]
+        all: bool,
+    },
+    /// Show each place whose live text holds TEXT, as an address for a pin's `in`
+    Find {
+        /// Matched as a pin's token is: whole words, through line wraps and emphasis
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Damage each pinned token in memory, and report the pins that still pass
+    Prove {
+        /// The pins to prove [default: all]
+        ids: Vec<String>,
+    },
+    /// Run as a Claude Code PostToolUse and Stop hook, reading the event from stdin
+    #[command(after_help = "Exit codes: 0 clean, 2 findings, 1 could not run.")]
+    Hook,
+    /// Print the JSON Schema of the config, for editors
+    Schema,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args, Default, PartialEq)]
+pub(super) struct LintArgs {
+    /// Run only this pin, rule or bundle, or `twins`; also written --check-ID
+    #[arg(long = "check", value_name = "ID")]
+    checks: Vec<String>,
+    /// Keep to findings in or about these files or folders
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    files: Vec<PathBuf>,
+    /// Record today's rule findings in .claude/rubric.baseline
+    #[arg(long)]
+    update_baseline: bool,
+    /// Use this file in place of .claude/workflow.yaml
+    #[arg(long, value_name = "PATH")]
+    file: Option<OsString>,
+    /// Rewrite the tables that are generated from the workflow file
+    #[arg(long)]
+    emit_tables: bool,
+    /// Let git-recipes-root-guard run the tree's own guard script
+    #[arg(long)]
+    allow_commands: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(super) struct Shared {
+    /// The tree to check [default: the nearest folder upward with a config, a workflow.yaml or .git]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(super) root: Option<PathBuf>,
+    /// The config [default: .claude/rubric.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    /// Add a pack: agents, research-workflow, or the path of a .toml file
+    #[arg(long = "pack", global = true, value_name = "NAME")]
+    pub(super) packs: Vec<String>,
+    /// How findings are written [default: pretty on a terminal, else line]
+    #[arg(long, global = true, value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
+}
+
+impl Cli {
+    /// A config adds ids of its own, so `--check-ID` cannot be a fixed flag. It is read as `--check=ID`.
+    pub(super) fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let flags = arguments.iter().position(|word| word == "--" || word == "find").unwrap_or(arguments.len());
+        let respelt = |word: &OsString| match word.to_str().and_then(|word| word.strip_prefix("--check-")) {
+            Some(id) => format!("--check={id}").into(),
+            None => word.clone(),
+        };
+        Self::try_parse_from(arguments[..flags].iter().map(respelt).chain(arguments[flags..].iter().cloned()))
+    }
+}
+
+impl LintArgs {
+    pub(super) fn options(self, shared: &Shared) -> Options {
+        let Self { checks, files, update_baseline, file, emit_tables, allow_commands } = self;
+        let workflow_file = file.filter(|path| !path.is_empty()).map(PathBuf::from);
+        Options {
+            checks,
+            packs: shared.packs.clone(),
+            files,
+            workflow_file,
+            emit_tables,
+            update_baseline,
+            allow_commands,
+        }
+    }
+}
+
+impl Shared {
+    pub(super) fn format(&self) -> Format {
+        self.format.unwrap_or_else(Format::for_stderr)
+    }
+}

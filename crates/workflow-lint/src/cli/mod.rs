@@ -1,0 +1,104 @@
+//! Reads the command line, runs the command and chooses the exit code.
+
+mod args;
+mod find;
+mod hook;
+mod output;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, CommandFactory};
+use rubric_core::{Error, Finding, Format, Report, Workspace, printable};
+
+use self::args::{Cli, Command, LintArgs, Shared};
+use crate::config::{Catalog, Wishes};
+use crate::lint::{Linted, Options, lint};
+use crate::text::suggestion;
+use crate::{baseline, notices, reference};
+
+const TOOL: &str = "workflow-lint";
+
+pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
+    let (outcome, is_hook) = match Cli::read(&arguments) {
+        Ok(cli) => {
+            let is_hook = matches!(cli.command, Some(Command::Hook));
+            (dispatch(cli).map_err(|error| Report::print_error(TOOL, &error)), is_hook)
+        }
+        Err(error) => {
+            let _ = error.print();
+            let outcome = if error.use_stderr() { Err(ExitCode::from(2)) } else { Ok(ExitCode::SUCCESS) };
+            (outcome, arguments.iter().any(|word| word == "hook"))
+        }
+    };
+    // To Claude Code, 2 means findings: a typo in the settings would block every Stop.
+    outcome.unwrap_or_else(|code| if is_hook { ExitCode::FAILURE } else { code })
+}
+
+fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
+    let open = || Workspace::open(shared.root.as_deref(), shared.config.as_deref());
+    let catalog = |workspace: &Workspace, every_pack| {
+        Catalog::load(workspace, &Wishes { packs: &shared.packs, every_pack, ..Wishes::default() })
+    };
+    let Some(command) = command else { return check(&open()?, &lint.options(&shared), shared.format()) };
+    if lint != LintArgs::default() {
+        return Err(Error::Usage("a command takes only --root, --config, --pack and --format".to_owned()));
+    }
+    match command {
+        Command::Rules => output::print(&reference::list(&catalog(&open()?, true)?, output::wants_json(&shared)?)?),
+        Command::Explain { id: Some(id), .. } => output::print(&reference::explain(&catalog(&open()?, true)?, &id)?),
+        Command::Explain { id: None, .. } => output::print(&reference::page(&catalog(&open()?, true)?)?),
+        Command::Find { text } => {
+            let workspace = open()?;
+            find::find(&workspace, catalog(&workspace, false)?, &text, output::wants_json(&shared)?)
+        }
+        Command::Prove { ids } => prove(&open()?, &ids, &shared),
+        Command::Hook => hook::run(&shared),
+        Command::Schema => output::print(&format!("{:#}\n", reference::schema()?)),
+        Command::Completions { shell } => completions(shell),
+    }
+}
+
+fn check(workspace: &Workspace, options: &Options, format: Format) -> Result<ExitCode, Error> {
+    let Linted { findings, reasons, is_schema_failure, recorded } = lint(workspace, options)?;
+    if is_schema_failure && !format.uses_stdout() {
+        output::say(&schema_failure(&findings));
+        return Ok(ExitCode::FAILURE);
+    }
+    if let Some(count) = recorded {
+        output::say(&format!("The baseline, {}, now holds {count} finding(s).\n", baseline::PATH));
+    }
+    Ok(Report::new(TOOL, findings).with_reasons(reasons).print(format, workspace.tree()))
+}
+
+/// Callers take this first line for "no verdict", so it has no summary and its details have no prefix.
+fn schema_failure(findings: &[Finding]) -> String {
+    let detail = |Finding { location, message, rule, .. }: &Finding| {
+        format!("{}\n", printable(&format!("{}:{}: {message} [{rule}]", location.path, location.line)))
+    };
+    format!("workflow_lint: schema FAIL\n{}", findings.iter().map(detail).collect::<String>())
+}
+
+fn prove(workspace: &Workspace, ids: &[String], shared: &Shared) -> Result<ExitCode, Error> {
+    let catalog = Catalog::load(workspace, &Wishes { packs: &shared.packs, ids, ..Wishes::default() })?;
+    if let Some(id) = ids.iter().find(|id| !catalog.pins.contains_key(*id)) {
+        let hint = suggestion(id, catalog.pins.keys().map(String::as_str));
+        return Err(Error::Usage(format!("`{id}` is not a pin{hint}; `workflow-lint rules` lists them")));
+    }
+    let reasons = catalog.reasons();
+    let config = catalog.into_config(ids);
+    let proof = rubric_core::prove(&config, workspace.tree());
+    let findings = proof.findings.into_iter().filter_map(|finding| notices::at_its_level(finding, &config));
+    let code = Report::new(TOOL, findings.collect()).with_reasons(reasons).print(shared.format(), workspace.tree());
+    output::say(&format!("{} of {} mutants caught\n", proof.caught, proof.mutants));
+    Ok(code)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Error> {
+    let catalog = Catalog::built_in()?;
+    let flag = |id: &str| Arg::new(format!("check-{id}")).long(format!("check-{id}")).action(ArgAction::SetTrue);
+    let mut command = Cli::command().args(catalog.check_ids().into_iter().map(flag));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, TOOL, &mut script);
+    output::print(&String::from_utf8_lossy(&script))
+}

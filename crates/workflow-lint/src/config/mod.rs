@@ -1,0 +1,248 @@
+//! Merges the built-in packs, the packs named by path and the config into one catalog of checks.
+
+mod keys;
+mod layer;
+mod rule_entry;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rubric_core::{Config, Error, Location, Workspace};
+
+pub(crate) use self::keys::{Keys, OneOrMany, field_names, invalid};
+pub(crate) use self::layer::Example;
+use self::layer::{Layer, short_id};
+pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
+use crate::registry::{AGENTS, PACKS, Pack, RESEARCH_WORKFLOW};
+use crate::text::suggestion;
+use crate::{notices, workflow};
+
+/// What `--check-twins` and a bundle call the twins.
+pub(crate) const TWINS: &str = "twins";
+
+pub(crate) struct Catalog {
+    /// The twins, pins and levels.
+    pub(crate) config: Config,
+    pub(crate) rules: Vec<RuleEntry>,
+    pub(crate) pins: BTreeMap<String, PinEntry>,
+    pub(crate) bundles: BTreeMap<String, Vec<String>>,
+    /// The built-in packs that a run with no `--check` flag includes.
+    pub(crate) packs_in_use: Vec<&'static str>,
+    /// The config and the packs that were read from the tree.
+    pub(crate) paths: Vec<String>,
+    /// The line of each key of `levels`.
+    pub(crate) level_lines: BTreeMap<String, Location>,
+}
+
+/// What the library does not keep about the pins with one id.
+pub(crate) struct PinEntry {
+    pub(crate) pack: Option<&'static str>,
+    pub(crate) is_default: bool,
+    pub(crate) example: Option<Example>,
+}
+
+/// What the command line adds to the config.
+#[derive(Default)]
+pub(crate) struct Wishes<'a> {
+    pub(crate) packs: &'a [String],
+    /// A built-in pack that is not in use is parsed only if one of these is found nowhere else.
+    pub(crate) ids: &'a [String],
+    pub(crate) every_pack: bool,
+    pub(crate) has_workflow_file: bool,
+}
+
+impl Catalog {
+    pub(crate) fn load(workspace: &Workspace, wishes: &Wishes) -> Result<Self, Error> {
+        let (config, packs) = config_and_packs(workspace, wishes)?;
+        Self::merge(config, &packs, wishes)
+    }
+
+    /// The built-in packs alone.
+    pub(crate) fn built_in() -> Result<Self, Error> {
+        Self::merge(Config::default(), &PACKS.iter().collect::<Vec<_>>(), &Wishes::default())
+    }
+
+    /// The ids that `--check-` takes.
+    pub(crate) fn check_ids(&self) -> BTreeSet<&str> {
+        let named = self.pins.keys().chain(self.bundles.keys()).map(String::as_str);
+        self.rules.iter().map(RuleEntry::id).chain(named).chain([TWINS]).collect()
+    }
+
+    /// The ids, with the members of any bundles among them.
+    pub(crate) fn expand<'a>(&'a self, ids: &'a [String]) -> BTreeSet<&'a str> {
+        let mut pending: Vec<&String> = ids.iter().collect();
+        let mut expanded = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if expanded.insert(id.as_str()) {
+                pending.extend(self.bundles.get(id).into_iter().flatten());
+            }
+        }
+        expanded
+    }
+
+    /// The `why` of each pin and rule, and the meaning of each other finding.
+    pub(crate) fn reasons(&self) -> Vec<(String, String)> {
+        let pins = self.config.pins().iter().map(|pin| (pin.id(), pin.why()));
+        let rules = self.rules.iter().filter_map(|rule| Some((rule.id(), rule.keys.get("why")?.value.as_str()?)));
+        // Of the entries with one id the first speaks, and in a map the last one stays.
+        let checks = pins.chain(rules).rev();
+        checks.chain(notices::all()).map(|(id, why)| (id.to_owned(), why.to_owned())).collect()
+    }
+
+    /// The twins, and the pins with these ids or, given none, those of a default run.
+    pub(crate) fn into_config(self, ids: &[String]) -> Config {
+        let Self { mut config, pins, .. } = self;
+        config.retain_pins(|id| match ids {
+            [] => pins.get(id).is_some_and(|pin| pin.is_default),
+            ids => ids.iter().any(|wanted| wanted == id),
+        });
+        config
+    }
+
+    fn merge(config: Config, in_use: &[&'static Pack], wishes: &Wishes) -> Result<Self, Error> {
+        let own = config.sources().iter().map(|(path, text)| Layer::parse(text, path));
+        let mut own: Vec<Layer> = own.collect::<Result<_, _>>()?;
+        let mut catalog = Self {
+            paths: config.sources().iter().map(|(path, _)| path.clone()).collect(),
+            config,
+            rules: Vec::new(),
+            pins: BTreeMap::new(),
+            bundles: BTreeMap::new(),
+            packs_in_use: in_use.iter().map(|pack| pack.name).collect(),
+            level_lines: own.iter().flat_map(|layer| layer.levels.clone()).collect(),
+        };
+        // What is added first stays, so the config comes first.
+        own.iter_mut().rev().for_each(|layer| catalog.add(layer, None, true));
+        for pack in in_use {
+            catalog.add_pack(pack, true)?;
+        }
+        let mentions: Vec<_> = own.iter().flat_map(Layer::mentions).collect();
+        let mut wanted = mentions.iter().map(|(id, _)| id).chain(wishes.ids);
+        let known = catalog.known_ids();
+        if wishes.every_pack || wanted.any(|id| !known.contains(short_id(id))) {
+            for pack in PACKS.iter().filter(|pack| !in_use.iter().any(|p| p.name == pack.name)) {
+                catalog.add_pack(pack, false)?;
+            }
+        }
+        catalog.config.retain_pins(|id| catalog.pins.contains_key(id));
+        own.iter().try_for_each(|layer| catalog.check_ids_in(layer))?;
+        own.into_iter().try_for_each(|layer| catalog.apply_settings(layer))?;
+        Ok(catalog)
+    }
+
+    fn add_pack(&mut self, pack: &'static Pack, is_in_use: bool) -> Result<(), Error> {
+        let mut layer = Layer::parse(pack.text, pack.name)?;
+        if !layer.pins.is_empty() {
+            self.config.inherit(Config::parse(pack.text, pack.name)?);
+        }
+        if !is_in_use {
+            let taken = self.check_ids();
+            layer.bundles.retain(|((id, _), _)| !taken.contains(&**id));
+        }
+        self.add(&mut layer, Some(pack.name), is_in_use);
+        Ok(())
+    }
+
+    /// Takes the layer's rules, pins and bundles, but for those whose id is taken.
+    fn add(&mut self, layer: &mut Layer, pack: Option<&'static str>, is_in_use: bool) {
+        let is_taken = |id: &&str| self.pins.contains_key(*id) || self.rules.iter().any(|r| r.id() == *id);
+        let taken: BTreeSet<String> = layer.ids().filter(is_taken).map(str::to_owned).collect();
+        let rules = layer.rules.drain(..).filter(|rule| !taken.contains(rule.id()));
+        self.rules.extend(rules.map(|rule| RuleEntry { pack, is_in_use, ..rule }));
+        for (id, example) in layer.pins.drain(..).filter(|(id, _)| !taken.contains(id)) {
+            self.pins.entry(id).or_insert(PinEntry { pack, is_default: is_in_use, example });
+        }
+        for ((id, _), members) in &layer.bundles {
+            let members = || members.iter().map(|(id, _)| id.clone()).collect();
+            self.bundles.entry(id.clone()).or_insert_with(members);
+        }
+    }
+
+    /// The ids that a finding or a flag can carry.
+    pub(crate) fn known_ids(&self) -> BTreeSet<&str> {
+        self.check_ids().into_iter().chain(notices::all().map(|(id, _)| id)).collect()
+    }
+
+    fn check_ids_in(&self, layer: &Layer) -> Result<(), Error> {
+        let require = |(id, location): &(String, Location), known: &BTreeSet<&str>, what: &str| {
+            if known.contains(&**id) {
+                return Ok(());
+            }
+            let hint = suggestion(id, known.iter().copied());
+            Err(invalid(location, format!("`{id}` is not {what}{hint}; `workflow-lint rules` lists them")))
+        };
+        let ids = self.rules.iter().map(RuleEntry::id).chain(self.pins.keys().map(String::as_str));
+        let reported = ids.chain(notices::all().map(|(id, _)| id)).collect();
+        layer.levels.iter().try_for_each(|id| require(id, &reported, "a rule or a pin"))?;
+        let checks = self.check_ids();
+        for ((id, location), members) in &layer.bundles {
+            if members.is_empty() {
+                return Err(invalid(location, format!("the bundle `{id}` runs nothing")));
+            }
+            members.iter().try_for_each(|id| require(id, &checks, "a check"))?;
+        }
+        let rules = self.rules.iter().map(|rule| &*rule.full_id).collect();
+        layer.settings.iter().try_for_each(|name @ ((id, location), _)| {
+            if self.pins.contains_key(id) {
+                let message = format!("`{id}` is a pin and has no settings; a `[[pin]]` with its id replaces it");
+                return Err(invalid(location, message));
+            }
+            require(&name.0, &rules, "a rule")
+        })
+    }
+
+    fn apply_settings(&mut self, layer: Layer) -> Result<(), Error> {
+        for ((id, _), mut settings) in layer.settings {
+            let Some(rule) = self.rules.iter_mut().find(|rule| rule.full_id == id) else { continue };
+            settings.sort_by_key(|key| key.name.starts_with("extend-"));
+            settings.into_iter().try_for_each(|key| rule.keys.apply(key))?;
+            rule.build()?;
+        }
+        // A misspelt key is refused even in a run that leaves its rule out.
+        self.rules.iter().filter(|rule| rule.pack.is_none()).try_for_each(|rule| rule.kind().map(drop))
+    }
+}
+
+/// The config with every pack that is a file, and the built-in packs in use.
+fn config_and_packs(workspace: &Workspace, wishes: &Wishes) -> Result<(Config, Vec<&'static Pack>), Error> {
+    let mut packs = Vec::new();
+    let mut config = match workspace.config()? {
+        Some(config) if config.extends().is_none() => {
+            packs.push(&AGENTS);
+            config
+        }
+        Some(config) => config,
+        None => {
+            let is_research = wishes.has_workflow_file || workspace.tree().kind(workflow::PATH).is_some();
+            packs.push(if is_research { &RESEARCH_WORKFLOW } else { &AGENTS });
+            Config::default()
+        }
+    };
+    packs.extend(extended_packs(&config)?);
+    for name in wishes.packs {
+        if !name.contains('/') && !name.ends_with(".toml") {
+            packs.push(find_pack(name).map_err(Error::Usage)?);
+            continue;
+        }
+        let path = workspace.relative(Path::new(name));
+        let pack = path.map(|path| Config::load(workspace.tree(), &path)).transpose()?.flatten();
+        let pack = pack.ok_or_else(|| Error::Usage(format!("there is no pack `{name}` inside the root")))?;
+        packs.extend(extended_packs(&pack)?);
+        config.inherit(pack);
+    }
+    packs.sort_by_key(|pack| pack.name);
+    packs.dedup_by_key(|pack| pack.name);
+    Ok((config, packs))
+}
+
+fn extended_packs(config: &Config) -> Result<Vec<&'static Pack>, Error> {
+    let names = config.extends().unwrap_or_default().iter();
+    names.map(|(name, at)| find_pack(name).map_err(|message| invalid(at, message))).collect()
+}
+
+fn find_pack(name: &str) -> Result<&'static Pack, String> {
+    PACKS.iter().find(|pack| pack.name == name).ok_or_else(|| {
+        let names: Vec<_> = PACKS.iter().map(|pack| pack.name).collect();
+        format!("there is no pack `{name}`; use `{}`, or a path that ends in .toml", names.join("`, `"))
+    })
+}

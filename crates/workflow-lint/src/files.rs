@@ -1,0 +1,96 @@
+//! The files that a rule looks at.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use globset::{GlobBuilder, GlobMatcher};
+use rubric_core::{Finding, Matches, Tree};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
+
+/// A path or glob from the root, in which `*` stops at `/`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub(crate) struct Glob(String);
+
+impl TryFrom<String> for Glob {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if text.starts_with('/') || text.split('/').any(|part| part == "..") {
+            return Err(format!("`{text}` is outside the root"));
+        }
+        if text.contains(" > ") {
+            return Err(format!("`{text}` is a place, but a rule takes whole files"));
+        }
+        build(&text).map_err(|error| error.to_string())?;
+        let text = text.trim_start_matches("./");
+        Ok(Self(if text.ends_with('/') { format!("{text}**") } else { text.to_owned() }))
+    }
+}
+
+/// A rule's `in` less its `exclude`.
+pub(crate) struct FileSet {
+    pub(crate) include: Vec<Glob>,
+    pub(crate) exclude: Vec<Glob>,
+}
+
+impl FileSet {
+    /// The files, and the folders that could not be searched for more.
+    pub(crate) fn list(&self, tree: &Tree, globs: &Globs) -> (Vec<String>, Vec<Finding>) {
+        let lists: Vec<_> = self.include.iter().map(|glob| globs.list(tree, &glob.0)).collect();
+        let paths: BTreeSet<&String> = lists.iter().flat_map(|list| &list.files).collect();
+        let is_kept = |path: &str| !self.exclude.iter().any(|glob| globs.is_match(&glob.0, path));
+        let folders = lists.iter().flat_map(|list| &list.unreadable);
+        (
+            paths.into_iter().filter(|path| is_kept(path)).cloned().collect(),
+            folders.filter(|finding| is_kept(&finding.location.path)).cloned().collect(),
+        )
+    }
+
+    /// Answers without reading the tree.
+    pub(crate) fn contains(&self, path: &str, globs: &Globs) -> bool {
+        let any = |list: &[Glob]| list.iter().any(|glob| globs.is_match(&glob.0, path));
+        any(&self.include) && !any(&self.exclude)
+    }
+
+    /// The part of the first glob that has no wildcard.
+    pub(crate) fn folder(&self) -> &str {
+        let glob = self.include.first().map_or("", |glob| &glob.0);
+        let Some(wildcard) = glob.find(WILDCARDS) else { return glob };
+        glob[..wildcard].rsplit_once('/').map_or(".", |(folder, _)| folder)
+    }
+}
+
+/// Most rules share their globs, so each is compiled and listed once in a run.
+#[derive(Default)]
+pub(crate) struct Globs {
+    matchers: Mutex<HashMap<String, Option<GlobMatcher>>>,
+    lists: Mutex<HashMap<String, Arc<Matches>>>,
+}
+
+impl Globs {
+    pub(crate) fn list(&self, tree: &Tree, glob: &str) -> Arc<Matches> {
+        let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(lists.entry(glob.to_owned()).or_insert_with(|| Arc::new(tree.glob(glob))))
+    }
+
+    pub(crate) fn is_match(&self, glob: &str, path: &str) -> bool {
+        let Some(wildcard) = glob.find(WILDCARDS) else { return glob == path };
+        // Compiling costs far more than these tests, which settle most cases.
+        let ending = glob.rsplit(['*', '?', ']', '}', '\\', '/']).next().unwrap_or_default();
+        if !path.starts_with(&glob[..wildcard]) || !path.ends_with(ending) {
+            return false;
+        }
+        let mut matchers = self.matchers.lock().unwrap_or_else(PoisonError::into_inner);
+        let compile = || build(glob).ok().map(|glob| glob.compile_matcher());
+        let matcher = matchers.entry(glob.to_owned()).or_insert_with(compile);
+        matcher.as_ref().is_some_and(|matcher| matcher.is_match(path))
+    }
+}
+
+fn build(glob: &str) -> Result<globset::Glob, globset::Error> {
+    GlobBuilder::new(glob).literal_separator(true).backslash_escape(true).build()
+}

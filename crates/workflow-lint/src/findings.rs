@@ -1,0 +1,127 @@
+//! Collects a rule's findings, with what waivers and the baseline need to know about each.
+
+use std::ops::RangeInclusive;
+
+use rubric_core::{Finding, Level, Location};
+
+pub(crate) struct Findings<'a> {
+    rule: &'a str,
+    why: &'a str,
+    level: Level,
+    hits: Vec<Hit>,
+}
+
+/// A finding that may still be excused.
+pub(crate) struct Hit {
+    pub(crate) finding: Finding,
+    /// The lines that are at fault.
+    pub(crate) lines: RangeInclusive<usize>,
+    /// Another line at which a waiver counts.
+    pub(crate) other_line: Option<usize>,
+    /// What the baseline knows it by, if not by the text of its lines.
+    pub(crate) subject: Option<String>,
+    /// A baseline entry excuses the finding while this does not grow.
+    pub(crate) amount: Option<usize>,
+    /// It tells of the run and not of the tree, so nothing excuses it.
+    pub(crate) is_notice: bool,
+    /// Of such findings in one file, only the first that is not excused is shown.
+    pub(crate) is_once_per_file: bool,
+}
+
+/// A location that may run over several lines.
+pub(crate) struct Spot {
+    pub(crate) location: Location,
+    pub(crate) last_line: usize,
+}
+
+impl<'a> Findings<'a> {
+    pub(crate) fn new(rule: &'a str, why: &'a str, level: Level) -> Self {
+        Self { rule, why, level, hits: Vec::new() }
+    }
+
+    pub(crate) fn rule(&self) -> &'a str {
+        self.rule
+    }
+
+    pub(crate) fn why(&self) -> &'a str {
+        self.why
+    }
+
+    pub(crate) fn add(&mut self, spot: impl Into<Spot>, message: impl Into<String>) -> &mut Hit {
+        let Spot { location, last_line } = spot.into();
+        let lines = location.line..=last_line;
+        let finding = Finding::new(self.rule, location, message).with_level(self.level);
+        self.hits.push_mut(Hit { lines, ..Hit::from(finding) })
+    }
+
+    /// Adds findings that have an id and a level of their own.
+    pub(crate) fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.hits.extend(findings.into_iter().map(Hit::from));
+    }
+
+    pub(crate) fn into_hits(self) -> Vec<Hit> {
+        self.hits
+    }
+}
+
+impl Hit {
+    pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.finding.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn related(&mut self, spot: impl Into<Spot>, message: impl Into<String>) -> &mut Self {
+        self.finding = self.finding.clone().with_related(spot.into().location, message);
+        self
+    }
+
+    /// Keeps the finding a warning, whatever the rule's level.
+    pub(crate) fn warning(&mut self) -> &mut Self {
+        self.finding.level = Level::Warning;
+        self
+    }
+
+    pub(crate) fn notice(&mut self) -> &mut Self {
+        self.is_notice = true;
+        self.warning()
+    }
+
+    pub(crate) fn subject(&mut self, subject: impl Into<String>) -> &mut Self {
+        self.subject = Some(subject.into());
+        self
+    }
+
+    pub(crate) fn amount(&mut self, amount: usize) -> &mut Self {
+        self.amount = Some(amount);
+        self
+    }
+
+    pub(crate) fn also_waived_at(&mut self, line: Option<usize>) -> &mut Self {
+        self.other_line = line;
+        self
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        &self.finding.location.path
+    }
+}
+
+impl From<Finding> for Hit {
+    fn from(finding: Finding) -> Self {
+        Self {
+            lines: finding.location.line..=finding.location.line,
+            finding,
+            other_line: None,
+            subject: None,
+            amount: None,
+            is_notice: false,
+            is_once_per_file: false,
+        }
+    }
+}
+
+impl From<Location> for Spot {
+    fn from(location: Location) -> Self {
+        Self { last_line: location.line, location }
+    }
+}

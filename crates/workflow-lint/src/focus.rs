@@ -1,0 +1,63 @@
+//! The files that `--files` or the hook keeps a run to.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rubric_core::{EntryKind, Error, Finding, Workspace};
+
+use crate::config::Check;
+use crate::files::Globs;
+
+/// Paths from the root. A file need not exist: deleting one can cause findings too.
+pub(crate) struct Focus(BTreeSet<String>);
+
+impl Focus {
+    /// A path starts at the current folder or, if that is outside the root, at the root.
+    pub(crate) fn new(paths: &[PathBuf], workspace: &Workspace) -> Result<Self, Error> {
+        let is_inside = workspace.relative(Path::new(".")).is_some();
+        let mut files = BTreeSet::new();
+        for path in paths {
+            let from_root = || workspace.relative(&workspace.root().join(path)).filter(|_| !is_inside);
+            let relative = workspace
+                .relative(path)
+                .or_else(from_root)
+                .ok_or_else(|| Error::Usage(format!("--files: {} is outside the root", path.display())))?;
+            if workspace.tree().kind(&relative) == Some(EntryKind::Folder) {
+                let glob = format!("{}/**", globset::escape(&relative));
+                files.extend(workspace.tree().glob(glob.trim_start_matches('/')).files);
+            }
+            files.insert(relative);
+        }
+        Ok(Self(files))
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &String> {
+        self.0.iter()
+    }
+
+    pub(crate) fn contains(&self, path: &str) -> bool {
+        self.0.contains(path)
+    }
+
+    /// Whether a finding is in or about one of the files.
+    pub(crate) fn keeps(&self, finding: &Finding) -> bool {
+        let related = finding.related.iter().map(|related| &related.location);
+        related.chain([&finding.location]).any(|location| self.contains(&location.path))
+    }
+
+    /// The files that are in the check's `in`.
+    pub(crate) fn files_of(&self, check: &Check, globs: &Globs) -> Vec<String> {
+        self.paths().filter(|path| check.files.contains(path, globs)).cloned().collect()
+    }
+
+    /// Whether the check can find anything in or about one of the files.
+    pub(crate) fn needs(&self, check: &Check, workflow_path: &str, globs: &Globs) -> bool {
+        self.paths().any(|path| check.files.contains(path, globs)) || self.feeds(check, workflow_path, globs)
+    }
+
+    /// Whether the check judges its other files by one of these, and so must look at them all.
+    pub(crate) fn feeds(&self, check: &Check, workflow_path: &str, globs: &Globs) -> bool {
+        let is_read = |glob: &String| self.paths().any(|path| globs.is_match(glob, path));
+        (check.rule.uses_workflow() && self.contains(workflow_path)) || check.rule.reads().iter().any(is_read)
+    }
+}

@@ -1,0 +1,164 @@
+//! Regular expressions from a config or a pack, compiled on first use and bounded in cost.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
+
+const SIZE_LIMIT_MIB: usize = 10;
+const BACKTRACK_LIMIT: usize = 1_000_000;
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Pattern {
+    source: String,
+    engine: OnceLock<Result<Engine, PatternError>>,
+}
+
+#[derive(Debug)]
+enum Engine {
+    Linear(regex::Regex),
+    /// Only for look-around and back-references, which the linear engine refuses.
+    Backtracking(fancy_regex::Regex),
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum PatternError {
+    #[error("the regex `{pattern}` is not valid: {cause}")]
+    Invalid { pattern: String, cause: String },
+    #[error("the regex `{0}` compiles to more than the limit of {SIZE_LIMIT_MIB} MiB")]
+    TooBig(String),
+    #[error("the regex `{0}` went past the limit of {BACKTRACK_LIMIT} backtracking steps")]
+    Backtracked(String),
+}
+
+impl PatternError {
+    pub(crate) fn pattern(&self) -> &str {
+        let (Self::Invalid { pattern, .. } | Self::TooBig(pattern) | Self::Backtracked(pattern)) = self;
+        pattern
+    }
+}
+
+/// The spans of one match and of its groups.
+pub(crate) struct Match {
+    pub(crate) span: Range<usize>,
+    /// From group 1 on.
+    groups: Vec<Option<Range<usize>>>,
+}
+
+impl Match {
+    /// The first group that took part, or else the whole match.
+    pub(crate) fn capture(&self) -> Range<usize> {
+        self.groups.iter().flatten().next().unwrap_or(&self.span).clone()
+    }
+}
+
+impl Pattern {
+    pub(crate) fn is_match(&self, text: &str) -> Result<bool, PatternError> {
+        match self.engine()? {
+            Engine::Linear(regex) => Ok(regex.is_match(text)),
+            Engine::Backtracking(regex) => regex.is_match(text).map_err(|_| self.backtracked()),
+        }
+    }
+
+    pub(crate) fn find(&self, text: &str) -> Result<Option<Range<usize>>, PatternError> {
+        match self.engine()? {
+            Engine::Linear(regex) => Ok(regex.find(text).map(|found| found.range())),
+            Engine::Backtracking(regex) => {
+                Ok(regex.find(text).map_err(|_| self.backtracked())?.map(|found| found.range()))
+            }
+        }
+    }
+
+    pub(crate) fn matches(&self, text: &str) -> Result<Vec<Match>, PatternError> {
+        let from_groups =
+            |mut groups: Vec<Option<Range<usize>>>| Match { span: groups.remove(0).unwrap_or_default(), groups };
+        match self.engine()? {
+            // Most lines do not match, and this test allocates nothing.
+            Engine::Linear(regex) if !regex.is_match(text) => Ok(Vec::new()),
+            Engine::Linear(regex) => Ok(regex
+                .captures_iter(text)
+                .map(|found| from_groups(found.iter().map(|g| g.map(|g| g.range())).collect()))
+                .collect()),
+            Engine::Backtracking(regex) => regex
+                .captures_iter(text)
+                .map(|found| {
+                    let found = found.map_err(|_| self.backtracked())?;
+                    Ok(from_groups(found.iter().map(|g| g.map(|g| g.range())).collect()))
+                })
+                .collect(),
+        }
+    }
+
+    /// The span of a named group in one of this pattern's matches.
+    pub(crate) fn group(&self, found: &Match, name: &str) -> Option<Range<usize>> {
+        found.groups.get(self.group_index(name)?.checked_sub(1)?)?.clone()
+    }
+
+    pub(crate) fn has_group(&self, name: &str) -> bool {
+        self.group_index(name).is_some()
+    }
+
+    fn group_index(&self, name: &str) -> Option<usize> {
+        match self.engine().ok()? {
+            Engine::Linear(regex) => regex.capture_names().position(|n| n == Some(name)),
+            Engine::Backtracking(regex) => regex.capture_names().position(|n| n == Some(name)),
+        }
+    }
+
+    fn engine(&self) -> Result<&Engine, PatternError> {
+        self.engine.get_or_init(|| compile(&self.source)).as_ref().map_err(Clone::clone)
+    }
+
+    fn backtracked(&self) -> PatternError {
+        PatternError::Backtracked(self.source.clone())
+    }
+}
+
+pub(crate) fn any_match(patterns: &[Pattern], text: &str) -> Result<bool, PatternError> {
+    for pattern in patterns {
+        if pattern.is_match(text)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn compile(source: &str) -> Result<Engine, PatternError> {
+    let size_limit = SIZE_LIMIT_MIB << 20;
+    match regex::RegexBuilder::new(source).size_limit(size_limit).build() {
+        Ok(regex) => Ok(Engine::Linear(regex)),
+        Err(regex::Error::CompiledTooBig(_)) => Err(PatternError::TooBig(source.to_owned())),
+        Err(_) => fancy_regex::RegexBuilder::new(source)
+            .delegate_size_limit(size_limit)
+            .backtrack_limit(BACKTRACK_LIMIT)
+            .build()
+            .map(Engine::Backtracking)
+            .map_err(|cause| PatternError::Invalid { pattern: source.to_owned(), cause: cause.to_string() }),
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = PatternError;
+
+    fn try_from(source: String) -> Result<Self, PatternError> {
+        let pattern = Self { source, engine: OnceLock::new() };
+        // Parsing takes microseconds. Only a pattern that looks wrong is compiled now.
+        if fancy_regex::Expr::parse_tree(&pattern.source).is_err() {
+            pattern.engine()?;
+        }
+        Ok(pattern)
+    }
+}
+
+impl JsonSchema for Pattern {
+    fn schema_name() -> Cow<'static, str> {
+        "Regex".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        String::json_schema(generator)
+    }
+}

@@ -1,0 +1,181 @@
+//! Calls, imports, strings and scopes, read from syntax nodes.
+
+use super::Node;
+
+pub(crate) trait NodeExt<'a> {
+    fn is(&self, kind: &str) -> bool;
+    /// Counted from 1.
+    fn line(&self) -> usize;
+    /// The parent, if it is of this kind and holds this node in this field.
+    fn as_field(&self, kind: &str, field: &str) -> Option<Node<'a>>;
+    /// The expression inside any parentheses.
+    fn bare(&self) -> Node<'a>;
+    /// The name, if this is a plain variable.
+    fn variable(&self) -> Option<String>;
+    /// The text of a string, without an f-string's fields. Escapes stay as written.
+    fn string_text(&self) -> Option<String>;
+    /// The text of a string that has no fields.
+    fn string_literal(&self) -> Option<String>;
+    /// Whether an identifier is part of an expression, and not of an import or a signature.
+    fn is_use(&self) -> bool;
+    /// The value, if this identifier is the only target of an assignment.
+    fn assigned_value(&self) -> Option<Node<'a>>;
+    /// The nearest ancestor of one of these kinds.
+    fn enclosing(&self, kinds: &[&str]) -> Option<Node<'a>>;
+}
+
+impl<'a> NodeExt<'a> for Node<'a> {
+    fn is(&self, kind: &str) -> bool {
+        self.kind() == kind
+    }
+
+    fn line(&self) -> usize {
+        self.start_pos().line() + 1
+    }
+
+    fn as_field(&self, kind: &str, field: &str) -> Option<Node<'a>> {
+        let parent = self.parent().filter(|parent| parent.is(kind))?;
+        (parent.field(field)?.node_id() == self.node_id()).then_some(parent)
+    }
+
+    fn bare(&self) -> Node<'a> {
+        let mut node = self.clone();
+        while node.is("parenthesized_expression") {
+            let Some(inner) = parts(&node).into_iter().next() else { break };
+            node = inner;
+        }
+        node
+    }
+
+    fn variable(&self) -> Option<String> {
+        let node = self.bare();
+        node.is("identifier").then(|| node.text().into_owned())
+    }
+
+    fn string_text(&self) -> Option<String> {
+        let node = self.bare();
+        let strings = match &*node.kind() {
+            "string" => vec![node.clone()],
+            "concatenated_string" => parts(&node),
+            _ => return None,
+        };
+        let contents = strings.iter().flat_map(parts).filter(|part| part.is("string_content"));
+        Some(contents.map(|content| content.text()).collect())
+    }
+
+    fn string_literal(&self) -> Option<String> {
+        self.string_text().filter(|_| !self.dfs().any(|node| node.is("interpolation")))
+    }
+
+    fn is_use(&self) -> bool {
+        let declared_in = [
+            "dotted_name",
+            "aliased_import",
+            "parameters",
+            "lambda_parameters",
+            "typed_parameter",
+            "global_statement",
+            "nonlocal_statement",
+        ];
+        self.parent().is_some_and(|parent| {
+            !declared_in.contains(&&*parent.kind())
+                && parent.field("name").is_none_or(|name| name.node_id() != self.node_id())
+        })
+    }
+
+    fn assigned_value(&self) -> Option<Node<'a>> {
+        let assignment = self.as_field("assignment", "left")?;
+        let is_chained = assignment.as_field("assignment", "right").is_some();
+        assignment.field("right").filter(|value| !is_chained && !value.is("assignment"))
+    }
+
+    fn enclosing(&self, kinds: &[&str]) -> Option<Node<'a>> {
+        self.ancestors().find(|ancestor| kinds.contains(&&*ancestor.kind()))
+    }
+}
+
+/// The named children, without comments.
+fn parts<'a>(node: &Node<'a>) -> Vec<Node<'a>> {
+    node.children().filter(|child| child.is_named() && !child.is_extra()).collect()
+}
+
+pub(crate) struct Call<'a> {
+    pub(crate) node: Node<'a>,
+    /// The function's or method's own name.
+    pub(crate) name: String,
+    /// What a method is called on.
+    pub(crate) receiver: Option<Node<'a>>,
+}
+
+impl<'a> Call<'a> {
+    /// The node as a call of a named function or method.
+    pub(crate) fn of(node: &Node<'a>) -> Option<Self> {
+        let node = Some(node.bare()).filter(|node| node.is("call"))?;
+        let callee = node.field("function")?.bare();
+        let (name, receiver) = if callee.is("attribute") {
+            (callee.field("attribute")?.variable()?, callee.field("object").map(|o| o.bare()))
+        } else {
+            (callee.variable()?, None)
+        };
+        Some(Self { node, name, receiver })
+    }
+
+    pub(super) fn named_by(identifier: &Node<'a>) -> Option<Self> {
+        let callee = identifier.as_field("attribute", "attribute");
+        Self::of(&callee.as_ref().unwrap_or(identifier).as_field("call", "function")?)
+    }
+
+    pub(crate) fn positional(&self) -> Vec<Node<'a>> {
+        let mut arguments = self.arguments();
+        arguments.retain(|node| !node.is("keyword_argument") && !node.is("dictionary_splat"));
+        arguments
+    }
+
+    pub(crate) fn keyword(&self, name: &str) -> Option<Node<'a>> {
+        let is_named = |argument: &Node| {
+            argument.is("keyword_argument") && argument.field("name").is_some_and(|key| key.text() == name)
+        };
+        self.arguments().into_iter().find(is_named)?.field("value").map(|value| value.bare())
+    }
+
+    fn arguments(&self) -> Vec<Node<'a>> {
+        match self.node.field("arguments") {
+            Some(list) if list.is("argument_list") => parts(&list),
+            lone_generator => lone_generator.into_iter().collect(),
+        }
+    }
+}
+
+/// `import module`, or `from module import name`.
+pub(crate) struct Import<'a> {
+    pub(crate) statement: Node<'a>,
+    /// A relative module keeps its dots.
+    pub(crate) module: String,
+    pub(crate) name: Option<String>,
+    pub(crate) alias: Option<String>,
+}
+
+impl<'a> Import<'a> {
+    pub(super) fn all_in(statement: Node<'a>) -> Vec<Self> {
+        let spelling = |node: Node| node.text().split_whitespace().collect::<String>();
+        let from = statement.field("module_name").map(spelling);
+        if from.is_none() && !statement.is("import_statement") {
+            return Vec::new();
+        }
+        let entry = |item: Node<'a>| {
+            let alias = item.field("alias").map(spelling);
+            let imported = spelling(item.field("name").unwrap_or(item));
+            let (module, name) = match from.clone() {
+                Some(module) => (module, Some(imported)),
+                None => (imported, None),
+            };
+            Self { statement: statement.clone(), module, name, alias }
+        };
+        parts(&statement).into_iter().skip(usize::from(from.is_some())).map(entry).collect()
+    }
+
+    /// Whether the module is `package` or one below it.
+    pub(crate) fn is_under(&self, package: &str) -> bool {
+        self.module.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+}

@@ -1,0 +1,56 @@
+//! Every Rust type that can stand behind a `[[rule]]`, and the built-in packs.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+
+use crate::config::{Keys, field_names};
+use crate::rule::Rule;
+use crate::{agents, kinds, research};
+
+pub(crate) struct Pack {
+    pub(crate) name: &'static str,
+    pub(crate) text: &'static str,
+}
+
+pub(crate) const AGENTS: Pack = Pack { name: "agents", text: include_str!("../packs/agents.toml") };
+
+pub(crate) const RESEARCH_WORKFLOW: Pack = Pack {
+    name: "research-workflow",
+    text: concat!(
+        include_str!("../packs/research-workflow/pack.toml"),
+        include_str!("../packs/research-workflow/workflow.toml"),
+        include_str!("../packs/research-workflow/prompts.toml"),
+        include_str!("../packs/research-workflow/indexes.toml"),
+        include_str!("../packs/research-workflow/pins.toml"),
+        include_str!("../packs/research-workflow/copies.toml"),
+        include_str!("../packs/research-workflow/shell.toml"),
+        include_str!("../packs/research-workflow/python.toml"),
+    ),
+};
+
+pub(crate) const PACKS: &[Pack] = &[AGENTS, RESEARCH_WORKFLOW];
+
+/// The kinds of rule that are data, each named by the key that selects it.
+pub(crate) const DATA_KINDS: &[Builtin] = &[
+    Builtin::of::<kinds::Forbid>("forbid"),
+    Builtin::of::<kinds::Reference>("reference"),
+    Builtin::of::<kinds::Size>("max"),
+];
+
+/// The rules that are code, each named by the id that selects it.
+pub(crate) fn coded_rules() -> impl Iterator<Item = &'static Builtin> {
+    agents::RULES.iter().chain(research::RULES)
+}
+
+pub(crate) struct Builtin {
+    pub(crate) name: &'static str,
+    pub(crate) keys: fn() -> &'static [&'static str],
+    pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
+    pub(crate) build: fn(&Keys) -> Result<Box<dyn Rule>, rubric_core::Error>,
+}
+
+impl Builtin {
+    pub(crate) const fn of<T: Rule + DeserializeOwned + JsonSchema + 'static>(name: &'static str) -> Self {
+        Self { name, keys: field_names::<T>, schema: T::json_schema, build: |keys| Ok(Box::new(keys.read::<T>()?)) }
+    }
+}

@@ -1,0 +1,118 @@
+//! A child script must not print the token that tells a poller the whole run has ended.
+
+use std::collections::{BTreeSet, HashMap};
+
+use regex::regex;
+use rubric_core::Location;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::findings::Findings;
+use crate::python::{Call, Module, NodeExt};
+use crate::rule::{Checked, Context, Rule};
+use crate::shell::{commands, without_comment};
+use crate::source::Source;
+use crate::text::holds;
+use crate::waiver::Waiver;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct PhaseDone {
+    /// What only the outermost script may print.
+    token: String,
+    /// The folder of the child scripts.
+    scripts: String,
+    /// Python functions that print.
+    functions: Vec<String>,
+    /// Python methods that print.
+    methods: Vec<String>,
+    /// Shell text that prints.
+    shell_commands: Vec<String>,
+    /// The waiver that goes in the child, at the line that prints.
+    child_waiver: Waiver,
+}
+
+impl Rule for PhaseDone {
+    fn reads(&self) -> Vec<String> {
+        vec![format!("{}/**/*.{{py,sh}}", self.scripts)]
+    }
+
+    fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        let mut printing_lines: HashMap<String, Vec<usize>> = HashMap::new();
+        for path in context.paths() {
+            let Some(caller) = context.read(&path, out).map(Source::new) else { continue };
+            for line in caller.shell() {
+                for child in self.children(&line.text).into_iter().filter(|&child| child != path) {
+                    let lines = printing_lines
+                        .entry(child.to_owned())
+                        .or_insert_with(|| self.printing_lines(child, context, out));
+                    let Some(&first) = lines.first() else { continue };
+                    let listed: Vec<String> = lines.iter().map(usize::to_string).collect();
+                    let message = format!(
+                        "{child} prints `{}` (line {}) into this script's log: redirect its \
+                         output, or reword its message",
+                        self.token,
+                        listed.join(", ")
+                    );
+                    out.add(caller.at(line.span.clone()), message)
+                        .related(Location::new(child, first), "it is printed here");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PhaseDone {
+    /// The scripts that a line runs with its own stdout.
+    fn children<'a>(&self, line: &'a str) -> BTreeSet<&'a str> {
+        if !line.contains(&self.scripts) {
+            return BTreeSet::new();
+        }
+        let redirects = regex!(r"(?:^|\s)[1&]?>>?(?:[^&>]|$)");
+        let runs = regex!(
+            r#"(?x) (?-u:\b) python3?(?:\.[0-9]+)? (?:\s+-[A-Za-z]+)* \s+ ["']? ([[:word:]./-]+\.py) (?-u:\b)
+                | (?:^|[^[:word:].-]) (?:bash|sh|source) \s+ ["']? ([[:word:]./-]+\.sh) (?-u:\b)"#
+        );
+        commands(without_comment(line))
+            .into_iter()
+            .filter(|command| !command.starts_with("echo ") && !redirects.is_match(command))
+            .flat_map(|command| runs.captures_iter(command))
+            .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+            .filter(|path| path.strip_prefix(&self.scripts).is_some_and(|p| p.starts_with('/')))
+            .filter(|path| !path.contains("/../"))
+            .collect()
+    }
+
+    fn printing_lines(&self, path: &str, context: &Context, out: &mut Findings) -> Vec<usize> {
+        let file = context.read(path, out).filter(|file| holds(file.text(), &self.token));
+        let Some(child) = file.map(Source::new) else { return Vec::new() };
+        let lines: BTreeSet<usize> = if path.ends_with(".py") {
+            child.python().map(|module| self.python_lines(module)).unwrap_or_default()
+        } else {
+            let prints =
+                |code: &str| code.contains(&self.token) && self.shell_commands.iter().any(|c| code.contains(c));
+            child.lines().filter(|l| prints(without_comment(l.text))).map(|l| l.number).collect()
+        };
+        child.report_unparsed(out);
+        let waivers = self.child_waiver.comments(child.text());
+        lines.into_iter().filter(|&line| !waivers.iter().any(|w| w.covers(&(line..=line)))).collect()
+    }
+
+    fn python_lines(&self, module: &Module) -> BTreeSet<usize> {
+        let mut lines = BTreeSet::new();
+        let in_strings = module.nodes_holding(&self.token).into_iter();
+        for string in in_strings.filter(|node| node.is("string_content")) {
+            for call in string.ancestors().filter_map(|node| Call::of(&node)) {
+                let printers = if call.receiver.is_some() { &self.methods } else { &self.functions };
+                let start = string.range().start;
+                if printers.contains(&call.name)
+                    && call.positional().iter().any(|argument| argument.range().contains(&start))
+                {
+                    lines.insert(call.node.line());
+                }
+            }
+        }
+        lines
+    }
+}

@@ -1,0 +1,133 @@
+//! Lines, words and spelling: what rules ask of plain text.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+/// One physical line, without its line end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    /// Counted from 1.
+    pub(crate) number: usize,
+    pub(crate) start: usize,
+    pub(crate) text: &'a str,
+}
+
+impl Line<'_> {
+    pub(crate) fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+
+    /// Whether the line opens or closes a fence, of whatever kind and length.
+    pub(crate) fn is_fence(&self) -> bool {
+        let text = self.text.trim_start();
+        text.starts_with("```") || text.starts_with("~~~")
+    }
+}
+
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut next = 0;
+    text.split_terminator('\n').zip(1..).map(move |(text, number)| {
+        let start = next;
+        next += text.len() + 1;
+        Line { number, start, text }
+    })
+}
+
+/// The spans between fence lines. A fence left open runs to the end.
+pub(crate) fn fenced_spans(text: &str) -> Vec<Range<usize>> {
+    let mut fences = lines(text).filter(Line::is_fence);
+    let mut spans = Vec::new();
+    while let Some(open) = fences.next() {
+        spans.push(open.start..fences.next().map_or(text.len(), |close| close.end()));
+    }
+    spans
+}
+
+/// The span of the line that holds `offset`.
+pub(crate) fn line_around(text: &str, offset: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    start..memchr::memchr(b'\n', after).map_or(text.len(), |at| before.len() + at)
+}
+
+/// Whether a line is a shell or Python comment.
+pub(crate) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+/// `str::contains`, several times faster on a whole file.
+pub(crate) fn holds(text: &str, part: &str) -> bool {
+    memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
+/// The offset of each `part` in `text`.
+pub(crate) fn offsets<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
+    // An empty part would match inside characters.
+    memmem::find_iter(text.as_bytes(), part.as_bytes()).take_while(|_| !part.is_empty())
+}
+
+/// The offset of each `word` that no letter, digit or underscore touches.
+pub(crate) fn word_offsets<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    offsets(text, word)
+        .filter(|&at| !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char))
+}
+
+pub(crate) fn has_word(text: &str, word: &str) -> bool {
+    word_offsets(text, word).next().is_some()
+}
+
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The text with each run of whitespace as one space, and none at its ends.
+pub(crate) fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The text on one line, cut to `limit` characters, for quoting in a message.
+pub(crate) fn excerpt(text: &str, limit: usize) -> String {
+    let text = squeeze(text);
+    match text.char_indices().nth(limit) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text,
+    }
+}
+
+/// The candidate that `word` most likely misspells.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |candidate: &str| {
+        let begins = word.len() > 2 && candidate.starts_with(word);
+        strsim::normalized_damerau_levenshtein(word, candidate) + if begins { 0.5 } else { 0.0 }
+    };
+    candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate))
+        .filter(|&(likeness, _)| likeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
+        .map(|(_, candidate)| candidate)
+}
+
+/// ` (did you mean `x`?)`, or nothing if no candidate is near.
+pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates).map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default()
+}
+
+/// A short name for a text. Baselines store it, so it must never change.
+pub(crate) fn digest(text: &str) -> String {
+    format!("{:08x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32)
+}
+
+/// The last part of a root-relative path.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
