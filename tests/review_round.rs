@@ -43,17 +43,14 @@ impl Promise {
             FallbackOnlyWithoutCodex => review(script, json!({})).call("fallback:1").is_none(),
             FallbackWaitsForBothLenses => without_codex(script).iter().all(|run| {
                 let start = run.call("fallback:1").unwrap().start;
-                ["correctness:1", "compute:1"]
-                    .iter()
-                    .all(|lens| run.call(lens).unwrap().end <= start)
+                ["correctness:1", "compute:1"].iter().all(|lens| run.call(lens).unwrap().end <= start)
             }),
             OneBuildAtATime => without_codex(script).iter().all(|run| {
                 let builds: Vec<_> = run.calls.iter().filter(|call| call.builds()).collect();
                 builds.len() > 1 && builds.windows(2).all(|pair| !pair[0].overlaps(pair[1]))
             }),
             StateIsPerRound => {
-                let run =
-                    review(script, json!({ "codex:1": { "gives": null }, "compute:1": blocks(1) }));
+                let run = review(script, json!({ "codex:1": { "gives": null }, "compute:1": blocks(1) }));
                 run.outcome.unwrap()["rounds"][1]["reviewers"][2] == "codex"
             }
             BothFailedIsAnError => failures().iter().all(|failure| {
@@ -69,16 +66,13 @@ fn the_script_keeps_every_promise() {
     assert_eq!(broken_promises(SCRIPT), []);
 }
 
-const BATCH: &str =
-    "const [built, read, codex] = await parallel([...lenses, () => review(CODEX, round)])";
+const BATCH: &str = "const [built, read, codex] = await parallel([...lenses, () => review(CODEX, round)])";
 const FALL_BACK: &str = "codexFailed ? await review(FALLBACK, round) : codex";
 
 #[test]
 fn mutant_codex_runs_after_the_lenses() {
-    let mutant = mutate(&[(
-        BATCH,
-        "const [built, read] = await parallel(lenses); const codex = await review(CODEX, round)",
-    )]);
+    let mutant =
+        mutate(&[(BATCH, "const [built, read] = await parallel(lenses); const codex = await review(CODEX, round)")]);
     assert_eq!(broken_promises(&mutant), [CodexRunsBesideTheLenses]);
 }
 
@@ -105,10 +99,7 @@ fn mutant_fallback_runs_inside_their_batch() {
         ),
         (FALL_BACK, "codexFailed ? spare : codex"),
     ]);
-    assert_eq!(
-        broken_promises(&mutant),
-        [FallbackOnlyWithoutCodex, FallbackWaitsForBothLenses, OneBuildAtATime]
-    );
+    assert_eq!(broken_promises(&mutant), [FallbackOnlyWithoutCodex, FallbackWaitsForBothLenses, OneBuildAtATime]);
 }
 
 #[test]
@@ -131,15 +122,10 @@ fn mutant_both_failed_guard_is_removed() {
 #[test]
 fn a_clean_branch_takes_one_round_and_one_build() {
     let run = review(SCRIPT, json!({}));
-    let agents: Vec<_> =
-        run.calls.iter().map(|call| (&*call.agent_type, call.builds(), &*call.isolation)).collect();
+    let agents: Vec<_> = run.calls.iter().map(|call| (&*call.agent_type, call.builds(), &*call.isolation)).collect();
     assert_eq!(
         agents,
-        [
-            ("code-reviewer", true, "worktree"),
-            ("code-reviewer", false, ""),
-            ("codex-code-reviewer", false, "")
-        ]
+        [("code-reviewer", true, "worktree"), ("code-reviewer", false, ""), ("codex-code-reviewer", false, "")]
     );
     let result = run.outcome.unwrap();
     assert_eq!((&result["verdict"], &result["head_sha"]), (&json!("PASS"), &json!(sha(1))));
@@ -152,17 +138,14 @@ fn the_next_round_reviews_the_commits_of_the_fix() {
     assert!(run.call("fix:1").unwrap().prompt.contains("Major, run.py:7: a wave barrier"));
     for label in ["correctness:2", "compute:2", "codex:2"] {
         let prompt = &run.call(label).unwrap().prompt;
-        assert!(
-            prompt.contains(&format!("{}..topic", sha(1))) && prompt.contains("a wave barrier")
-        );
+        assert!(prompt.contains(&format!("{}..topic", sha(1))) && prompt.contains("a wave barrier"));
     }
     assert_eq!(run.outcome.unwrap()["head_sha"], sha(2));
 }
 
 #[test]
 fn rounds_are_bounded_and_the_last_is_not_followed_by_a_fix() {
-    let run =
-        review(SCRIPT, json!({ "codex:1": blocks(1), "codex:2": blocks(2), "codex:3": blocks(3) }));
+    let run = review(SCRIPT, json!({ "codex:1": blocks(1), "codex:2": blocks(2), "codex:3": blocks(3) }));
     assert_eq!(run.labels()[7..], ["fix:2", "correctness:3", "compute:3", "codex:3"]);
     assert_eq!(run.outcome.unwrap()["verdict"], "FAIL");
 }
@@ -171,8 +154,7 @@ fn rounds_are_bounded_and_the_last_is_not_followed_by_a_fix() {
 fn a_pass_that_lists_a_major_finding_fails() {
     let mut report = blocks(1);
     report["gives"]["verdict"] = json!("PASS");
-    let scenario =
-        json!({ "args": { "branch": "topic", "rounds": 1 }, "agents": { "compute:1": report } });
+    let scenario = json!({ "args": { "branch": "topic", "rounds": 1 }, "agents": { "compute:1": report } });
     assert_eq!(engine::run(SCRIPT, &scenario).outcome.unwrap()["verdict"], "FAIL");
 }
 
@@ -188,10 +170,7 @@ fn the_fallback_stands_in_however_codex_fails() {
 fn a_round_that_cannot_be_trusted_is_an_error() {
     let same_head = json!({ "gives": { "verdict": "PASS", "head_sha": sha(1), "findings": [] } });
     for (agents, cause) in [
-        (
-            json!({ "correctness:1": { "throws": "crashed" } }),
-            "the correctness lens gave no report",
-        ),
+        (json!({ "correctness:1": { "throws": "crashed" } }), "the correctness lens gave no report"),
         (json!({ "compute:1": { "gives": null } }), "the compute lens gave no report"),
         (json!({ "codex:1": blocks(2) }), "read different commits"),
         (json!({ "codex:1": blocks(1), "fix:1": { "gives": null } }), "the fix could not run"),

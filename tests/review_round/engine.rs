@@ -41,10 +41,7 @@ pub(crate) fn run(script: &str, scenario: &Value) -> Run {
         Some(message) => Err(message.to_owned()),
         None => Ok(record["outcome"].get("Ok").expect("the script ends with a value").clone()),
     };
-    Run {
-        calls: record["calls"].as_array().unwrap().iter().map(Call::from_json).collect(),
-        outcome,
-    }
+    Run { calls: record["calls"].as_array().unwrap().iter().map(Call::from_json).collect(), outcome }
 }
 
 fn eval<'js, T: FromJs<'js>>(js: &Ctx<'js>, source: &str) -> T {
