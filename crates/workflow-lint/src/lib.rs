@@ -10,6 +10,8 @@ mod engine;
 mod files;
 mod findings;
 mod focus;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod kinds;
 mod lint;
 mod notices;

@@ -22,6 +22,7 @@ pub(crate) const RESEARCH_WORKFLOW: Pack = Pack {
         include_str!("../packs/research-workflow/prompts.toml"),
         include_str!("../packs/research-workflow/indexes.toml"),
         include_str!("../packs/research-workflow/pins.toml"),
+        include_str!("../packs/research-workflow/regions.toml"),
         include_str!("../packs/research-workflow/copies.toml"),
         include_str!("../packs/research-workflow/shell.toml"),
         include_str!("../packs/research-workflow/python.toml"),

@@ -93,7 +93,7 @@ pub(crate) struct Budget<'a> {
 impl Budget<'_> {
     pub(crate) fn check(&self, size: usize, location: &Location, out: &mut Findings) {
         let Self { what, unit, max, slack, caps_key, .. } = *self;
-        let setting = format!("`{caps_key}` under `[settings.{}]`", out.rule());
+        let table = format!("under `[settings.{}]`", out.rule());
         let limit = self.cap.map_or(max, |cap| cap.max(max));
         if size > limit {
             let message = format!("{what} has {size} {unit}, over its limit of {limit}: shorten it");
@@ -101,11 +101,14 @@ impl Budget<'_> {
         }
         let Some(cap) = self.cap else { return };
         let message = if cap <= max {
-            format!("the cap of {what}, {cap}, is not above the limit of {max}: drop it from {setting}")
+            format!("the cap of {what}, {cap}, is not above the limit of {max}: set `{caps_key}` without it {table}")
         } else if size <= max {
-            format!("{what} is within the limit of {max} {unit} again: drop it from {setting}")
+            format!("{what} is within the limit of {max} {unit} again: set `{caps_key}` without it {table}")
         } else if cap.saturating_sub(size) > slack {
-            format!("{what} has shrunk to {size} {unit}: lower its cap to {} in {setting}", size + slack)
+            format!(
+                "{what} has shrunk to {size} {unit}: lower its cap to {} with `extend-{caps_key}` {table}",
+                size + slack
+            )
         } else {
             return;
         };

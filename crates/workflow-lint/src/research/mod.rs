@@ -9,10 +9,10 @@ mod indexes;
 mod jsonl;
 mod judge_models;
 mod markers;
-mod paragraphs;
 mod parity;
 mod pass_count;
 mod phase_done;
+mod regions;
 mod root_guard;
 mod shell_lines;
 mod swallowed_uploads;
@@ -39,13 +39,15 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<markers::MarkerFields>("marker-registry/fields"),
     Builtin::of::<markers::PollerConsumers>("poller-marker-consumers"),
     Builtin::of::<markers::ScalarIntegrity>("marker-scalar-integrity"),
-    Builtin::of::<paragraphs::Paragraphs>("crash-fix-relaunch-contract"),
-    Builtin::of::<paragraphs::Paragraphs>("stale-label-disposition"),
     Builtin::of::<parity::CitedValues>("marker-recipe-snippets"),
     Builtin::of::<parity::ExactCopies>("vm-thread-cap-guidance"),
     Builtin::of::<parity::QuotedProgram>("awk-elision-parity"),
     Builtin::of::<pass_count::PassCount>("asw-docstring-pass-count"),
     Builtin::of::<phase_done::PhaseDone>("phase-done-reserved"),
+    Builtin::of::<regions::Regions>("crash-fix-relaunch-contract"),
+    Builtin::of::<regions::Regions>("smoke-architecture-review-lens"),
+    Builtin::of::<regions::Regions>("smoke-output-hygiene"),
+    Builtin::of::<regions::Regions>("stale-label-disposition"),
     Builtin::of::<root_guard::RootGuard>(ROOT_GUARD),
     Builtin::of::<shell_lines::GrepQuietInvert>("grep-qv"),
     Builtin::of::<shell_lines::HeredocDotenv>("heredoc-dotenv"),

@@ -85,12 +85,13 @@ impl Rule for GrepQuietInvert {
         }
         let fenced = source.path().ends_with(".md").then(|| fenced_commands(source));
         for line in fenced.as_deref().unwrap_or_else(|| source.shell()) {
-            let invocation = regex!(r"(u?grep)((?:\s+--?[A-Za-z][[:word:]=-]*)+)");
+            let invocation = regex!(r"(?-u)(u?grep)((?:\s+(?:--\w[\w-]*(?:=[!-~]*)?|-\w+))+)");
             for (nth, found) in invocation.captures_iter(&line.text).enumerate() {
                 let before = &line.text[..found.get_match().start()];
                 let is_other_word = before.ends_with(|c| is_word_char(c) || c == '.' || c == '-');
-                let is_known_grep =
-                    &found[1] == "grep" && (before.ends_with('/') || regex!(r"(?-u)\bgit\s+$").is_match(before));
+                let is_known_grep = &found[1] == "grep"
+                    && (before.ends_with('/')
+                        || regex!(r"(?-u)\bgit(?:\s+-[!-~]+(?:\s+[!-,.-~][!-~]*)?)*\s+$").is_match(before));
                 let has = |letter, long: &[&str]| {
                     found[2].split_whitespace().any(|option| match option.strip_prefix("--") {
                         Some(name) => long.contains(&name),

@@ -1,0 +1,54 @@
+//! Entry points for fuzzing. Each runs one reader on any text, and must not panic.
+
+use std::path::Path;
+
+use rubric_core::Tree;
+
+use crate::agents::Frontmatter;
+use crate::config::Catalog;
+use crate::engine::Engine;
+use crate::files::Globs;
+use crate::shell::{Reader, commands, heredoc_openers, without_comment};
+use crate::waive;
+use crate::workflow::{self, Workflow};
+
+/// The shell reader.
+pub fn shell(script: &str) {
+    let mut reader = Reader::new(script);
+    while let Some(line) = reader.next() {
+        assert!(script.get(line.span.clone()).is_some());
+        commands(without_comment(&line.text));
+        reader.heredoc_bodies(&heredoc_openers(&line.text));
+        if line.text.ends_with('"') {
+            reader.rest_of_quote('"', 10);
+        }
+    }
+}
+
+/// The frontmatter reader.
+pub fn frontmatter(text: &str) {
+    let tree = Tree::from_files([("agent.md", text)]);
+    if let Ok(file) = tree.file("agent.md") {
+        Frontmatter::read(file.text());
+    }
+}
+
+/// The reader of `workflow.yaml`.
+pub fn workflow(text: &str) {
+    let _ = Workflow::parse(text, workflow::PATH);
+}
+
+/// Every rule of a built-in pack, with waivers, on these paths and texts. It starts no program.
+pub fn pack(name: &str, files: &[(&str, &str)]) {
+    let Ok(catalog) = Catalog::built_in() else { unreachable!("the built-in packs are valid") };
+    let entries = catalog.rules.iter().filter(|rule| rule.pack == Some(name));
+    let checks: Vec<_> = entries.filter_map(|entry| entry.build().ok()).collect();
+    assert!(!checks.is_empty(), "there is no pack {name}");
+    let tree = &Tree::from_files(files.iter().copied());
+    let workflow = tree.file(workflow::PATH).ok().and_then(|file| Workflow::parse(file.text(), file.path()).ok());
+    let (workflow, globs) = (&workflow.unwrap_or_default(), &Globs::default());
+    let engine = Engine { tree, root: Path::new(""), workflow, globs, may_run_commands: false };
+    if let Ok((hits, coverage)) = engine.run(&checks, None) {
+        waive::apply(hits, coverage, &checks, &catalog, tree);
+    }
+}
