@@ -11,7 +11,7 @@ pub struct Request {
     pub(crate) pins: Pins,
     pub(crate) files: Option<Vec<String>>,
     pub(crate) starts: bool,
-    /// The reason for accepting every difference of the pairs that start now.
+    /// The reason for accepting every difference that has no record.
     accept_all: Option<String>,
     /// The addresses of sections, and the reason.
     accept: Option<(HashSet<String>, String)>,
@@ -28,6 +28,9 @@ pub(crate) enum Pins {
 }
 
 impl Request {
+    /// The reason for differences that are accepted all at once. [`compare`](crate::compare) takes it for no reason.
+    pub const ADOPTION_REASON: &str = "already so when `rubric-sync init --accept` ran; not reviewed";
+
     /// Leaves the twins out.
     pub fn without_twins(self) -> Self {
         Self { skips_twins: true, ..self }
@@ -48,7 +51,7 @@ impl Request {
         Self { files: Some(paths.into_iter().collect()), ..self }
     }
 
-    /// Starts the records of entries that have none. With a reason, it also accepts their differences.
+    /// Starts the records of entries that have none. With a reason, it also accepts each difference that has no record.
     pub fn starting(self, accept_all: Option<&str>) -> Self {
         Self { starts: true, accept_all: accept_all.map(str::to_owned), ..self }
     }
@@ -63,9 +66,9 @@ impl Request {
         Self { copy: Some((side, addresses(sections))), ..self }
     }
 
-    pub(crate) fn reason_to_accept(&self, section: &Section, is_starting: bool) -> Option<&str> {
+    pub(crate) fn reason_to_accept(&self, section: &Section, is_unrecorded: bool) -> Option<&str> {
         let named = self.accept.as_ref().filter(|(addresses, _)| addresses.contains(section.address()));
-        named.map(|(_, reason)| reason.as_str()).or(self.accept_all.as_deref().filter(|_| is_starting))
+        named.map(|(_, reason)| reason.as_str()).or(self.accept_all.as_deref().filter(|_| is_unrecorded))
     }
 
     /// The side to copy a section from, and whether the section was named.

@@ -1,5 +1,7 @@
 //! The ids that this library reports under, besides those of pins.
 
+pub(crate) const BAR_CHANGED: &str = "bar-changed";
+pub(crate) const BAR_LOWERED: &str = "bar-lowered";
 pub(crate) const LOCK_STALE: &str = "lock-stale";
 pub(crate) const PLACE_AMBIGUOUS: &str = "place-ambiguous";
 pub(crate) const PLACE_NOT_FOUND: &str = "place-not-found";
@@ -16,6 +18,8 @@ pub(crate) const WEAK_PIN: &str = "weak-pin";
 
 /// Each id, with what it means.
 pub const CORE_RULES: &[(&str, &str)] = &[
+    (BAR_CHANGED, "Between two revisions a section, a pin or the config moved, without lowering the bar."),
+    (BAR_LOWERED, "Between two revisions a severity was lowered, or a section, a record or a pin was lost."),
     (LOCK_STALE, "The lock lags behind twins that agree, so the next change would be judged against old text."),
     (PLACE_AMBIGUOUS, "An address fits two parts equally well, so a stale copy could stand in for the live one."),
     (PLACE_NOT_FOUND, "An address fits nothing. A check never passes because its target is gone."),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::tree::{self, Disk};
-use crate::{CONFIG_PATH, Config, Error, LOCK_PATH, Lock, Tree};
+use crate::{CONFIG_PATH, Config, Error, LOCK_PATH, Lock, MAX_FILE_BYTES, ReadError, Tree};
 
 const ROOT_MARKS: [&str; 3] = [CONFIG_PATH, ".claude/workflow.yaml", ".git"];
 
@@ -93,15 +93,19 @@ impl Workspace {
         let failed =
             |cause: &dyn std::fmt::Display| Error::io(path, format!("not written, and left as it was: {cause}"));
         let target = self.target(path).map_err(|error| failed(&error))?;
-        if let Ok(read) = self.tree.file(path)
-            && Disk::read_real(&target, path).is_ok_and(|now| now != read.saved().as_bytes())
-        {
-            return Err(failed(&"something else changed it during this run; run the command again"));
+        if text.len() as u64 > MAX_FILE_BYTES {
+            return Err(failed(&ReadError::too_large(path, text.len() as u64)));
         }
-        replace(&target, text).map_err(|error| failed(&error))
+        match (Disk::read_real(&target, path), self.tree.file(path)) {
+            (Ok(now), _) if now == text.as_bytes() => Ok(()),
+            (Ok(now), Ok(read)) if now != read.saved().as_bytes() => {
+                Err(failed(&"something else changed it during this run; run the command again"))
+            }
+            _ => replace(&target, text).map_err(|error| failed(&error)),
+        }
     }
 
-    fn target(&self, path: &str) -> Result<PathBuf, crate::ReadError> {
+    fn target(&self, path: &str) -> Result<PathBuf, ReadError> {
         match self.disk.confine(path) {
             Err(error) if error.is_missing() && !path.is_empty() && !path.contains("..") => {
                 let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));

@@ -14,7 +14,7 @@ const MAX_RESPELT: usize = 64;
 
 /// What one side of a section gained and lost. It prints as `Major -> Minor, lost "not"`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Change {
+pub(crate) struct Change {
     pub(super) severities: Delta,
     pub(super) numbers: Delta,
     pub(super) force: Delta,
@@ -83,12 +83,12 @@ impl Change {
     }
 
     /// Whether the bar stands where it stood.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         !self.has_facts() && self.force.is_empty() && self.growth().is_eq() && !self.is_reworded
     }
 
     /// Whether a severity gave way to a lighter one, or to none.
-    pub fn lowers_severity(&self) -> bool {
+    pub(crate) fn lowers_severity(&self) -> bool {
         let weights = |words: &[String]| {
             let mut weights: Vec<_> = words.iter().map(|word| vocabulary::weight(word).unwrap_or(3)).collect();
             weights.sort_unstable_by(|a, b| b.cmp(a));

@@ -6,7 +6,7 @@ mod numbers;
 mod verdict;
 mod vocabulary;
 
-pub use change::Change;
+pub(crate) use change::Change;
 use lexer::{Kind, Lexeme};
 use serde::Deserialize;
 pub(crate) use verdict::{Rules, Verdict, first_disagreement, judge};

@@ -138,6 +138,10 @@ impl Config {
         }
     }
 
+    pub(crate) fn levelled_ids(&self) -> impl Iterator<Item = &str> {
+        self.levels.keys().map(String::as_str)
+    }
+
     /// The path and text of each file that was read, packs first.
     pub fn sources(&self) -> &[(String, String)] {
         &self.sources

@@ -63,6 +63,17 @@ pub(crate) struct Keyed<T> {
     pub(crate) origin: Location,
 }
 
+impl Keyed<String> {
+    /// The title in a key of `except`, if the key applies to this member of a pattern.
+    pub(crate) fn title_for(&self, member: Option<&str>) -> Option<&str> {
+        let step = match self.key.split_once(" > ").zip(member) {
+            Some(((named, step), member)) if !named.starts_with('"') => (named.trim() == member).then_some(step)?,
+            _ => &self.key,
+        };
+        Some(step.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(step))
+    }
+}
+
 #[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Twins")]

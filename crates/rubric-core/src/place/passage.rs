@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::document::{Live, Markdown, Part};
+use crate::document::{Live, Markdown, Part, PartKind};
 use crate::offsets;
 use crate::{Document, Location, Span};
 
@@ -60,6 +60,16 @@ impl Passage {
     /// Its text without comments, struck text and marks, on one line.
     pub fn live_text(&self) -> String {
         self.live_spans().map(|span| &self.live().text[span]).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its heading, if it starts with one.
+    pub fn title(&self) -> Option<&str> {
+        self.part.as_ref().filter(|part| part.kind == PartKind::Heading).map(|part| self.markdown.title(part))
+    }
+
+    /// The text before its first heading, then each heading with its own text, up to the next of any level.
+    pub fn outline(&self) -> Vec<Self> {
+        crate::twins::split(self, None).into_iter().map(|half| half.passage).collect()
     }
 
     /// Whether the two have text in common.

@@ -47,6 +47,32 @@ impl Disk {
         Ok(bytes)
     }
 
+    /// The project's own files: a walk of the whole root must not wander into builds, dependencies or other checkouts.
+    fn project_files(&self) -> Vec<Result<String, ReadError>> {
+        let is_own = |entry: &ignore::DirEntry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            let is_foreign = || {
+                [".git", "node_modules", ".claude/worktrees"].iter().any(|name| entry.path().ends_with(name))
+                    || [".git", "pyvenv.cfg"].iter().any(|mark| entry.path().join(mark).exists())
+            };
+            !is_folder || !is_foreign()
+        };
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        walk.standard_filters(false).git_ignore(true).require_git(false).filter_entry(is_own);
+        let is_file = |entry: &ignore::DirEntry| match entry.file_type() {
+            Some(kind) if kind.is_symlink() => !entry.path().is_dir(),
+            kind => kind.is_some_and(|kind| !kind.is_dir()),
+        };
+        let listed = |entry: Result<ignore::DirEntry, _>| match entry {
+            Ok(entry) => self.relative(entry.path()).filter(|_| is_file(&entry)).map(Ok),
+            Err(ignore::Error::WithPath { path, err }) => {
+                Some(Err(ReadError::new(&self.relative(&path)?, err.io_error()?.kind())))
+            }
+            Err(_) => None,
+        };
+        walk.build().filter_map(listed).collect()
+    }
+
     /// What a walk yields for a path that it cannot enter. A broken link counts as a file, and fails when read.
     fn walk_failure(&self, error: &walkdir::Error) -> Option<Result<String, ReadError>> {
         let real = error.path()?;
@@ -73,6 +99,9 @@ impl Source for Disk {
     }
 
     fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {
+        if folder.is_empty() && depth == usize::MAX {
+            return self.project_files();
+        }
         match self.confine(folder) {
             Ok(real) if real.is_dir() => {}
             Err(error) if !error.is_missing() => return vec![Err(error)],

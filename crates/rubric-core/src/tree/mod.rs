@@ -110,6 +110,7 @@ impl Tree {
     }
 
     /// The files that match a glob, in which `*` stops at `/`. Only folders that could hold a match are walked.
+    /// One that opens with `**` leaves out what `.gitignore` names, dependencies, nested checkouts and linked folders.
     pub fn glob(&self, pattern: &str) -> Matches {
         let Some(first_wildcard) = pattern.find(WILDCARDS) else {
             let found = self.kind(pattern) == Some(EntryKind::File);

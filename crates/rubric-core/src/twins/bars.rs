@@ -122,7 +122,7 @@ impl Case<'_> {
                 .map(|why| (Side::Twin, format!("in \"{title}\", {why}"))),
         };
         let is_starting = matches!(history, History::Starting);
-        self.ruling = match (drift, request.reason_to_accept(self.section, is_starting)) {
+        self.ruling = match (drift, request.reason_to_accept(self.section, self.record.is_none())) {
             (None, _) => Ruling::Record { reason: self.record.and_then(|record| record.reason.clone()) },
             (Some((_, what)), Some(reason)) => {
                 judgement.accepted.push(format!("{}: {}", self.section.address, what.replace(" but not here", "")));
@@ -224,7 +224,7 @@ impl Pair {
     }
 
     /// Every heading of the two files, inside the places or not.
-    pub(super) fn titles_in_files(&self) -> HashSet<String> {
+    pub(crate) fn titles_in_files(&self) -> HashSet<String> {
         let headings = [&self.primary, &self.twin].into_iter().flat_map(|place| place.document.headings());
         headings.map(|heading| heading.title).collect()
     }

@@ -27,7 +27,7 @@ impl<'a> Exceptions<'a> {
         let mut reasons = vec![None; labels.len()];
         let entry = self.entry;
         for (index, exception) in entry.except.iter().enumerate().filter(|_| !labels.is_empty()) {
-            let Some(step) = self.step_for(exception, &pair.files) else { continue };
+            let Some(step) = exception.title_for(pair.files.member()) else { continue };
             let wanted = Wanted::new(step);
             let fit = |label: &&str| if *label == step { Some(Fit::Exact) } else { wanted.fit(label, label) };
             let fits: Vec<_> = labels.iter().map(fit).collect();
@@ -64,7 +64,7 @@ impl<'a> Exceptions<'a> {
     pub(crate) fn give_benefit_of_doubt(&mut self, files: &Files) {
         self.is_paired.fill(true);
         for (index, exception) in self.entry.except.iter().enumerate() {
-            self.is_used[index] |= self.step_for(exception, files).is_some();
+            self.is_used[index] |= exception.title_for(files.member()).is_some();
         }
     }
 
@@ -78,15 +78,6 @@ impl<'a> Exceptions<'a> {
         let unpaired = self.entry.pair.iter().zip(self.is_paired).filter(|(_, is_paired)| !is_paired);
         let idle = idle.map(|entry| stale(entry, "except", "excuses nothing"));
         idle.chain(unpaired.map(|entry| stale(entry, "pair", "names no section"))).chain(self.ambiguous).collect()
-    }
-
-    /// The title in a key, if the key applies to this pair.
-    fn step_for(&self, exception: &'a Keyed<String>, files: &Files) -> Option<&'a str> {
-        let step = match exception.key.split_once(" > ").zip(files.member()) {
-            Some(((named, step), member)) if !named.starts_with('"') => (named.trim() == member).then_some(step)?,
-            _ => &exception.key,
-        };
-        Some(step.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(step))
     }
 }
 

@@ -8,14 +8,14 @@ use super::{Pair, Section, Side};
 use crate::bar::Reading;
 use crate::lock::BarRecord;
 
-pub(super) struct Matching {
+pub(crate) struct Matching {
     /// For each entry on the left, its index on the right.
-    pub(super) partners: Vec<Option<usize>>,
+    pub(crate) partners: Vec<Option<usize>>,
     taken: Vec<bool>,
 }
 
 impl Matching {
-    pub(super) fn new(left: usize, right: usize) -> Self {
+    pub(crate) fn new(left: usize, right: usize) -> Self {
         Self { partners: vec![None; left], taken: vec![false; right] }
     }
 
@@ -25,12 +25,12 @@ impl Matching {
         }
     }
 
-    pub(super) fn is_taken(&self, right: usize) -> bool {
+    pub(crate) fn is_taken(&self, right: usize) -> bool {
         self.taken[right]
     }
 
     /// Joins free entries that share a key; repeats join in order. An entry may offer several keys, best first.
-    pub(super) fn by<K: Hash + Eq, L: IntoIterator<Item = K>, R: IntoIterator<Item = K>>(
+    pub(crate) fn by<K: Hash + Eq, L: IntoIterator<Item = K>, R: IntoIterator<Item = K>>(
         &mut self,
         left_keys: impl Fn(usize) -> L,
         right_keys: impl Fn(usize) -> R,

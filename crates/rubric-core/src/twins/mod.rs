@@ -17,10 +17,11 @@ use std::collections::HashMap;
 
 pub use composer::compose;
 pub(crate) use exceptions::Exceptions;
-pub(crate) use matching::match_bar_records;
+pub(crate) use matching::{Matching, match_bar_records};
 pub(crate) use mirror::Spelling;
 pub use pair::Pair;
 pub(crate) use pair::{Files, pairs_of};
+pub(crate) use sections::split;
 pub use sections::{Section, State};
 
 use crate::lock::PairRecords;
@@ -93,6 +94,9 @@ pub(crate) fn judge(
             (_, History::Unstarted) => {}
             _ => next.bars = bars::judge(pair, history, request, &mut judgement),
         }
+    }
+    if let Some(records) = history.records().filter(|_| !judgement.excusable.is_empty()) {
+        structure::keep_recorded_drift(pair, records, &mut judgement);
     }
     if pair.entry.mode == Mode::Composer && !pair.entry.write {
         judgement.edits.clear();

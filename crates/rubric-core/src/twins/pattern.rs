@@ -4,7 +4,7 @@ use crate::document::{fold_plainly, is_latin};
 use crate::place::without_emoji;
 
 #[derive(Debug, Clone)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     /// What comes before the id, in lower case where it is ASCII.
     prefix: String,
     /// What follows the id. `None` if the pattern has no id.

@@ -149,7 +149,7 @@ pub(super) fn below_heading(place: &Passage) -> Span {
 
 /// With a pattern, each matching heading with what is under it, up to the next that matches.
 /// Without, the text before the first heading, then each heading's own text.
-pub(super) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
+pub(crate) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
     let title = |heading: &Part| place.markdown.title(heading);
     let fits = |heading: &&Part| {
         heading.kind == PartKind::Heading && pattern.is_none_or(|pattern| pattern.opening(title(heading)).is_some())

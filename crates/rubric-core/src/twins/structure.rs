@@ -1,7 +1,10 @@
 //! Sections that only one side has.
 
+use std::collections::HashSet;
+
 use super::exceptions::key_for;
 use super::{Exceptions, Judgement, Pair, Section, Side, State, composer};
+use crate::lock::PairRecords;
 use crate::{Finding, Location, Mode, rules};
 
 /// Marks the excepted sections, and reports the others. A mirror reports its own, since its lock says who changed.
@@ -43,6 +46,14 @@ pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>, judgement: &mu
     if is_composer {
         composer::check_quotes(pair, exceptions, judgement);
     }
+}
+
+/// A section that one side has lost since its record is not excused along with the drift that was always there.
+pub(super) fn keep_recorded_drift(pair: &Pair, records: &PairRecords, judgement: &mut Judgement) {
+    let recorded: HashSet<_> = records.titles().collect();
+    let lost = pair.sections.iter().filter(|section| section.halves().is_none() && recorded.contains(&*section.key));
+    let keys: HashSet<_> = lost.map(|section| exception_for(pair, section)).collect();
+    judgement.excusable.retain(|key| !keys.contains(key));
 }
 
 /// The finding for a section that one side lacks. It is always in the twin: at the section, or else at `anchor`.

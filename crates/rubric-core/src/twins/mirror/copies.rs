@@ -31,7 +31,7 @@ impl Mirror<'_> {
         let texts = [Side::Primary, Side::Twin].map(|side| self.text(section, side));
         let difference = first_difference(&twin.normal, &primary.normal);
         let carried = accepted.filter(|record| !is_named && merge::is_merged(record, &texts[0], &twin.normal));
-        let reason = match self.request.reason_to_accept(section, self.is_starting()).filter(|_| carried.is_none()) {
+        let reason = match self.request.reason_to_accept(section, record.is_none()).filter(|_| carried.is_none()) {
             Some(reason) => {
                 self.judgement
                     .accepted
@@ -167,7 +167,7 @@ impl Mirror<'_> {
         true
     }
 
-    fn record(&mut self, index: usize, record: CopyRecord) {
+    pub(super) fn record(&mut self, index: usize, record: CopyRecord) {
         self.judgement.stale.push(self.pair.sections[index].address.clone());
         self.judgement.states.insert(index, State::Unrecorded);
         self.records.push(record);

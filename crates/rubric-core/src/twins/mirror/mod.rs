@@ -5,6 +5,7 @@ mod layout;
 mod merge;
 mod normal;
 mod order;
+mod renames;
 mod spelling;
 
 use std::collections::{HashMap, HashSet};
@@ -18,6 +19,9 @@ use crate::document::PartKind;
 use crate::lock::{CopyRecord, PairRecords};
 use crate::wording::shell_word;
 use crate::{Passage, Request};
+
+/// Records by title. A merge conflict leaves several for one.
+type Records<'a> = HashMap<&'a str, Vec<&'a CopyRecord>>;
 
 /// The judging of one pair.
 struct Mirror<'a> {
@@ -65,20 +69,25 @@ pub(super) fn judge(
     }
 }
 
-impl<'a> Mirror<'a> {
+impl Mirror<'_> {
     fn judge_sections(&mut self) {
         let pair = self.pair;
-        let mut records: HashMap<&str, Vec<&CopyRecord>> = HashMap::new();
+        let mut records = Records::new();
         for record in self.history.records().iter().flat_map(|records| &records.copies) {
             records.entry(&record.title).or_default().push(record);
         }
-        let renamed = self.renamed_sections(&records);
+        let renamed = self.retitled_in_primary(&records);
+        let mut carried = self.retitled_on_both_sides(&records);
         let anchors = if pair.sections.iter().all(|section| section.twin.is_some()) {
             Vec::new()
         } else {
             pair.anchors(Side::Twin)
         };
         for (index, section) in pair.sections.iter().enumerate() {
+            if let Some(record) = carried.remove(&index) {
+                self.record(index, record);
+                continue;
+            }
             let [primary, twin] = [Side::Primary, Side::Twin].map(|side| self.copy(section, side));
             // After a merge conflict, the record that matches most of the text.
             let likeness = |record: &&CopyRecord| {
@@ -112,43 +121,6 @@ impl<'a> Mirror<'a> {
         }
     }
 
-    /// A section with an accepted difference that the primary has retitled: for the new section and for the old one,
-    /// the twin's text under the new title.
-    fn renamed_sections(&mut self, records: &HashMap<&str, Vec<&'a CopyRecord>>) -> HashMap<usize, String> {
-        let below_title = |text: &str| normal::of_text(text.split_once('\n').map_or("", |(_, rest)| rest));
-        let sections = || self.pair.sections.iter().enumerate();
-        let mut orphans = HashMap::new();
-        for (index, section) in sections().filter(|(_, section)| section.primary.is_none()) {
-            let record =
-                records.get(section.key.as_str()).map(|rivals| rivals[0]).filter(|record| record.reason.is_some());
-            if let Some(record) =
-                record.filter(|record| self.copy(section, Side::Twin).is_some_and(|copy| copy.hash == record.twin))
-            {
-                orphans.insert(below_title(&record.primary_text.join("\n")), (index, record));
-            }
-        }
-        let mut renamed = HashMap::new();
-        for (index, section) in
-            sections().filter(|(_, section)| section.twin.is_none() && !records.contains_key(section.key.as_str()))
-        {
-            if orphans.is_empty() {
-                break;
-            }
-            let text = self.text(section, Side::Primary);
-            let Some((old, record)) = orphans.remove(&below_title(&text)) else { continue };
-            let own = self.text(&self.pair.sections[old], Side::Twin);
-            let retitled = [text.lines().next().unwrap_or_default()]
-                .into_iter()
-                .chain(own.lines().skip(1))
-                .collect::<Vec<_>>()
-                .join("\n");
-            let reason = record.reason.clone();
-            self.records.push(accepted_record(&section.key, reason, &text, &retitled));
-            renamed.extend([(index, retitled), (old, String::new())]);
-        }
-        renamed
-    }
-
     fn copy(&self, section: &Section, side: Side) -> Option<Copy> {
         let normal = match side {
             Side::Primary => normal::of_passage(section.passage(side)?, &self.spelling, self.shift),
@@ -168,10 +140,6 @@ impl<'a> Mirror<'a> {
 
     fn plan(&mut self, target: Side) -> &mut Plan {
         &mut self.plans[usize::from(target == Side::Twin)]
-    }
-
-    fn is_starting(&self) -> bool {
-        matches!(self.history, History::Starting)
     }
 
     /// The ways out of a difference that only a person can settle.

@@ -28,7 +28,7 @@ impl Mirror<'_> {
         let named = || {
             in_primary.iter().find_map(|&index| {
                 self.request
-                    .reason_to_accept(&pair.sections[index], self.is_starting())
+                    .reason_to_accept(&pair.sections[index], old.is_none())
                     .filter(|_| misplaced.contains(&index))
             })
         };
