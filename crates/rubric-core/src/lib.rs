@@ -67,7 +67,7 @@ pub use offsets::Span;
 pub use outcome::Outcome;
 pub use pins::{Occurrence, Proof, find, passages, prove};
 pub use place::{Passage, Place};
-pub use report::{Format, Report, printable};
+pub use report::{Format, Report, printable, printable_json};
 pub use request::Request;
 pub use rules::CORE_RULES;
 pub use tree::{EntryKind, File, Matches, ReadError, Source, Tree};

@@ -1,0 +1,50 @@
+//! The `rubric-sync` command: keeps twin prompts at the same bar.
+
+mod accept;
+mod changes;
+mod cli;
+mod compose;
+mod console;
+mod init;
+mod project;
+mod show;
+mod sync;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use rubric_core::{Error, Format, Report, Workspace};
+
+use cli::{Cli, Command};
+use console::Console;
+use project::Project;
+
+const TOOL: &str = "rubric-sync";
+
+/// Runs the command with the arguments of this process.
+pub fn run() -> ExitCode {
+    dispatch(Cli::parse()).unwrap_or_else(|error| Report::print_error(TOOL, &error))
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
+    let console = Console::new(cli.format.unwrap_or_else(Format::for_stderr));
+    if cli.command.is_some() && (cli.check || cli.diff || !cli.from.is_empty()) {
+        return Err(Error::Usage("`--check`, `--diff` and `--from` go without a command before or after them".into()));
+    }
+    let workspace = Workspace::open(cli.root.as_deref(), cli.config.as_deref())?;
+    match cli.command {
+        None if cli.check && !cli.diff => sync::check(&Project::load(&workspace)?, console),
+        None if cli.diff => sync::preview(&workspace, &cli.from, console),
+        None => sync::write(&workspace, &cli.from, console),
+        Some(Command::Init { accept }) => init::run(&workspace, accept, console),
+        Some(Command::Accept { sections, reason }) => accept::run(&workspace, &sections, &reason, console),
+        Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
+        Some(Command::Changes { range, check }) => changes::run(&workspace, &range, check, console),
+        Some(Command::Compose { name }) => compose::run(&workspace, &name, console),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), TOOL, &mut script);
+            console::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+        }
+    }
+}

@@ -95,7 +95,7 @@ fn is_covered(
     // The place was retitled or its file renamed, so a new address must have taken over.
     let added = heirs.iter().flat_map(|heir| heir.pin.places()).filter(|new| pin.places().all(|old| old != *new));
     let added: Vec<_> = added.flat_map(|new| now.of_place(new, None)).flatten().map(|target| target.passage).collect();
-    let is_whole = |passage: &Passage| passage.contains(&passage.file_passage());
+    let is_whole = |passage: &Passage| passage.contains(&passage.whole_file());
     let takes_over = |new: &Passage, old: &Passage| {
         (new.path() == old.path() || now.tree.kind(old.path()).is_none()) && (is_whole(old) || !is_whole(new))
     };

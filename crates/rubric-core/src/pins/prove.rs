@@ -125,7 +125,7 @@ fn section_of(passage: &Passage, span: &Span) -> usize {
 }
 
 fn weak_pin(pin: &Pin, passage: &Passage, subject: &str, at: &Span, damages: &[String]) -> Finding {
-    let narrower = address_of(&passage.file_passage(), passage.source_of(at).start);
+    let narrower = address_of(&passage.whole_file(), passage.source_of(at).start);
     let message = format!(
         "the pin `{}` still passes with {subject} {} here, since `{}` holds it elsewhere too",
         pin.id(),

@@ -20,7 +20,7 @@ pub(super) fn clue(token: &Token, passage: &Passage) -> (String, Option<Location
     if let Some(span) = near_miss(token, passage) {
         return (format!(", but has \"{}\"", &passage.live().text[span.clone()]), Some(passage.locate_live(&span)));
     }
-    let file = passage.file_passage();
+    let file = passage.whole_file();
     let Some(span) = occurrences(token, &file).into_iter().next() else { return (String::new(), None) };
     let moved_to = address_of(&file, file.source_of(&span).start);
     (format!(", which is only elsewhere in the file, in `{}`", moved_to.address()), Some(file.locate_live(&span)))

@@ -118,7 +118,7 @@ impl Passage {
     }
 
     /// The whole of its file.
-    pub(crate) fn file_passage(&self) -> Self {
+    pub fn whole_file(&self) -> Self {
         Self::whole(self.document.clone())
     }
 }

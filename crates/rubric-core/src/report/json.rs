@@ -20,11 +20,11 @@ pub(super) fn render(report: &Report) -> String {
             "related": finding.related.iter().map(related).collect::<Value>(),
         })
     });
-    to_text(&json!({ "version": 1, "findings": findings.collect::<Value>() }))
+    printable_json(&json!({ "version": 1, "findings": findings.collect::<Value>() }))
 }
 
-/// JSON allows raw DEL and C1 controls in strings, which a terminal would obey.
-pub(super) fn to_text(value: &Value) -> String {
+/// A value as indented JSON, with even the controls escaped that JSON allows and a terminal would obey.
+pub fn printable_json(value: &Value) -> String {
     let mut text = String::new();
     for c in format!("{value:#}\n").chars() {
         if c != '\n' && is_unprintable(c) {

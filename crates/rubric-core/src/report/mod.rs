@@ -12,6 +12,8 @@ use std::io::{IsTerminal, Write as _};
 use std::process::ExitCode;
 use std::str::FromStr;
 
+pub use json::printable_json;
+
 use crate::{Error, Finding, Level, Tree};
 
 /// How a [`Report`] is written.

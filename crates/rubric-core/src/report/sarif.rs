@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 
-use super::{Report, json::to_text, sentence};
+use super::{Report, json::printable_json, sentence};
 use crate::wording::clip;
 use crate::{CORE_RULES, Finding, Location, Tree};
 
@@ -19,7 +19,7 @@ pub(super) fn render(report: &Report, tree: &Tree) -> String {
         let occurrence = seen.entry(hash).and_modify(|count| *count += 1).or_insert(1);
         result(finding, format!("{hash:016x}:{occurrence}"), tree)
     });
-    to_text(&json!({
+    printable_json(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{

@@ -39,7 +39,7 @@ pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>, judgement: &mu
 pub(super) fn lists_of(pair: &Pair) -> Vec<Result<List<'_>, Finding>> {
     let mut lists = Vec::new();
     for steps in &pair.entry.lists {
-        match pair.twin.file_passage().follow(steps).map(with_wrapped_lines) {
+        match pair.twin.whole_file().follow(steps).map(with_wrapped_lines) {
             Ok(place) => {
                 let alone = |span: &Span| Ok(List::read(pair, Passage { spans: vec![span.clone()], ..place.clone() }));
                 lists.extend(place.spans.iter().map(alone));

@@ -12,7 +12,7 @@ const PRESCRIBING: &str = "blocker tag";
 
 pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {
     let Some(steps) = &pair.entry.tags else { return };
-    let files = [Side::Primary, Side::Twin].map(|side| pair.passage(side).file_passage());
+    let files = [Side::Primary, Side::Twin].map(|side| pair.passage(side).whole_file());
     let places = match files.each_ref().map(|file| file.follow(steps).map(with_wrapped_lines)) {
         [Ok(primary), Ok(twin)] => [primary, twin],
         results => {

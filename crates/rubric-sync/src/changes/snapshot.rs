@@ -1,0 +1,150 @@
+//! The files of one commit.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rubric_core::{EntryKind, Error, MAX_FILE_BYTES, ReadError, Source};
+
+use super::git::{Git, not_started};
+
+const MAX_LINKS: usize = 40;
+
+#[derive(Clone)]
+pub(super) struct Snapshot(Arc<Store>);
+
+struct Store {
+    blobs: BTreeMap<String, Blob>,
+    /// One `git cat-file --batch` serves every read.
+    reader: Mutex<Child>,
+    /// The first file that the commit has, but this clone does not.
+    absent: OnceLock<String>,
+}
+
+struct Blob {
+    id: String,
+    is_link: bool,
+}
+
+impl Snapshot {
+    pub(super) fn new(git: Git<'_>, commit: &str) -> Result<Self, Error> {
+        let listing = git.output(&["ls-tree", "-r", "-z", commit])?;
+        let blob = |entry: &str| {
+            let (details, path) = entry.split_once('\t')?;
+            let (mode, id) = details.split_once(" blob ")?;
+            Some((path.to_owned(), Blob { id: id.to_owned(), is_link: mode == "120000" }))
+        };
+        let blobs = String::from_utf8_lossy(&listing).split('\0').filter_map(blob).collect();
+        let mut reader = git.command(&["cat-file", "--batch"]);
+        let reader =
+            reader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(not_started)?;
+        Ok(Self(Arc::new(Store { blobs, reader: Mutex::new(reader), absent: OnceLock::new() })))
+    }
+
+    /// An error if git could not give a file: what was compared without it cannot be trusted.
+    pub(super) fn require_whole(&self) -> Result<(), Error> {
+        let advice = "if this is a partial clone, run `git fetch --refetch --no-filter`";
+        self.0.absent.get().map_or(Ok(()), |path| Err(Error::Usage(format!("git lacks the text of {path}; {advice}"))))
+    }
+
+    fn contents(&self, path: &str, blob: &Blob) -> Result<Vec<u8>, ReadError> {
+        let mut reader = self.0.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        match fetch(&mut reader, &blob.id) {
+            Ok((size, _)) if size > MAX_FILE_BYTES => Err(ReadError::too_large(path, size)),
+            Ok((_, bytes)) => Ok(bytes),
+            Err(_) => {
+                self.0.absent.get_or_init(|| path.to_owned());
+                Err(ReadError::new(path, "git lacks its text; fetch the whole history"))
+            }
+        }
+    }
+
+    /// The path with its links followed.
+    fn real(&self, path: &str) -> Result<String, ReadError> {
+        let mut ahead: Vec<_> = path.rsplit('/').map(str::to_owned).collect();
+        let (mut behind, mut links) = (Vec::new(), 0);
+        let refuse = || ReadError::new(path, "it is a link that loops or leaves the root, and is not followed");
+        while let Some(part) = ahead.pop() {
+            match part.as_str() {
+                "" | "." => continue,
+                ".." => drop(behind.pop().ok_or_else(refuse)?),
+                _ => behind.push(part),
+            }
+            if let Some(link) = self.0.blobs.get(&behind.join("/")).filter(|blob| blob.is_link) {
+                let target = String::from_utf8_lossy(&self.contents(path, link)?).into_owned();
+                links += 1;
+                if links > MAX_LINKS || target.starts_with('/') {
+                    return Err(refuse());
+                }
+                behind.pop();
+                ahead.extend(target.rsplit('/').map(str::to_owned));
+            }
+        }
+        Ok(behind.join("/"))
+    }
+
+    /// The files below a real folder, each as the rest of its path.
+    fn below(&self, folder: &str) -> impl Iterator<Item = (&str, &Blob)> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        self.0.blobs.range(prefix.clone()..).map_while(move |(path, blob)| Some((path.strip_prefix(&prefix)?, blob)))
+    }
+}
+
+impl Source for Snapshot {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.contents(path, self.0.blobs.get(&self.real(path)?).ok_or_else(|| ReadError::missing(path))?)
+    }
+
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        match self.real(path) {
+            Ok(real) if !self.0.blobs.contains_key(&real) => self.below(&real).next().map(|_| EntryKind::Folder),
+            _ => Some(EntryKind::File),
+        }
+    }
+
+    fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {
+        let real = match self.real(folder) {
+            Ok(real) => real,
+            Err(error) => return vec![Err(error)],
+        };
+        let mut found = Vec::new();
+        for (rest, blob) in self.below(&real).filter(|(rest, _)| rest.split('/').count() <= depth) {
+            let path = if folder.is_empty() { rest.to_owned() } else { format!("{folder}/{rest}") };
+            if !blob.is_link || self.kind(&path) != Some(EntryKind::Folder) {
+                found.push(Ok(path));
+                continue;
+            }
+            // One level of linked folders, such as a linked skill, is enough, and cannot loop.
+            let target = self.follow(&path);
+            let inside = self.below(&target).filter(|(more, _)| format!("{rest}/{more}").split('/').count() <= depth);
+            found.extend(inside.map(|(more, _)| Ok(format!("{path}/{more}"))));
+        }
+        found
+    }
+
+    fn follow(&self, path: &str) -> String {
+        self.real(path).unwrap_or_else(|_| path.to_owned())
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which ends it.
+        let _ = self.reader.get_mut().unwrap_or_else(PoisonError::into_inner).wait();
+    }
+}
+
+/// A blob's size, and its bytes as far as the size limit.
+fn fetch(reader: &mut Child, id: &str) -> io::Result<(u64, Vec<u8>)> {
+    let (input, output) = reader.stdin.as_mut().zip(reader.stdout.as_mut()).ok_or(io::ErrorKind::BrokenPipe)?;
+    writeln!(input, "{id}")?;
+    let (mut output, mut header, mut bytes) = (BufReader::new(output), String::new(), Vec::new());
+    output.read_line(&mut header)?;
+    let size: u64 =
+        header.split(' ').nth(2).and_then(|size| size.trim().parse().ok()).ok_or(io::ErrorKind::NotFound)?;
+    let mut blob = output.take(size + 1);
+    blob.by_ref().take(size.min(MAX_FILE_BYTES)).read_to_end(&mut bytes)?;
+    io::copy(&mut blob, &mut io::sink())?;
+    if blob.limit() > 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok((size, bytes)) }
+}

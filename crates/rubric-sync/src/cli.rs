@@ -1,0 +1,90 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use rubric_core::{Format, Place};
+
+const EXAMPLES: &str = "\
+Examples:
+  rubric-sync init --accept          Find the twins and guard them as they stand
+  rubric-sync --check                Report drift, and write nothing
+  rubric-sync                        Copy what is mechanical, and record the lock
+  rubric-sync show '@review > Step 2'
+  rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'
+  rubric-sync changes main...HEAD --check
+
+Exit codes: 0 clean or only warnings, 1 findings, 2 could not run.";
+
+/// Keeps twin prompts at the same bar.
+///
+/// With no command it writes what is mechanical, records the lock, and reports what is left.
+#[derive(Parser)]
+#[command(name = crate::TOOL, version, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    /// Check the twins and the pins on them, and write nothing
+    #[arg(long, conflicts_with = "from")]
+    pub(crate) check: bool,
+    /// Print what would be written, and write nothing
+    #[arg(long)]
+    pub(crate) diff: bool,
+    /// Settle a mirror's conflicts from one side: in all sections, or in those named
+    #[arg(long, num_args = 1.., value_names = ["primary|twin", "SECTION"])]
+    pub(crate) from: Vec<String>,
+    /// The repository [default: the nearest folder upward with a config or .git]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) root: Option<PathBuf>,
+    /// The config [default: .claude/rubric.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+    /// How findings are written [default: pretty on a terminal, line elsewhere]
+    #[arg(long, global = true, value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    pub(crate) format: Option<Format>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Start the lock; with no config, find the twins and write one
+    #[command(after_help = "Example:\n  rubric-sync init --accept")]
+    Init {
+        /// Except or accept the drift that is already there
+        #[arg(long)]
+        accept: bool,
+    },
+    /// Record the difference in some sections as intended
+    #[command(after_help = "Example:\n  rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'")]
+    Accept {
+        /// Each as `@twins > title`, or as a place in either file
+        #[arg(required = true, value_name = "SECTION")]
+        sections: Vec<Place>,
+        /// Why the sides differ; the lock keeps it
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+    /// List the sections with their state and pins, or show both sides of one
+    #[command(after_help = "Examples:\n  rubric-sync show\n  rubric-sync show '@review > Step 2'")]
+    Show {
+        /// `@twins`, a file, or a section of either
+        place: Option<Place>,
+    },
+    /// Summarise how the bar moved between two git revisions
+    #[command(after_help = "Examples:\n  rubric-sync changes HEAD\n  rubric-sync changes origin/main...HEAD --check")]
+    Changes {
+        /// `A..B`, `A...B` (from where B left A), or `A` for A to the work tree
+        range: String,
+        /// Fail if the bar was lowered
+        #[arg(long)]
+        check: bool,
+    },
+    /// Print a composer's template with the listed sections inlined
+    #[command(after_help = "Example:\n  rubric-sync compose code-review > prompt.md")]
+    Compose {
+        /// The `name` of the twins
+        name: String,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}

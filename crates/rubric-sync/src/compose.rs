@@ -1,0 +1,37 @@
+//! `rubric-sync compose`: a composer's prompt, with the listed sections inlined.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use rubric_core::{Error, Mode, Twins, Workspace, check, compose, nearest, passages};
+
+use crate::console::{self, Console};
+use crate::project::{require_config, twins_request};
+
+pub(crate) fn run(workspace: &Workspace, name: &str, console: Console) -> Result<ExitCode, Error> {
+    let (config, tree, name) = (require_config(workspace)?, workspace.tree(), name.trim_start_matches('@'));
+    let names = || config.twins().iter().map(Twins::name);
+    if !names().any(|entry| Some(entry) == name.split('/').next()) {
+        let hint = nearest(name, names()).map(|closest| format!("; did you mean `{closest}`?")).unwrap_or_default();
+        return Err(Error::Usage(format!("no [[twins]] entry is named `{name}`{hint}")));
+    }
+    let unread: Vec<_> =
+        passages(&config, tree, &format!("@{name}").parse()?).into_iter().filter_map(Result::err).collect();
+    if !unread.is_empty() {
+        return Ok(console.report(unread, tree));
+    }
+    let outcome = check(&config, tree, None, &twins_request());
+    let Some(pair) = outcome.pairs.iter().find(|pair| pair.name() == name) else {
+        return Err(Error::Usage(format!("`{name}` is a pattern; name one of its pairs, as `{name}/<name>`")));
+    };
+    if pair.mode() != Mode::Composer {
+        return Err(Error::Usage(format!("`{name}` is a {}, and only a composer has a template", pair.mode())));
+    }
+    match compose(pair) {
+        // A model must get the text as it is written.
+        Ok(prompt) if !std::io::stdout().is_terminal() => console::print(&prompt)?,
+        Ok(prompt) => console::print(&console::inert(&prompt))?,
+        Err(findings) => return Ok(console.report(findings, tree)),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,70 @@
+//! The text of a first config.
+
+use std::fmt::Write;
+
+use rubric_core::{Mode, Tree, printable};
+
+use super::discovery::Found;
+
+const MAX_LEFT_OUT: usize = 8;
+
+const OPENING: &str = "\
+# Twin prompts that must judge by one rubric, and words that must stay in them.
+# After editing a prompt run `rubric-sync`; `workflow-lint` is the gate.
+version = 1
+";
+
+const TWINS_EXAMPLE: &str = r#"
+# To keep two prompts at one bar, name them like this and run `rubric-sync init` again.
+# [[twins]]
+# name = "review"
+# mode = "paraphrase"  # or "mirror" for a copy, or "composer" for a list of sections to inline
+# primary = ".claude/agents/reviewer.md"
+# twin = ".codex/agents/reviewer.toml"
+"#;
+
+const PIN_EXAMPLE: &str = r#"
+# A pin holds a rule in place even when both sides are edited. `workflow-lint find TEXT` gives the address.
+# [[pin]]
+# id = "leaked-key"
+# why = "A leaked key must block the merge."
+# in = [".claude/agents/reviewer.md > Safety"]
+# tokens = ["leaked key"]
+# with = ["Critical"]
+"#;
+
+pub(super) fn config(found: &Found, tree: &Tree) -> String {
+    let has_workflow = tree.kind(".claude/workflow.yaml").is_some();
+    let packs = if has_workflow { r#""agents", "research-workflow""# } else { r#""agents""# };
+    let mut text = format!("{OPENING}extends = [{packs}]\n");
+    let mut explained = Vec::new();
+    for entry in &found.entries {
+        text.push('\n');
+        if !explained.contains(&entry.mode) {
+            explained.push(entry.mode);
+            text.push_str(explanation(entry.mode));
+        }
+        let _ = write!(text, "{entry}");
+    }
+    if found.entries.is_empty() {
+        text.push_str(TWINS_EXAMPLE);
+    }
+    if !found.left_out.is_empty() {
+        text.push_str("\n# Not twins:\n");
+    }
+    for (path, reason) in found.left_out.iter().take(MAX_LEFT_OUT) {
+        let _ = writeln!(text, "# - {}", printable(&format!("{path}: {reason}")));
+    }
+    if found.left_out.len() > MAX_LEFT_OUT {
+        let _ = writeln!(text, "# - and {} more", found.left_out.len() - MAX_LEFT_OUT);
+    }
+    text + PIN_EXAMPLE
+}
+
+fn explanation(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Mirror => "# A mirror is a copy: edit the primary, and `rubric-sync` carries the change over.\n",
+        Mode::Composer => "# A composer lists the sections to inline: `rubric-sync` keeps its items and lists whole.\n",
+        _ => "# A paraphrase has its own words, but must keep the same severities, numbers and checks.\n",
+    }
+}

@@ -1,0 +1,139 @@
+//! `rubric-sync show`: what is guarded, and how it stands.
+
+mod json;
+mod layout;
+mod sides;
+mod table;
+
+use std::collections::HashMap;
+use std::process::ExitCode;
+
+use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, Side, State, passages};
+
+use crate::console::{self, Console};
+use crate::project::{Project, usual_request};
+use layout::Page;
+
+const SIDES: [Side; 2] = [Side::Primary, Side::Twin];
+
+/// The checked twins, and the places of the pins by file.
+struct View<'a> {
+    outcome: &'a Outcome,
+    pinned: HashMap<String, Vec<(&'a str, Passage)>>,
+}
+
+pub(crate) fn run(project: &Project<'_>, place: Option<&Place>, console: Console) -> Result<ExitCode, Error> {
+    let outcome = project.check(&usual_request());
+    let view = View::new(project, &outcome);
+    let mut page = Page::for_stdout();
+    let Some(place) = place else {
+        let pairs: Vec<_> = outcome.pairs.iter().collect();
+        table::write(&mut page, &view, &pairs);
+        table::write_footer(&mut page, &Report::new(crate::TOOL, outcome.findings.clone()), pairs.is_empty());
+        return finish(&page, || json::of_pairs(&view, &pairs), console);
+    };
+    let (found, problems): (Vec<_>, Vec<_>) =
+        passages(&project.config, project.tree(), place).into_iter().partition(Result::is_ok);
+    let found: Vec<_> = found.into_iter().flatten().collect();
+    let pairs = pairs_inside(&outcome, place, &found);
+    if !pairs.is_empty() {
+        table::write(&mut page, &view, &pairs);
+        return finish(&page, || json::of_pairs(&view, &pairs), console);
+    }
+    match (outcome.sections_at(place, project.tree()), problems.into_iter().find_map(Result::err)) {
+        (Ok(sections), _) => {
+            sections.iter().for_each(|(pair, section)| sides::write_section(&mut page, &view, pair, section));
+            finish(&page, || json::of_sections(&view, &sections), console)
+        }
+        (Err(_), None) => {
+            found.iter().for_each(|passage| sides::write_passage(&mut page, &view, passage));
+            finish(&page, || json::of_sections(&view, &[]), console)
+        }
+        (Err(_), Some(problem)) if place.path().is_some() => {
+            Err(Error::Usage(format!("`{place}`: {}", problem.message)))
+        }
+        (Err(error), _) => Err(error),
+    }
+}
+
+/// The pairs of which a place takes in a whole side.
+fn pairs_inside<'a>(outcome: &'a Outcome, place: &Place, found: &[Passage]) -> Vec<&'a Pair> {
+    let name = place.to_string();
+    let is_meant = |pair: &&Pair| match name.strip_prefix('@') {
+        Some(name) => pair.name() == name || pair.name().split('/').next() == Some(name),
+        None => SIDES.iter().any(|&side| found.iter().any(|passage| passage.contains(pair.passage(side)))),
+    };
+    outcome.pairs.iter().filter(is_meant).collect()
+}
+
+fn finish(page: &Page, json: impl Fn() -> serde_json::Value, console: Console) -> Result<ExitCode, Error> {
+    match console.format {
+        Format::Json => console::print(&rubric_core::printable_json(&json()))?,
+        Format::Line | Format::Pretty => console::print(page.text())?,
+        _ => {
+            return Err(Error::Usage("`show` reports no findings; use `--format json`, or leave the format out".into()));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl<'a> View<'a> {
+    fn new(project: &'a Project<'_>, outcome: &'a Outcome) -> Self {
+        let mut pinned: HashMap<_, Vec<_>> = HashMap::new();
+        let mut resolved = HashMap::new();
+        for pin in project.config.pins().iter().filter(|pin| project.config.level(pin.id(), pin.level()).is_some()) {
+            for place in pin.places() {
+                let found = resolved.entry(place).or_insert_with(|| passages(&project.config, project.tree(), place));
+                for passage in found.iter().flatten() {
+                    pinned.entry(passage.path().to_owned()).or_default().push((pin.id(), passage.clone()));
+                }
+            }
+        }
+        Self { outcome, pinned }
+    }
+
+    /// The ids of the pins that guard something in these passages.
+    fn pins_on<'p>(&self, passages: impl IntoIterator<Item = &'p Passage>) -> Vec<&'a str> {
+        let on_one = |passage: &'p Passage| {
+            let pins = self.pinned.get(passage.path()).into_iter().flatten();
+            pins.filter(move |(_, place)| place.overlaps(passage)).map(|(id, _)| *id)
+        };
+        let mut ids: Vec<_> = passages.into_iter().flat_map(on_one).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    fn pins_of(&self, section: &Section) -> Vec<&'a str> {
+        self.pins_on(SIDES.iter().filter_map(|&side| section.passage(side)))
+    }
+
+    /// The parts of one side's file that have text, but are in no section with a counterpart and under no pin.
+    fn unguarded(&self, side: &Passage) -> Vec<Passage> {
+        let pairs =
+            self.outcome.pairs.iter().filter(|pair| SIDES.iter().any(|&own| pair.passage(own).path() == side.path()));
+        let halves = |section: &'a Section| section.passage(Side::Primary).zip(section.passage(Side::Twin));
+        let guarded: Vec<_> = pairs.flat_map(Pair::sections).filter_map(halves).flat_map(<[_; 2]>::from).collect();
+        let is_bare = |part: &Passage| {
+            part.live_text().len() > part.title().map_or(0, str::len)
+                && !guarded.iter().any(|half| half.overlaps(part))
+                && self.pins_on([part]).is_empty()
+        };
+        side.whole_file().outline().into_iter().filter(is_bare).collect()
+    }
+
+    fn findings_of(&self, section: &Section) -> impl Iterator<Item = &Finding> {
+        self.outcome.findings.iter().filter(|finding| finding.place.as_deref() == Some(section.address()))
+    }
+}
+
+/// A state in a word or two, and its reason.
+fn describe(state: &State) -> (&str, Option<&str>) {
+    match state {
+        State::Unrecorded => ("unrecorded", None),
+        State::Accepted(reason) => ("accepted", Some(reason)),
+        State::Excepted(reason) => ("excepted", Some(reason)),
+        State::Drifted(rule) => (rule, None),
+        _ => ("in step", None),
+    }
+}

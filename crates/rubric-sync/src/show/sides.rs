@@ -1,0 +1,101 @@
+//! One section: its two sides next to each other.
+
+use rubric_core::{Bar, Pair, Passage, Section};
+
+use super::layout::{Page, wrap};
+use super::{SIDES, View, describe};
+
+const SEPARATOR: &str = " | ";
+
+pub(super) fn write_section(page: &mut Page, view: &View<'_>, pair: &Pair, section: &Section) {
+    let (state, reason) = describe(section.state());
+    page.gap();
+    page.prose("", &format!("{} ({})", section.address(), pair.mode()));
+    page.prose("State: ", &reason.map_or(state.to_owned(), |reason| format!("{state}: {reason}")));
+    write_pins(page, &view.pins_of(section));
+    let column = |side| match section.passage(side).zip(section.bar(side)) {
+        Some((passage, bar)) => blocks(passage, &bar),
+        None => [vec![pair.passage(side).path().to_owned()], vec!["(not on this side)".to_owned()], Vec::new()],
+    };
+    write_columns(page, &SIDES.map(column));
+    for finding in view.findings_of(section) {
+        page.gap();
+        page.prose("Finding: ", &format!("{}:{}: {}", finding.location.path, finding.location.line, finding.message));
+        finding.help.iter().for_each(|help| page.prose("Fix:     ", help));
+    }
+}
+
+/// A place that has no twin.
+pub(super) fn write_passage(page: &mut Page, view: &View<'_>, passage: &Passage) {
+    page.gap();
+    page.prose("", &format!("{} (no twin)", passage.address()));
+    write_pins(page, &view.pins_on([passage]));
+    write_columns(page, &[blocks(passage, &Bar::of(passage))]);
+}
+
+fn write_pins(page: &mut Page, pins: &[&str]) {
+    page.prose("Pins:  ", &if pins.is_empty() { "none".to_owned() } else { pins.join(", ") });
+}
+
+/// The paragraphs of one side: where it is, its text, and its facts.
+fn blocks(passage: &Passage, bar: &Bar) -> [Vec<String>; 3] {
+    let lists = [
+        ("severities", &bar.severities),
+        ("numbers", &bar.numbers),
+        ("checks", &bar.checks),
+        ("force", &bar.force),
+        ("code", &bar.code),
+    ];
+    let facts = lists
+        .into_iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(name, list)| format!("{name}: {}", list.join(", ")));
+    let size = format!("size: {} word(s), {} item(s)", bar.size, bar.items);
+    [
+        vec![format!("{}:{}", passage.path(), passage.location().line)],
+        paragraphs(&passage.source()),
+        facts.chain([size]).collect(),
+    ]
+}
+
+fn write_columns(page: &mut Page, columns: &[[Vec<String>; 3]]) {
+    let width = (page.width - SEPARATOR.len() * (columns.len() - 1)) / columns.len();
+    let fill = |paragraph: &String| {
+        let indent = paragraph.len() - paragraph.trim_start_matches(' ').len();
+        let hang = if opens_item(paragraph.trim_start()) || indent > 0 { indent + 2 } else { 0 };
+        wrap(paragraph, width, &" ".repeat(hang.min(width / 3)))
+    };
+    page.gap();
+    for block in 0..3 {
+        if block > 0 {
+            page.row("", "-+-", &vec![(width, vec!["-".repeat(width)]); columns.len()]);
+        }
+        let cells: Vec<_> =
+            columns.iter().map(|column| (width, column[block].iter().flat_map(fill).collect())).collect();
+        page.row("", SEPARATOR, &cells);
+    }
+}
+
+/// Joins the lines of each paragraph and item, since text that is wrapped twice is hard to read.
+fn paragraphs(source: &str) -> Vec<String> {
+    let mut paragraphs: Vec<String> = Vec::new();
+    let (mut is_open, mut in_fence) = (false, false);
+    for line in source.lines().map(|line| line.replace('\t', "    ")) {
+        let text = line.trim();
+        let is_marker = text.starts_with("```") || text.starts_with("~~~");
+        in_fence ^= is_marker;
+        let stands_alone = in_fence || is_marker || text.is_empty() || text.starts_with(['#', '|', '>']);
+        match paragraphs.last_mut().filter(|_| is_open && !stands_alone && !opens_item(text)) {
+            Some(paragraph) => paragraph.extend([" ", text]),
+            None => paragraphs.push(line.trim_end().to_owned()),
+        }
+        is_open = !stands_alone;
+    }
+    paragraphs
+}
+
+fn opens_item(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let markers: &[&str] = if rest.len() < text.len() { &[". ", ") "] } else { &["- ", "* ", "+ "] };
+    markers.iter().any(|marker| rest.starts_with(marker))
+}
