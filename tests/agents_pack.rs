@@ -102,6 +102,12 @@ fn agents_that_claude_code_drops() {
 }
 
 #[test]
+fn frontmatter_past_the_limit_is_named() {
+    let found = lint(&[(AGENT, &agent(&format!("description: {}", "word ".repeat(14_000))))]);
+    assert!(found.contains("a.md:1: the frontmatter is over the limit of 64 KiB"), "{found}");
+}
+
+#[test]
 fn agents_that_codex_drops() {
     let texts = [
         "name = 'a'\ndescription = ' '\n".to_owned(),
@@ -153,13 +159,13 @@ fn keys_and_values_that_are_lost() {
         (".claude/rules/cursor.md", "---\nglobs: db/**\n---\n"),
         (".claude/rules/everywhere.md", "---\nglobs:\nalwaysApply: true\n---\n"),
         (".claude/skills/s/SKILL.md", "---\ndescription: Knows C# well\nuser_invocable: false\nversion: 2\n---\n"),
-    ]), @r#"
+    ]), @r##"
     warning value-cut .claude/agents/a.md:3: `description` is cut at "#12 and more": YAML reads the rest of the line as a comment; put the value in quotes
     warning ignored-key .claude/agents/a.md:4: Claude Code ignores `allowed-tools` in an agent, so the agent has every tool; write `tools`
     warning ignored-key .claude/agents/a.md:5: Claude Code ignores `max_turns` in an agent; write `maxTurns`
     warning ignored-key .claude/rules/cursor.md:2: Claude Code ignores `globs` in a rule, so the rule always loads; write `paths`
     warning ignored-key .claude/skills/s/SKILL.md:3: Claude Code ignores `user_invocable` in a skill; write `user-invocable`
-    "#);
+    "##);
 }
 
 #[test]

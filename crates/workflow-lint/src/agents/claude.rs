@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::frontmatter::{Fault, Frontmatter};
+use super::frontmatter::{Fault, FaultKind, Frontmatter};
 use super::prose::line_around;
 use crate::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
@@ -85,6 +85,7 @@ impl Rule for BrokenFrontmatter {
         };
         let is_in = |folder| source.path().contains(folder);
         let effect = match kind.is_certain() {
+            _ if kind == FaultKind::TooLong => "it is not checked",
             // `agent-dropped` reports it.
             true if is_in(".claude/agents/") => return Ok(()),
             true if is_in(".claude/rules/") => "Claude Code loses the rule's `paths` and always loads it",

@@ -7,6 +7,9 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+/// The longest in real use is a few kilobytes.
+const MAX_BYTES: usize = 64 << 10;
+
 pub(crate) struct Frontmatter<'a> {
     /// What lies between the two `---` lines.
     pub(super) block: Range<usize>,
@@ -37,6 +40,7 @@ pub(super) enum FaultKind {
     OpenQuoteAndBracket,
     /// Not YAML, in a way that Claude Code is not known to refuse.
     Doubtful,
+    TooLong,
 }
 
 impl<'a> Frontmatter<'a> {
@@ -56,7 +60,12 @@ impl<'a> Frontmatter<'a> {
         if misplaced.is_some() && key_of(first.trim_start()).is_none() {
             return None;
         }
-        let block = start..end.unwrap_or(text.len());
+        let limit = text.floor_char_boundary(start + MAX_BYTES);
+        if end.is_some_and(|end| end > limit) {
+            let fault = Some(Fault { kind: FaultKind::TooLong, at: 0 });
+            return Some(Self { block: start..start, entries: Vec::new(), fault });
+        }
+        let block = start..end.unwrap_or(limit);
         let mut frontmatter = Self { block, entries: Vec::new(), fault: None };
         frontmatter.read_entries(text, indent_of(first));
         if frontmatter.fault.is_some() {
@@ -176,7 +185,7 @@ impl Entry<'_> {
 
 impl FaultKind {
     pub(super) fn is_certain(self) -> bool {
-        self != Self::Doubtful
+        !matches!(self, Self::Doubtful | Self::TooLong)
     }
 
     pub(super) fn cause(self) -> &'static str {
@@ -187,6 +196,7 @@ impl FaultKind {
             Self::ColonInContinuation => "an unquoted value continues on a line that holds `: `",
             Self::OpenQuoteAndBracket => "a quote and a `[` in the frontmatter are never closed",
             Self::Doubtful => "this frontmatter entry is not valid YAML",
+            Self::TooLong => "the frontmatter is over the limit of 64 KiB",
         }
     }
 
@@ -198,6 +208,7 @@ impl FaultKind {
                 "write a value of several lines as `key: |` with its lines indented below"
             }
             Self::OpenQuoteAndBracket => "close both",
+            Self::TooLong => "move long text into the body",
             Self::Doubtful => "quote each value, or write it as `key: |` with its lines indented below",
         }
     }

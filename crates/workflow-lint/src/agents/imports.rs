@@ -27,7 +27,8 @@ impl Rule for MissingImport {
         let mut queue: VecDeque<_> = context.paths().into_iter().map(|path| (path, 0)).collect();
         while let Some((importer, hops)) = queue.pop_front() {
             let Ok(file) = tree.file(&importer) else { continue };
-            for (span, written) in imports(file.text()) {
+            let mut told = HashSet::new();
+            for (span, written) in imports(file.text()).into_iter().filter(|(_, path)| told.insert(path.clone())) {
                 let Some(path) = lookup::join(folder_of(&importer), &written) else { continue };
                 if !lookup::exists(tree, &path) {
                     if self.names_a_file(&written) && !path.contains(".local.") && !lookup::is_ignored(tree, &path) {

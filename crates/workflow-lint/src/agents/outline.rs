@@ -3,6 +3,7 @@
 //! It errs toward finding a section: people cite headings, bold leads, list items and the lines
 //! of fenced templates alike.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -15,10 +16,14 @@ use super::prose::{Prose, line_around};
 const WORDS_OF_A_TITLE: usize = 3;
 /// A number further into a line than this is not its label.
 const LONGEST_LEAD: usize = 24;
+const LONGEST_HEADING: usize = 200;
 
 pub(super) struct Outline {
     file: Arc<File>,
+    /// Sorted by the digits that open their ids.
     labels: Vec<Label>,
+    /// The words that stand before a number in a heading, in lower case.
+    heading_words: HashSet<String>,
     headings: Vec<Range<usize>>,
     folded: OnceLock<String>,
 }
@@ -54,7 +59,10 @@ impl Outline {
             labels.extend(label(line, at, is_heading));
             start = end + 1;
         }
-        Self { file, labels, headings, folded: OnceLock::new() }
+        labels.sort_by_key(|label: &Label| number_of(&text[label.id.clone()]));
+        let in_headings = labels.iter().filter(|label| label.kind == Kind::Heading);
+        let heading_words = in_headings.map(|label| text[label.word.clone()].to_ascii_lowercase()).collect();
+        Self { file, labels, heading_words, headings, folded: OnceLock::new() }
     }
 
     pub(super) fn has(&self, target: &Target) -> bool {
@@ -69,7 +77,8 @@ impl Outline {
         let text = self.file.text();
         let heading = match target {
             Target::Numbered { word, id } => {
-                let peers = self.headings_with(*word).filter(|label| number_of(self.id(label)) == number_of(id));
+                let has_word = |label: &Label| self.word(label).eq_ignore_ascii_case(word.unwrap_or_default());
+                let peers = self.numbered_as(id).filter(|label| label.kind == Kind::Heading && has_word(label));
                 let closest = peers.min_by_key(|label| strsim::levenshtein(self.id(label), id))?;
                 &text[line_around(text, closest.id.start)]
             }
@@ -85,7 +94,7 @@ impl Outline {
 
     fn has_number(&self, word: Option<&str>, id: &str) -> bool {
         // Once headings carry such numbers, an ordinary list item or a wrapped line is not what is meant.
-        let has_headings = self.headings_with(word).next().is_some();
+        let has_headings = self.heading_words.contains(&word.unwrap_or_default().to_ascii_lowercase());
         let may_be_item = match word {
             Some(word) => !has_headings || word.starts_with(char::is_lowercase),
             None => self.headings.len() <= 1,
@@ -95,7 +104,7 @@ impl Outline {
             (own, Some(word)) => own.eq_ignore_ascii_case(word) && (label.kind != Kind::Line || !has_headings),
             (_, None) => label.kind == Kind::Heading,
         };
-        let ids = || self.labels.iter().filter(counts).map(|label| self.id(label));
+        let ids = || self.numbered_as(id).filter(counts).map(|label| self.id(label));
         if ids().any(|own| own.eq_ignore_ascii_case(id) || is_part_of(own, id) && !id.starts_with('0')) {
             return true;
         }
@@ -110,12 +119,13 @@ impl Outline {
     }
 
     fn has_dashed_parts(&self, whole: &str) -> bool {
-        self.labels.iter().any(|label| self.id(label).strip_prefix(whole).is_some_and(|rest| rest.starts_with('-')))
+        self.numbered_as(whole)
+            .any(|label| self.id(label).strip_prefix(whole).is_some_and(|rest| rest.starts_with('-')))
     }
 
     fn has_item(&self, ordinal: &str) -> bool {
         !ordinal.starts_with(|c: char| c.is_ascii_digit())
-            || self.labels.iter().any(|label| label.word.is_empty() && self.id(label) == ordinal)
+            || self.numbered_as(ordinal).any(|label| label.word.is_empty() && self.id(label) == ordinal)
     }
 
     fn has_title(&self, title: &str, quoted: bool) -> bool {
@@ -133,9 +143,11 @@ impl Outline {
             || self.folded.get_or_init(|| fold(text)).contains(&fold(&opening))
     }
 
-    fn headings_with<'a>(&'a self, word: Option<&'a str>) -> impl Iterator<Item = &'a Label> {
-        let has_word = move |label: &Label| self.word(label).eq_ignore_ascii_case(word.unwrap_or_default());
-        self.labels.iter().filter(move |label| label.kind == Kind::Heading && has_word(label))
+    /// The labels whose ids open with the same digits as `id`.
+    fn numbered_as(&self, id: &str) -> impl Iterator<Item = &Label> {
+        let order = |label: &Label| number_of(self.id(label)).cmp(number_of(id));
+        let start = self.labels.partition_point(|label| order(label).is_lt());
+        self.labels[start..self.labels.partition_point(|label| order(label).is_le())].iter()
     }
 
     fn id(&self, label: &Label) -> &str {
@@ -148,7 +160,7 @@ impl Outline {
 }
 
 fn label(line: &str, at: usize, is_heading: bool) -> impl Iterator<Item = Label> {
-    let reach = if is_heading { line.len() } else { LONGEST_LEAD };
+    let reach = if is_heading { LONGEST_HEADING } else { LONGEST_LEAD };
     let bytes = line.as_bytes();
     let opens_id = move |&start: &usize| {
         bytes[start].is_ascii_digit() && (start == 0 || !bytes[start - 1].is_ascii_digit() && bytes[start - 1] != b'.')

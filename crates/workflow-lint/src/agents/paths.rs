@@ -12,13 +12,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::prompt::Prompt;
-use super::prose::{Prose, line_around};
+use super::prose::Prose;
 use super::{folder_of, lookup};
 use crate::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 
 /// How far from a path, in bytes, a word still speaks of it.
 const CUE_REACH: usize = 80;
+/// How far above a list item its lead-in is looked for.
+const LEAD_IN_REACH: usize = 2000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -33,6 +35,7 @@ pub(super) struct MissingPath {
     runners: Vec<String>,
 }
 
+/// The first in a file, excused if any there is.
 struct Mention {
     path: String,
     location: Location,
@@ -46,16 +49,13 @@ impl Rule for MissingPath {
         // A file that one prompt writes is there for the others to read.
         let excused: HashSet<_> = files.iter().flatten().filter(|it| it.is_excused).map(|it| &it.path).collect();
         let mut advice = HashMap::new();
-        for mentions in &files {
-            let mut told = HashSet::new();
-            for Mention { path, location, .. } in mentions.iter().filter(|it| !excused.contains(&it.path)) {
-                let advice = advice.entry(path).or_insert_with(|| {
-                    let otherwise = "correct the path or remove it; add a generated file to .gitignore";
-                    (!lookup::is_ignored(tree, path)).then(|| lookup::advice(tree, path, otherwise))
-                });
-                if let Some(advice) = advice.as_deref().filter(|_| told.insert(path)) {
-                    out.add(location.clone(), format!("`{path}` does not exist")).help(advice).subject(path);
-                }
+        for Mention { path, location, .. } in files.iter().flatten().filter(|it| !excused.contains(&it.path)) {
+            let advice = advice.entry(path).or_insert_with(|| {
+                let otherwise = "correct the path or remove it; add a generated file to .gitignore";
+                (!lookup::is_ignored(tree, path)).then(|| lookup::advice(tree, path, otherwise))
+            });
+            if let Some(advice) = advice.as_deref() {
+                out.add(location.clone(), format!("`{path}` does not exist")).help(advice).subject(path);
             }
         }
         Ok(())
@@ -67,15 +67,14 @@ impl MissingPath {
         let Some(prompt) = Prompt::read(citer, tree) else { return Vec::new() };
         let text = prompt.text();
         let mut resolved = HashMap::new();
-        let mut mentions = Vec::new();
         for span in Prose::new(text).code_with_slash() {
             let Some(written) = self.as_path(&text[span.clone()]) else { continue };
-            if let Some(path) = resolved.entry(written).or_insert_with(|| missing(written, citer, tree)) {
-                let is_excused = self.has_cue(text, span.clone());
-                mentions.push(Mention { path: path.clone(), location: prompt.locate(span), is_excused });
+            let first = |path| Mention { path, location: prompt.locate(span.clone()), is_excused: false };
+            if let Some(mention) = resolved.entry(written).or_insert_with(|| missing(written, citer, tree).map(first)) {
+                mention.is_excused = mention.is_excused || self.has_cue(text, span);
             }
         }
-        mentions
+        resolved.into_values().flatten().collect()
     }
 
     /// The file that a code span names, without a line, symbol or anchor after it.
@@ -149,11 +148,11 @@ fn lead_in(text: &str, at: usize) -> &str {
         let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
         line.starts_with(['-', '|']) || line.starts_with("* ") || after_number.starts_with(". ")
     };
-    let line = line_around(text, at);
-    if !is_item(&text[line.clone()]) {
+    let mut lines = text[text.ceil_char_boundary(at.saturating_sub(LEAD_IN_REACH))..at].lines().rev();
+    if !lines.next().is_some_and(is_item) {
         return "";
     }
-    let lead = text[..line.start].lines().rev().take(20).find(|line| !line.is_empty() && !is_item(line));
+    let lead = lines.find(|line| !line.is_empty() && !is_item(line));
     let lead = lead.filter(|line| line.starts_with('#') || line.trim_end_matches(['*', ' ']).ends_with([':', '：']));
     lead.map_or("", |line| &line[line.ceil_char_boundary(line.len().saturating_sub(CUE_REACH))..])
 }

@@ -3,6 +3,7 @@
 //! It ignores which list or quote holds a fence. Where that matters, it takes prose for code, so
 //! a reference is missed rather than invented.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2_iter, memmem, memrchr};
@@ -11,6 +12,7 @@ pub(super) struct Prose<'a> {
     text: &'a str,
     /// Fences and HTML comments, in order.
     hidden: Vec<Range<usize>>,
+    code_spans: OnceCell<Vec<Range<usize>>>,
 }
 
 /// The outermost fences of a text.
@@ -39,26 +41,19 @@ impl<'a> Prose<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let nested = Fences::read(text, Nesting::AsMeant);
         let fences = if nested.ends_open { Fences::read(text, Nesting::Never) } else { nested };
-        let mut prose = Self { text, hidden: fences.spans };
+        let mut prose = Self { text, hidden: fences.spans, code_spans: OnceCell::new() };
         prose.hide_comments();
         prose
     }
 
     /// Whether `at` lies outside every fence and comment.
     pub(super) fn holds(&self, at: usize) -> bool {
-        let next = self.hidden.partition_point(|range| range.end <= at);
-        self.hidden.get(next).is_none_or(|range| at < range.start)
+        !is_within(&self.hidden, at)
     }
 
     /// Whether `at` lies in a code span that opens on its line.
     pub(super) fn in_code_span(&self, at: usize) -> bool {
-        let before = &self.text.as_bytes()[line_around(self.text, at).start..at];
-        let runs = before.chunk_by(|a, b| a == b).filter(|run| run[0] == b'`');
-        runs.fold(None, |open, run| match open {
-            Some(length) => (length != run.len()).then_some(length),
-            None => Some(run.len()),
-        })
-        .is_some()
+        is_within(self.code_spans.get_or_init(|| code_spans(self.text)), at)
     }
 
     /// The stretches between two backticks on a line that hold a `/`. Backticks are not paired, since one stray
@@ -122,6 +117,27 @@ impl FenceLine<'_> {
     pub(super) fn nests_in(&self, opening: &FenceLine) -> bool {
         !self.info.is_empty() && self.marker == opening.marker
     }
+}
+
+/// One that is not closed on its line runs to the end of that line.
+fn code_spans(text: &str) -> Vec<Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut spans = Vec::new();
+    let mut open: Option<Range<usize>> = None;
+    let starts = memchr2_iter(b'`', b'\n', bytes).filter(|&at| bytes[at] == b'\n' || !text[..at].ends_with('`'));
+    for at in starts.chain([text.len()]) {
+        let marks = at..at + bytes[at..].iter().take_while(|&&byte| byte == b'`').count();
+        match open.take_if(|opening| marks.is_empty() || marks.len() == opening.len()) {
+            Some(opening) => spans.push(opening.end..at),
+            None if open.is_none() && !marks.is_empty() => open = Some(marks),
+            None => {}
+        }
+    }
+    spans
+}
+
+fn is_within(sorted: &[Range<usize>], at: usize) -> bool {
+    sorted.get(sorted.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
 }
 
 pub(super) fn fence_lines(text: &str) -> impl Iterator<Item = FenceLine<'_>> {
