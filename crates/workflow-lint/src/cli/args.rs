@@ -41,7 +41,7 @@ pub(super) enum Command {
         /// The id of a pin, rule, bundle or finding
         #[arg(required_unless_present = "all")]
         id: Option<String>,
-        /// Explain every check, as one Markdown page
+        /// Explain every built-in check, as one Markdown page
         #[arg(long, conflicts_with = "id")]
         all: bool,
     },

@@ -47,7 +47,7 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
     match command {
         Command::Rules => output::print(&reference::list(&catalog(&open()?, true)?, output::wants_json(&shared)?)?),
         Command::Explain { id: Some(id), .. } => output::print(&reference::explain(&catalog(&open()?, true)?, &id)?),
-        Command::Explain { id: None, .. } => output::print(&reference::page(&catalog(&open()?, true)?)?),
+        Command::Explain { id: None, .. } => output::print(&reference::page(&Catalog::built_in()?)?),
         Command::Find { text } => {
             let workspace = open()?;
             find::find(&workspace, catalog(&workspace, false)?, &text, output::wants_json(&shared)?)

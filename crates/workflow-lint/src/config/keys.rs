@@ -40,7 +40,7 @@ impl Keys {
             current.get().map(|key| (&*key.name, key.value.clone()))
         });
         T::deserialize(MapDeserializer::<_, toml::de::Error>::new(pairs)).map_err(|error| {
-            let cause = error.message().trim();
+            let cause = error.message().trim().replace("expected usize", "expected a whole number");
             match current.get() {
                 Some(key) => invalid(&key.location, format!("`{}`: {cause}", key.name)),
                 None => invalid(&self.location, cause.replace("missing field", "the rule lacks")),

@@ -116,10 +116,11 @@ impl Catalog {
         for pack in in_use {
             catalog.add_pack(pack, true)?;
         }
-        let mentions: Vec<_> = own.iter().flat_map(Layer::mentions).collect();
-        let mut wanted = mentions.iter().map(|(id, _)| id).chain(wishes.ids);
-        let known = catalog.known_ids();
-        if wishes.every_pack || wanted.any(|id| !known.contains(short_id(id))) {
+        let mentioned = own.iter().flat_map(Layer::mentions).map(|(id, _)| short_id(id));
+        let asked_for = wishes.ids.iter().filter(|id| !catalog.bundles.contains_key(*id));
+        let wanted: Vec<&str> = mentioned.chain(asked_for.map(String::as_str)).collect();
+        let is_unknown = |id: &&str| !catalog.is_check(id) && notices::all().all(|(known, _)| known != *id);
+        if wishes.every_pack || wanted.iter().any(is_unknown) {
             for pack in PACKS.iter().filter(|pack| !in_use.iter().any(|p| p.name == pack.name)) {
                 catalog.add_pack(pack, false)?;
             }
@@ -158,6 +159,11 @@ impl Catalog {
         }
     }
 
+    /// Whether the id runs something by itself. A bundle may share it.
+    fn is_check(&self, id: &str) -> bool {
+        id == TWINS || self.pins.contains_key(id) || self.rules.iter().any(|rule| rule.id() == id)
+    }
+
     /// The ids that a finding or a flag can carry.
     pub(crate) fn known_ids(&self) -> BTreeSet<&str> {
         self.check_ids().into_iter().chain(notices::all().map(|(id, _)| id)).collect()
@@ -176,10 +182,10 @@ impl Catalog {
         layer.levels.iter().try_for_each(|id| require(id, &reported, "a rule or a pin"))?;
         let checks = self.check_ids();
         for ((id, location), members) in &layer.bundles {
-            if members.is_empty() {
+            members.iter().try_for_each(|id| require(id, &checks, "a check"))?;
+            if !self.expand(std::slice::from_ref(id)).into_iter().any(|member| self.is_check(member)) {
                 return Err(invalid(location, format!("the bundle `{id}` runs nothing")));
             }
-            members.iter().try_for_each(|id| require(id, &checks, "a check"))?;
         }
         let rules = self.rules.iter().map(|rule| &*rule.full_id).collect();
         layer.settings.iter().try_for_each(|name @ ((id, location), _)| {

@@ -1,5 +1,7 @@
 //! A `[[rule]]` as it is written, and the check that it becomes once a run asks for it.
 
+use std::collections::BTreeSet;
+
 use rubric_core::{Error, Level, nearest};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -108,7 +110,7 @@ impl RuleEntry {
                 "the rule `{}` has no key `{}`; did you mean `{closest}`? Its keys are {}",
                 self.full_id,
                 key.name,
-                known().copied().collect::<Vec<_>>().join(", ")
+                Vec::from_iter(known().copied().collect::<BTreeSet<_>>()).join(", ")
             );
             return Err(invalid(&key.location, message));
         }

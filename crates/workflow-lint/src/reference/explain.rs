@@ -41,8 +41,7 @@ pub(crate) fn explain(catalog: &Catalog, id: &str) -> Result<String, Error> {
 pub(crate) fn page(catalog: &Catalog) -> Result<String, Error> {
     let mut text = PAGE_TOP.to_owned();
     for group in summaries(catalog)?.chunk_by(|a, b| a.pack == b.pack) {
-        let title = group[0].pack.map_or("This tree's own".to_owned(), |pack| format!("The pack `{pack}`"));
-        text += &format!("\n## {title}\n");
+        text += &format!("\n## The pack `{}`\n", group[0].pack.unwrap_or_default());
         for summary in group {
             text += &format!("\n{}", section(summary, catalog, "###")?);
         }

@@ -1,0 +1,218 @@
+//! The commands of `workflow-lint`, and the output that other tools rely on.
+
+#![cfg(test)]
+
+mod lint_support;
+
+use insta::assert_snapshot;
+use lint_support::{CONFIG, Output, Repo, WORKFLOW};
+use serde_json::{Value, json};
+
+const ENTRIES: &str = "\
+[[pin]]
+id = 'seeds'
+why = 'One seed is noise.'
+in = ['a.md > Statistics', 'b.md']
+tokens = ['three seeds']
+
+[[rule]]
+id = 'no-sudo'
+why = 'Jobs run unprivileged.'
+in = '*.sh'
+forbid = 'sudo'
+";
+
+const TWINS: &str = "[[twins]]\nname = 'review'\nmode = 'paraphrase'\nprimary = 'a.md'\ntwin = 'b.md'\n";
+const PROMPT: &str = "## Statistics\n\nFewer than three\nseeds is Major.\n";
+
+fn repo() -> Repo {
+    Repo::with_config(ENTRIES, &[("a.md", PROMPT), ("b.md", PROMPT), ("a.sh", "ls\n")])
+}
+
+/// With recorded twins.
+fn twins() -> Repo {
+    let repo = repo();
+    repo.write(CONFIG, repo.read(CONFIG) + TWINS);
+    let mut init = std::process::Command::new(env!("CARGO_BIN_EXE_rubric-sync"));
+    assert!(init.arg("init").current_dir(repo.path("")).output().unwrap().status.success());
+    repo
+}
+
+fn hook(repo: &Repo, event: &str, edited: &str) -> Output {
+    let input =
+        json!({ "hook_event_name": event, "cwd": repo.path(""), "tool_input": { "file_path": repo.path(edited) } });
+    repo.feed(&["hook"], &input.to_string())
+}
+
+#[test]
+fn a_default_run_has_twins_pins_and_rules_and_a_flag_picks_one() {
+    let repo = twins();
+    assert_eq!(repo.run(&[]).to_string(), "workflow_lint: PASS\nexit 0");
+    repo.edit("b.md", "three\nseeds is Major", "three\nruns is Minor");
+    repo.write("a.sh", "sudo ls\n");
+    assert_eq!(repo.findings(&[]), ["error twin-bar a.md:1", "error no-sudo a.sh:1", "error seeds b.md:1"]);
+    assert_eq!(repo.findings(&["--check-twins"]), ["error twin-bar a.md:1"]);
+    assert_eq!(repo.findings(&["--check-seeds", "--check", "no-sudo"]), ["error no-sudo a.sh:1", "error seeds b.md:1"]);
+    assert_eq!(repo.findings(&["--files", "b.md"]), ["error twin-bar a.md:1", "error seeds b.md:1"]);
+    assert_eq!(repo.findings(&["--files", "a.md", "gone.sh"]), ["error twin-bar a.md:1"]);
+    assert_eq!(repo.findings(&["--files", CONFIG]).len(), 3);
+}
+
+#[test]
+fn each_format_keeps_to_its_stream() {
+    let repo = repo();
+    repo.write("a.sh", "sudo ls\n");
+    for (format, on_stdout) in [("line", false), ("pretty", false), ("json", true), ("github", true), ("sarif", true)] {
+        let output = repo.run(&["--format", format]);
+        let (used, other) = if on_stdout { (output.stdout, output.stderr) } else { (output.stderr, output.stdout) };
+        assert!(used.contains("no-sudo") && !used.contains('\x1b') && other.is_empty() && output.code == 1, "{used}");
+    }
+    let sarif: Value = serde_json::from_str(&repo.run(&["--format=sarif"]).stdout).unwrap();
+    assert_eq!(sarif["runs"][0]["tool"]["driver"]["rules"][0]["fullDescription"]["text"], "Jobs run unprivileged.");
+}
+
+#[test]
+fn no_color_beats_forced_colour() {
+    let repo = repo();
+    repo.write("a.sh", "sudo ls\n");
+    let mut command = repo.command(&["--format", "pretty"]);
+    assert!(command.env("CLICOLOR_FORCE", "1").output().unwrap().stderr.contains(&0x1b));
+    assert!(!command.env("NO_COLOR", "1").output().unwrap().stderr.contains(&0x1b));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let repo = repo();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = repo.command(&["explain", "--all"]).stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn usage_errors_say_what_to_do() {
+    let repo = repo();
+    let mistakes: [&[&str]; 7] = [
+        &["--check-seed"],
+        &["--pack", "agent"],
+        &["--files", "/"],
+        &["explain", "no-sodu"],
+        &["prove", "no-sudo"],
+        &["--update-baseline", "rules"],
+        &["rules", "--format", "sarif"],
+    ];
+    assert_snapshot!(mistakes.map(|arguments| repo.run(arguments).to_string()).join("\n"));
+}
+
+#[test]
+fn help_version_and_completions() {
+    let repo = repo();
+    assert_snapshot!(repo.run(&["--help"]));
+    assert_eq!(repo.run(&["--version"]).stdout, format!("workflow-lint {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(repo.run(&["completions", "bash"]).stdout.contains("--check-script-refs"));
+}
+
+#[test]
+fn rules_and_explain_cover_the_configs_own_checks() {
+    let repo = twins();
+    let listed = repo.run(&["rules"]).stdout;
+    let own: Vec<&str> = listed.lines().filter(|line| line.starts_with('*')).collect();
+    let explained = ["seeds", "no-sudo", "twin-bar"].map(|id| repo.run(&["explain", id]).stdout);
+    assert_snapshot!(format!("{}\n\n{}", own.join("\n"), explained.join("\n")));
+}
+
+#[test]
+fn find_gives_addresses_and_pins() {
+    let repo = twins();
+    repo.write("CLAUDE.md", "## Runs\n\nUse **three seeds**.\n\n## Old\n\n<!-- three seeds -->\n");
+    assert_snapshot!(format!("{}\n{}", repo.run(&["find", "three seeds"]), repo.run(&["find", "--check-x"])));
+    let found: Value = serde_json::from_str(&repo.run(&["find", "three seeds", "--format=json"]).stdout).unwrap();
+    assert_eq!(found["places"][0]["place"], "CLAUDE.md > Runs");
+}
+
+#[test]
+fn prove_names_a_weak_pin_and_ends_with_the_count() {
+    let repo = repo();
+    let sound = repo.run(&["prove"]);
+    repo.write("b.md", format!("{PROMPT}\n## History\n\nWe once ran three seeds.\n"));
+    assert_snapshot!(format!("{sound}\n{}", repo.run(&["prove", "seeds"])));
+}
+
+#[test]
+fn an_invalid_workflow_stops_the_run_without_a_summary() {
+    let repo = Repo::new(&[(WORKFLOW, "version: 1\nstatuses: [no]\nsteps: 3\n")]);
+    assert_snapshot!(format!("{}\n{}", repo.run(&[]), repo.run(&["--file", "gone.yaml"])));
+    assert_eq!(repo.findings(&[]), [2, 3].map(|line| format!("error workflow-schema {WORKFLOW}:{line}")));
+    let elsewhere = Repo::new(&[("flow.yaml", "version: 1\n")]);
+    let file = elsewhere.path("flow.yaml");
+    assert_eq!(repo.findings(&["--file", file.to_str().unwrap(), "--check-gate-ids-unique"]), [""; 0]);
+}
+
+#[test]
+fn emitted_tables_keep_the_files_line_ends() {
+    let table = |id: &str, rows: &str| {
+        let block =
+            format!("<!-- workflow.yaml: AUTO-GENERATED ({id}) -->\n{rows}<!-- /workflow.yaml: AUTO-GENERATED -->");
+        format!("\u{feff}Top.\n{block}\n").replace('\n', "\r\n")
+    };
+    let skill = ".claude/skills/issue/SKILL.md";
+    let repo = Repo::new(&[(WORKFLOW, "version: 1\nstatuses: [running]\n"), (skill, &table("active-vs-awaiting", ""))]);
+    assert_eq!(repo.findings(&["--emit-tables"]), ["error tables .claude/skills/issue/markers.md:1"]);
+    let rows = "| State | Who's working | User action needed? |\n|-------|---------------|---------------------|\n";
+    assert_eq!(repo.read(skill), table("active-vs-awaiting", &format!("{rows}| `running` |  | no |\n")));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_command_line_lets_the_guard_script_run_and_not_for_long() {
+    let config = "bundles.quick = ['git-recipes-root-guard']\nsettings.git-recipes-root-guard.timeout-seconds = 1";
+    let script = "scripts/guard_repo_root_branch.sh";
+    let repo = Repo::with_config(config, &[(script, "touch ran; exec sleep 30\n")]);
+    assert_eq!(repo.findings(&["--check-quick"]), [format!("warning git-recipes-root-guard {script}:1")]);
+    assert!(!repo.path("ran").exists());
+    assert!(repo.run(&["--check-quick", "--allow-commands"]).stderr.contains("past the limit of 1 s"));
+    assert!(repo.path("ran").exists());
+}
+
+#[test]
+fn after_an_edit_the_hook_reports_only_that_file_and_leaves_the_lock_to_stop() {
+    let repo = twins();
+    repo.write("a.sh", "sudo ls\n");
+    repo.edit("a.md", "Major", "Critical");
+    let drift = hook(&repo, "PostToolUse", "a.md");
+    assert!(drift.code == 2 && drift.stderr.contains("Major -> Critical") && !drift.stderr.contains("sudo"), "{drift}");
+    assert_eq!(hook(&repo, "PostToolUse", "src/main.rs").to_string(), "exit 0");
+
+    repo.edit("b.md", "Major", "Critical");
+    assert_eq!(hook(&repo, "PostToolUse", "b.md").to_string(), "exit 0");
+    let stop = hook(&repo, "Stop", "");
+    assert!(stop.code == 2 && stop.stdout.is_empty() && stop.stderr.contains("[lock-stale]"), "{stop}");
+    let again = json!({ "hook_event_name": "Stop", "stop_hook_active": true });
+    assert_eq!(repo.feed(&["hook"], &again.to_string()).to_string(), "exit 0");
+}
+
+#[test]
+fn the_hook_checks_the_tree_of_the_edited_file() {
+    let (repo, inner) = (repo(), ".claude/worktrees/fix");
+    repo.write(&format!("{inner}/{CONFIG}"), repo.read(CONFIG));
+    repo.write(&format!("{inner}/a.sh"), "sudo ls\n");
+    assert!(hook(&repo, "PostToolUse", &format!("{inner}/a.sh")).stderr.starts_with("workflow_lint: a.sh:1: "));
+}
+
+#[test]
+fn the_hooks_answer_fits_what_claude_code_shows() {
+    let repo = repo();
+    repo.write("a.sh", "sudo ls\n".repeat(500));
+    let said = hook(&repo, "Stop", "").stderr;
+    assert!(said.len() < 10_000 && said.contains(" more: ") && said.ends_with("FAIL (500 error(s))\n"), "{said}");
+}
+
+#[test]
+fn the_hooks_own_faults_never_block() {
+    let repo = repo();
+    assert_eq!(repo.feed(&["hook"], "{").code, 1);
+    assert_eq!(repo.feed(&["hook", "--typo"], "{}").code, 1);
+    assert_eq!(hook(&repo, "PreToolUse", "a.sh").code, 1);
+    repo.write(CONFIG, "version = ");
+    assert_eq!(hook(&repo, "Stop", "").code, 1);
+}

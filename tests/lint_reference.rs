@@ -1,0 +1,97 @@
+//! What the checks say about themselves is true: their examples, the rule reference and the schema.
+
+#![cfg(test)]
+
+mod lint_support;
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use lint_support::{Repo, files_in, project};
+use toml::{Table, Value};
+
+/// Each `[[pin]]` and `[[rule]]` of the built-in packs.
+fn entries() -> Vec<Value> {
+    let mut paths = files_in("crates/workflow-lint/packs/research-workflow");
+    paths.push(project("crates/workflow-lint/packs/agents.toml"));
+    let packs = paths.iter().map(|path| toml::from_str::<Table>(&fs::read_to_string(path).unwrap()).unwrap());
+    let lists = packs.flat_map(|mut pack| [pack.remove("pin"), pack.remove("rule")]).flatten();
+    lists.flat_map(|list| list.as_array().unwrap().clone()).collect()
+}
+
+/// The findings that carry the id, and the errors that do not.
+fn run_example(id: &str, example: &Value, side: &str) -> (Vec<String>, Vec<String>) {
+    let settings = example.get("settings").map(|settings| format!("settings.{id} = {settings}\n")).unwrap_or_default();
+    // A bundle may share its id with a rule.
+    let repo = Repo::with_config(&format!("{settings}bundles.{id} = ['{id}']\n"), &[]);
+    for files in ["files", side].iter().filter_map(|key| example.get(key)?.as_table()) {
+        files.iter().for_each(|(path, text)| repo.write(path, text.as_str().unwrap()));
+    }
+    let (own, mut others): (Vec<_>, Vec<_>) =
+        repo.findings(&[&format!("--check-{id}")]).into_iter().partition(|line| line.contains(&format!(" {id} ")));
+    others.retain(|line| line.starts_with("error"));
+    (own, others)
+}
+
+#[test]
+fn every_check_has_an_example_that_fails_and_one_that_passes() {
+    let mut faults = Vec::new();
+    let mut shown = BTreeSet::new();
+    for entry in entries() {
+        let Some(example) = entry.get("example") else { continue };
+        let id = entry["id"].as_str().unwrap().split('/').next().unwrap();
+        shown.insert(id.to_owned());
+        let ((missed, beside_fail), (alarms, beside_pass)) =
+            (run_example(id, example, "fail"), run_example(id, example, "pass"));
+        faults.extend(missed.is_empty().then(|| format!("missed: {id}")));
+        faults.extend([alarms, beside_fail, beside_pass].concat().iter().map(|line| format!("false alarm: {line}")));
+    }
+    assert_eq!(faults, [""; 0]);
+
+    let listed: serde_json::Value =
+        serde_json::from_str(&Repo::new(&[]).run(&["rules", "--format=json"]).stdout).unwrap();
+    let listed = listed["checks"].as_array().unwrap();
+    assert_eq!(shown, listed.iter().map(|check| check["id"].as_str().unwrap().to_owned()).collect());
+    assert_eq!(listed.iter().filter(|check| check["pack"] == "research-workflow").count(), 52);
+}
+
+fn assert_fresh(page: &str, arguments: &[&str]) {
+    let saved = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
+    let command = format!("workflow-lint {} > {page}", arguments.join(" "));
+    assert!(saved == Repo::new(&[]).run(arguments).stdout, "{page} is stale: run `{command}`");
+}
+
+#[test]
+fn the_rule_reference_is_fresh() {
+    assert_fresh("docs/rules.md", &["explain", "--all"]);
+}
+
+#[test]
+fn the_schema_is_fresh() {
+    assert_fresh("docs/rubric.schema.json", &["schema"]);
+}
+
+#[test]
+fn the_settings_in_the_reference_can_be_pasted_into_a_config() {
+    let page = Repo::new(&[]).run(&["explain", "--all"]).stdout;
+    let blocks = page.split("```toml\n").filter(|block| block.starts_with("[settings."));
+    let settings: String = blocks.map(|block| format!("{}\n", block.split("\n```").next().unwrap())).collect();
+    assert!(settings.contains("[settings.agent-tools]"));
+    let repo = Repo::with_config(&settings, &[]);
+    assert_eq!(repo.run(&["explain", "agent-tools"]).stdout, Repo::new(&[]).run(&["explain", "agent-tools"]).stdout);
+}
+
+#[test]
+fn the_configs_in_the_guides_are_valid() {
+    for page in ["docs/writing-rules.md", "docs/migration.md"] {
+        let text = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
+        let blocks: Vec<_> = text.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+        assert!(!blocks.is_empty());
+        for block in blocks {
+            let version = if block.contains("version = 1") { "" } else { "version = 1\n" };
+            let repo = Repo::new(&[(lint_support::CONFIG, &format!("{version}{block}"))]);
+            let output = repo.run(&["rules"]);
+            assert_eq!(output.code, 0, "{page}:\n{block}\n{output}");
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A team's own rules: the three kinds, packs, levels, waivers, the baseline and the limits.
+
+#![cfg(test)]
+
+mod lint_support;
+
+use insta::assert_snapshot;
+use lint_support::{CONFIG, Repo, WORKFLOW, project};
+
+const BASELINE: &str = ".claude/rubric.baseline";
+const NO_SUDO: &str = "[[rule]]\nid = 'no-sudo'\nwhy = 'Jobs run unprivileged.'\nin = '*.sh'\nforbid = 'sudo '\n";
+const PIN: &str = "[[pin]]\nid = 'seeds'\nwhy = 'One seed is noise.'\nin = ['a.md']\ntokens = ['three seeds']\n";
+
+fn rule(keys: &str) -> String {
+    format!("[[rule]]\nid = 'own'\nwhy = 'It matters.'\n{keys}\n")
+}
+
+#[test]
+fn a_pattern_is_matched_by_line_by_shell_line_or_by_syntax() {
+    let files = [("a.sh", "# rm -rf\nrm \\\n  -rf x\n"), ("a.py", "'eval(x)'\neval (\n  x)\nmodel.eval()\n")];
+    let findings = |keys: &str| Repo::with_config(&rule(keys), &files).findings(&[]);
+    assert_eq!(findings("in = '*.sh'\nforbid = 'rm +-rf'"), ["error own a.sh:1"]);
+    assert_eq!(findings("in = '*.sh'\nforbid = 'rm +-rf'\nby = 'shell'"), ["error own a.sh:2"]);
+    assert_eq!(findings("in = '*.py'\nforbid = 'eval($$$)'\nby = 'python'"), ["error own a.py:2"]);
+}
+
+#[test]
+fn a_reference_leads_to_a_file_a_heading_or_a_yaml_value() {
+    let repo = Repo::with_config(
+        &[
+            rule("in = 'a.md'\nreference = 'file (\\S+)'\nto = { file = 'docs/{name}' }").replace("own", "file"),
+            rule("in = 'a.md'\nreference = '§ (.+)'\nto = { heading = 'docs/b.md' }").replace("own", "heading"),
+            rule("in = 'a.md'\nreference = 'pool (\\w+)'\nto = { yaml = 'c.yaml > pools.name' }")
+                .replace("own", "yaml"),
+        ]
+        .concat(),
+        &[
+            ("a.md", "file b.md\nfile c.md\nfile ../../x\n§ Step 12\n§ Step 1\npool large\npool lage\n"),
+            ("docs/b.md", "## Step 12: Launch\n"),
+            ("c.yaml", "pools: [{name: small}, {name: large}]\n"),
+        ],
+    );
+    assert_snapshot!(repo.run(&[]));
+    assert_eq!(repo.findings(&["--files", "docs/c.md"]), ["error file a.md:2"]);
+}
+
+#[test]
+fn a_size_budget_warns_then_fails_and_the_baseline_holds_it_still() {
+    let config = rule("in = '*.md'\nunit = 'lines'\nwarn = 1\nmax = 2");
+    let repo = Repo::with_config(&config, &[("a.md", "1\n"), ("b.md", "1\n2\n"), ("c.md", "1\n2\n3\n4\n")]);
+    assert_eq!(repo.findings(&[]), ["warning own b.md:1", "error own c.md:1"]);
+    repo.run(&["--update-baseline"]);
+    repo.write("c.md", "1\n2\n3\n");
+    assert_eq!(repo.findings(&[]), [""; 0]);
+    repo.write("c.md", "1\n2\n3\n4\n5\n");
+    assert_eq!(repo.findings(&[]), ["error own c.md:1"]);
+}
+
+#[test]
+fn a_bad_config_names_its_line_and_cause() {
+    let configs = [
+        rule("in = '*.sh'\nforbids = 'x'"),
+        rule("in = '*.sh'"),
+        rule("forbid = 'x'"),
+        rule("in = '*.sh'\nforbid = '(x'"),
+        rule("in = '../*.sh'\nforbid = 'x'"),
+        rule("in = '*.py'\nforbid = 'def ('\nby = 'python'"),
+        rule("in = '*.md'\nreference = 'x'"),
+        rule("in = '*.md'\nmax = 'large'"),
+        "levels = { no-such-rule = 'off' }".to_owned(),
+        "[settings.agent-tools]\nserver = []".to_owned(),
+        "[settings.skill-ref]\nallow = []".to_owned(),
+        "[bundles]\nquick = ['twin']".to_owned(),
+        "[bundles]\na = ['b']\nb = ['a']".to_owned(),
+    ];
+    let said = configs.map(|config| Repo::with_config(&config, &[("a.sh", "x")]).run(&[]).to_string());
+    assert_snapshot!(said.join("\n"));
+}
+
+#[test]
+fn a_check_that_cannot_fail_says_so() {
+    let repo = Repo::with_config(NO_SUDO, &[]);
+    assert_eq!(repo.findings(&[]), [format!("warning check-skipped {CONFIG}:6")]);
+    let repo = Repo::with_config(&format!("levels.no-sudo = 'off'\n{NO_SUDO}"), &[("a.sh", "sudo x\n")]);
+    assert_eq!(repo.findings(&[]), [""; 0]);
+    assert_eq!(repo.findings(&["--check-no-sudo"]), [format!("warning check-skipped {CONFIG}:3")]);
+    assert_eq!(repo.findings(&["--check-twins"]), [format!("warning check-skipped {CONFIG}:1")]);
+}
+
+#[test]
+fn a_config_adjusts_or_replaces_what_a_pack_brings() {
+    let pack = format!("version = 1\n{NO_SUDO}");
+    let repo = Repo::with_config("", &[("team.toml", &pack), ("a.sh", "sudo x\ndoas y\n")]);
+    assert_eq!(repo.findings(&[]), [""; 0]);
+    assert_eq!(repo.findings(&["--pack", "team.toml"]), ["error no-sudo a.sh:1"]);
+    let extended = |entries: &str| {
+        repo.write(CONFIG, format!("version = 1\nextends = ['team.toml']\n{entries}"));
+        repo.findings(&[])
+    };
+    assert_eq!(extended("levels.no-sudo = 'warning'"), ["warning no-sudo a.sh:1"]);
+    assert_eq!(extended("settings.no-sudo.extend-forbid = ['doas']"), ["error no-sudo a.sh:1", "error no-sudo a.sh:2"]);
+    assert_eq!(extended(&NO_SUDO.replace("'sudo '", "'doas'")), ["error no-sudo a.sh:2"]);
+}
+
+#[test]
+fn a_waiver_needs_a_reason_and_a_finding_and_never_excuses_a_pin() {
+    let script = "\
+# workflow-lint: allow no-sudo: the installer
+sudo a
+sudo b # workflow-lint: allow no-sudo: the mount
+sudo c
+sudo d # workflow-lint: allow no-sudo
+ls # workflow-lint: allow no-sudo: no longer
+ls # workflow-lint: allow no-sodu: misspelt
+";
+    let prompt = "<!-- workflow-lint: allow seeds: not now -->\nOne seed.\n";
+    assert_snapshot!(Repo::with_config(&format!("{NO_SUDO}{PIN}"), &[("a.sh", script), ("a.md", prompt)]).run(&[]));
+}
+
+#[test]
+fn a_baseline_entry_excuses_one_finding_wherever_it_moves() {
+    let repo = Repo::with_config(NO_SUDO, &[("a.sh", "cd a\nsudo make\n"), ("b.sh", "sudo ls\n")]);
+    assert_snapshot!(format!("{}\n{}", repo.run(&["--update-baseline"]), repo.read(BASELINE)));
+    repo.write("a.sh", "cd b\nsudo make\ncd a\n  sudo  make\n");
+    assert_eq!(repo.findings(&[]), ["error no-sudo a.sh:2"]);
+    repo.write("b.sh", "ls\n");
+    assert_eq!(repo.findings(&["--files", "b.sh"]), [format!("warning stale-baseline {BASELINE}:10")]);
+
+    repo.run(&["--update-baseline", "--files", "b.sh"]);
+    assert_eq!(repo.findings(&[]), ["error no-sudo a.sh:2"]);
+}
+
+#[test]
+fn a_version_1_baseline_still_opens() {
+    let root = project("tests/fixtures/v1/baseline");
+    let repo = Repo::new(&[]);
+    for path in [CONFIG, BASELINE, "setup.sh", "notes.md"] {
+        repo.write(path, std::fs::read(root.join(path)).unwrap());
+    }
+    assert_eq!(repo.findings(&[]), ["error no-sudo setup.sh:2"]);
+    repo.edit(BASELINE, "version = 1", "version = 2");
+    assert_snapshot!(repo.run(&["--update-baseline"]));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_or_parsed_does_not_stop_the_others() {
+    let config = rule("in = '*.py'\nforbid = 'eval($$$)'\nby = 'python'");
+    let repo = Repo::with_config(&config, &[("b.py", "x = 1\neval(x\n"), ("c.py", "\u{feff}x = 1\r\neval(x)\r\n")]);
+    repo.write("a.py", b"x = 1\n# caf\xe9\n");
+    let expected = ["error unreadable-file a.py:2", "warning unparseable-file b.py:2", "error own c.py:2"];
+    assert_eq!(repo.findings(&[]), expected);
+}
+
+#[test]
+fn input_past_a_limit_is_refused_by_name() {
+    let levels = (1..10).map(|level| format!("k{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(10)));
+    let aliases = format!("version: 1\nk0: &a0 x\n{}", levels.collect::<String>());
+    let nested = format!("version: 1\nk: {}{}\n", "[".repeat(150), "]".repeat(150));
+    let deep_python = format!("eval({}1{})\n", "(".repeat(5000), ")".repeat(5000));
+    let said = [
+        Repo::new(&[(WORKFLOW, &aliases)]),
+        Repo::new(&[(WORKFLOW, &nested)]),
+        Repo::with_config(&rule("in = 'a'\nforbid = '(\\w{100}){100}'"), &[("a", "x")]),
+        Repo::with_config(&rule("in = 'a'\nforbid = '^(a|a(?=a))+\\1b'"), &[("a", &"a".repeat(60))]),
+        Repo::with_config(&rule("in = 'a'\nforbid = 'eval($$$)'\nby = 'python'"), &[("a", &deep_python)]),
+    ];
+    assert_snapshot!(said.map(|repo| repo.run(&[]).to_string()).join("\n"));
+}
