@@ -191,11 +191,15 @@ fn id_length(number: &Number<'_>, lexemes: &[Lexeme<'_>], index: usize) -> Optio
     let is_glued = |lexeme: &Lexeme<'_>| !lexeme.follows_space && lexeme.kind == Kind::Word && lexeme.text.is_ascii();
     if before.is_some_and(|word| word.is_among(NUMBERING)) && number.unit.is_empty() {
         let is_run = before.is_some_and(|word| word.text.ends_with(['s', 'S']));
-        let more = lexemes[index + number.length..].chunks_exact(2);
-        let more = more.take_while(|pair| {
-            (pair[0].text == "/" || is_run && pair[0].is_among(", - and or +")) && pair[1].kind == Kind::Number
-        });
-        return Some(number.length + 2 * more.count());
+        let is_joint = |joint: &Lexeme<'_>| joint.text == "/" || is_run && joint.is_among(", - and or +");
+        let mut end = index + number.length;
+        loop {
+            let joints = lexemes[end..].iter().take(2).take_while(|joint| is_joint(joint)).count();
+            match lexemes.get(end + joints) {
+                Some(id) if joints > 0 && id.kind == Kind::Number => end += joints + 1,
+                _ => return Some(end - index),
+            }
+        }
     }
     let in_name = number.unit.is_empty() && next.is_some_and(is_glued)
         || !first.follows_space && before.is_some_and(|mark| mark.text == "_");

@@ -68,14 +68,16 @@ pub(crate) fn judge(record: [&Bar; 2], now: [&Reading; 2], rules: Rules) -> Verd
     }
 }
 
-/// Why two sides without a record do not agree, if they do not.
-pub(crate) fn first_disagreement(primary: &Reading, twin: &Reading, rules: Rules) -> Option<String> {
+/// Why two sides without a record do not agree, if they do not. A bare mention of the section's `id` is no number.
+pub(crate) fn first_disagreement(primary: &Reading, twin: &Reading, id: Option<&str>, rules: Rules) -> Option<String> {
     let (primary, twin) = (&primary.bar, &twin.bar);
     let beyond = |these: &Bar, those: &Bar| {
         Vec::from_iter(set(&these.severities).difference(&set(&those.severities)).map(|word| word.to_string()))
     };
     let mut twin_only = beyond(twin, primary);
-    twin_only.extend(unstated(&twin.numbers, primary));
+    twin_only.extend(
+        unstated(&twin.numbers, primary).into_iter().filter(|number| !number.contains('.') || Some(&**number) != id),
+    );
     let primary_only = if rules.is_composer { Vec::new() } else { beyond(primary, twin) };
     let says =
         |side: &str, facts: &[String]| (!facts.is_empty()).then(|| format!("only the {side} states {}", listed(facts)));
@@ -154,7 +156,7 @@ fn fills_bare_item(twin: &Side<'_>, primary: &Reading) -> bool {
     twin.old.size == 0
         && shared.len() >= 2 * own.len()
         && twin.now.bar.force.iter().all(|word| primary.bar.force.contains(word))
-        && first_disagreement(primary, twin.now, Rules { is_composer: true, strict: false }).is_none()
+        && first_disagreement(primary, twin.now, None, Rules { is_composer: true, strict: false }).is_none()
 }
 
 /// Which part of one side's change the other's does not answer, if any.

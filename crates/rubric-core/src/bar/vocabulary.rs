@@ -24,7 +24,8 @@ const IN_CAPITALS: [(&str, u8); 15] = [
 ];
 const ENDINGS: [&str; 6] = ["", "s", "es", "d", "ed", "ing"];
 const FORCE: &str = "must shall should may never always not no none neither nor only exactly unless except optional \
-    required more less fewer least most all any every each both either without before after above below if";
+    required mandatory forbidden more less fewer least most minimum maximum all any every each both either without \
+    before after above below if";
 pub(super) const NEGATIONS: [&str; 6] = ["never", "not", "no", "none", "neither", "without"];
 
 /// How heavy a severity is. A team's own word has no weight.
@@ -82,7 +83,7 @@ pub(super) fn force<'a>(lexemes: &[Lexeme<'a>], index: usize) -> Option<&'a str>
         (Kind::Word, _) if lexeme.is_among("cannot non") => Some("not"),
         (Kind::Word, _) if lexeme.is_among("mustn") => Some("must"),
         (Kind::Word, _) if lexeme.is_among("shouldn") => Some("should"),
-        (Kind::Word, word) if word.len() <= 8 => {
+        (Kind::Word, word) if word.len() <= 9 => {
             force_words().iter().copied().find(|force| force.eq_ignore_ascii_case(word))
         }
         _ => None,

@@ -11,6 +11,15 @@ pub(crate) enum Fit {
     Opening,
 }
 
+/// What may be left out of a label, and how well a step that spells the rest fits.
+type Form = (fn(&str) -> &str, Fit);
+const FORMS: [Form; 4] = [
+    (without_sign, Fit::Exact),
+    (without_emoji, Fit::Unnumbered),
+    (without_number, Fit::Unnumbered),
+    (|label| label.trim_start_matches('"'), Fit::Opening),
+];
+
 /// A step, ready to be compared with labels.
 pub(crate) struct Wanted {
     spellings: Vec<String>,
@@ -38,9 +47,7 @@ impl Wanted {
         let label = opening(label);
         let fit_one = |step: &String| {
             let is_title = |title: &str| title.trim_end_matches(['.', ':']) == step.trim_end_matches(['.', ':']);
-            let forms: [(fn(&str) -> &str, Fit); 3] =
-                [(without_sign, Fit::Exact), (without_emoji, Fit::Unnumbered), (without_number, Fit::Unnumbered)];
-            let fitting = forms.into_iter().filter(|(form, _)| begins(form(&label), step));
+            let fitting = FORMS.into_iter().filter(|(form, _)| begins(form(&label), step));
             fitting.map(|(form, fit)| if is_title(form(&opening(title))) { fit } else { Fit::Opening }).min()
         };
         self.spellings.iter().filter_map(fit_one).min()

@@ -118,7 +118,7 @@ impl Case<'_> {
                     ),
                 ))
             }
-            None => bar::first_disagreement(self.now[0], self.now[1], rules)
+            None => bar::first_disagreement(self.now[0], self.now[1], self.halves[0].id.as_deref(), rules)
                 .map(|why| (Side::Twin, format!("in \"{title}\", {why}"))),
         };
         let is_starting = matches!(history, History::Starting);

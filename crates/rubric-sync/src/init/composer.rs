@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rubric_core::{Mode, Passage, Tree};
+use rubric_core::{Mode, Pair, Passage, Section, Side, Tree};
 
-use super::entry::{Entry, counterparts, narrowest, opening_words};
+use super::entry::{Entry, counterparts, narrowest, opening_words, resolve};
 use super::likeness::words;
 
 const MIN_SECTIONS: usize = 2;
+const SKIPPING: [&str; 5] = ["skip ", "leave out ", "omit ", "exclude ", "do not copy "];
 
 pub(super) fn recognise(primary: &Passage, twin: &Passage, tree: &Tree) -> Option<Entry> {
     let patterns = numberings(primary).into_iter().map(Some).chain([None]);
@@ -35,8 +36,7 @@ fn with_sections(primary: &Passage, twin: &Passage, sections: Option<String>, tr
         ..Entry::new(Mode::Composer, primary.address(), twin.address())
     };
     let wide = entry(primary, twin).only_pair(tree)?;
-    let all: Vec<_> =
-        wide.sections().iter().filter_map(|section| section.passage(rubric_core::Side::Primary)).collect();
+    let all: Vec<_> = wide.sections().iter().filter_map(|section| section.passage(Side::Primary)).collect();
     let named = counterparts(&wide);
     let quoted: Vec<_> = named.iter().copied().filter(|(section, items)| quotes(items, section)).collect();
     let list = sections.as_ref().and_then(|pattern| list_line(twin, pattern, &all));
@@ -51,12 +51,26 @@ fn with_sections(primary: &Passage, twin: &Passage, sections: Option<String>, tr
     let is_whole_home = evidence.iter().all(|(_, items)| home.overlaps(items));
     let holders: Vec<_> =
         outline.iter().filter(|part| evidence.iter().any(|(_, items)| part.overlaps(items))).collect();
-    let own = super::entry::resolve(home.address(), tree).filter(|_| is_whole_home && home.title().is_some());
+    let own = resolve(home.address(), tree).filter(|_| is_whole_home && home.title().is_some());
     let twin_place = own.unwrap_or_else(|| narrowest(twin, &holders, tree));
     let entry = Entry { list, ..entry(&narrowest(primary, &rubric, tree), &twin_place) };
     let pair = entry.only_pair(tree)?;
-    let wanted = pair.sections().iter().filter(|section| section.passage(rubric_core::Side::Primary).is_some()).count();
-    (2 * counterparts(&pair).len() >= wanted).then_some(entry)
+    let wanted = pair.sections().iter().filter(|section| section.passage(Side::Primary).is_some()).count();
+    (2 * counterparts(&pair).len() >= wanted).then(|| Entry { except: skipped(&pair), ..entry })
+}
+
+/// An exception for each section that the twin, in so many words, leaves out: `Skip "Step 4: Run the tests"`.
+fn skipped(pair: &Pair) -> BTreeMap<String, String> {
+    let text = pair.passage(Side::Twin).live_text().to_lowercase();
+    let after = |verb| text.match_indices(verb).map(|(offset, verb): (usize, &str)| &text[offset + verb.len()..]);
+    let objects: Vec<_> = SKIPPING.into_iter().flat_map(after).map(|rest| rest.trim_start_matches('"')).collect();
+    let exception = |section: &Section| {
+        let step = section.address().split_once(" > ")?.1;
+        let rest = objects.iter().find_map(|object| object.strip_prefix(&step.to_lowercase()))?;
+        let ends = rest.starts_with([':', '"', ',', ' ']) || rest.starts_with(". ") || rest == ".";
+        ends.then(|| (step.to_owned(), "the twin says to leave it out".to_owned()))
+    };
+    pair.sections().iter().filter(|section| section.passage(Side::Twin).is_none()).filter_map(exception).collect()
 }
 
 /// Whether the items quote the opening of the section's heading.

@@ -17,6 +17,7 @@ pub(super) struct Entry {
     pub(super) list: Option<String>,
     pub(super) tags: Option<String>,
     pub(super) skip: Vec<String>,
+    pub(super) except: BTreeMap<String, String>,
     pub(super) pair: BTreeMap<String, String>,
     pub(super) replace: BTreeMap<String, String>,
     pub(super) is_generated: bool,
@@ -24,9 +25,9 @@ pub(super) struct Entry {
 
 impl Entry {
     pub(super) fn new(mode: Mode, primary: &str, twin: &str) -> Self {
-        let (sections, list, tags, skip, pair, replace) = Default::default();
+        let (sections, list, tags, skip, except, pair, replace) = Default::default();
         let (name, primary, twin) = ("trial".to_owned(), primary.to_owned(), twin.to_owned());
-        Self { name, mode, primary, twin, sections, list, tags, skip, pair, replace, is_generated: false }
+        Self { name, mode, primary, twin, sections, list, tags, skip, except, pair, replace, is_generated: false }
     }
 
     /// Its pairs. None if one of its places leads nowhere.
@@ -112,6 +113,7 @@ impl Display for Entry {
             ("sections", self.sections.as_ref().map(quoted)),
             ("lists", self.list.is_some().then(|| list(self.list.as_slice()))),
             ("tags", self.tags.as_ref().map(quoted)),
+            ("except", table(&self.except)),
             ("pair", table(&self.pair)),
             ("replace", table(&self.replace)),
             ("write", self.is_generated.then(|| "false  # the twin says that it is generated".to_owned())),

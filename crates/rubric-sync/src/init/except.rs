@@ -27,8 +27,10 @@ pub(super) fn add(
             continue;
         };
         for key in keys {
-            if !entry.contains_key("except") {
-                entry.insert("except", toml_edit::table());
+            // Reasons are long, so each key gets a line of its own.
+            if !entry.get("except").is_some_and(Item::is_table) {
+                let known = entry.remove("except").and_then(|inline| inline.into_table().ok());
+                entry.insert("except", Item::Table(known.unwrap_or_default()));
             }
             let except = entry.get_mut("except").and_then(Item::as_table_like_mut);
             if let Some(except) = except.filter(|except| !except.contains_key(key)) {

@@ -1,6 +1,6 @@
 //! Recognises a copy, and how it respells its primary.
 
-use rubric_core::{Mode, Passage, State, Tree};
+use rubric_core::{Mode, Passage, Section, Side, State, Tree};
 
 use super::entry::{Entry, places_in};
 use super::likeness::Features;
@@ -50,11 +50,8 @@ pub(super) fn learn_spelling(entry: &mut Entry, tree: &Tree) {
             .iter()
             .flat_map(|pair| pair.sections())
             .filter(|section| matches!(section.state(), State::Drifted(_)));
-        let source =
-            |section: &rubric_core::Section, side| section.passage(side).map(Passage::source).unwrap_or_default();
-        sections
-            .map(|section| [rubric_core::Side::Primary, rubric_core::Side::Twin].map(|side| source(section, side)))
-            .collect::<Vec<_>>()
+        let source = |section: &Section, side| section.passage(side).map(Passage::source).unwrap_or_default();
+        sections.map(|section| [Side::Primary, Side::Twin].map(|side| source(section, side))).collect::<Vec<_>>()
     };
     let mut left = drifted(entry);
     let is_seen = |side: usize, text: &str, left: &[[String; 2]]| left.iter().any(|sides| sides[side].contains(text));

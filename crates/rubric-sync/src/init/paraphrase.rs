@@ -9,6 +9,8 @@ use super::likeness::Features;
 /// How much of its subject the shorter side shares: under titles that agree, and with no title to go by.
 const MIN_OVERLAP: f64 = 0.4;
 const MIN_UNTITLED_OVERLAP: f64 = 0.55;
+/// A long section holds most words of any short one.
+const MIN_UNTITLED_SHARE_OF_LONGER: f64 = 0.3;
 /// Fewer shared words than this are chance.
 const MIN_SHARED: usize = 3;
 const MIN_UNTITLED_SHARED: usize = 6;
@@ -52,7 +54,10 @@ fn by_headings(primary: &Passage, twin: &Passage, sections: Option<String>, tree
     let shared: usize = subjects.iter().map(|[ours, theirs]| ours.shared(theirs)).sum();
     let shorter: usize = subjects.iter().map(|[ours, theirs]| ours.len().min(theirs.len())).sum();
     let [lone_ours, lone_theirs] = [Side::Primary, Side::Twin].map(|side| lone(&pair, side).len());
-    let is_most = subjects.len() >= lone_ours.min(lone_theirs) && 3 * subjects.len() >= lone_ours.max(lone_theirs);
+    // Sections that were paired by their text are weak evidence, unless nearly all pair.
+    let titled = subjects.len().saturating_sub(entry.pair.len());
+    let is_most = titled >= lone_ours.min(lone_theirs) && 3 * titled >= lone_ours.max(lone_theirs) && titled > 0
+        || subjects.len() > lone_ours + lone_theirs;
     let is_confirmed = shared >= MIN_SHARED && shared as f64 >= MIN_OVERLAP * shorter as f64;
     let score = 2 * subjects.len() as isize - (lone_ours + lone_theirs) as isize;
     (is_most && is_confirmed && (subjects.len() > 1 || lone_ours + lone_theirs == 0)).then_some((score, entry))
@@ -78,7 +83,9 @@ fn lone_likes(pair: &Pair) -> Vec<(String, String)> {
     };
     let like = |(index, (part, subject)): (usize, &(&Passage, Features))| {
         let (other, their_subject) = &theirs[best(subject, &theirs)?];
-        let is_mutual = best(their_subject, &ours) == Some(index) && are_alike(subject, their_subject);
+        let is_mutual = best(their_subject, &ours) == Some(index)
+            && are_alike(subject, their_subject)
+            && subject.share_in(their_subject).min(their_subject.share_in(subject)) >= MIN_UNTITLED_SHARE_OF_LONGER;
         Some((part.title()?.to_owned(), other.title()?.to_owned())).filter(|_| is_mutual)
     };
     let mut likes: Vec<_> = ours.iter().enumerate().filter_map(like).collect();

@@ -71,7 +71,9 @@ fn finish(page: &Page, json: impl Fn() -> serde_json::Value, console: Console) -
         Format::Json => console::print(&rubric_core::printable_json(&json()))?,
         Format::Line | Format::Pretty => console::print(page.text())?,
         _ => {
-            return Err(Error::Usage("`show` reports no findings; use `--format json`, or leave the format out".into()));
+            return Err(Error::Usage(
+                "`show` reports no findings; use `--format json`, or leave the format out".into(),
+            ));
         }
     }
     Ok(ExitCode::SUCCESS)

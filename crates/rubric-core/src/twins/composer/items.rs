@@ -72,6 +72,7 @@ pub(crate) fn counterparts(
 /// The item by its first words, which is how a step finds it.
 fn item_address(twin: &Passage, item: &Part) -> String {
     let label = twin.live().text_of(&item.label);
+    let label = label.strip_prefix('"').and_then(|quoted| quoted.split('"').next()).unwrap_or(label);
     let end = label.find(':').filter(|&end| end < 40).or_else(|| label.match_indices(' ').nth(3).map(|(end, _)| end));
     format!("{} > {}", twin.address(), quote_step(&label[..end.unwrap_or(label.len())]))
 }

@@ -140,10 +140,10 @@ impl Mirror<'_> {
             (false, true, _) => "generate the twin anew".to_owned(),
             (true, true, _) => self.run_sync(verb),
             (_, false, Some(_)) => format!(
-                "run `rubric-sync --from twin {address}` to copy it to the primary, `--from primary` to remove it"
+                "run `rubric-sync --from twin {address}` to copy it to the primary (with `primary` for `twin`, to remove it)"
             ),
             (_, false, None) => format!(
-                "it was deleted here: run `rubric-sync --from primary {address}` to restore it, `--from twin` to delete it there too"
+                "it was deleted here: run `rubric-sync --from primary {address}` to restore it (with `twin` for `primary`, to delete it there too)"
             ),
         };
         if asked.is_some_and(|(side, is_named)| side == Side::Twin && (is_named || !is_primarys_doing)) {
@@ -187,7 +187,7 @@ fn first_difference(first: &str, second: &str) -> (String, String) {
     let closing = first[opening..].iter().rev().zip(second[opening..].iter().rev()).take_while(alike).count();
     let quote = |words: &[&str]| match words[opening..words.len() - closing].concat() {
         rest if rest.is_empty() => "nothing".to_owned(),
-        rest if rest.trim().is_empty() => "deeper nesting".to_owned(),
+        rest if rest.trim().is_empty() => "deeper indentation".to_owned(),
         rest => format!("\"{}\"", clip(&rest.split_whitespace().collect::<Vec<_>>().join(" "), 60)),
     };
     match (quote(&first), quote(&second)) {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::Span;
+use crate::document::Container;
 use crate::offsets::{self, Edit};
 use crate::twins::sections::{Half, below_heading};
 use crate::twins::{Pair, Side};
+use crate::{Passage, Span};
 
 /// What is to be written to one side. Keys are indexes of sections.
 #[derive(Default)]
@@ -63,7 +64,23 @@ impl Plan {
                 edits.push(Edit::new(body[..slot.content.start].trim_end().len()..slot.content.end, ""));
             }
         }
+        edits.extend(self.file_ending(pair, target, &slots));
         edits
+    }
+
+    /// When the last section is written, the blank lines that end the file follow, so that a byte copy stays one.
+    fn file_ending(&self, pair: &Pair, target: Side, slots: &[Slot]) -> Option<Edit> {
+        let ending = |side| {
+            let place: &Passage = pair.passage(side);
+            let span = place.body().trim_end().len()..place.body().len();
+            let is_plain_file = matches!(place.document.container(), Container::Markdown { .. });
+            (is_plain_file && place.hull().end == span.end && place.body().ends_with('\n')).then_some(span)
+        };
+        let (own, theirs) = ending(target).zip(ending(target.other()))?;
+        let (last, _) = halves(pair, target.other()).max_by_key(|(_, half)| half.start())?;
+        let is_written = self.texts.contains_key(&last) || self.texts.contains_key(&slots.last()?.section);
+        let text = &pair.passage(target.other()).body()[theirs];
+        (is_written && !slots.is_empty()).then(|| Edit::new(own, text))
     }
 
     fn slots(&self, pair: &Pair, target: Side) -> Vec<Slot> {

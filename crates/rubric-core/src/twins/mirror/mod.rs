@@ -144,13 +144,13 @@ impl Mirror<'_> {
 
     /// The ways out of a difference that only a person can settle.
     fn choices(&self, section: &Section) -> String {
-        let overwrite =
-            if self.pair.entry.write { "`--from primary` to overwrite the twin" } else { "generate the twin anew" };
-        let address = shell_word(&section.address);
-        format!(
-            "run `rubric-sync --from twin {address}` to keep the twin's, {overwrite}, or {} to keep both",
-            section.accept_command()
-        )
+        let (address, accept) = (shell_word(&section.address), section.accept_command());
+        match self.pair.entry.write {
+            true => format!("keep one side with `rubric-sync --from primary|twin {address}`, or both with {accept}"),
+            false => {
+                format!("generate the twin anew, run `rubric-sync --from twin {address}`, or keep both with {accept}")
+            }
+        }
     }
 }
 

@@ -31,7 +31,7 @@ fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize) 
                     .skip(1)
                     .filter(|line| !line.trim().chars().all(|c| c == '=' || c == '-'));
                 let after: String = after.filter(|_| source.trim_start().starts_with('#')).collect();
-                spelling.apply(&format!("{} {title} {after}", "#".repeat(shifted(heading.depth, shift))))
+                spelling.apply(&format!("{} {title}\n{after}", "#".repeat(shifted(heading.depth, shift))))
             }
             (BlockKind::Item, _) => {
                 let marker = list_marker(&source).unwrap_or_default();
@@ -102,7 +102,7 @@ fn without_padding(row: &str) -> String {
     row.split('|').map(cell).collect::<Vec<_>>().join(" | ")
 }
 
-/// Code keeps its lines, less the indentation of its opening.
+/// Code keeps its lines, less the blank ones and the indentation of its opening.
 fn dedent(code: &str, markdown: &Markdown, start: usize) -> String {
     let before = &markdown.body[..start];
     let indent = before.len() - before.rfind('\n').map_or(0, |feed| feed + 1);
@@ -110,5 +110,5 @@ fn dedent(code: &str, markdown: &Markdown, start: usize) -> String {
         let spaces = str::len(line) - str::trim_start_matches(line, ' ').len();
         line[spaces.min(indent)..].trim_end()
     };
-    code.trim_end().lines().map(dedented).collect::<Vec<_>>().join("\n")
+    code.lines().map(dedented).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
