@@ -25,16 +25,21 @@ pub(super) struct StaleCitation {
     #[serde(skip)]
     searched: OnceLock<Vec<String>>,
     #[serde(skip)]
-    outlines: Mutex<HashMap<String, Arc<OnceLock<Option<Arc<Outline>>>>>>,
+    outlines: Mutex<HashMap<String, OutlineSlot>>,
 }
+
+/// Filled by the first thread that needs it, while the others go on with other files.
+type OutlineSlot = Arc<OnceLock<Option<Arc<Outline>>>>;
 
 impl Rule for StaleCitation {
     fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
         let Some(prompt) = Prompt::read(source.path(), context.tree) else { return Ok(()) };
+        let mut resolved = HashMap::new();
         for Citation { file, target, span } in cited::citations(prompt.text(), &self.section_words) {
-            let (likely, others) = self.candidates(file, source.path(), context.tree);
+            let (likely, others) =
+                &*resolved.entry(file).or_insert_with(|| self.candidates(file, source.path(), context.tree));
             let Some(path) = likely else { continue };
-            let Some(outline) = self.outline(&path, context.tree).filter(|outline| !outline.has(&target)) else {
+            let Some(outline) = self.outline(path, context.tree).filter(|outline| !outline.has(&target)) else {
                 continue;
             };
             if others.iter().filter_map(|other| self.outline(other, context.tree)).any(|other| other.has(&target)) {
@@ -48,7 +53,7 @@ impl Rule for StaleCitation {
             };
             out.add(prompt.locate(span), format!("{path} has no {cited}"))
                 .help(format!("cite the section by its present number or title{}", nearest.unwrap_or_default()))
-                .related(rubric_core::Location::new(&path, 1), "the cited file")
+                .related(rubric_core::Location::new(path, 1), "the cited file")
                 .subject(format!("{path} {cited}"));
         }
         Ok(())

@@ -48,8 +48,11 @@ pub(super) fn is_ignored(tree: &Tree, path: &str) -> bool {
 pub(super) fn advice(tree: &Tree, path: &str, otherwise: &str) -> String {
     let folder = folder_of(path);
     let siblings = tree.glob(&join(&globset::escape(folder), "*").unwrap_or_default()).files;
-    let letters = |path: &str| path.replace('_', "-").to_lowercase();
-    match siblings.iter().find(|sibling| strsim::osa_distance(&letters(sibling), &letters(path)) <= 1) {
+    let name = |path: &str| path.trim_start_matches(folder).replace('_', "-").to_lowercase();
+    let is_a_slip = |sibling: &&String| {
+        sibling.len().abs_diff(path.len()) <= 1 && strsim::osa_distance(&name(sibling), &name(path)) <= 1
+    };
+    match siblings.iter().find(is_a_slip) {
         Some(sibling) => format!("{otherwise}; the nearest is `{sibling}`"),
         None => otherwise.to_owned(),
     }

@@ -19,6 +19,9 @@ mod prose;
 mod shell;
 mod skills;
 
+#[cfg(fuzzing)]
+pub(crate) use frontmatter::Frontmatter;
+
 use crate::registry::Builtin;
 
 pub(crate) const RULES: &[Builtin] = &[

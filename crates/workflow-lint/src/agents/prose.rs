@@ -142,9 +142,11 @@ fn is_within(sorted: &[Range<usize>], at: usize) -> bool {
 
 pub(super) fn fence_lines(text: &str) -> impl Iterator<Item = FenceLine<'_>> {
     let bytes = text.as_bytes();
+    let mut starts: Vec<_> = memmem::find_iter(bytes, "```").chain(memmem::find_iter(bytes, "~~~")).collect();
+    starts.sort_unstable();
     let mut done = 0;
-    memchr2_iter(b'`', b'~', bytes).filter_map(move |at| {
-        if at < done || bytes.get(at + 1..at + 3) != Some(&[bytes[at]; 2]) {
+    starts.into_iter().filter_map(move |at| {
+        if at < done {
             return None;
         }
         let line = line_around(text, at);

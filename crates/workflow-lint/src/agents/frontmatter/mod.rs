@@ -3,9 +3,18 @@
 //! The block is split into its top-level entries, and each is read alone. So a repeated key does
 //! no harm, and a one-line value that YAML refuses stands as it is written.
 
+mod fault;
+mod lines;
+
 use std::ops::Range;
 
 use serde_json::Value;
+
+pub(super) use fault::{Fault, FaultKind};
+use lines::{
+    before_comment, continues, has_open_bracket, has_open_quote, indent_of, is_blank, key_of, lines_from, raw_value,
+    skip_blanks_and_comments,
+};
 
 /// The longest in real use is a few kilobytes.
 const MAX_BYTES: usize = 64 << 10;
@@ -24,23 +33,6 @@ pub(super) struct Entry<'a> {
     pub(super) value: Value,
     /// Where a ` #` ends an unquoted value.
     pub(super) cut: Option<usize>,
-}
-
-pub(super) struct Fault {
-    pub(super) kind: FaultKind,
-    pub(super) at: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum FaultKind {
-    NotAtTop,
-    NeverClosed,
-    StrayLine,
-    ColonInContinuation,
-    OpenQuoteAndBracket,
-    /// Not YAML, in a way that Claude Code is not known to refuse.
-    Doubtful,
-    TooLong,
 }
 
 impl<'a> Frontmatter<'a> {
@@ -183,99 +175,9 @@ impl Entry<'_> {
     }
 }
 
-impl FaultKind {
-    pub(super) fn is_certain(self) -> bool {
-        !matches!(self, Self::Doubtful | Self::TooLong)
-    }
-
-    pub(super) fn cause(self) -> &'static str {
-        match self {
-            Self::NotAtTop => "the opening `---` is not the first line",
-            Self::NeverClosed => "the frontmatter has no closing `---`",
-            Self::StrayLine => "this frontmatter line is neither `key: value` nor indented",
-            Self::ColonInContinuation => "an unquoted value continues on a line that holds `: `",
-            Self::OpenQuoteAndBracket => "a quote and a `[` in the frontmatter are never closed",
-            Self::Doubtful => "this frontmatter entry is not valid YAML",
-            Self::TooLong => "the frontmatter is over the limit of 64 KiB",
-        }
-    }
-
-    pub(super) fn remedy(self) -> &'static str {
-        match self {
-            Self::NotAtTop => "remove what stands above it",
-            Self::NeverClosed => "add a `---` line after the last key",
-            Self::StrayLine | Self::ColonInContinuation => {
-                "write a value of several lines as `key: |` with its lines indented below"
-            }
-            Self::OpenQuoteAndBracket => "close both",
-            Self::TooLong => "move long text into the body",
-            Self::Doubtful => "quote each value, or write it as `key: |` with its lines indented below",
-        }
-    }
-}
-
 /// The value after a key's colon, as YAML. Its lines are indented, since a quote or a bracket may
 /// close at the margin.
 fn parse_value(written: &str) -> Option<Value> {
     let entry = format!("key:{}\n", written.replace('\n', "\n "));
     serde_saphyr::from_str::<Value>(&entry).ok()?.get_mut("key").map(Value::take)
-}
-
-/// Whether an unindented `line` belongs to the value written so far.
-fn continues(value: &str, line: &str) -> bool {
-    let head = before_comment(value.lines().next().unwrap_or_default()).trim();
-    let is_item = line == "-" || line.starts_with("- ");
-    (head.is_empty() && is_item) || has_open_quote(head) || has_open_bracket(head)
-}
-
-/// The key of a `key: value` line, and the offset just after its colon.
-fn key_of(line: &str) -> Option<(&str, usize)> {
-    let colon = memchr::memchr_iter(b':', line.as_bytes())
-        .find(|&at| matches!(line.as_bytes().get(at + 1), None | Some(b' ' | b'\t')))?;
-    let key = line[..colon].trim_end().trim_matches(['"', '\'']);
-    (!key.is_empty() && !line.starts_with("- ")).then_some((key, colon + 1))
-}
-
-fn raw_value(entry: &str) -> &str {
-    entry.split_once(':').map_or("", |(_, value)| value.trim())
-}
-
-fn has_open_quote(value: &str) -> bool {
-    let inner = value.strip_prefix('[').map_or(value, str::trim_start);
-    inner.chars().next().is_some_and(|quote| matches!(quote, '"' | '\'') && inner.matches(quote).count() % 2 == 1)
-}
-
-fn has_open_bracket(value: &str) -> bool {
-    let count = |marks: [char; 2]| value.matches(marks).count();
-    (value.starts_with(['[', '{']) || has_open_quote(value)) && count(['[', '{']) > count([']', '}'])
-}
-
-fn before_comment(line: &str) -> &str {
-    let comment = memchr::memchr_iter(b'#', line.as_bytes()).find(|&at| line[..at].ends_with([' ', '\t']));
-    &line[..comment.map_or(line.len(), |at| at - 1)]
-}
-
-fn skip_blanks_and_comments(text: &str) -> &str {
-    let mut rest = text.trim_start();
-    while let Some((_, after)) = rest.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
-        rest = after.trim_start();
-    }
-    rest
-}
-
-fn is_blank(line: &str) -> bool {
-    let line = line.trim_start();
-    line.is_empty() || line.starts_with('#')
-}
-
-fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
-}
-
-fn lines_from(text: &str, start: usize) -> impl Iterator<Item = (usize, &str)> + Clone {
-    text[start..].split('\n').scan(start, |next, line| {
-        let at = *next;
-        *next += line.len() + 1;
-        Some((at, line))
-    })
 }
