@@ -6,6 +6,7 @@ mod cli;
 mod compose;
 mod console;
 mod init;
+mod plan;
 mod project;
 mod show;
 mod sync;

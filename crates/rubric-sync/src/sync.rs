@@ -1,25 +1,12 @@
 //! The main job: check the twins, or write what is mechanical and record the lock.
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Finding, LOCK_PATH, Mode, Place, Request, Side, Tree, Workspace};
+use rubric_core::{Error, Mode, Place, Request, Side, Workspace};
 
 use crate::console::{Console, inert};
+use crate::plan::Plan;
 use crate::project::{Project, twins_request, usual_request};
-
-/// One repair can call for another, as when a primary that follows one twin is then copied to a second.
-const MAX_ROUNDS: usize = 8;
-
-/// What a run would write, worked out in memory.
-struct Plan {
-    /// Each path with its new text. The lock is last, so a run that stops early is finished by the next.
-    files: Vec<(String, String)>,
-    /// The tree after the writes.
-    tree: Tree,
-    /// What they do not settle.
-    findings: Vec<Finding>,
-}
 
 pub(crate) fn check(project: &Project<'_>, console: Console) -> Result<ExitCode, Error> {
     Ok(console.report(project.check(&usual_request()).findings, project.tree()))
@@ -27,7 +14,7 @@ pub(crate) fn check(project: &Project<'_>, console: Console) -> Result<ExitCode,
 
 pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
-    let plan = Plan::new(&Project::load_to_record(workspace)?, from, console)?;
+    let plan = plan(&Project::load_to_record(workspace)?, from, console)?;
     for (path, text) in &plan.files {
         workspace.write(path, text)?;
         console.note(&format!("wrote {path}"));
@@ -37,7 +24,7 @@ pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) ->
 
 pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let project = Project::load_to_record(workspace)?;
-    let plan = Plan::new(&project, from, console)?;
+    let plan = plan(&project, from, console)?;
     for (path, _) in &plan.files {
         let (old, new) = (project.tree().file(path)?, plan.tree.file(path)?);
         let diff = similar::TextDiff::from_lines(old.text(), new.text());
@@ -46,50 +33,10 @@ pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) 
     check(&project, console)
 }
 
-impl Plan {
-    fn new(project: &Project<'_>, from: &[String], console: Console) -> Result<Self, Error> {
-        let check =
-            |tree: &Tree, request: &Request| rubric_core::check(&project.config, tree, project.lock.as_ref(), request);
-        let (mut tree, mut changed, mut refusals) = (project.tree().clone(), BTreeSet::new(), BTreeSet::new());
-        let mut outcome = check(&tree, &first_request(project, from)?);
-        // What `--from` could not do is said only by the round that tried.
-        let first_findings = outcome.findings.clone();
-        for round in 1.. {
-            let mut repaired = Vec::new();
-            for (path, text) in outcome.repairs() {
-                match text {
-                    Ok(text) if tree.file(path).is_ok_and(|file| file.saved() == text) => {}
-                    Ok(text) => repaired.push((path.to_owned(), text)),
-                    Err(error) => drop(refusals.insert(error.to_string())),
-                }
-            }
-            let Some((path, _)) = repaired.first() else { break };
-            if round == MAX_ROUNDS {
-                let advice = "look for an open fence or comment in the primary, or entries that undo each other";
-                return Err(Error::Usage(format!(
-                    "{path}: nothing was written, since its repairs never settle; {advice}"
-                )));
-            }
-            for (path, text) in repaired {
-                tree = tree.with_file(&path, text);
-                changed.insert(path);
-            }
-            outcome = check(&tree, &twins_request());
-        }
-        refusals.iter().for_each(|refusal| console.note(refusal));
-        let saved = |path: String| Ok((path.clone(), tree.file(&path)?.saved().to_owned()));
-        let mut files: Vec<_> = changed.into_iter().map(saved).collect::<Result<_, Error>>()?;
-        if let Some(text) = project.lock_update(&outcome.lock) {
-            tree = tree.with_file(LOCK_PATH, text.clone());
-            files.push((LOCK_PATH.to_owned(), text));
-        }
-        let mut findings = rubric_core::check(&project.config, &tree, Some(&outcome.lock), &usual_request()).findings;
-        for finding in findings.iter_mut().filter(|_| !from.is_empty()) {
-            let is_same = |first: &&Finding| (&first.place, &first.message) == (&finding.place, &finding.message);
-            finding.help = first_findings.iter().find(is_same).map_or(finding.help.clone(), |first| first.help.clone());
-        }
-        Ok(Self { files, tree, findings })
-    }
+fn plan(project: &Project<'_>, from: &[String], console: Console) -> Result<Plan, Error> {
+    let plan = Plan::new(project, &first_request(project, from)?);
+    plan.refusals.iter().for_each(|refusal| console.note(refusal));
+    Ok(plan)
 }
 
 /// The request that `--from SIDE [SECTION...]` makes.

@@ -40,7 +40,9 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
             Some((namesake, _)) if lost.is_empty() => format!("the pin now {}", summary(namesake)),
             Some((_, None)) => "the pin was switched off".to_owned(),
             Some((_, Some(lower))) if lower < level => "the pin is now only a warning".to_owned(),
-            Some(_) => format!("the pin was weakened; it no longer demands {}", lost.join(", nor ")),
+            Some((namesake, _)) => {
+                format!("the pin was weakened: it demanded {}, and now {}", lost.join(", and "), summary(namesake))
+            }
         };
         let location = namesake.map_or_else(|| after.config_location(), |namesake| namesake.location().clone());
         differences.push(Difference::new(pin.full_id(), description, location).lowering_if(!lost.is_empty()));

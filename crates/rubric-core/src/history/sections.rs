@@ -1,9 +1,9 @@
 //! How the sections of each pair moved.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Difference, Revision, guards};
-use crate::bar::{Change, Reading};
+use crate::bar::{Change, Reading, words_of};
 use crate::lock::{BarRecord, PairRecords};
 use crate::twins::{self, Exceptions, History, Matching, match_bar_records};
 use crate::{Bar, Mode, Outcome, Pair, Request, Section, Side, State, check, rules};
@@ -63,7 +63,8 @@ fn of_pair(earlier: &Pair, pair: &Pair, drifted: &[bool]) -> Vec<Difference> {
     };
     let records: Vec<_> = earlier.sections.iter().zip(earlier.readings()).map(record).collect();
     let readings = pair.readings();
-    let partners = match_bar_records(pair, &readings, &records.iter().collect::<Vec<_>>());
+    let mut partners = match_bar_records(pair, &readings, &records.iter().collect::<Vec<_>>());
+    match_by_text(earlier, pair, &mut partners);
     let mut is_kept = vec![false; records.len()];
     let mut differences = Vec::new();
     for (index, section) in pair.sections.iter().enumerate() {
@@ -87,6 +88,27 @@ fn of_pair(earlier: &Pair, pair: &Pair, drifted: &[bool]) -> Vec<Difference> {
         differences.push(Difference::new(section.address(), description, location).lowering_if(had_rules));
     }
     differences
+}
+
+/// Pairs each new section with the lost one whose words it mostly has: it was retitled and edited, not deleted.
+fn match_by_text(earlier: &Pair, pair: &Pair, partners: &mut [Option<usize>]) {
+    const MAX_SEARCHED: usize = 100;
+    let words = |section: &Section| {
+        let half = section.any_half();
+        let text = half.passage.live_text();
+        HashSet::<String>::from_iter(words_of(text.strip_prefix(&half.title).unwrap_or(&text)))
+    };
+    let matched: HashSet<_> = partners.iter().flatten().copied().collect();
+    let lost = (0..earlier.sections.len()).filter(|index| !matched.contains(index)).take(MAX_SEARCHED);
+    let mut lost: Vec<_> = lost.map(|index| (index, words(&earlier.sections[index]))).collect();
+    for (section, partner) in
+        pair.sections.iter().zip(partners).filter(|(_, partner)| partner.is_none()).take(MAX_SEARCHED)
+    {
+        let own = words(section);
+        let is_alike =
+            |(_, old): &(usize, HashSet<String>)| 3 * old.intersection(&own).count() > 2 * old.len().max(own.len());
+        *partner = lost.iter().position(is_alike).map(|position| lost.remove(position).0);
+    }
 }
 
 fn added(section: &Section, readings: &[Option<Reading>; 2], has_drifted: bool) -> Difference {
@@ -152,7 +174,7 @@ fn sides(section: &Section) -> &'static str {
 }
 
 fn holding(bar: &Bar) -> String {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let severities: Vec<_> = bar.severities.iter().filter(|word| seen.insert(*word)).collect();
     if severities.is_empty() { String::new() } else { format!(", with {}", crate::wording::listed(&severities)) }
 }

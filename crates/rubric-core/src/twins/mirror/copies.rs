@@ -139,11 +139,11 @@ impl Mirror<'_> {
         let mut way_out = match (self.pair.entry.write, is_primarys_doing, twin) {
             (false, true, _) => "generate the twin anew".to_owned(),
             (true, true, _) => self.run_sync(verb),
-            (_, false, Some(_)) => format!(
-                "run `rubric-sync --from twin {address}` to copy it to the primary (with `primary` for `twin`, to remove it)"
-            ),
+            (_, false, Some(_)) => {
+                format!("copy it to the primary with `rubric-sync --from twin {address}`, remove it")
+            }
             (_, false, None) => format!(
-                "it was deleted here: run `rubric-sync --from primary {address}` to restore it (with `twin` for `primary`, to delete it there too)"
+                "it was deleted here: restore it with `rubric-sync --from primary {address}`, delete it there too"
             ),
         };
         if asked.is_some_and(|(side, is_named)| side == Side::Twin && (is_named || !is_primarys_doing)) {

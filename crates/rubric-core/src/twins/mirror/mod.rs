@@ -146,7 +146,9 @@ impl Mirror<'_> {
     fn choices(&self, section: &Section) -> String {
         let (address, accept) = (shell_word(&section.address), section.accept_command());
         match self.pair.entry.write {
-            true => format!("keep one side with `rubric-sync --from primary|twin {address}`, or both with {accept}"),
+            true => format!(
+                "keep the twin's text with `rubric-sync --from twin {address}`, the primary's with `rubric-sync --from primary {address}`, or both with {accept}"
+            ),
             false => {
                 format!("generate the twin anew, run `rubric-sync --from twin {address}`, or keep both with {accept}")
             }

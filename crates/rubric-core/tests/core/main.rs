@@ -1,0 +1,18 @@
+//! The library through its public API, on trees in memory.
+
+mod bar;
+mod containers;
+mod pins;
+mod places;
+
+use proptest::test_runner::{Config, RngSeed};
+use rubric_core::{Finding, Passage, Place, Tree};
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+#[cfg(test)]
+fn resolve(tree: &Tree, address: &str) -> Result<Passage, Box<Finding>> {
+    address.parse::<Place>().unwrap().resolve(tree).remove(0).map_err(Box::new)
+}

@@ -1,0 +1,108 @@
+use insta::assert_snapshot;
+use rubric_core::{Place, Tree};
+
+use crate::resolve;
+
+const PROMPT: &str = "\
+---
+name: x
+note: broken: [
+---
+# Guide
+
+## 🔍 9. Resources
+
+**Idle pods.** Release them.
+
+More on pods.
+
+**Disks.** Size them.
+
+## Step 0.6: Smoke
+
+1. First
+2. **Second** item
+   - nested
+
+## Step 0.65: Upload <N>
+
+<!--
+## Step 0.7: Hidden
+-->
+
+Wait ~15 min, or ~30 min. ~~Never~~ **Always** use `a*b` — “quoted”.
+
+```
+You are the judge.
+
+RULES (strict):
+## Inner
+One.
+
+OUTPUT:
+Two.
+```
+
+## Notes
+
+Here.
+
+## Notes
+
+There.
+";
+
+#[test]
+fn addresses_lead_to_live_text() {
+    let steps = [
+        "§9",
+        "resources > idle pods",
+        "Step 0.6",
+        "Step 0.6 > item 2",
+        "Second",
+        "Step 0.65 > to:```",
+        "fence:You are the > Inner",
+        "from:RULES > to:OUTPUT",
+        "line:**Disks.**",
+        "Step 0.7",
+        "Step 0",
+        "Inner",
+        "Notes",
+    ];
+    for text in [PROMPT.to_owned(), format!("\u{feff}{}", PROMPT.replace('\n', "\r\n"))] {
+        let tree = Tree::from_files([("p.md", text)]);
+        let said = steps.map(|step| match resolve(&tree, &format!("p.md > {step}")) {
+            Ok(passage) => format!("{step} => {}: {}", passage.location().line, passage.live_text()),
+            Err(finding) => format!("{step} => {}: {} [{}]", finding.location.line, finding.message, finding.rule),
+        });
+        insta::allow_duplicates! { assert_snapshot!("addresses", said.join("\n")); }
+    }
+}
+
+#[test]
+fn a_missing_file_and_an_empty_glob_are_findings() {
+    let tree = Tree::from_files([("rules/a.md", "A"), ("rules/deep/b.md", "B")]);
+    assert_eq!("rules/*.md".parse::<Place>().unwrap().resolve(&tree).len(), 1);
+    for address in ["rules/c.md", "rules/*.txt"] {
+        assert_eq!(resolve(&tree, address).unwrap_err().rule, "place-not-found");
+    }
+}
+
+#[test]
+fn an_address_stays_inside_the_root() {
+    for address in ["../a.md", "/a.md", "a/../../b.md", "", "a.md > "] {
+        assert!(address.parse::<Place>().is_err(), "{address}");
+    }
+}
+
+#[test]
+fn lines_are_those_of_the_real_file() {
+    let tree = Tree::from_files([
+        ("a.toml", "name = 'a'\ndeveloper_instructions = \"\"\"\nTop \\\n  joined\\n\n## Rule\n\"\"\"\n"),
+        ("a.json", "{\n  \"name\": \"a\",\n  \"prompt\": \"Top\\n\\n## Rule\\n\"\n}"),
+    ]);
+    assert_eq!(
+        ["a.toml > Rule", "a.json > Rule"].map(|address| resolve(&tree, address).unwrap().location().line),
+        [5, 3]
+    );
+}

@@ -1,0 +1,86 @@
+use insta::assert_snapshot;
+
+use crate::fixtures::composer;
+use crate::support::{CONFIG, LOCK};
+
+const NEW_GATE: &str = "### Gate 1.55: Batches\n\nUpdate at most 10,000 rows at a time.\n\n### Gate 2:";
+
+#[test]
+fn a_new_section_is_reported_previewed_and_written() {
+    let repo = composer();
+    repo.edit("a.md", "### Gate 2:", NEW_GATE);
+    assert_snapshot!(repo.look(&["--diff"]));
+    repo.settle(&[]);
+    assert!(repo.read("b.md").contains("(a) and (b).\n- \"Gate 1.55: Batches\"\n\nSkip"));
+    assert!(repo.read("b.md").contains("{{INLINE Gates 1, 1.5, 1.55}}"));
+    assert_eq!(repo.look(&[]).code, 0);
+}
+
+#[test]
+fn a_new_item_may_then_be_filled_in_from_the_primary() {
+    let repo = composer();
+    repo.edit("a.md", "### Gate 2:", NEW_GATE);
+    repo.settle(&[]);
+    repo.edit("b.md", "Batches\"", "Batches\", at most 10,000 rows at a time.");
+    repo.settle(&[]);
+    repo.edit("b.md", "10,000", "50,000");
+    assert_eq!(repo.drift(), ["twin-bar a.md:17"]);
+}
+
+#[test]
+fn a_retitled_and_renumbered_section_keeps_its_record() {
+    let repo = composer();
+    repo.edit("a.md", "Gate 1.5: Locks", "Gate 1.7: Locks");
+    repo.edit("a.md", "30 s", "90 s");
+    assert_snapshot!(repo.sync(&[]));
+    assert!(repo.read("b.md").contains("\"Gate 1.7: Locks\""));
+    assert!(repo.read("b.md").contains("Gates 1, 1.7}}"));
+}
+
+#[test]
+fn findings_of_structure_say_what_to_do() {
+    let repo = composer();
+    repo.edit("a.md", "### Gate 1.5: Locks (large tables)", "## Appendix");
+    repo.edit("a.md", "Gate 1: Backups", "Gate 1: Restores");
+    repo.edit("b.md", "`long-lock`", "`slow`");
+    assert_snapshot!(repo.look(&["--check"]));
+}
+
+#[test]
+fn the_primary_may_change_in_what_the_twin_does_not_restate() {
+    let repo = composer();
+    let lock = repo.read(LOCK);
+    repo.edit("a.md", "index builds.", "index builds. Time at least 3 runs of each.");
+    repo.settle(&[]);
+    assert_eq!(repo.read(LOCK), lock);
+    repo.edit("a.md", "index builds.", "index builds and (c) triggers.");
+    assert_eq!(repo.drift(), ["twin-bar b.md:10"]);
+}
+
+#[test]
+fn a_pin_holds_when_both_sides_agree_to_lower_the_bar() {
+    let repo = composer();
+    repo.edit("a.md", "is Critical", "is Minor");
+    repo.edit("b.md", "is Critical", "is Minor");
+    assert_snapshot!(repo.sync(&[]));
+}
+
+#[test]
+fn a_generated_composer_is_not_written() {
+    let repo = composer();
+    repo.edit(CONFIG, "except", "write = false\nexcept");
+    repo.edit("a.md", "### Gate 2:", NEW_GATE);
+    assert_eq!(repo.look(&[]).code, 1);
+}
+
+#[test]
+fn compose_inlines_the_listed_sections() {
+    assert_snapshot!(composer().look(&["compose", "audit"]));
+}
+
+#[test]
+fn compose_refuses_a_missing_section_and_an_unknown_name() {
+    let repo = composer();
+    repo.edit("b.md", "Gates 1, 1.5", "Gates 1, 1.5, 7");
+    assert_snapshot!(format!("{}\n{}", repo.look(&["compose", "audit"]), repo.look(&["compose", "audti"])));
+}
