@@ -45,6 +45,14 @@ fn a_reference_leads_to_a_file_a_heading_or_a_yaml_value() {
 }
 
 #[test]
+fn deleting_a_folder_is_about_the_references_to_it() {
+    let config = rule("in = 'a.md'\nreference = '/(\\w+)'\nto = { folder = 'skills/{name}' }");
+    let repo = Repo::with_config(&config, &[("a.md", "/kept\n/gone\n"), ("skills/kept/SKILL.md", "")]);
+    assert_eq!(repo.findings(&["--files", "skills/kept/SKILL.md"]), [""; 0]);
+    assert_eq!(repo.findings(&["--files", "skills/gone/SKILL.md"]), ["error own a.md:2"]);
+}
+
+#[test]
 fn a_size_budget_warns_then_fails_and_the_baseline_holds_it_still() {
     let config = rule("in = '*.md'\nunit = 'lines'\nwarn = 1\nmax = 2");
     let repo = Repo::with_config(&config, &[("a.md", "1\n"), ("b.md", "1\n2\n"), ("c.md", "1\n2\n3\n4\n")]);

@@ -8,8 +8,12 @@ use rubric_core::{EntryKind, Error, Finding, Workspace};
 use crate::config::Check;
 use crate::files::Globs;
 
-/// Paths from the root. A file need not exist: deleting one can cause findings too.
-pub(crate) struct Focus(BTreeSet<String>);
+/// Paths from the root.
+pub(crate) struct Focus {
+    files: BTreeSet<String>,
+    /// Those that do not exist: deleting a file can cause findings too.
+    gone: Vec<String>,
+}
 
 impl Focus {
     /// A path starts at the current folder or, if that is outside the root, at the root.
@@ -28,21 +32,23 @@ impl Focus {
             }
             files.insert(relative);
         }
-        Ok(Self(files))
+        let gone = files.iter().filter(|path| workspace.tree().kind(path).is_none()).cloned().collect();
+        Ok(Self { files, gone })
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &String> {
-        self.0.iter()
+        self.files.iter()
     }
 
     pub(crate) fn contains(&self, path: &str) -> bool {
-        self.0.contains(path)
+        self.files.contains(path)
     }
 
     /// Whether a finding is in or about one of the files.
     pub(crate) fn keeps(&self, finding: &Finding) -> bool {
         let related = finding.related.iter().map(|related| &related.location);
-        related.chain([&finding.location]).any(|location| self.contains(&location.path))
+        let held_gone_file = |folder: &str| self.gone.iter().any(|path| Path::new(path).starts_with(folder));
+        related.chain([&finding.location]).any(|at| self.contains(&at.path) || held_gone_file(&at.path))
     }
 
     /// The files that are in the check's `in`.
@@ -58,6 +64,9 @@ impl Focus {
     /// Whether the check judges its other files by one of these, and so must look at them all.
     pub(crate) fn feeds(&self, check: &Check, workflow_path: &str, globs: &Globs) -> bool {
         let is_read = |glob: &String| self.paths().any(|path| globs.is_match(glob, path));
-        (check.rule.uses_workflow() && self.contains(workflow_path)) || check.rule.reads().iter().any(is_read)
+        let is_gone = |glob: &String| self.gone.iter().any(|path| globs.is_match(glob, path));
+        (check.rule.uses_workflow() && self.contains(workflow_path))
+            || check.rule.reads().iter().any(is_read)
+            || check.rule.relies_on().iter().any(is_gone)
     }
 }

@@ -53,6 +53,10 @@ impl Match {
     pub(crate) fn capture(&self) -> Range<usize> {
         self.groups.iter().flatten().next().unwrap_or(&self.span).clone()
     }
+
+    pub(crate) fn holds_its_groups(&self) -> bool {
+        self.groups.iter().flatten().all(|group| self.span.start <= group.start && group.end <= self.span.end)
+    }
 }
 
 impl Pattern {

@@ -10,9 +10,11 @@ use crate::{agents, kinds, research};
 pub(crate) struct Pack {
     pub(crate) name: &'static str,
     pub(crate) text: &'static str,
+    /// The part that holds its pins, which the library parses.
+    pub(crate) pins: Option<&'static str>,
 }
 
-pub(crate) const AGENTS: Pack = Pack { name: "agents", text: include_str!("../packs/agents.toml") };
+pub(crate) const AGENTS: Pack = Pack { name: "agents", text: include_str!("../packs/agents.toml"), pins: None };
 
 pub(crate) const RESEARCH_WORKFLOW: Pack = Pack {
     name: "research-workflow",
@@ -27,6 +29,7 @@ pub(crate) const RESEARCH_WORKFLOW: Pack = Pack {
         include_str!("../packs/research-workflow/shell.toml"),
         include_str!("../packs/research-workflow/python.toml"),
     ),
+    pins: Some(concat!("version = 1\n", include_str!("../packs/research-workflow/pins.toml"))),
 };
 
 pub(crate) const PACKS: &[Pack] = &[AGENTS, RESEARCH_WORKFLOW];

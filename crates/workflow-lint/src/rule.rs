@@ -36,6 +36,11 @@ pub(crate) trait Rule: Send + Sync {
         Vec::new()
     }
 
+    /// Globs of the files that can cause a finding only by being gone.
+    fn relies_on(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether the rule needs [`Context::workflow`].
     fn uses_workflow(&self) -> bool {
         false

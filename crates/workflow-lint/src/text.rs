@@ -34,11 +34,11 @@ impl Line<'_> {
 }
 
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
     let mut next = 0;
-    text.split_terminator('\n').zip(1..).map(move |(text, number)| {
-        let start = next;
-        next += text.len() + 1;
-        Line { number, start, text }
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unended).zip(1..).map(move |(end, number)| {
+        let start = std::mem::replace(&mut next, end + 1);
+        Line { number, start, text: &text[start..end] }
     })
 }
 

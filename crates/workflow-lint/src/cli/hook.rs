@@ -21,16 +21,20 @@ const BLOCK: u8 = 2;
 struct Event {
     hook_event_name: String,
     cwd: Option<PathBuf>,
-    #[serde(default)]
-    tool_input: serde_json::Value,
+    tool_input: Option<ToolInput>,
     stop_hook_active: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct ToolInput {
+    file_path: Option<PathBuf>,
 }
 
 pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
     let event: Event = serde_json::from_reader(std::io::stdin().lock())
         .map_err(|error| Error::Usage(format!("stdin is not a Claude Code hook event: {error}")))?;
     let folder = event.cwd.unwrap_or_else(|| ".".into());
-    let edited = match (&*event.hook_event_name, event.tool_input["file_path"].as_str()) {
+    let edited = match (&*event.hook_event_name, event.tool_input.and_then(|input| input.file_path)) {
         // Blocking a second time could keep the agent going for ever.
         ("Stop" | "SubagentStop", _) if event.stop_hook_active == Some(true) => return Ok(ExitCode::SUCCESS),
         ("Stop" | "SubagentStop", _) => None,

@@ -2,10 +2,10 @@
 
 mod keys;
 mod layer;
+mod packs;
 mod rule_entry;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use rubric_core::{Config, Error, Location, Workspace};
 
@@ -13,9 +13,9 @@ pub(crate) use self::keys::{Keys, OneOrMany, field_names, invalid};
 pub(crate) use self::layer::Example;
 use self::layer::{Layer, short_id};
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
-use crate::registry::{AGENTS, PACKS, Pack, RESEARCH_WORKFLOW};
+use crate::notices;
+use crate::registry::{PACKS, Pack};
 use crate::text::suggestion;
-use crate::{notices, workflow};
 
 /// What `--check-twins` and a bundle call the twins.
 pub(crate) const TWINS: &str = "twins";
@@ -53,7 +53,7 @@ pub(crate) struct Wishes<'a> {
 
 impl Catalog {
     pub(crate) fn load(workspace: &Workspace, wishes: &Wishes) -> Result<Self, Error> {
-        let (config, packs) = config_and_packs(workspace, wishes)?;
+        let (config, packs) = packs::config_and_packs(workspace, wishes)?;
         Self::merge(config, &packs, wishes)
     }
 
@@ -133,8 +133,8 @@ impl Catalog {
 
     fn add_pack(&mut self, pack: &'static Pack, is_in_use: bool) -> Result<(), Error> {
         let mut layer = Layer::parse(pack.text, pack.name)?;
-        if !layer.pins.is_empty() {
-            self.config.inherit(Config::parse(pack.text, pack.name)?);
+        if let Some(pins) = pack.pins {
+            self.config.inherit(Config::parse(pins, pack.name)?);
         }
         if !is_in_use {
             let taken = self.check_ids();
@@ -207,48 +207,4 @@ impl Catalog {
         // A misspelt key is refused even in a run that leaves its rule out.
         self.rules.iter().filter(|rule| rule.pack.is_none()).try_for_each(|rule| rule.kind().map(drop))
     }
-}
-
-/// The config with every pack that is a file, and the built-in packs in use.
-fn config_and_packs(workspace: &Workspace, wishes: &Wishes) -> Result<(Config, Vec<&'static Pack>), Error> {
-    let mut packs = Vec::new();
-    let mut config = match workspace.config()? {
-        Some(config) if config.extends().is_none() => {
-            packs.push(&AGENTS);
-            config
-        }
-        Some(config) => config,
-        None => {
-            let is_research = wishes.has_workflow_file || workspace.tree().kind(workflow::PATH).is_some();
-            packs.push(if is_research { &RESEARCH_WORKFLOW } else { &AGENTS });
-            Config::default()
-        }
-    };
-    packs.extend(extended_packs(&config)?);
-    for name in wishes.packs {
-        if !name.contains('/') && !name.ends_with(".toml") {
-            packs.push(find_pack(name).map_err(Error::Usage)?);
-            continue;
-        }
-        let path = workspace.relative(Path::new(name));
-        let pack = path.map(|path| Config::load(workspace.tree(), &path)).transpose()?.flatten();
-        let pack = pack.ok_or_else(|| Error::Usage(format!("there is no pack `{name}` inside the root")))?;
-        packs.extend(extended_packs(&pack)?);
-        config.inherit(pack);
-    }
-    packs.sort_by_key(|pack| pack.name);
-    packs.dedup_by_key(|pack| pack.name);
-    Ok((config, packs))
-}
-
-fn extended_packs(config: &Config) -> Result<Vec<&'static Pack>, Error> {
-    let names = config.extends().unwrap_or_default().iter();
-    names.map(|(name, at)| find_pack(name).map_err(|message| invalid(at, message))).collect()
-}
-
-fn find_pack(name: &str) -> Result<&'static Pack, String> {
-    PACKS.iter().find(|pack| pack.name == name).ok_or_else(|| {
-        let names: Vec<_> = PACKS.iter().map(|pack| pack.name).collect();
-        format!("there is no pack `{name}`; use `{}`, or a path that ends in .toml", names.join("`, `"))
-    })
 }

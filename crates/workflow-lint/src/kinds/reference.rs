@@ -66,19 +66,24 @@ impl Rule for Reference {
     }
 
     fn reads(&self) -> Vec<String> {
-        self.to.iter().filter_map(Target::glob).collect()
+        self.to.iter().filter(|to| !to.is_entry()).filter_map(Target::glob).collect()
+    }
+
+    fn relies_on(&self) -> Vec<String> {
+        self.to.iter().filter(|to| to.is_entry()).filter_map(Target::glob).collect()
     }
 
     fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
         let exceptions = Exceptions::new(&self.unless, self.skip_fences, source);
         let folder = source.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
-        let mut reported = HashSet::new();
+        let (mut reported, mut resolved) = (HashSet::new(), HashSet::new());
         for unit in units(source, self.by) {
-            for pattern in self.reference.iter() {
+            for (index, pattern) in self.reference.iter().enumerate() {
                 for found in pattern.matches(unit.text)? {
                     let span = pattern.group(&found, "name").unwrap_or_else(|| found.capture());
                     let name = &unit.text[span.clone()];
-                    if self.allows(name) || exceptions.cover(&unit, &span)? {
+                    let whole = &unit.text[found.span.clone()];
+                    if resolved.contains(&(index, whole)) || self.allows(name) || exceptions.cover(&unit, &span)? {
                         continue;
                     }
                     let slot = |slot: &str| match slot {
@@ -86,7 +91,11 @@ impl Rule for Reference {
                         "folder" => folder,
                         group => pattern.group(&found, group).map_or("", |span| &unit.text[span]),
                     };
-                    let Some(misses) = self.misses(name, &slot, context) else { continue };
+                    let Some(misses) = self.misses(name, &slot, context) else {
+                        // A group of a look-around can lie outside the match, and so can differ between equal ones.
+                        resolved.extend(found.holds_its_groups().then_some((index, whole)));
+                        continue;
+                    };
                     let spot = unit.spot(&span, source);
                     if self.per == Some(Per::Line) && !reported.insert((spot.location.line, name)) {
                         continue;

@@ -70,6 +70,11 @@ impl Target {
         }
     }
 
+    /// Whether it asks only that something exists.
+    pub(super) fn is_entry(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Folder(_))
+    }
+
     /// Matches every file that it can lead to.
     pub(super) fn glob(&self) -> Option<String> {
         let path = match self {

@@ -32,7 +32,7 @@ impl Rule for Asks {
             return Ok(());
         }
         let lines: Vec<Line> = source.lines().collect();
-        for ask in lines.iter().filter(|line| has_word(line.text, &self.tool)) {
+        for ask in lines.iter().filter(|line| asks(line, &self.tool)) {
             let (above, below) = (lines[..ask.number - 1].iter().rev(), &lines[ask.number..]);
             let top = above.take(self.window).take_while(|line| !line.is_blank()).last();
             let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
@@ -67,6 +67,11 @@ impl Asks {
     }
 }
 
+fn asks(line: &Line, tool: &str) -> bool {
+    // The first test is the faster on a short text.
+    line.text.contains(tool) && has_word(line.text, tool)
+}
+
 fn cites_gate(text: &str, workflow: &Workflow) -> bool {
     let citation = regex!(r"workflow\.yaml\s*§\s*(gates(?:\.[[:word:]-]*[[:word:]])*)(?-u:\b)");
     citation.captures_iter(text).any(|found| {
@@ -96,12 +101,12 @@ impl Rule for AutonomousAsks {
         for paragraph in lines.split(Line::is_blank) {
             // A heading ends the text that an ask above it can lean on, but starts none.
             for part in paragraph.chunk_by(|_, next| !is_heading(next)) {
-                let asks: Vec<_> = part.iter().filter(|l| has_word(l.text, &self.tool)).collect();
+                let found: Vec<_> = part.iter().filter(|l| asks(l, &self.tool)).collect();
                 let window = &text[paragraph[0].start..part[part.len() - 1].end()];
-                if asks.is_empty() || any_match(&self.accepted, window)? {
+                if found.is_empty() || any_match(&self.accepted, window)? {
                     continue;
                 }
-                for ask in asks {
+                for ask in found {
                     out.add(
                         source.at(ask.span()),
                         "missing autonomous-mode documentation: say in this paragraph that the ask \

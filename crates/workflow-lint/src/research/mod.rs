@@ -12,6 +12,7 @@ mod markers;
 mod parity;
 mod pass_count;
 mod phase_done;
+mod pointers;
 mod regions;
 mod root_guard;
 mod shell_lines;
@@ -32,7 +33,7 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<import_guard::ImportGuard>("scripts-import-guard"),
     Builtin::of::<indexes::LensCoverage>("lens-coverage"),
     Builtin::of::<indexes::LessonsIndex>("lessons-index"),
-    Builtin::of::<indexes::SectionPointers>("section-reference-pointers"),
+    Builtin::of::<pointers::SectionPointers>("section-reference-pointers"),
     Builtin::of::<jsonl::JsonlSplitlines>("jsonl-splitlines"),
     Builtin::of::<judge_models::JudgeModels>("judge-model-pins"),
     Builtin::of::<markers::GateIds>("gate-ids-unique"),
