@@ -1,5 +1,7 @@
 //! `rubric-sync` from end to end.
 
+#![cfg(test)]
+
 mod changes;
 mod composer;
 mod faults;

@@ -26,7 +26,7 @@ pub(crate) enum Verdict {
     PrimaryAlone(Change),
     TwinAlone(Change),
     Disagree {
-        primary: Change,
+        primary: Box<Change>,
         twin: Change,
         why: String,
     },
@@ -63,7 +63,7 @@ pub(crate) fn judge(record: [&Bar; 2], now: [&Reading; 2], rules: Rules) -> Verd
         (_, true) => Verdict::PrimaryAlone(primary.change),
         _ => match unanswered(&primary, &twin, rules) {
             None => Verdict::Settled(twin.change),
-            Some(why) => Verdict::Disagree { primary: primary.change, twin: twin.change, why },
+            Some(why) => Verdict::Disagree { primary: Box::new(primary.change), twin: twin.change, why },
         },
     }
 }

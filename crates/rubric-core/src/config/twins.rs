@@ -92,22 +92,22 @@ pub(super) struct TwinsTable {
     sections: Option<Spanned<String>>,
     /// Places in the twin's file that must name every section.
     #[serde(default)]
-    #[schemars(with = "Vec<String>", !default)]
+    #[schemars(with = "Option<Vec<String>>", !default)]
     lists: Vec<Spanned<String>>,
     /// A place in both files whose code spans must be the same set.
     #[schemars(with = "Option<String>")]
     tags: Option<Spanned<String>>,
     /// Sections and tags that are on one side only, each with the reason.
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, String>", !default)]
+    #[schemars(with = "Option<BTreeMap<String, String>>", !default)]
     except: BTreeMap<String, Spanned<String>>,
     /// Titles of the primary, each with the twin's title for the same section.
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, String>", !default)]
+    #[schemars(with = "Option<BTreeMap<String, String>>", !default)]
     pair: BTreeMap<String, Spanned<String>>,
     /// Names, or globs of names, that a `{name}` pattern leaves out.
     #[serde(default)]
-    #[schemars(with = "Vec<String>", !default)]
+    #[schemars(with = "Option<Vec<String>>", !default)]
     skip: Vec<Spanned<String>>,
     /// A mirror's spelling of the primary's text. One pass, longest first.
     #[serde(default)]

@@ -62,24 +62,26 @@ pub(super) fn fold(source: &str, span: Span, classes: &[Class]) -> Folded {
                 None => folded.write(at, "&"),
             },
             byte if byte.is_ascii() => {
-                // The common case: a run of plain words with single spaces is copied whole.
-                let is_plain = |at: usize| {
-                    bytes.get(at).is_some_and(|byte| byte.is_ascii_graphic() && !matches!(byte, b'\\' | b'&'))
-                        && class(at) != Class::Dropped
-                };
-                let mut end = at + 1;
-                while is_plain(end)
-                    || bytes.get(end) == Some(&b' ') && is_plain(end + 1) && class(end) != Class::Dropped
-                {
-                    end += 1;
-                }
-                folded.write(at, &rest()[..end - at])
+                let length = 1 + plain_run(&bytes[at + 1..], &classes[at + 1 - span.start..]);
+                folded.write(at, &rest()[..length])
             }
             _ => folded.write_cluster(at, rest()),
         };
     }
     folded.map.mark(folded.text.len(), span.end);
     folded
+}
+
+/// How many bytes need no folding: ASCII words with single spaces between them. Most of a prompt is such runs.
+fn plain_run(bytes: &[u8], classes: &[Class]) -> usize {
+    let mut previous = b'x';
+    let needs_folding = |(&byte, &class): (&u8, &Class)| {
+        let is_second_space = (byte == b' ') & (std::mem::replace(&mut previous, byte) == b' ');
+        // Without short circuits the loop has one branch, and that is nearly always taken.
+        !(b' '..=b'~').contains(&byte) | (byte == b'\\') | (byte == b'&') | (class == Class::Dropped) | is_second_space
+    };
+    let length = bytes.iter().zip(classes).position(needs_folding).unwrap_or(bytes.len());
+    length - usize::from(bytes[..length].ends_with(b" "))
 }
 
 impl Folded {

@@ -27,8 +27,7 @@ pub(crate) struct Markdown {
     pub(super) live: OnceLock<Live>,
 }
 
-/// In order of precedence, when a step matches several.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PartKind {
     Heading,
     Lead,

@@ -11,7 +11,7 @@ pub(super) fn of_configs(before: Revision<'_>, after: Revision<'_>) -> Vec<Diffe
     // With no `extends` a linter falls back on its default pack, which has no pins.
     let is_default = |name: &str| name == "agents";
     let dropped = old.extends().into_iter().flatten().map(|(name, _)| name);
-    let dropped = dropped.filter(|name| !kept(name) && !(is_default(name) && new.extends().is_none()));
+    let dropped = dropped.filter(|name| !(kept(name) || is_default(name) && new.extends().is_none()));
     let mut differences: Vec<_> = dropped
         .map(|name| {
             Difference::new("extends", format!("the pack `{name}` was dropped"), after.config_location())

@@ -16,6 +16,8 @@ pub(crate) struct Target {
     pub(super) spelling: Option<Spelling>,
 }
 
+/// An entry, its pairs, and what keeps others from being found.
+type EntryFiles = (Arc<Twins>, Vec<Files>, Vec<Finding>);
 type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
 
 /// The pairs of a config, each found and read once, when first needed.
@@ -23,7 +25,7 @@ pub(crate) struct Targets<'a> {
     pub(crate) config: &'a Config,
     pub(crate) tree: &'a Tree,
     lock: Option<&'a Lock>,
-    entries: Vec<OnceCell<(Arc<Twins>, Vec<Files>, Vec<Finding>)>>,
+    entries: Vec<OnceCell<EntryFiles>>,
     pairs: RefCell<HashMap<String, ReadPair>>,
 }
 
@@ -44,8 +46,7 @@ impl<'a> Targets<'a> {
         }
     }
 
-    /// The pairs of the entry at an index, and what keeps others from being found.
-    pub(crate) fn files(&self, entry: usize) -> &(Arc<Twins>, Vec<Files>, Vec<Finding>) {
+    pub(crate) fn files(&self, entry: usize) -> &EntryFiles {
         self.entries[entry].get_or_init(|| {
             let entry = &self.config.twins()[entry];
             let (files, findings) = pairs_of(entry, self.tree, self.lock);

@@ -47,7 +47,16 @@ impl Token {
             let opening = |c: char| c.encode_utf8(&mut [0; 4]).as_bytes()[0];
             let capital = first.to_uppercase().next().unwrap_or(first);
             let starts = memchr::memchr2_iter(opening(first), opening(capital), &text.as_bytes()[within.start..]);
-            let starts = starts.map(|offset| within.start + offset).filter(|&start| starts_word(live, start, first));
+            let second =
+                spelling.as_bytes().get(1).filter(|byte| byte.is_ascii_alphanumeric() && first.is_ascii_alphanumeric());
+            let goes_on = |start: usize| {
+                second.is_none_or(|second| {
+                    text.as_bytes().get(start + 1).is_some_and(|next| next.eq_ignore_ascii_case(second))
+                })
+            };
+            let starts = starts
+                .map(|offset| within.start + offset)
+                .filter(|&start| goes_on(start) && starts_word(live, start, first));
             let spans = starts.filter_map(|start| Some(start..text.len() - after(&text[start..], spelling)?.len()));
             found.extend(spans.filter(|span| ends_word(live, span.end)));
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Passage, Step, Wanted};
-use crate::document::{Markdown, Part, fold_loosely, fold_plainly};
+use crate::document::{Markdown, Part, PartKind, fold_loosely, fold_plainly};
 use crate::offsets::{self, starting_in};
 use crate::wording::{clip, nearest};
 use crate::{Finding, Location, ReadError, Span, Tree, rules};
@@ -45,9 +45,16 @@ impl Passage {
         let rank = |part: &Part| {
             let (label, title) =
                 (label_of(&self.markdown, part, &part.label), label_of(&self.markdown, part, &part.title));
-            wanted.fit(&label, &title).map(|fit| (part.kind, fit, part.depth))
+            wanted.fit(&label, &title).map(|fit| (fit, part.depth))
         };
-        let ranked: Vec<_> = self.parts().filter_map(|part| Some((rank(part)?, part))).collect();
+        let of_kind = |kind| {
+            self.parts()
+                .filter(|part| part.kind == kind)
+                .filter_map(|part| Some((rank(part)?, part)))
+                .collect::<Vec<_>>()
+        };
+        let kinds = [PartKind::Heading, PartKind::Lead, PartKind::Item].into_iter();
+        let ranked = kinds.map(of_kind).find(|ranked| !ranked.is_empty()).unwrap_or_default();
         let best = ranked.iter().map(|(rank, _)| *rank).min();
         ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, part)| part).collect()
     }

@@ -91,11 +91,9 @@ impl Source for Disk {
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
-        match self.confine(path) {
-            Ok(real) if real.is_dir() => Some(EntryKind::Folder),
-            Err(error) if error.is_missing() => None,
-            _ => self.root.join(path).symlink_metadata().ok().map(|_| EntryKind::File),
-        }
+        let is_file = self.root.join(path).symlink_metadata().ok()?.is_file();
+        let is_folder = !is_file && self.confine(path).is_ok_and(|real| real.is_dir());
+        Some(if is_folder { EntryKind::Folder } else { EntryKind::File })
     }
 
     fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {

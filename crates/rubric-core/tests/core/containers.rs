@@ -40,7 +40,6 @@ fn twins() -> [(&'static str, String); 6] {
 }
 
 /// The prompt and the other keys, as a reader other than ours finds them.
-#[cfg(test)]
 fn read(path: &str, text: &str) -> (String, String) {
     match path {
         "b.toml" => {

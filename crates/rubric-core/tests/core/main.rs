@@ -1,5 +1,7 @@
 //! The library through its public API, on trees in memory.
 
+#![cfg(test)]
+
 mod bar;
 mod containers;
 mod pins;
@@ -12,7 +14,6 @@ fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
-#[cfg(test)]
 fn resolve(tree: &Tree, address: &str) -> Result<Passage, Box<Finding>> {
     address.parse::<Place>().unwrap().resolve(tree).remove(0).map_err(Box::new)
 }

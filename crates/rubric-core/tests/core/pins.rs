@@ -1,7 +1,6 @@
 use insta::assert_snapshot;
 use rubric_core::{Config, Finding, Request, Tree, check, find, prove};
 
-#[cfg(test)]
 fn config(keys: &str) -> Config {
     Config::parse(&format!("version = 1\n[[pin]]\nid = 'p'\nwhy = 'Because.'\n{keys}"), "rubric.toml").unwrap()
 }
