@@ -52,6 +52,11 @@ pub(crate) fn fenced_spans(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
+/// Whether one of the spans, which are in order and apart, holds the offset.
+pub(crate) fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
+}
+
 /// The span of the line that holds `offset`.
 pub(crate) fn line_around(text: &str, offset: usize) -> Range<usize> {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));

@@ -1,6 +1,7 @@
 //! Drops the findings that a waiver excuses, and reports the waivers that excuse nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
 
 use rubric_core::{File, Finding, Level, Tree};
 
@@ -8,8 +9,8 @@ use crate::config::{Catalog, Check};
 use crate::engine::{Coverage, map_in_parallel};
 use crate::findings::Hit;
 use crate::notices::{self, UNUSED_WAIVER};
-use crate::text::{excerpt, fenced_spans, line_around, suggestion};
-use crate::waiver::{Comment, general_comments};
+use crate::text::{excerpt, fenced_spans, is_within, line_around, suggestion};
+use crate::waiver::{Comment, MOST_LINES_BELOW, general_comments};
 
 /// A waiver in a file, and the rule that it speaks to.
 struct Claim {
@@ -46,7 +47,9 @@ pub(crate) fn apply<'c>(
         if hit.is_notice || check_of(hit).is_some_and(|check| check.is_pinned) {
             return true;
         }
-        let excusing: Vec<&Claim> = claims.iter().filter(|claim| claim.excuses(hit)).collect();
+        let other_line = hit.other_line.map(|line| line..=line);
+        let near = [&hit.lines].into_iter().chain(&other_line).flat_map(|lines| claims_near(claims, lines));
+        let excusing: Vec<&Claim> = near.filter(|claim| claim.excuses(hit)).collect();
         used.extend(excusing.iter().map(|claim| (path, claim.comment.span.start)));
         excusing.is_empty()
     });
@@ -63,8 +66,9 @@ pub(crate) fn apply<'c>(
     let mut unused = Vec::new();
     for (&path, claims) in claims.iter().filter(|(path, _)| !skipped.contains(**path)) {
         let Ok(file) = tree.file(path) else { continue };
+        let fences = if path.ends_with(".md") { fenced_spans(file.text()) } else { Vec::new() };
         for claim in claims.iter().filter(|claim| !used.contains(&(path, claim.comment.span.start))) {
-            if !not_run.contains(&*claim.id) && !claim.is_only_quoted(&file) {
+            if !not_run.contains(&*claim.id) && !claim.is_only_quoted(&file, &fences) {
                 unused.extend(claim.fault(checks, catalog).map(|fault| claim.warning(&fault, &file)));
             }
         }
@@ -72,6 +76,7 @@ pub(crate) fn apply<'c>(
     (hits, unused)
 }
 
+/// By first line, after those that cover the whole file.
 fn claims_in(text: &str, checks: &[&Check]) -> Vec<Claim> {
     let claim = |id: &str, comment, is_general| Claim { id: id.to_owned(), comment, is_general };
     let mut claims: Vec<Claim> =
@@ -80,7 +85,15 @@ fn claims_in(text: &str, checks: &[&Check]) -> Vec<Claim> {
         let comments = check.waivers.iter().flat_map(|waiver| waiver.comments(text));
         claims.extend(comments.map(|comment| claim(check.id(), comment, false)));
     }
+    claims.sort_by_key(|claim| claim.comment.first_line());
     claims
+}
+
+/// All the claims that could cover one of these lines, and few others.
+fn claims_near<'a>(claims: &'a [Claim], lines: &RangeInclusive<usize>) -> impl Iterator<Item = &'a Claim> + use<'a> {
+    let before = |line: usize| claims.partition_point(|claim| claim.comment.first_line() < line);
+    let first = lines.start().saturating_sub(MOST_LINES_BELOW).max(1);
+    claims[..before(1)].iter().chain(&claims[before(first)..before(lines.end() + 1)])
 }
 
 impl Claim {
@@ -112,7 +125,7 @@ impl Claim {
     }
 
     /// Whether it is in a string, a code span or a fence, where it may just show the syntax.
-    fn is_only_quoted(&self, file: &File) -> bool {
+    fn is_only_quoted(&self, file: &File, fences: &[Range<usize>]) -> bool {
         let (text, start) = (file.text(), self.comment.span.start);
         let before = &text[line_around(text, start).start..start];
         let is_markdown = file.path().ends_with(".md");
@@ -120,7 +133,7 @@ impl Claim {
         quotes.iter().any(|&quote| before.matches(quote).count() % 2 == 1)
             || before.ends_with('`')
             || (self.is_general && self.id.contains(['<', '{']))
-            || (is_markdown && fenced_spans(text).iter().any(|fence| fence.contains(&start)))
+            || is_within(fences, start)
     }
 
     fn warning(&self, fault: &str, file: &File) -> Finding {

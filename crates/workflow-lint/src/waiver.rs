@@ -9,6 +9,8 @@ use serde::de::{self, Deserializer};
 
 use crate::text::{self, is_word_char, line_around, offsets};
 
+/// How far below a waiver its line may be.
+pub(crate) const MOST_LINES_BELOW: usize = 100;
 const USUAL_REASON_LENGTH: usize = 10;
 const GENERAL_MARK: &str = "workflow-lint:";
 const COMMENT_OPENERS: [&str; 5] = ["#", "<!--", "//", "/*", "--"];
@@ -50,6 +52,11 @@ pub(crate) struct Comment {
 }
 
 impl Comment {
+    /// 0 if it covers the whole file.
+    pub(crate) fn first_line(&self) -> usize {
+        *self.lines.start()
+    }
+
     pub(crate) fn covers(&self, lines: &RangeInclusive<usize>) -> bool {
         self.short_of.is_none() && self.lines.start() <= lines.end() && lines.start() <= self.lines.end()
     }
@@ -61,8 +68,10 @@ impl Waiver {
         let longest = form.split(' ').max_by_key(|piece| piece.len()).unwrap_or_default();
         let (before, after) = form.split_once(longest).unwrap_or_default();
         let mut counter = LineCounter::new(text);
+        let mut taken = 0;
         let comment = |at: usize| {
-            let line = line_around(text, at);
+            // A waiver runs to the end of its line.
+            let line = line_around(text, Some(at).filter(|&at| at >= taken)?);
             let head = before
                 .split_whitespace()
                 .try_rfold(&text[line.start..at], |head, piece| head.trim_end().strip_suffix(piece))?;
@@ -74,11 +83,12 @@ impl Waiver {
             {
                 return None;
             }
+            taken = line.end;
             let number = counter.line_of(at);
             let lines = match covers {
                 Reach::Line => number..=number,
                 Reach::Next => number..=number + lines_to_next(&text[line.end..], |_| false),
-                Reach::File => 1..=usize::MAX,
+                Reach::File => 0..=usize::MAX,
             };
             let short_of = (reason_in(rest).chars().count() < *reason).then_some(*reason);
             Some(Comment { span: line.start + head.len()..line.end, lines, short_of })
@@ -119,8 +129,7 @@ fn reason_in(rest_of_line: &str) -> &str {
 
 /// How far below the next line is that is neither blank nor skipped. `rest` starts at a line end.
 fn lines_to_next(rest: &str, skip: impl Fn(&str) -> bool) -> usize {
-    const MOST_SKIPPED: usize = 100;
-    let mut below = text::lines(rest).take(MOST_SKIPPED);
+    let mut below = text::lines(rest).take(MOST_LINES_BELOW);
     below.position(|line| !line.is_blank() && !skip(line.text.trim_start())).unwrap_or(0)
 }
 

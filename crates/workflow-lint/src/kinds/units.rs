@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::findings::Spot;
 use crate::pattern::{Pattern, PatternError, any_match};
 use crate::source::Source;
-use crate::text::{fenced_spans, line_around};
+use crate::text::{fenced_spans, is_within, line_around};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -74,9 +74,7 @@ impl<'a> Exceptions<'a> {
 
     /// `unless` is tried on the lines that the match touches.
     pub(super) fn cover(&self, unit: &Unit, span: &Range<usize>) -> Result<bool, PatternError> {
-        let offset = unit.span.start + span.start;
-        let fence = self.fences.get(self.fences.partition_point(|fence| fence.end <= offset));
-        if fence.is_some_and(|fence| fence.start <= offset) {
+        if is_within(&self.fences, unit.span.start + span.start) {
             return Ok(true);
         }
         if self.unless.is_empty() {

@@ -1,5 +1,7 @@
 //! `str.splitlines()` on JSON Lines, which also splits inside strings that hold U+2028.
 
+use std::collections::HashMap;
+
 use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -35,11 +37,18 @@ impl Rule for JsonlSplitlines {
             .iter()
             .flat_map(|name| module.calls(name))
             .any(|call| call.positional().iter().filter_map(Node::string_text).any(|glob| mentions_jsonl(&glob)));
+        let mut filled = HashMap::new();
         for call in module.calls("splitlines") {
             let Some(receiver) = &call.receiver else { continue };
+            let is_jsonl_variable = |name: String| {
+                mentions_jsonl(&name) || {
+                    let lines = filled.entry(name).or_insert_with_key(|name| self.first_fillings(name, module));
+                    lines.get(&scope(receiver)).is_some_and(|&line| line < receiver.line())
+                }
+            };
             if self.reads_jsonl(receiver)
                 || (globs_jsonl && reads_text(receiver))
-                || self.is_jsonl_variable(receiver, module)
+                || receiver.variable().is_some_and(is_jsonl_variable)
                 || is_in_jsonl_function(&call.node)
             {
                 out.add(
@@ -59,16 +68,16 @@ impl JsonlSplitlines {
         reads_text(expression) && (mentions_jsonl(&expression.text()) || leftmost_name(expression).is_some_and(is_path))
     }
 
-    fn is_jsonl_variable(&self, receiver: &Node, module: &Module) -> bool {
-        let Some(name) = receiver.variable() else { return false };
-        let scope = |node: &Node| node.enclosing(&["function_definition"]).map(|f| f.node_id());
-        let is_filled_from_jsonl = |target: &Node| {
-            target.line() < receiver.line()
-                && target.assigned_value().is_some_and(|value| self.reads_jsonl(&value))
-                && scope(target) == scope(receiver)
-        };
-        mentions_jsonl(&name) || module.names(&name).iter().any(is_filled_from_jsonl)
+    /// For each scope, the first line that fills the variable from a JSON Lines file.
+    fn first_fillings(&self, name: &str, module: &Module) -> HashMap<Option<usize>, usize> {
+        let is_filled = |target: &Node| target.assigned_value().is_some_and(|value| self.reads_jsonl(&value));
+        module.names(name).into_iter().filter(is_filled).rev().map(|target| (scope(&target), target.line())).collect()
     }
+}
+
+/// `None` is the module.
+fn scope(node: &Node) -> Option<usize> {
+    node.enclosing(&["function_definition"]).map(|function| function.node_id())
 }
 
 fn mentions_jsonl(text: &str) -> bool {

@@ -1,5 +1,7 @@
 //! A judge model that is pinned in code to something other than the team's one judge.
 
+use std::collections::{HashMap, HashSet};
+
 use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -43,13 +45,13 @@ impl Rule for JudgeModels {
             .filter_map(|line| Some((*line, self.model_in(line.text)?)))
             .collect();
         let is_judge_file = self.is_judge_file(source)?;
-        let is_shell = source.path().ends_with(".sh");
-        for (index, (line, model)) in candidates.iter().enumerate() {
+        let passed = source.path().ends_with(".sh").then(|| self.passed_to_flag(&candidates, &lines));
+        for (line, model) in &candidates {
             let sets_judge = line.text.contains(&self.flag)
                 || any_match(&self.assignments, line.text)?
                 || self.is_model_beside_judge(line, &lines)
                 || self.follows_flag(line, &lines)
-                || (is_shell && self.is_passed_to_flag(line, &candidates[index + 1..], &lines))
+                || passed.as_ref().is_some_and(|passed| passed.contains(&line.number))
                 || (is_judge_file && any_match(&self.defaults, line.text)?);
             if sets_judge {
                 let message = format!("a `{model}` model is pinned as the judge: use `{}`", self.judge);
@@ -84,16 +86,14 @@ impl JudgeModels {
         above.take(2).any(|above| above.text.trim_matches([' ', '\t', '"', '\'', ',']) == self.flag)
     }
 
-    fn is_passed_to_flag(&self, line: &Line, later: &[(Line, &String)], lines: &[Line]) -> bool {
-        let Some(variable) = assigned_variable(line.text) else { return false };
-        let passes = |line: &Line| {
-            line.text.split(&self.flag).skip(1).any(|argument| {
-                let used = regex!(r#"(?-u)^[\s=]+["']?\$\{?(\w+)"#).captures(argument);
-                used.is_some_and(|used| used[1] == *variable)
-            })
-        };
-        later.iter().all(|(line, _)| assigned_variable(line.text) != Some(variable))
-            && lines.iter().any(|line| !is_comment(line.text) && passes(line))
+    /// For each shell variable that the flag is given, the line of its last candidate assignment.
+    fn passed_to_flag(&self, candidates: &[(Line, &String)], lines: &[Line]) -> HashSet<usize> {
+        let assigned = candidates.iter().filter_map(|(line, _)| Some((assigned_variable(line.text)?, line.number)));
+        let last_assigned: HashMap<&str, usize> = assigned.collect();
+        let code = lines.iter().filter(|line| !is_comment(line.text));
+        let arguments = code.flat_map(|line| line.text.split(&self.flag).skip(1));
+        let used = arguments.filter_map(|argument| regex!(r#"(?-u)^[\s=]+["']?\$\{?(\w+)"#).captures(argument));
+        used.filter_map(|used| last_assigned.get(&used[1]).copied()).collect()
     }
 }
 

@@ -75,6 +75,9 @@ impl Rule for PipedPush {
     }
 }
 
+/// How far before a `grep` its `git` is looked for.
+const LONGEST_GIT_OPTIONS: usize = 500;
+
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GrepQuietInvert {}
 
@@ -87,7 +90,9 @@ impl Rule for GrepQuietInvert {
         for line in fenced.as_deref().unwrap_or_else(|| source.shell()) {
             let invocation = regex!(r"(?-u)(u?grep)((?:\s+(?:--\w[\w-]*(?:=[!-~]*)?|-\w+))+)");
             for (nth, found) in invocation.captures_iter(&line.text).enumerate() {
-                let before = &line.text[..found.get_match().start()];
+                let start = found.get_match().start();
+                let before =
+                    &line.text[line.text.floor_char_boundary(start.saturating_sub(LONGEST_GIT_OPTIONS))..start];
                 let is_other_word = before.ends_with(|c| is_word_char(c) || c == '.' || c == '-');
                 let is_known_grep = &found[1] == "grep"
                     && (before.ends_with('/')

@@ -1,5 +1,7 @@
 //! A single file handed to an upload helper that takes it for a folder.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -30,6 +32,7 @@ pub(super) struct UploadAsFile {
 impl Rule for UploadAsFile {
     fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
         let Some(module) = source.python_naming(&self.functions) else { return Ok(()) };
+        let mut holds_file = HashMap::new();
         for call in self.functions.iter().flat_map(|name| module.calls(name)) {
             let by_keyword = || self.path_keywords.iter().find_map(|name| call.keyword(name));
             let Some(path) = call.positional().first().map(Node::bare).or_else(by_keyword) else {
@@ -37,7 +40,11 @@ impl Rule for UploadAsFile {
             };
             let as_file = call.keyword(&self.keyword);
             let is_wrong = match path.variable() {
-                Some(name) => as_file.is_none() && self.holds_file(&name, &call, module),
+                Some(_) if as_file.is_some() => false,
+                Some(name) => {
+                    self.is_named_in_target(&name, &call)
+                        || *holds_file.entry(name).or_insert_with_key(|name| self.holds_file(name, module))
+                }
                 None => self.names_file(&path) && !as_file.is_some_and(|value| value.is("true")),
             };
             if is_wrong {
@@ -59,18 +66,20 @@ impl UploadAsFile {
         literal.is_some_and(|text| ends_with_any(&text, &self.extensions))
     }
 
-    fn holds_file(&self, variable: &str, call: &Call, module: &Module) -> bool {
+    fn holds_file(&self, variable: &str, module: &Module) -> bool {
         let loops = module.names(variable);
         let mut iterated = loops.iter().filter_map(|n| n.as_field("for_statement", "left")?.field("right"));
+        ends_with_any(variable, &self.name_suffixes) || iterated.any(|items| self.yields_files(&items, module))
+    }
+
+    /// `path_in_repo=f"a/{variable.name}"`.
+    fn is_named_in_target(&self, variable: &str, call: &Call) -> bool {
         let is_own_name = |field: Node| {
             field.is("interpolation")
                 && field.field("expression").is_some_and(|e| e.text() == format!("{variable}.name"))
         };
-        ends_with_any(variable, &self.name_suffixes)
-            || iterated.any(|items| self.yields_files(&items, module))
-            || call
-                .keyword(&self.target_keyword)
-                .is_some_and(|target| target.string_text().is_some() && target.dfs().any(is_own_name))
+        let target = call.keyword(&self.target_keyword);
+        target.is_some_and(|target| target.string_text().is_some() && target.dfs().any(is_own_name))
     }
 
     fn yields_files(&self, items: &Node, module: &Module) -> bool {
