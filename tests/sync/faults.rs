@@ -9,6 +9,7 @@ fn a_bad_config_or_lock_names_its_line_and_cause() {
         (CONFIG, "mode =", "mdoe ="),
         (CONFIG, "'paraphrase'", "'parafrase'"),
         (CONFIG, "version = 1", "version = 2"),
+        (CONFIG, "version = 1", "version =\u{a0}1"),
         (CONFIG, "'b.md'", "'../b.md'"),
         (CONFIG, "'b.md'", "'b.md"),
         (CONFIG, "'b.md'", "'b.md'\n[[pin]]\nid = 'idle'\nwhy = 'None.'\nin = ['a.md']"),

@@ -22,6 +22,15 @@ fn a_change_is_copied_and_every_other_byte_stays() {
 }
 
 #[test]
+fn the_kind_of_space_and_the_unicode_form_are_no_difference() {
+    let repo = mirror();
+    repo.edit(PRIMARY, "the logs", "the caf\u{e9} logs");
+    repo.settle(&[]);
+    repo.edit(TWIN, "caf\u{e9} logs", "cafe\u{301}\u{a0}logs");
+    assert_eq!(repo.drift(), [""; 0]);
+}
+
+#[test]
 fn new_moved_and_removed_sections_follow() {
     let text = "## A\n\nOne.\n\n## B\n\nTwo.\n\n## C\n\nThree.\n\n";
     let repo = started(

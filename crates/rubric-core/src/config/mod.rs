@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 pub use toml_text::parse_toml;
-pub(crate) use toml_text::{Lines, require_version};
+pub(crate) use toml_text::{Lines, require_version, syntax_fault};
 pub(crate) use twins::{Keyed, NAME_SLOT};
 pub use twins::{Mode, Twins};
 

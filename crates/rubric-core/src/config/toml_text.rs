@@ -8,7 +8,8 @@ use crate::{Error, Location, Span, nearest};
 pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &str) -> Result<T, Error> {
     toml::from_str(text).map_err(|error| {
         let line = Lines::new(text, path).locate(&error.span().unwrap_or_default()).line;
-        Error::invalid(path, line, reword(error.message().trim()))
+        let is_syntax = toml::de::DeTable::parse(text).is_err();
+        Error::invalid(path, line, if is_syntax { syntax_fault(text, &error) } else { reword(error.message().trim()) })
     })
 }
 
@@ -29,13 +30,24 @@ pub(crate) fn require_version(text: &str, path: &str) -> Result<(), Error> {
     }
 }
 
+/// Why a text is not TOML. A space pasted from a web page looks right, so it is named.
+pub(crate) fn syntax_fault(text: &str, error: &toml::de::Error) -> String {
+    let at_fault = text.get(error.span().unwrap_or_default()).unwrap_or_default();
+    match at_fault.chars().find(|c| c.is_whitespace() && !c.is_ascii()) {
+        Some(space) => format!("it is not valid TOML: replace the U+{:04X} with a plain space", u32::from(space)),
+        None => format!("it is not valid TOML: {}", error.message().trim()),
+    }
+}
+
 fn reword(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let kind = [("unknown field", "key"), ("unknown variant", "value")]
         .into_iter()
         .find(|(opening, _)| message.starts_with(opening));
     let (Some((_, kind)), Some(unknown)) = (kind, quoted.next()) else {
-        return message.replace("missing field", "this table lacks the key");
+        return message
+            .replace("missing field", "this table lacks the key")
+            .replace("expected i64", "expected a whole number");
     };
     let known: Vec<_> = quoted.collect();
     match nearest(unknown, known.iter().copied()) {

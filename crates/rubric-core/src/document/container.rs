@@ -110,7 +110,7 @@ fn frontmatter(text: &str) -> Option<(Span, usize)> {
 fn toml_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
     let table = toml::de::DeTable::parse(file.text()).map_err(|error| {
         let line = file.locate(error.span().unwrap_or_default()).line;
-        ReadError::new(file.path(), format!("it is not valid TOML: {}", error.message())).at_line(line)
+        ReadError::new(file.path(), crate::config::syntax_fault(file.text(), &error)).at_line(line)
     })?;
     let value = table.get_ref().get(TOML_KEY);
     Ok(value.and_then(|value| Some((value.span(), value.get_ref().as_str()?.to_owned()))))

@@ -31,12 +31,17 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
     for pin in before.config.pins() {
         let Some(level) = before.config.level(pin.id(), pin.level()) else { continue };
         let namesake = after.config.pins().iter().find(|other| other.full_id() == pin.full_id());
+        if namesake.is_some_and(|namesake| {
+            after.config.level(pin.id(), namesake.level()) >= Some(level) && summary(namesake) == summary(pin)
+        }) {
+            continue;
+        }
         let lost = lost_demands(pin, level, &heirs, [&then, &now]);
         let description = match namesake.map(|namesake| (namesake, after.config.level(namesake.id(), namesake.level())))
         {
             None if lost.is_empty() => "the pin gave way to others that demand as much".to_owned(),
             None => format!("the pin was removed; it demanded {}", lost.join(", and ")),
-            Some((namesake, _)) if lost.is_empty() && summary(namesake) == summary(pin) => continue,
+
             Some((namesake, _)) if lost.is_empty() => format!("the pin now {}", summary(namesake)),
             Some((_, None)) => "the pin was switched off".to_owned(),
             Some((_, Some(lower))) if lower < level => "the pin is now only a warning".to_owned(),

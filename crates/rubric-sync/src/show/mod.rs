@@ -5,7 +5,7 @@ mod layout;
 mod sides;
 mod table;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::process::ExitCode;
 
 use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, Side, State, passages};
@@ -116,8 +116,10 @@ impl<'a> View<'a> {
             self.outcome.pairs.iter().filter(|pair| SIDES.iter().any(|&own| pair.passage(own).path() == side.path()));
         let halves = |section: &'a Section| section.passage(Side::Primary).zip(section.passage(Side::Twin));
         let guarded: Vec<_> = pairs.flat_map(Pair::sections).filter_map(halves).flat_map(<[_; 2]>::from).collect();
+        let starts: HashSet<_> = guarded.iter().map(|half| half.location()).collect();
         let is_bare = |part: &Passage| {
-            part.live_text().len() > part.title().map_or(0, str::len)
+            !starts.contains(&part.location())
+                && part.live_text().len() > part.title().map_or(0, str::len)
                 && !guarded.iter().any(|half| half.overlaps(part))
                 && self.pins_on([part]).is_empty()
         };

@@ -1,5 +1,7 @@
 //! The form in which a mirror's sides are compared: text, nesting and order, however wrapped.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Spelling;
 use crate::document::{BlockKind, Markdown, is_unspaced, list_marker};
 use crate::offsets::{self, Edit, starting_in};
@@ -46,7 +48,8 @@ fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize) 
             lines.push(format!("{}{}{text}", "  ".repeat(block.items_around), "> ".repeat(block.quotes_around)));
         }
     }
-    lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
+    let normal: String = lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect();
+    if unicode_normalization::is_nfc(&normal) { normal } else { normal.nfc().collect() }
 }
 
 /// A text with its headings moved by `shift`.
@@ -69,7 +72,7 @@ fn shifted(level: usize, shift: isize) -> usize {
 /// Prose on one line. A line may have been broken after a hyphen, or inside text that has no spaces.
 fn unwrap(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    for word in text.split_ascii_whitespace() {
+    for word in text.split_whitespace() {
         let after_hyphen = line.strip_suffix('-').is_some_and(|stem| stem.ends_with(char::is_alphanumeric));
         if !line.is_empty() && !after_hyphen && !line.ends_with(is_unspaced) && !word.starts_with(is_unspaced) {
             line.push(' ');
