@@ -200,6 +200,12 @@ fn the_hook_checks_the_tree_of_the_edited_file() {
 }
 
 #[test]
+fn the_hook_keeps_warnings_to_itself() {
+    let repo = Repo::with_config(&format!("levels.no-sudo = 'warning'\n{ENTRIES}"), &[("a.sh", "sudo ls\n")]);
+    assert_eq!(hook(&repo, "PostToolUse", "a.sh").to_string(), "exit 0");
+}
+
+#[test]
 fn the_hooks_answer_fits_what_claude_code_shows() {
     let repo = repo();
     repo.write("a.sh", "sudo ls\n".repeat(500));

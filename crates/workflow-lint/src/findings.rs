@@ -29,6 +29,7 @@ pub(crate) struct Hit {
 }
 
 /// A location that may run over several lines.
+#[derive(Clone)]
 pub(crate) struct Spot {
     pub(crate) location: Location,
     pub(crate) last_line: usize,

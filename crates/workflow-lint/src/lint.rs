@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use rubric_core::{Error, Finding, LOCK_PATH, Request, Tree, Workspace};
+use rubric_core::{Error, Finding, LOCK_PATH, Level, Request, Tree, Workspace};
 
 use crate::baseline::{self, Baseline, Entry};
 use crate::config::{Catalog, Check, Wishes};
@@ -26,6 +26,8 @@ pub(crate) struct Options {
     pub(crate) emit_tables: bool,
     pub(crate) update_baseline: bool,
     pub(crate) allow_commands: bool,
+    /// Leaves out the rules that could only warn.
+    pub(crate) errors_only: bool,
 }
 
 #[derive(Default)]
@@ -49,6 +51,7 @@ pub(crate) fn lint(workspace: &Workspace, options: &Options) -> Result<Linted, E
     let run = Run::new(workspace, &catalog, options)?;
 
     let mut checks = selection.rules()?;
+    checks.retain(|check| check.level == Level::Error || !options.errors_only);
     checks.retain(|check| run.focus.as_ref().is_none_or(|focus| focus.needs(check, run.file.path(), &run.globs)));
     let reasons = catalog.reasons();
     let workflow = match run.needs_workflow(&checks).then(|| run.file.load(workspace)) {

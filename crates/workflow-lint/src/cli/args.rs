@@ -131,6 +131,7 @@ impl LintArgs {
             emit_tables,
             update_baseline,
             allow_commands,
+            errors_only: false,
         }
     }
 }

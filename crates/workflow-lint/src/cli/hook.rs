@@ -48,7 +48,12 @@ pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
         return Ok(ExitCode::SUCCESS);
     }
     let is_edit = edited.is_some();
-    let options = Options { packs: shared.packs.clone(), files: edited.into_iter().collect(), ..Options::default() };
+    let options = Options {
+        packs: shared.packs.clone(),
+        files: edited.into_iter().collect(),
+        errors_only: true,
+        ..Options::default()
+    };
     let mut linted = lint(&workspace, &options)?;
     // The lock lags in the middle of every two-sided edit.
     linted.findings.retain(|finding| finding.level == Level::Error && !(is_edit && finding.rule == "lock-stale"));

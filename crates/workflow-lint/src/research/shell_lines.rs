@@ -1,5 +1,7 @@
 //! Shell commands that fail without a sign, or crash only when run.
 
+use std::cell::LazyCell;
+
 use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -88,6 +90,7 @@ impl Rule for GrepQuietInvert {
         }
         let fenced = source.path().ends_with(".md").then(|| fenced_commands(source));
         for line in fenced.as_deref().unwrap_or_else(|| source.shell()) {
+            let spot = LazyCell::new(|| source.at(line.span.clone()));
             let invocation = regex!(r"(?-u)(u?grep)((?:\s+(?:--\w[\w-]*(?:=[!-~]*)?|-\w+))+)");
             for (nth, found) in invocation.captures_iter(&line.text).enumerate() {
                 let start = found.get_match().start();
@@ -111,7 +114,7 @@ impl Rule for GrepQuietInvert {
                         excerpt(&found[0], 60),
                         if nth == 0 { String::new() } else { format!(" (grep {} here)", nth + 1) }
                     );
-                    out.add(source.at(line.span.clone()), message);
+                    out.add(spot.clone(), message);
                 }
             }
         }
