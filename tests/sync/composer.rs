@@ -66,6 +66,40 @@ fn a_pin_holds_when_both_sides_agree_to_lower_the_bar() {
 }
 
 #[test]
+fn a_shared_item_is_followed_in_an_item_of_its_own() {
+    let repo = composer();
+    repo.edit(
+        "a.md",
+        "### Gate 2:",
+        "### Gate 1.6: Size\n\nCount rows.\n\n### Gate 1.7: Time\n\nTime it.\n\n### Gate 2:",
+    );
+    repo.edit("b.md", "\n\nSkip", "\n- \"Gate 1.6: Size\" + \"Gate 1.7: Time\"\n- Skip");
+    repo.settle(&[]);
+    repo.edit("a.md", "Time it.", "Time it. Over 2 h is Major.");
+    assert_snapshot!(repo.look(&[]));
+    repo.edit("b.md", "- Skip", "- Gate 1.7, where over 2 h is Major.\n- Skip");
+    repo.settle(&[]);
+}
+
+#[test]
+fn one_word_added_to_both_sides_agrees() {
+    let repo = composer();
+    repo.edit("a.md", "Look for", "Look only for");
+    repo.edit("b.md", "with its", "only with its");
+    repo.settle(&[]);
+}
+
+#[test]
+fn compose_adds_what_the_list_adds_or_says_that_it_cannot() {
+    let repo = composer();
+    repo.append("a.md", "\n## Rules\n\n1. Be brief.\n2. Cite the line.\n");
+    repo.edit("b.md", "1.5}}", "1.5 + Rule 2 + Glossary (short + plain)}}");
+    let output = repo.look(&["compose", "audit"]);
+    assert!(output.code == 0 && output.stdout.contains("index builds.\n\n2. Cite the line.\n\n**Blocker"), "{output}");
+    assert_snapshot!(output.stderr);
+}
+
+#[test]
 fn a_generated_composer_is_not_written() {
     let repo = composer();
     repo.edit(CONFIG, "except", "write = false\nexcept");

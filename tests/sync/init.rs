@@ -104,6 +104,13 @@ fn drift_is_printed_and_can_be_accepted_afterwards() {
 }
 
 #[test]
+fn a_twin_that_an_existing_config_lacks_is_pointed_out() {
+    let repo = paraphrase();
+    ["api/CLAUDE.md", "api/AGENTS.md"].iter().for_each(|path| repo.write(path, RELEASE));
+    assert_eq!(repo.look(&["init"]).stdout, "not in the config: api/AGENTS.md looks like a mirror of api/CLAUDE.md\n");
+}
+
+#[test]
 fn the_research_pack_is_extended_where_its_file_is() {
     let repo = Repo::new(&[(".claude/workflow.yaml", "")]);
     repo.settle(&["init"]);

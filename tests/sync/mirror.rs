@@ -75,6 +75,9 @@ fn from_twin_refuses_a_spelling_that_cannot_be_reversed() {
     repo.edit(CONFIG, "replace = {", "replace = { \"GUIDE.md\" = \"AGENTS.md\",");
     repo.edit(TWIN, "AGENTS.md first", "AGENTS.md twice");
     assert_snapshot!(repo.look(&["--from", "twin"]));
+    repo.edit(TWIN, "AGENTS.md twice.", "AGENTS.md first.\n\nBe brief.");
+    repo.settle(&["--from", "twin"]);
+    assert!(repo.read(PRIMARY).contains("CLAUDE.md first.\n\nBe brief."));
 }
 
 #[test]
@@ -114,6 +117,50 @@ fn a_conflict_with_an_accepted_line_is_reported() {
     let repo = with_accepted_line();
     repo.edit(PRIMARY, "the version.\n", "the version.\n\nSearch the web.\n");
     assert_snapshot!(repo.look(&[]));
+}
+
+#[test]
+fn a_preamble_of_the_twin_is_in_nobodys_way() {
+    let repo = mirror();
+    repo.edit(TWIN, "Read AGENTS", "You run in Codex.\n\nRead AGENTS");
+    repo.settle(&["accept", "@codex > (top)", "--reason", "true of Codex alone"]);
+    repo.edit(PRIMARY, "first", "twice");
+    repo.settle(&[]);
+    let merged = repo.read(TWIN);
+    assert!(merged.contains("You run in Codex.\n\nRead AGENTS.md twice."));
+    repo.edit(TWIN, "twice", "never");
+    repo.settle(&["--from", "primary"]);
+    assert_eq!(repo.read(TWIN), merged);
+}
+
+#[test]
+fn a_primary_that_is_emptied_or_made_a_pointer_is_not_copied() {
+    for text in ["", "@.codex/agents/triage.toml\n"] {
+        let repo = mirror();
+        repo.write(PRIMARY, text);
+        let output = repo.look(&[]);
+        assert!(output.code == 1 && output.stderr.contains("the twin is the only copy"), "{output}");
+    }
+}
+
+#[test]
+fn a_section_retitled_on_one_side_and_edited_on_the_other_is_one_conflict() {
+    let repo = mirror();
+    repo.edit(PRIMARY, "## Crashes", "## Hangs");
+    repo.edit(TWIN, "is Major", "is Minor");
+    assert_eq!(repo.sync(&[]).code, 1);
+    assert_eq!(repo.read(TWIN), CODEX_TRIAGE.replace("## Crashes", "## Hangs").replace("is Major", "is Minor"));
+    assert_eq!(repo.drift(), ["twin-differs .codex/agents/triage.toml:16"]);
+}
+
+#[test]
+fn an_accepted_difference_follows_renamed_files() {
+    let repo = with_accepted_line();
+    repo.commit();
+    [PRIMARY, TWIN].iter().for_each(|path| drop(repo.git(&format!("mv {path} {}", path.replace("triage", "sorter")))));
+    assert_eq!(repo.drift(), ["lock-stale .claude/rubric.lock:1"]);
+    repo.settle(&[]);
+    repo.settle(&["changes", "HEAD", "--check"]);
 }
 
 #[test]

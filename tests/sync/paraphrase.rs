@@ -61,6 +61,40 @@ fn sides_that_change_alike_are_recorded_and_others_are_not() {
 }
 
 #[test]
+fn opposite_changes_do_not_agree() {
+    let cases = [
+        [("names an owner", "never names an owner"), ("the plan has", "every plan has")],
+        [("with no rollback", "with any rollback"), ("has no rollback", "is without rollback")],
+    ];
+    for [primary, twin] in cases {
+        let repo = paraphrase();
+        repo.edit("a.md", primary.0, primary.1);
+        repo.edit("b.md", twin.0, twin.1);
+        assert_eq!(repo.drift(), ["twin-bar b.md:7"], "{primary:?}");
+    }
+    for (primary, twin) in
+        [("90%以上なら承認しない", "90%以下なら承認しません"), ("80%以上では承認しない", "80%以上なら承認します")]
+    {
+        let repo = paraphrase();
+        repo.append("a.md", "\n## 網羅率\n\n失敗が80%以上なら承認しない。\n");
+        repo.append("b.md", "\n## 網羅率\n\n失敗が80%以上なら承認しません。\n");
+        repo.settle(&[]);
+        repo.edit("a.md", "80%以上なら承認しない", primary);
+        repo.edit("b.md", "80%以上なら承認しません", twin);
+        assert_eq!(repo.drift(), ["twin-bar b.md:15"], "{twin}");
+    }
+}
+
+#[test]
+fn a_severity_in_a_heading_counts() {
+    let repo = paraphrase();
+    ["a.md", "b.md"].iter().for_each(|path| repo.append(path, "\n## Keys (Critical)\n\nRotate them.\n"));
+    repo.settle(&[]);
+    repo.edit("b.md", "(Critical)", "(Minor)");
+    assert!(repo.look(&[]).stderr.contains("Critical -> Minor"));
+}
+
+#[test]
 fn strict_counts_every_word() {
     let repo = paraphrase();
     repo.edit("a.md", "an owner", "an intern");
@@ -133,6 +167,7 @@ fn a_conflicted_lock_keeps_the_record_that_matches_the_text() {
         repo.commit();
     }
     assert_eq!(repo.git("merge other").code, 1);
+    assert!(repo.look(&[]).stderr.contains("a.md:5: cannot check this file: it has conflict markers"));
     repo.git("checkout --theirs a.md b.md");
     assert_snapshot!(repo.look(&["--check"]));
     repo.settle(&[]);

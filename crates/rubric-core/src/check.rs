@@ -1,15 +1,15 @@
 //! The one function that both tools call.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::lock::PairRecords;
 use crate::pins::{self, Targets};
 use crate::place::Start;
 use crate::request::Pins;
 use crate::tree::{WILDCARDS, compile_glob};
-use crate::twins::{self, Exceptions, Files, History, State};
+use crate::twins::{self, Exceptions, Files, History, State, Unclaimed};
 use crate::wording::listed;
-use crate::{Config, Finding, LOCK_PATH, Level, Location, Lock, Mode, Outcome, Pair, Pin, Request, Tree, rules};
+use crate::{Config, Finding, LOCK_PATH, Level, Location, Lock, Outcome, Pair, Pin, Request, Tree, rules};
 
 /// Checks the twins and pins of a config against a tree and a lock. It reads only the files that they name, and
 /// writes nothing.
@@ -49,7 +49,7 @@ impl Run<'_> {
     fn check_twins(&mut self, lock: Option<&Lock>) {
         let targets = self.targets;
         let entries: Vec<_> = (0..targets.config.twins().len()).map(|entry| targets.files(entry)).collect();
-        let mut unclaimed = Unclaimed::new(lock);
+        let mut unclaimed = Unclaimed::new(lock, targets.tree);
         // Records go first to the pairs whose places they still spell, and only then to pairs whose places changed.
         let mut claims: Vec<Vec<_>> = entries
             .iter()
@@ -61,9 +61,9 @@ impl Run<'_> {
             let mut exceptions = Exceptions::new(entry);
             let pairs: Vec<_> =
                 all_files.iter().map(|files| self.is_asked_for(files).then(|| targets.pair(entry, files))).collect();
-            for ((files, pair), claim) in all_files.iter().zip(&pairs).zip(claims.iter_mut()) {
+            for (pair, claim) in pairs.iter().zip(claims.iter_mut()) {
                 if let Some(Ok(pair)) = pair.as_deref() {
-                    *claim = claim.or_else(|| unclaimed.take_likeliest(files, pair));
+                    *claim = claim.or_else(|| unclaimed.take_likeliest(pair)).or_else(|| unclaimed.take_renamed(pair));
                 }
             }
             let is_started = claims.iter().any(Option::is_some);
@@ -82,7 +82,12 @@ impl Run<'_> {
                     None if is_started => History::Joining,
                     None => History::Unstarted,
                 };
-                let lagging = self.judge(pair, history, &mut exceptions);
+                let mut lagging = self.judge(pair, history, &mut exceptions);
+                lagging.extend(
+                    claim
+                        .filter(|records| records.files() != files.paths())
+                        .map(|_| format!("the new paths of @{}", files.name)),
+                );
                 if matches!(history, History::Unstarted) {
                     unstarted.push(format!("@{}", entry.name()));
                 } else {
@@ -118,9 +123,7 @@ impl Run<'_> {
 
     /// Records outlive their entry, so that taking it out of the config and putting it back settles nothing.
     fn keep_unclaimed(&mut self, unclaimed: Unclaimed<'_>, stale: &mut Vec<String>) {
-        let mut left: Vec<_> = unclaimed.0.into_values().flatten().collect();
-        left.sort_by_key(|records| records.files());
-        for records in left {
+        for records in unclaimed.into_records() {
             let (primary, twin) = records.files();
             let is_replaced = |next: &PairRecords| (&next.primary, &next.twin) == (&records.primary, &records.twin);
             if [primary, twin].iter().all(|path| self.targets.tree.kind(path).is_none()) {
@@ -176,51 +179,6 @@ impl Run<'_> {
 
 fn is_among(pair: &Files, files: &[String]) -> bool {
     files.iter().any(|file| file == pair.paths().0 || file == pair.paths().1)
-}
-
-/// The lock's records that no pair has taken yet, by their two files.
-struct Unclaimed<'a>(HashMap<(String, String), Vec<&'a PairRecords>>);
-
-impl<'a> Unclaimed<'a> {
-    fn new(lock: Option<&'a Lock>) -> Self {
-        let mut by_files: HashMap<_, Vec<_>> = HashMap::new();
-        for records in lock.iter().flat_map(|lock| &lock.pairs) {
-            by_files.entry(Self::key(records.files())).or_default().push(records);
-        }
-        Self(by_files)
-    }
-
-    fn key((primary, twin): (&str, &str)) -> (String, String) {
-        (primary.to_owned(), twin.to_owned())
-    }
-
-    fn take_exact(&mut self, files: &Files, mode: Mode) -> Option<&'a PairRecords> {
-        self.take(files, mode, |records| (records.primary == files.primary && records.twin == files.twin).then_some(0))
-    }
-
-    /// The records of the same two files that share most titles with a pair.
-    fn take_likeliest(&mut self, files: &Files, pair: &Pair) -> Option<&'a PairRecords> {
-        let keys: HashSet<_> = pair.sections.iter().map(|section| section.key.as_str()).collect();
-        self.take(files, pair.mode(), |records| {
-            Some(records.titles().filter(|title| keys.contains(title)).count()).filter(|shared| *shared > 0)
-        })
-    }
-
-    fn take(
-        &mut self,
-        files: &Files,
-        mode: Mode,
-        score: impl Fn(&PairRecords) -> Option<usize>,
-    ) -> Option<&'a PairRecords> {
-        let candidates = self.0.get_mut(&Self::key(files.paths()))?;
-        let usable = candidates
-            .iter()
-            .enumerate()
-            .filter(|(_, records)| (records.mode == Mode::Mirror) == (mode == Mode::Mirror));
-        let (_, best) =
-            usable.filter_map(|(index, records)| Some((std::cmp::Reverse(score(records)?), index))).min()?;
-        Some(candidates.remove(best))
-    }
 }
 
 fn lock_findings(has_lock: bool, stale: &[String], unstarted: &[String]) -> impl Iterator<Item = Finding> {

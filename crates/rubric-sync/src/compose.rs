@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Mode, Twins, Workspace, check, compose, nearest, passages};
+use rubric_core::{Error, Format, Mode, Twins, Workspace, check, compose, nearest, passages};
 
 use crate::console::{self, Console};
 use crate::project::{require_config, twins_request};
@@ -27,11 +27,12 @@ pub(crate) fn run(workspace: &Workspace, name: &str, console: Console) -> Result
     if pair.mode() != Mode::Composer {
         return Err(Error::Usage(format!("`{name}` is a {}, and only a composer has a template", pair.mode())));
     }
-    match compose(pair) {
-        // A model must get the text as it is written.
-        Ok(prompt) if !std::io::stdout().is_terminal() => console::print(&prompt)?,
-        Ok(prompt) => console::print(&console::inert(&prompt))?,
-        Err(findings) => return Ok(console.report(findings, tree)),
+    let (prompt, findings) = compose(pair);
+    let Some(prompt) = prompt else { return Ok(console.report(findings, tree)) };
+    if !findings.is_empty() {
+        Console::new(Format::for_stderr()).report(findings, tree);
     }
+    // A model must get the text as it is written.
+    console::print(&if std::io::stdout().is_terminal() { console::inert(&prompt) } else { prompt })?;
     Ok(ExitCode::SUCCESS)
 }

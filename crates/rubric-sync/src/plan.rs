@@ -38,7 +38,10 @@ impl Plan {
             }
         };
         let mut files = Vec::from_iter(texts);
-        if let Some(text) = project.lock_update(&outcome.lock) {
+        // A conflict in the lock is settled by the prompts, so it waits until all of them can be read.
+        let must_wait = outcome.findings.iter().any(|finding| finding.rule == "unreadable-file")
+            && project.workspace.lock().is_err();
+        if let Some(text) = project.lock_update(&outcome.lock).filter(|_| !must_wait) {
             tree = tree.with_file(LOCK_PATH, text.clone());
             files.push((LOCK_PATH.to_owned(), text));
         }

@@ -99,6 +99,10 @@ impl Change {
         swap_lowers || weights(&self.severities.lost).into_iter().zip(gained).any(|(lost, gained)| gained < lost)
     }
 
+    pub(crate) fn is_cut(&self) -> bool {
+        self.growth().is_lt()
+    }
+
     pub(super) fn has_facts(&self) -> bool {
         [&self.severities, &self.numbers, &self.code, &self.checks].iter().any(|delta| !delta.is_empty())
     }

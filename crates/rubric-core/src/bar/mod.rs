@@ -58,15 +58,15 @@ pub(crate) struct Reading {
 }
 
 impl Bar {
-    /// The bar of a passage, its own heading aside.
+    /// The bar of a passage. Of its own heading, only the severities count.
     pub fn of(passage: &Passage) -> Self {
-        Reading::of(passage, &[], &[]).bar
+        Reading::of(passage, passage.title().unwrap_or_default(), &[], &[]).bar
     }
 }
 
 impl Reading {
-    /// `aside` holds live spans to leave out, and `own_severities` a team's words.
-    pub(crate) fn of(passage: &Passage, aside: &[Span], own_severities: &[String]) -> Self {
+    /// `title` is its heading or quoted title, `aside` holds live spans to leave out, and `own_severities` a team's words.
+    pub(crate) fn of(passage: &Passage, title: &str, aside: &[Span], own_severities: &[String]) -> Self {
         let live = passage.live();
         let mut aside = aside.to_vec();
         aside.extend(
@@ -92,6 +92,12 @@ impl Reading {
         let mut reading = Self::of_text(&text, own_severities);
         checks.append(&mut reading.bar.checks);
         reading.bar = Bar { code, checks, items, ..reading.bar };
+        // A heading such as "Secrets (Critical)" may be the only place that says how grave a section is.
+        let in_title = vocabulary::severities(title, &lexer::lex(title), own_severities);
+        if !in_title.is_empty() {
+            reading.bar.words = hash(&format!("{}{}", in_title.join(" "), reading.words));
+            reading.bar.severities.splice(0..0, in_title);
+        }
         reading
     }
 

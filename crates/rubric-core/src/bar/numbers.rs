@@ -2,6 +2,7 @@
 
 use super::lexer::{Kind, Lexeme};
 use super::vocabulary::clause;
+use crate::document::is_unspaced;
 
 const SPELT: [&str; 13] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
@@ -101,7 +102,7 @@ impl<'a> Number<'a> {
             [plus, ..] if plus.text == "+" && !plus.follows_space => (comparator, length) = (">=", length + 1),
             [or, more, ..] if or.text == "or" && more.is_among(GREATER) => (comparator, length) = (">=", length + 2),
             [or, less, ..] if or.text == "or" && less.is_among(SMALLER) => (comparator, length) = ("<=", length + 2),
-            _ => {}
+            rest => comparator = japanese_comparator(rest).unwrap_or(comparator),
         }
         Self { comparator, value, unit, lead, length }
     }
@@ -120,6 +121,19 @@ fn value(lexeme: Lexeme<'_>) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// It follows the number and a short counter word, as in `50行以上`.
+fn japanese_comparator(after: &[Lexeme<'_>]) -> Option<&'static str> {
+    const MAX_COUNTER_CHARACTERS: usize = 4;
+    let near =
+        after.windows(2).take(MAX_COUNTER_CHARACTERS + 1).take_while(|both| both[0].text.starts_with(is_unspaced));
+    near.into_iter().find_map(|both| match (both[0].text, both[1].text) {
+        ("以", "上") => Some(">="),
+        ("以", "下" | "内") => Some("<="),
+        ("未", "満") => Some("<"),
+        _ => None,
+    })
 }
 
 fn unit(lexeme: &Lexeme<'_>) -> Option<&'static str> {

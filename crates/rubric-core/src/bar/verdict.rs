@@ -58,7 +58,15 @@ pub(crate) fn judge(record: [&Bar; 2], now: [&Reading; 2], rules: Rules) -> Verd
     if primary_is_fine && twin_is_fine || primary.now.bar.words == twin.now.bar.words {
         return Verdict::Settled(twin.change);
     }
+    let is_bare_force = |change: &Change| !change.force.is_empty() && !change.has_facts() && change.growth().is_eq();
     match (counted.is_empty(), twin.change.is_empty()) {
+        // In a composer the primary's half of one small edit does not count, but it does answer the twin's.
+        (true, _)
+            if [&primary.change, &twin.change].into_iter().all(is_bare_force)
+                && primary.change.force == twin.change.force =>
+        {
+            Verdict::Settled(twin.change)
+        }
         (true, _) => Verdict::TwinAlone(twin.change),
         (_, true) => Verdict::PrimaryAlone(primary.change),
         _ => match unanswered(&primary, &twin, rules) {
@@ -169,9 +177,7 @@ fn unanswered(primary: &Side<'_>, twin: &Side<'_>, rules: Rules) -> Option<Strin
         (!facts.is_empty()).then(|| format!("only one side {verb} {}", listed(&facts)))
     };
     let reordered = |change: &Change| change.severities.swapped.is_some();
-    let negated = |change: &Change| {
-        change.growth().is_eq() && change.force.gained.iter().any(|word| NEGATIONS.contains(&word.as_str()))
-    };
+
     let lost_force = |change: &Change| !change.force.lost.is_empty();
     // A composer's primary gathers changes that never counted, so only the twin's need an answer.
     let differs = |test: &dyn Fn(&Change) -> bool| test(theirs) != test(ours) && (test(theirs) || !rules.is_composer);
@@ -187,11 +193,18 @@ fn unanswered(primary: &Side<'_>, twin: &Side<'_>, rules: Rules) -> Option<Strin
             both.then(|| format!("the primary now states {} and the twin {}", listed(&our_new), listed(&their_new)))
         })
         .or_else(|| differs(&lost_force).then(|| "only one side lost a force word".to_owned()))
-        .or_else(|| {
-            let is_bare_negation = differs(&negated) && ours.force.is_empty() != theirs.force.is_empty();
-            is_bare_negation.then(|| "only one side gained a negation".to_owned())
-        })
+        .or_else(|| flipped_alone(ours, theirs, rules).then(|| "only one side gained or lost a negation".to_owned()))
         .or_else(|| (!size_is_free && !grew_alike(ours, theirs)).then(|| "only one side grew or shrank".to_owned()))
+}
+
+/// Whether a small edit turned a rule round on one side, while the other's negations stayed as many as they were.
+fn flipped_alone(primary: &Change, twin: &Change, rules: Rules) -> bool {
+    let negations = |words: &[String]| words.iter().filter(|word| NEGATIONS.contains(&word.as_str())).count();
+    let is_level = |change: &Change| negations(&change.force.gained) == negations(&change.force.lost);
+    let is_flipped = |change: &Change| {
+        !is_level(change) && (change.growth().is_eq() || change.is_reworded && !change.force.lost.is_empty())
+    };
+    is_flipped(twin) && is_level(primary) || is_flipped(primary) && is_level(twin) && !rules.is_composer
 }
 
 /// A side that gained a fact in a word or two has grown enough to answer one that gained a paragraph.

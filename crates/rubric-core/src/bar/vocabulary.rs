@@ -80,6 +80,7 @@ pub(super) fn force<'a>(lexemes: &[Lexeme<'a>], index: usize) -> Option<&'a str>
         (Kind::Word, "t" | "T") => {
             matches!(before, [.., stem, mark] if mark.text == "'" && stem.text.ends_with(['n', 'N'])).then_some("not")
         }
+        (Kind::Word, "い" | "ん") => matches!(before, [.., Lexeme { text: "な" | "せ", .. }]).then_some("not"),
         (Kind::Word, _) if lexeme.is_among("cannot non") => Some("not"),
         (Kind::Word, _) if lexeme.is_among("mustn") => Some("must"),
         (Kind::Word, _) if lexeme.is_among("shouldn") => Some("should"),

@@ -47,7 +47,11 @@ fn reword(message: &str) -> String {
     let (Some((_, kind)), Some(unknown)) = (kind, quoted.next()) else {
         return message
             .replace("missing field", "this table lacks the key")
-            .replace("expected i64", "expected a whole number");
+            .replace("expected i64", "expected a whole number")
+            .replace(
+                "invalid type: map, expected a sequence",
+                "this must be a list; a table in one opens with double brackets, as `[[twins]]` does",
+            );
     };
     let known: Vec<_> = quoted.collect();
     match nearest(unknown, known.iter().copied()) {

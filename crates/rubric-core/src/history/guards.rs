@@ -35,6 +35,10 @@ pub(super) fn of_pairs(old: &Pair, new: &Pair) -> Vec<Difference> {
     let strength = |mode| [Mode::Composer, Mode::Paraphrase, Mode::Mirror].iter().position(|other| *other == mode);
     let spelt = |steps: &Vec<Step>| steps.iter().map(Step::to_string).collect::<Vec<_>>().join(" > ");
     let mut notes = Vec::new();
+    let paths = <[_; 2]>::from(old.files.paths()).into_iter().zip(<[_; 2]>::from(new.files.paths()));
+    notes.extend(
+        paths.filter(|(old, new)| old != new).map(|(old, new)| (format!("`{new}` took the place of `{old}`"), false)),
+    );
     if was.mode != now.mode {
         notes.push((
             format!("its mode went from {} to {}", was.mode, now.mode),

@@ -17,6 +17,10 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
     matching.by(|index| Some(places(&new.pairs[index])), |index| Some(places(&old.pairs[index])));
     matching.by(|index| Some(new.pairs[index].name()), |index| Some(old.pairs[index].name()));
     matching.by(|index| Some(new.pairs[index].files.paths()), |index| Some(old.pairs[index].files.paths()));
+    // Files that were renamed are known by their titles.
+    let titles = |pair: &Pair| Vec::from_iter(pair.sections.iter().map(|section| section.key.clone()));
+    let is_gone = |pair: &&Pair| after.tree.kind(pair.files.paths().1).is_none();
+    matching.by(|index| Some(titles(&new.pairs[index])), |index| Some(&old.pairs[index]).filter(is_gone).map(titles));
 
     let mut differences = Vec::new();
     for (pair, partner) in new.pairs.iter().zip(&matching.partners) {
@@ -154,10 +158,17 @@ fn moved(
     if is_hidden {
         let is_open = matches!(section.state, State::Drifted(_));
         notes.push(
-            if is_open { "the other side has not followed" } else { "its record was made anew over this" }.to_owned(),
+            if is_open {
+                "the other side has not followed"
+            } else {
+                "the lock takes this for agreed, and gives no reason"
+            }
+            .to_owned(),
         );
     }
-    let lowers = [0, 1].map(|side| is_deleted[side] || changes[side].lowers_severity());
+    let is_emptied =
+        |side: usize| changes[side].is_cut() && readings[side].as_ref().is_some_and(|now| now.bar.size == 0);
+    let lowers = [0, 1].map(|side| is_deleted[side] || is_emptied(side) || changes[side].lowers_severity());
     // A composer inlines the primary, so both reviewers read what it says.
     let on_both_sides = lowers[0] && (lowers[1] || pair.mode() == Mode::Composer && earlier.twin.is_some());
     let description = format!("{}{}", notes.join("; "), if is_hidden { String::new() } else { reason(section) });

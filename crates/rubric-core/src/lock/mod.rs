@@ -79,7 +79,7 @@ impl Lock {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
         if let Some(line) = conflict::first_marker(text) {
-            let message = "it has conflict markers; run `rubric-sync` to keep the records that match the prompts";
+            let message = "it has conflict markers; settle the prompts, then run `rubric-sync` to keep the records that match them";
             return Err(Error::invalid(LOCK_PATH, line, message));
         }
         match parse_toml::<LockFile>(text, LOCK_PATH) {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Targets, Token, occurrences};
+use super::targets::section_at;
+use super::{Target, Targets, Token, occurrences, same};
 use crate::place::address_of;
 use crate::wording::clip;
-use crate::{Config, Finding, Location, Passage, Side, Span, Tree};
+use crate::{Config, Finding, Location, Passage, Pin, Side, Span, Tree};
 
 /// Where agents' prompts live, besides the files that the config names.
 const PROMPTS: [&str; 10] = [
@@ -35,33 +36,27 @@ pub struct Occurrence {
     pub excerpt: String,
     /// How many matches the place has.
     pub count: usize,
-    /// The ids of the pins whose places take in a match.
-    pub pins: Vec<String>,
+    /// The ids of the pins that hold some of a match in place.
+    pub pins: BTreeSet<String>,
+    /// The ids of the other pins on the place.
+    pub other_pins: BTreeSet<String>,
 }
 
 /// Each place in the prompts where the live text holds `text` as a pin would find it, and the files that could not be read.
 pub fn find(config: &Config, tree: &Tree, text: &str) -> (Vec<Occurrence>, Vec<Finding>) {
     let Some(token) = Token::new(&[text.to_owned()]) else { return Default::default() };
     let targets = Targets::new(config, tree, None);
-    let pinned: Vec<_> = config
-        .pins()
+    let active = config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some());
+    let pinned: Vec<_> =
+        active.flat_map(|pin| targets.of_pin(pin).0.into_iter().map(move |target| (pin, target))).collect();
+    let pairs = targets.pairs();
+    let sides = pairs
         .iter()
-        .flat_map(|pin| targets.of_pin(pin).0.into_iter().map(move |target| (pin.id(), target.passage)))
-        .collect();
-    let entries = (0..config.twins().len()).map(|entry| targets.files(entry));
-    let pairs: Vec<_> =
-        entries.flat_map(|(entry, files, _)| files.iter().map(|files| targets.pair(entry, files))).collect();
-    let pairs: Vec<_> = pairs.iter().filter_map(|pair| pair.as_ref().as_ref().ok()).collect();
-    let sides = || pairs.iter().flat_map(|pair| [(*pair, Side::Primary), (*pair, Side::Twin)]);
-
+        .flat_map(|pair| pair.as_ref())
+        .flat_map(|pair| [Side::Primary, Side::Twin].map(|side| pair.passage(side)));
     let mut paths: BTreeSet<_> = PROMPTS.iter().flat_map(|pattern| tree.glob(pattern).files).collect();
-    paths.extend(
-        pinned
-            .iter()
-            .map(|(_, passage)| passage)
-            .chain(sides().map(|(pair, side)| pair.passage(side)))
-            .map(|passage| passage.path().to_owned()),
-    );
+    paths
+        .extend(pinned.iter().map(|(_, target)| &target.passage).chain(sides).map(|passage| passage.path().to_owned()));
     let (mut found, mut unreadable) = (Vec::<Occurrence>::new(), Vec::new());
     for path in paths {
         let file = match tree.document(&path) {
@@ -74,20 +69,39 @@ pub fn find(config: &Config, tree: &Tree, text: &str) -> (Vec<Occurrence>, Vec<F
         for span in occurrences(&token, &file) {
             let spot = file.narrowed(vec![file.source_of(&span)], &"");
             let address = address_of(&file, spot.hull().start).address;
-            let section =
-                sides().find_map(|(pair, side)| Some(pair.sections[pair.section_around(side, &spot)?].address.clone()));
-            let pins = pinned.iter().filter(|(_, passage)| passage.overlaps(&spot)).map(|(id, _)| (*id).to_owned());
+            let section = section_at(&pairs, &spot).map(|section| section.address.clone());
             if found.last().is_none_or(|last| (&last.address, &last.section) != (&address, &section)) {
                 let (location, excerpt) = (file.locate_live(&span), excerpt(&file, &span));
-                found.push(Occurrence { location, address, section, excerpt, count: 0, pins: Vec::new() });
+                found.push(Occurrence {
+                    location,
+                    address,
+                    section,
+                    excerpt,
+                    count: 0,
+                    pins: BTreeSet::new(),
+                    other_pins: BTreeSet::new(),
+                });
             }
             if let Some(last) = found.last_mut() {
                 last.count += 1;
-                last.pins = pins.chain(last.pins.drain(..)).collect::<BTreeSet<_>>().into_iter().collect();
+                for (pin, target) in pinned.iter().filter(|(_, target)| target.passage.overlaps(&spot)) {
+                    if guards(pin, target, &spot) { &mut last.pins } else { &mut last.other_pins }
+                        .insert(pin.id().to_owned());
+                }
+                last.other_pins.retain(|id| !last.pins.contains(id));
             }
         }
     }
     (found, unreadable)
+}
+
+/// Whether a token, a `with` word or the value of a pin has text in common with a spot.
+fn guards(pin: &Pin, target: &Target, spot: &Passage) -> bool {
+    let tokens =
+        pin.tokens.iter().chain(&pin.with).flat_map(|token| occurrences(&target.spelt(token), &target.passage));
+    let mut spans =
+        tokens.chain(same::captures(pin, target).unwrap_or_default()).map(|span| target.passage.source_of(&span));
+    spans.any(|span| span.start < spot.hull().end && spot.hull().start < span.end)
 }
 
 fn excerpt(file: &Passage, span: &Span) -> String {

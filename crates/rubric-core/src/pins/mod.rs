@@ -22,6 +22,11 @@ use crate::{Finding, Location, Passage, Pin, Span};
 /// The findings of one pin, all at the error level.
 pub(crate) fn check(pin: &Pin, targets: &Targets<'_>) -> Vec<Finding> {
     let (found, mut findings) = targets.of_pin(pin);
+    for lost in
+        findings.iter_mut().filter(|lost| lost.help.as_ref().is_some_and(|help| help.ends_with("in the config")))
+    {
+        lost.help = Some(format!("the pin `{}` needs it: restore it, or {}", pin.id(), way_out(pin)));
+    }
     for target in &found {
         findings.extend(check_target(pin, target));
     }
@@ -104,8 +109,16 @@ fn surroundings(passage: &Passage, span: &Span, within: Within) -> Span {
 }
 
 fn finding(pin: &Pin, passage: &Passage, at: Location, message: String, remedy: &str) -> Finding {
-    let help = format!("{remedy}, or change the pin in {}. Why: {}", pin.location().path, pin.why());
+    let help = format!("{remedy}, or {}. Why: {}", way_out(pin), pin.why());
     Finding::new(pin.id(), at, message).with_place(passage.address()).with_help(help)
+}
+
+/// A pin that does not come from a TOML file is built into a tool, and cannot be edited.
+fn way_out(pin: &Pin) -> String {
+    match &pin.location().path {
+        path if path.ends_with(".toml") => format!("change the pin in {path}"),
+        pack => format!("switch this pin of `{pack}` off with `levels = {{ {} = \"off\" }}` in the config", pin.id()),
+    }
 }
 
 impl Target {

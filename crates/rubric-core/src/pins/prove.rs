@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::targets::section_at;
 use super::{Target, Targets, check, occurrences, same, surroundings};
 use crate::document::PartKind;
 use crate::offsets::Edit;
 use crate::place::address_of;
-use crate::{Config, Finding, Passage, Pin, Span, Tree, rules};
+use crate::{Config, Finding, Passage, Pin, Side, Span, Tree, rules};
 
 /// What [`prove`] found.
 #[derive(Debug, Clone, Default)]
@@ -55,7 +56,7 @@ pub fn prove(config: &Config, tree: &Tree) -> Proof {
             }
             let weak = survivors
                 .into_iter()
-                .map(|((_, subject), (at, damages))| weak_pin(pin, &target.passage, &subject, &at, &damages));
+                .map(|((_, subject), (at, damages))| weak_pin(pin, &targets, &target.passage, &subject, &at, &damages));
             proof.findings.extend(weak);
         }
     }
@@ -124,8 +125,24 @@ fn section_of(passage: &Passage, span: &Span) -> usize {
     around.rfind(|part| part.kind == PartKind::Heading).map_or(0, |heading| heading.span.start + 1)
 }
 
-fn weak_pin(pin: &Pin, passage: &Passage, subject: &str, at: &Span, damages: &[String]) -> Finding {
-    let narrower = address_of(&passage.whole_file(), passage.source_of(at).start);
+fn weak_pin(
+    pin: &Pin,
+    targets: &Targets<'_>,
+    passage: &Passage,
+    subject: &str,
+    at: &Span,
+    damages: &[String],
+) -> Finding {
+    let mut narrower = address_of(&passage.whole_file(), passage.source_of(at).start);
+    // A pin on both twins must stay on both.
+    if pin.places().any(|place| place.path().is_none()) {
+        let spot = passage.narrowed(vec![passage.source_of(at)], &"");
+        if let Some(section) = section_at(&targets.pairs(), &spot) {
+            let halves = [Side::Primary, Side::Twin].into_iter().filter_map(|side| section.passage(side));
+            let own = halves.into_iter().find(|half| half.overlaps(&spot)).unwrap_or(&narrower);
+            narrower = Passage { address: section.address.clone(), ..own.clone() };
+        }
+    }
     let message = format!(
         "the pin `{}` still passes with {subject} {} here, since `{}` holds it elsewhere too",
         pin.id(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::place::{Start, Step};
 use crate::twins::{Files, Spelling, pairs_of};
-use crate::{Config, Finding, Location, Lock, Mode, Pair, Passage, Pin, Place, Side, Tree, Twins, rules};
+use crate::{Config, Finding, Location, Lock, Mode, Pair, Passage, Pin, Place, Section, Side, Tree, Twins, rules};
 
 /// A passage that a pin must hold in.
 pub(crate) struct Target {
@@ -74,6 +74,12 @@ impl<'a> Targets<'a> {
         pairs.filter(move |(entry, files)| entry.name() == name || files.name == name)
     }
 
+    /// Every pair of the config.
+    pub(crate) fn pairs(&self) -> Vec<ReadPair> {
+        let entries = (0..self.entries.len()).map(|entry| self.files(entry));
+        entries.flat_map(|(entry, files, _)| files.iter().map(|files| self.pair(entry, files))).collect()
+    }
+
     pub(crate) fn of_pin(&self, pin: &Pin) -> (Vec<Target>, Vec<Finding>) {
         let (mut targets, mut findings) = (Vec::new(), Vec::new());
         for found in pin.places.iter().flat_map(|(place, origin)| self.of_place(place, Some(origin))) {
@@ -106,6 +112,13 @@ impl<'a> Targets<'a> {
         }
         found
     }
+}
+
+/// The section of a pair that holds a spot, on either side.
+pub(super) fn section_at<'p>(pairs: &'p [ReadPair], spot: &Passage) -> Option<&'p Section> {
+    let mut sides =
+        pairs.iter().flat_map(|pair| pair.as_ref()).flat_map(|pair| [(pair, Side::Primary), (pair, Side::Twin)]);
+    sides.find_map(|(pair, side)| Some(&pair.sections[pair.section_around(side, spot)?]))
 }
 
 fn both_sides(pair: &Pair, steps: &[Step]) -> Vec<Result<Target, Finding>> {

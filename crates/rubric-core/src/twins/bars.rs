@@ -156,6 +156,11 @@ impl Case<'_> {
         let (here, there) = if side == Side::Primary { (primary, twin) } else { (twin, primary) };
         let accept = self.section.accept_command();
         let help = match self.record {
+            Some(_) if side == Side::Twin && self.halves[1].is_shared => format!(
+                "its item is shared with other sections, so follow it in a new item of `{}` that begins with {} and run `rubric-sync`, undo it, or run {accept}",
+                here.address(),
+                self.halves[0].short_title()
+            ),
             Some(_) => format!("follow it in `{}` and run `rubric-sync`, undo it, or run {accept}", here.address()),
             None => format!("make `{}` agree and run `rubric-sync`, or run {accept}", here.address()),
         };

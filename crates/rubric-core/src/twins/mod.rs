@@ -1,6 +1,7 @@
 //! Twins: pairing their sections, and judging each against the lock.
 
 mod bars;
+mod claims;
 mod composer;
 mod exceptions;
 mod lists;
@@ -15,6 +16,7 @@ mod tags;
 
 use std::collections::HashMap;
 
+pub(crate) use claims::Unclaimed;
 pub use composer::compose;
 pub(crate) use exceptions::Exceptions;
 pub(crate) use matching::{Matching, match_bar_records};

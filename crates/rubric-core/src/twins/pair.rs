@@ -9,7 +9,7 @@ use super::{Side, composer, matching::Matching, paraphrase};
 use crate::config::NAME_SLOT;
 use crate::place::{Step, Wanted};
 use crate::wording::{clip, nearest};
-use crate::{Finding, Location, Lock, Mode, Passage, Place, Tree, Twins, rules};
+use crate::{Finding, Location, Lock, Mode, Passage, Place, ReadError, Tree, Twins, rules};
 
 /// A primary and its twin, split into sections.
 #[derive(Debug, Clone)]
@@ -114,7 +114,7 @@ impl Pair {
         let open = |place: &Place, other: &Place| {
             let passage = place.resolve_one(tree).map_err(|finding| explain_missing(finding, files, other, tree))?;
             passage.document.container().require_prompt(passage.path()).map_err(|error| error.finding())?;
-            Ok(passage)
+            conflict_marker(&passage).map_or(Ok(passage), Err)
         };
         let (primary, twin) = match (open(&files.primary, &files.twin), open(&files.twin, &files.primary)) {
             (Ok(primary), Ok(twin)) => (primary, twin),
@@ -202,6 +202,22 @@ fn explain_missing(finding: Finding, files: &Files, other: &Place, tree: &Tree) 
         None => format!("it is one side of `@{}`: restore it, or correct its path in the config", files.name),
     };
     finding.with_help(help).with_related(other, "the other side")
+}
+
+/// An unfinished merge is never judged, recorded or copied. Markers in a fence, or of an edit format, are examples.
+fn conflict_marker(place: &Passage) -> Option<Finding> {
+    let (body, markdown) = (place.body(), place.document.markdown());
+    let starts = memchr::memmem::find_iter(body.as_bytes(), "<<<<<<< ");
+    let start = starts.into_iter().find(|&start| {
+        (start == 0 || body[..start].ends_with('\n'))
+            && markdown.fence_around(start).is_none()
+            && !body[start..].starts_with("<<<<<<< SEARCH")
+    });
+    let line = place
+        .document
+        .locate(start.filter(|&start| body[start..].contains("\n>>>>>>> ")).map(|start| start..start)?)
+        .line;
+    Some(ReadError::new(place.path(), "it has conflict markers; settle the merge").at_line(line).finding())
 }
 
 fn no_sections(entry: &Twins, primary: &Passage) -> Finding {

@@ -51,6 +51,8 @@ pub(crate) struct Half {
     pub(crate) passage: Passage,
     /// In a composer's twin: where its items quote this section's heading.
     pub(super) quotes: Vec<Quote>,
+    /// In a composer's twin: each of its items is another section's too.
+    pub(super) is_shared: bool,
     /// Live spans that are no part of the bar.
     pub(super) aside: Vec<Span>,
 }
@@ -106,11 +108,12 @@ impl Half {
         let opening = pattern.and_then(|pattern| pattern.opening(title));
         let id = opening.as_ref().and_then(|opening| opening.id).map(str::to_owned);
         let name = name_of(opening.map_or(title, |opening| opening.name));
-        Self { title: title.to_owned(), id, name, passage, quotes: Vec::new(), aside: Vec::new() }
+        Self { title: title.to_owned(), id, name, passage, quotes: Vec::new(), is_shared: false, aside: Vec::new() }
     }
 
     pub(crate) fn reading(&self, own_severities: &[String]) -> Reading {
-        Reading::of(&self.passage, &self.aside, own_severities)
+        let quoted = self.quotes.first().map(|quote| &self.passage.live().text[quote.span.clone()]);
+        Reading::of(&self.passage, quoted.or(self.passage.title()).unwrap_or_default(), &self.aside, own_severities)
     }
 
     pub(super) fn heading(&self) -> Option<&Part> {

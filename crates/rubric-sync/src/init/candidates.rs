@@ -71,6 +71,14 @@ fn prompts(tree: &Tree) -> Vec<Prompt> {
         let (stem, kind) = ("instructions".to_owned(), Kind::Instructions);
         found.push(Prompt { whole: read(tree, path), path: path.to_owned(), tool, kind, stem });
     }
+    for path in tree.glob("**/{CLAUDE,AGENTS}.md").files.into_iter().filter(|path| !path.starts_with('.')) {
+        if let Some((folder, name)) = path.rsplit_once('/') {
+            let (stem, tool) =
+                (format!("instructions-{folder}"), if name == "CLAUDE.md" { "claude" } else { "agents" });
+            let position = if tool == "claude" { 0 } else { found.len() };
+            found.insert(position, Prompt { whole: read(tree, &path), path, tool, kind: Kind::Instructions, stem });
+        }
+    }
     found
 }
 

@@ -1,6 +1,8 @@
 //! Decides which namesakes are twins.
 
-use rubric_core::{Mode, Passage, Tree};
+use std::collections::HashSet;
+
+use rubric_core::{Mode, Pair, Passage, Side, Tree};
 
 use super::candidates::{self, Prompt};
 use super::entry::Entry;
@@ -26,8 +28,28 @@ pub(super) struct Confirmed {
 }
 
 pub(super) fn discover(tree: &Tree) -> Found {
+    let (confirmed, left_out) = sort_out(candidates::groups(tree), tree);
+    Found { entries: patterns::entries(confirmed, tree), left_out }
+}
+
+/// A note for each twin that an existing config does not know.
+pub(super) fn unlisted(tree: &Tree, pairs: &[Pair]) -> Vec<String> {
+    let known: HashSet<_> =
+        pairs.iter().flat_map(|pair| [Side::Primary, Side::Twin].map(|side| pair.passage(side).path())).collect();
+    let mut groups = candidates::groups(tree);
+    groups.retain(|group| group.iter().any(|prompt| !known.contains(&*prompt.path)));
+    let unknown = sort_out(groups, tree).0.into_iter().filter(|pair| !known.contains(&*pair.twin.path));
+    unknown
+        .map(|Confirmed { entry, .. }| {
+            format!("not in the config: {} looks like a {} of {}", entry.twin, entry.mode, entry.primary)
+        })
+        .collect()
+}
+
+/// The twins, and each namesake that is none with the reason.
+fn sort_out(groups: Vec<Vec<Prompt>>, tree: &Tree) -> (Vec<Confirmed>, Vec<(String, String)>) {
     let (mut confirmed, mut left_out) = (Vec::new(), Vec::new());
-    for group in candidates::groups(tree) {
+    for group in groups {
         let readable = || group.iter().filter_map(|prompt| Some((prompt, prompt.whole.as_ref().ok()?)));
         left_out.extend(group.iter().filter_map(|prompt| Some((prompt.path.clone(), prompt.whole.clone().err()?))));
         // Each prompt is a twin of the first earlier primary that it fits, or else may be a primary itself.
@@ -68,7 +90,7 @@ pub(super) fn discover(tree: &Tree) -> Found {
             left_out.extend(reason.map(|reason| (prompt.path.clone(), reason)));
         }
     }
-    Found { entries: patterns::entries(confirmed, tree), left_out }
+    (confirmed, left_out)
 }
 
 fn recognise(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {

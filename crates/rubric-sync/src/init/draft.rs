@@ -34,8 +34,7 @@ const PIN_EXAMPLE: &str = r#"
 "#;
 
 pub(super) fn config(found: &Found, tree: &Tree) -> String {
-    let has_workflow = tree.kind(".claude/workflow.yaml").is_some();
-    let packs = if has_workflow { r#""agents", "research-workflow""# } else { r#""agents""# };
+    let packs = if has_workflow(tree) { r#""agents", "research-workflow""# } else { r#""agents""# };
     let mut text = format!("{OPENING}extends = [{packs}]\n");
     let mut explained = Vec::new();
     for entry in &found.entries {
@@ -59,6 +58,17 @@ pub(super) fn config(found: &Found, tree: &Tree) -> String {
         let _ = writeln!(text, "# - and {} more", found.left_out.len() - MAX_LEFT_OUT);
     }
     text + PIN_EXAMPLE
+}
+
+pub(super) fn packs_note(tree: &Tree) -> Option<&'static str> {
+    has_workflow(tree).then_some(
+        "the config extends `research-workflow`, since there is a .claude/workflow.yaml: run `workflow-lint --update-baseline` \
+         once, and switch off under `levels` any of its checks that this repository never had",
+    )
+}
+
+fn has_workflow(tree: &Tree) -> bool {
+    tree.kind(".claude/workflow.yaml").is_some()
 }
 
 fn explanation(mode: Mode) -> &'static str {

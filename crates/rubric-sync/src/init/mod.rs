@@ -25,16 +25,20 @@ pub(crate) fn run(workspace: &Workspace, accept: bool, console: Console) -> Resu
     let _exclusive = workspace.exclusive()?;
     let (path, lock) = (workspace.config_path(), workspace.lock()?);
     let (mut config, mut tree) = (workspace.config()?, workspace.tree().clone());
-    let mut is_changed = config.is_none();
+    let (had_config, mut is_changed) = (config.is_some(), config.is_none());
     if config.is_none() {
         let found = discovery::discover(&tree);
         found.notes().for_each(|note| console.note(&note));
+        draft::packs_note(&tree).into_iter().for_each(|note| console.note(note));
         tree = tree.with_file(&path, draft::config(&found, &tree));
         config = Config::load(&tree, &path)?;
     }
     let mut project = Project { workspace, config: config.unwrap_or_default(), lock };
     let request = twins_request().starting(accept.then_some(Request::ADOPTION_REASON));
     let mut outcome = project.check(&request);
+    if had_config {
+        discovery::unlisted(&tree, &outcome.pairs).iter().for_each(|note| console.note(note));
+    }
     let mut excepted = Vec::new();
     for _ in 0..if accept { MAX_ROUNDS } else { 0 } {
         let Some(next) = with_exceptions(&tree, &path, &outcome, &mut excepted)? else { break };

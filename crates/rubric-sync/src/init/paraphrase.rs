@@ -9,6 +9,9 @@ use super::likeness::Features;
 /// How much of its subject the shorter side shares: under titles that agree, and with no title to go by.
 const MIN_OVERLAP: f64 = 0.4;
 const MIN_UNTITLED_OVERLAP: f64 = 0.55;
+/// Prompts with this many words of content share this much more by chance, above all when one template made both.
+const LONG_SUBJECT: f64 = 200.0;
+const CHANCE_OVERLAP: f64 = 0.2;
 /// A long section holds most words of any short one.
 const MIN_UNTITLED_SHARE_OF_LONGER: f64 = 0.3;
 /// Fewer shared words than this are chance.
@@ -58,7 +61,8 @@ fn by_headings(primary: &Passage, twin: &Passage, sections: Option<String>, tree
     let titled = subjects.len().saturating_sub(entry.pair.len());
     let is_most = titled >= lone_ours.min(lone_theirs) && 3 * titled >= lone_ours.max(lone_theirs) && titled > 0
         || subjects.len() > lone_ours + lone_theirs;
-    let is_confirmed = shared >= MIN_SHARED && shared as f64 >= MIN_OVERLAP * shorter as f64;
+    let needed = MIN_OVERLAP + CHANCE_OVERLAP * (shorter as f64 / LONG_SUBJECT).min(1.0);
+    let is_confirmed = shared >= MIN_SHARED && shared as f64 >= needed * shorter as f64;
     let score = 2 * subjects.len() as isize - (lone_ours + lone_theirs) as isize;
     (is_most && is_confirmed && (subjects.len() > 1 || lone_ours + lone_theirs == 0)).then_some((score, entry))
 }

@@ -1,5 +1,6 @@
 //! `workflow-lint find`.
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use rubric_core::{Error, Occurrence, Workspace, printable};
@@ -24,7 +25,7 @@ pub(super) fn find(workspace: &Workspace, catalog: Catalog, text: &str, as_json:
     }
     let pinned = found.iter().filter(|place| !place.pins.is_empty()).count();
     let summary = match found.len() {
-        0 => "No live text holds it. Only whole words match, and comments and struck text do not count.".to_owned(),
+        0 => "No live text holds it. Only whole words match, a word with capitals matches only so, and comments and struck text do not count.".to_owned(),
         places => format!("{places} place(s), {pinned} under a pin"),
     };
     output::print(&format!("{}{summary}\n", found.iter().map(to_text).collect::<String>()))
@@ -32,7 +33,13 @@ pub(super) fn find(workspace: &Workspace, catalog: Catalog, text: &str, as_json:
 
 fn to_text(place: &Occurrence) -> String {
     let times = if place.count > 1 { format!(" ({} times)", place.count) } else { String::new() };
-    let pins = if place.pins.is_empty() { "none".to_owned() } else { place.pins.join(", ") };
+    let listed = |ids: &BTreeSet<String>| ids.iter().cloned().collect::<Vec<_>>().join(", ");
+    let own = if place.pins.is_empty() { "none".to_owned() } else { listed(&place.pins) };
+    let pins = if place.other_pins.is_empty() {
+        own
+    } else {
+        format!("{own} (on other text here: {})", listed(&place.other_pins))
+    };
     let lines = [
         Some(format!("{}:{}: {}{times}", place.location.path, place.location.line, place.excerpt)),
         Some(format!("  place: {}", place.address)),
@@ -52,5 +59,6 @@ fn to_json(place: &Occurrence) -> Value {
         "excerpt": place.excerpt,
         "count": place.count,
         "pins": place.pins,
+        "other_pins": place.other_pins,
     })
 }

@@ -18,7 +18,7 @@ const OPENING_BYTES: usize = 4;
 #[derive(Debug, Clone)]
 pub(crate) struct Quote {
     /// The live span between the quote marks.
-    pub(super) span: Span,
+    pub(crate) span: Span,
 }
 
 /// What an item names.
@@ -40,11 +40,12 @@ pub(crate) fn counterparts(
     let top = items.iter().map(|item| item.depth).min();
     let mut halves: Vec<Half> = Vec::new();
     let mut positions: HashMap<Target, usize> = HashMap::new();
-    for item in items.into_iter().filter(|item| Some(item.depth) == top) {
+    for item in items.into_iter().filter(|item| Some(item.depth) == top && !leaves_out(twin, item)) {
         let span = item.span.start..item.span.end.min(twin.hull().end);
         let quotes = index.quotes_in(&twin.live().span_of(&span));
         let aside: Vec<_> = quotes.iter().map(|(_, quote)| quote.clone()).collect();
         let is_quoted = !quotes.is_empty();
+        let is_shared = quotes.iter().any(|(target, _)| *target != quotes[0].0);
         for (target, at) in if is_quoted { quotes } else { index.first_named(item).into_iter().collect() } {
             let position = *positions.entry(target.clone()).or_insert_with(|| {
                 let title = match &target {
@@ -53,11 +54,14 @@ pub(crate) fn counterparts(
                 };
                 let mut half = Half::new(title, pattern, twin.clone());
                 half.passage = Passage { spans: Vec::new(), part: None, ..twin.narrowed(Vec::new(), &"") };
-                half.passage.address = item_address(twin, item);
+                (half.passage.address, half.is_shared) = (twin.address().to_owned(), true);
                 halves.push(half);
                 halves.len() - 1
             });
             let half = &mut halves[position];
+            if half.is_shared && !is_shared {
+                (half.passage.address, half.is_shared) = (item_address(twin, item), false);
+            }
             if half.passage.spans.last() != Some(&span) {
                 half.passage.spans.push(span.clone());
                 half.aside.extend(aside.iter().cloned());
@@ -67,6 +71,12 @@ pub(crate) fn counterparts(
     }
     let partners = (0..primary.len()).map(|section| positions.get(&Target::Section(section)).copied()).collect();
     (halves, partners)
+}
+
+/// An item such as `Skip "Step 4"` names a section only to leave it out.
+fn leaves_out(twin: &Passage, item: &Part) -> bool {
+    let opening = crate::wording::clip(twin.live().text_of(&item.label), 20).to_lowercase();
+    ["skip \"", "omit \"", "leave out \"", "do not copy \""].iter().any(|verb| opening.starts_with(verb))
 }
 
 /// The item by its first words, which is how a step finds it.

@@ -1,48 +1,78 @@
 //! Fills a composer's template with the sections that it lists.
 
 use crate::offsets::{self, Edit};
-use crate::twins::lists::lists_of;
-use crate::{Finding, Pair, rules};
+use crate::place::Step;
+use crate::twins::lists::{List, lists_of};
+use crate::twins::pattern::id_length;
+use crate::wording::clip;
+use crate::{Finding, Level, Pair, Passage, rules};
 
-/// The content of the fence that holds the twin's list, with each list there replaced by the source text of the
-/// sections that it names. A listed section that the primary lacks is a finding.
-pub fn compose(pair: &Pair) -> Result<String, Vec<Finding>> {
+/// The content of the fence that holds the twin's list, with each list there replaced by the source text of what it
+/// names. There is none if a finding is an error, as when the primary lacks a listed section.
+pub fn compose(pair: &Pair) -> (Option<String>, Vec<Finding>) {
     let markdown = pair.twin.document.markdown();
-    let lists = lists_of(pair).into_iter().collect::<Result<Vec<_>, _>>().map_err(|finding| vec![finding])?;
+    let lists = match lists_of(pair).into_iter().collect::<Result<Vec<_>, _>>() {
+        Ok(lists) => lists,
+        Err(finding) => return (None, vec![finding]),
+    };
     let Some(template) = lists.iter().find_map(|list| markdown.fence_around(list.passage.hull().start)) else {
         let message = format!("the twins `{}` have no list inside a fenced template", pair.name());
-        let finding = Finding::new(rules::PLACE_NOT_FOUND, pair.twin.location(), message);
-        return Err(vec![
-            finding.with_help("put a line such as `{{INLINED RUBRIC Steps 1, 2}}` in a fence, and name it in `lists`"),
-        ]);
+        let help = "put a line such as `{{INLINED RUBRIC Steps 1, 2}}` in a fence, and name it in `lists`";
+        return (None, vec![Finding::new(rules::PLACE_NOT_FOUND, pair.twin.location(), message).with_help(help)]);
     };
     let (start, body) = (template.content.start, pair.twin.body());
     let (mut edits, mut findings) = (Vec::new(), Vec::new());
     for list in lists.iter().filter(|list| template.content.contains(&list.passage.hull().start)) {
-        let refuse = |message: String| {
-            let finding =
-                Finding::new(rules::TWIN_LIST, list.passage.location(), message).with_place(list.passage.address());
-            finding.with_help("restore the section, or run `rubric-sync` to correct the list")
-        };
-        let word = pair.pattern.as_ref().map_or("", |pattern| &pattern.word);
-        let unknown = |(id, _): &(String, _)| {
-            refuse(format!("the list names {word} {id}, which {} does not have", pair.primary.path()))
-        };
-        findings.extend(list.unknown.iter().map(unknown));
-        findings.extend(
-            (list.named.is_empty() && list.unknown.is_empty()).then(|| refuse("the list names no section".to_owned())),
-        );
-        // Sections that share an id are all meant by it.
-        let halves = || pair.sections.iter().filter_map(|section| section.primary.as_ref());
-        let meant = list.named.iter().flat_map(|(named, _)| {
-            halves().filter(|half| half.start() == named.start() || half.id.is_some() && half.id == named.id)
-        });
-        let sections: Vec<_> = meant.map(|half| half.passage.source()).collect();
         let line = list.passage.hull();
-        edits.push(Edit::new(line.start - start..line.end.min(template.content.end) - start, sections.join("\n\n")));
+        let texts: Vec<_> = named_in(pair, list, &mut findings).iter().map(Passage::source).collect();
+        edits.push(Edit::new(line.start - start..line.end.min(template.content.end) - start, texts.join("\n\n")));
     }
     edits.sort_by_key(|edit| edit.span.start);
     edits.dedup_by(|next, kept| next.span.start < kept.span.end);
-    let prompt = offsets::apply(&body[template.content.clone()], edits).filter(|_| findings.is_empty());
-    prompt.ok_or(findings)
+    let is_whole = findings.iter().all(|finding| finding.level == Level::Warning);
+    (offsets::apply(&body[template.content.clone()], edits).filter(|_| is_whole), findings)
+}
+
+/// The sections that a list names, then the parts of the primary's file that it adds, as in `+ Rule 12`.
+fn named_in(pair: &Pair, list: &List<'_>, findings: &mut Vec<Finding>) -> Vec<Passage> {
+    let finding = |message: String, help: &str| {
+        Finding::new(rules::TWIN_LIST, list.passage.location(), message)
+            .with_place(list.passage.address())
+            .with_help(help)
+    };
+    let (word, path) = (pair.pattern.as_ref().map_or("", |pattern| &pattern.word), pair.primary.path());
+    let mut faults: Vec<_> =
+        list.unknown.iter().map(|(id, _)| format!("the list names {word} {id}, which {path} does not have")).collect();
+    faults.extend((list.named.is_empty() && faults.is_empty()).then(|| "the list names no section".to_owned()));
+    findings.extend(
+        faults.into_iter().map(|fault| finding(fault, "restore the section, or run `rubric-sync` to correct the list")),
+    );
+    // Sections that share an id are all meant by it.
+    let halves = || pair.sections.iter().filter_map(|section| section.primary.as_ref());
+    let meant = list.named.iter().flat_map(|(named, _)| {
+        halves().filter(|half| half.start() == named.start() || half.id.is_some() && half.id == named.id)
+    });
+    let mut passages: Vec<_> = meant.map(|half| half.passage.clone()).collect();
+    let last_id = list.named.iter().map(|(_, at)| at).filter(|at| !at.is_empty()).map(|at| at.end).max();
+    let end = list.passage.live().span_of(&list.passage.hull()).end;
+    let tail = last_id.and_then(|last| list.passage.live().text.get(last..end)).unwrap_or_default();
+    for addition in tail.split(['(', '}']).next().unwrap_or_default().split('+').skip(1).map(str::trim) {
+        match numbered_part(addition, &pair.primary.whole_file()) {
+            Some(part) => passages.push(part),
+            None => {
+                let message = format!("\"{}\" in the list is no part of {path}, and was left out", clip(addition, 60));
+                findings.push(finding(message, "write its text into the template").with_level(Level::Warning));
+            }
+        }
+    }
+    passages
+}
+
+/// `Rule 12` is the part with that label, or item 12 under "Rules".
+fn numbered_part(name: &str, file: &Passage) -> Option<Passage> {
+    let as_item = || {
+        let (word, id) = name.split_once(' ').filter(|(_, id)| id_length(id) == id.len())?;
+        file.follow(&[Step::Part(format!("{word}s")), Step::Part(id.to_owned())]).ok()
+    };
+    file.follow(&[Step::Part(name.to_owned())]).ok().or_else(as_item)
 }

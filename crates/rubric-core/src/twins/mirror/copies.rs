@@ -86,8 +86,13 @@ impl Mirror<'_> {
             .map_or(Some(primary.clone()), |record| merge::into_twin(record, primary, twin))
             .filter(|_| primary_alone);
         match (self.request.side_to_copy(section), followed) {
-            (Some((Side::Primary, true)), _) | (Some((Side::Primary, false)), None) if self.pair.entry.write => {
-                self.plan(Side::Twin).texts.insert(index, primary.clone());
+            (Some((Side::Primary, is_named)), followed)
+                if self.pair.entry.write && (is_named || followed.is_none()) =>
+            {
+                let restored = accepted
+                    .filter(|_| !is_named)
+                    .and_then(|record| merge::into_twin(record, primary, &record.twin_text.join("\n")));
+                self.plan(Side::Twin).texts.insert(index, restored.unwrap_or_else(|| primary.clone()));
             }
             (Some((Side::Twin, is_named)), _) if is_named || !primary_alone => {
                 let merged = accepted
@@ -116,7 +121,7 @@ impl Mirror<'_> {
         self.choices(section)
     }
 
-    /// `renamed` is the twin's text for a section that was retitled across an accepted difference.
+    /// `renamed` is the twin's text for a section that the primary retitled.
     pub(super) fn judge_one_sided(
         &mut self,
         index: usize,
@@ -135,7 +140,13 @@ impl Mirror<'_> {
         } || renamed.is_some();
         let asked = self.request.side_to_copy(section);
         let address = shell_word(&section.address);
-        let verb = if twin.is_some() { "remove it" } else { "copy it" };
+        let verb = if renamed.is_some() {
+            "retitle it"
+        } else if twin.is_some() {
+            "remove it"
+        } else {
+            "copy it"
+        };
         let mut way_out = match (self.pair.entry.write, is_primarys_doing, twin) {
             (false, true, _) => "generate the twin anew".to_owned(),
             (true, true, _) => self.run_sync(verb),

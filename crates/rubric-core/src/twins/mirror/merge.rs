@@ -1,6 +1,6 @@
 //! Three-way merges that carry a change across an accepted difference.
 
-use std::collections::HashMap;
+use similar::{Algorithm, DiffTag};
 
 use super::normal;
 use crate::lock::CopyRecord;
@@ -22,8 +22,7 @@ pub(super) fn is_merged(record: &CopyRecord, primary: &str, twin_normal: &str) -
 }
 
 fn merge(base: &str, changed: &str, other: &str) -> Option<String> {
-    merge_lines(base, changed, other)
-        .or_else(|| merge_lines(base, &wrapped_as(base, changed), &wrapped_as(base, other)))
+    merge_lines(base, changed, other).or_else(|| merge_paragraphs(base, changed, other))
 }
 
 fn merge_lines(base: &str, changed: &str, other: &str) -> Option<String> {
@@ -32,12 +31,32 @@ fn merge_lines(base: &str, changed: &str, other: &str) -> Option<String> {
     (!merged.is_conflicted()).then(|| merged.to_string().trim_end().to_owned())
 }
 
-/// The text with each paragraph that `base` has too wrapped as it is there: a wrap is no edit, and conflicts with none.
-fn wrapped_as(base: &str, text: &str) -> String {
-    let known: HashMap<_, _> = base.split("\n\n").map(|paragraph| (normal::of_text(paragraph), paragraph)).collect();
-    let paragraphs =
-        text.split("\n\n").map(|paragraph| known.get(&normal::of_text(paragraph)).map_or(paragraph, |known| known));
-    Some(paragraphs.collect::<Vec<_>>().join("\n\n"))
-        .filter(|rewrapped| normal::of_text(rewrapped) == normal::of_text(text))
-        .unwrap_or_else(|| text.to_owned())
+/// Lines conflict where a paragraph was only wrapped differently, or added beside a changed one. Paragraphs do not.
+fn merge_paragraphs(base: &str, changed: &str, other: &str) -> Option<String> {
+    let [base, changed, other] = [base, changed, other].map(|text| text.split("\n\n").collect::<Vec<_>>());
+    let normals = |paragraphs: &[&str]| {
+        // Indentation says what a paragraph belongs to, which it cannot say alone.
+        let normal = |text: &&str| (text.len() - text.trim_start().len(), normal::of_text(text));
+        paragraphs.iter().map(normal).collect::<Vec<_>>()
+    };
+    let mut edits = Vec::new();
+    for side in [&changed, &other] {
+        let ops = similar::capture_diff_slices(Algorithm::Myers, &normals(&base), &normals(side));
+        edits.extend(
+            ops.iter().filter(|op| op.tag() != DiffTag::Equal).map(|op| (op.old_range(), &side[op.new_range()])),
+        );
+    }
+    edits.sort_by_key(|(old, _)| (old.start, old.end));
+    edits.dedup();
+    if edits.windows(2).any(|both| both[0].0 == both[1].0) {
+        return None;
+    }
+    let (mut merged, mut done) = (Vec::new(), 0);
+    for (old, new) in edits {
+        merged.extend_from_slice(base.get(done..old.start)?);
+        merged.extend_from_slice(new);
+        done = old.end;
+    }
+    merged.extend_from_slice(&base[done..]);
+    Some(merged.join("\n\n"))
 }

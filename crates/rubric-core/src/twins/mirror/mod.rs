@@ -57,8 +57,19 @@ pub(super) fn judge(
     let spelling = Spelling::new(&pair.entry.replace);
     let mut mirror =
         Mirror { pair, history, request, judgement, spelling, shift, plans: Default::default(), records: Vec::new() };
+    let known = mirror.judgement.findings.len();
     mirror.judge_sections();
     mirror.judge_order(next);
+    if !mirror.plan(Side::Twin).texts.is_empty() && !matches!(request.copy, Some((Side::Primary, _))) && is_hollow(pair)
+    {
+        mirror.plans[1] = Plan::default();
+        let help = format!(
+            "{} is now empty or a pointer, so the twin is the only copy and is left alone: restore the primary, or take the twins `{}` out of the config",
+            pair.primary.path(),
+            pair.entry.name()
+        );
+        mirror.judgement.findings[known..].iter_mut().for_each(|finding| finding.help = Some(help.clone()));
+    }
     next.copies = mirror.records;
     for (side, plan) in [Side::Primary, Side::Twin].into_iter().zip(&mirror.plans) {
         // Lines picked here and there have no one place to write to.
@@ -67,6 +78,14 @@ pub(super) fn judge(
             if is_writable && !matches!(history, History::Unstarted) { plan.edits(pair, side) } else { Vec::new() };
         mirror.judgement.edits.extend(edits.into_iter().map(|edit| (pair.passage(side).clone(), edit)));
     }
+}
+
+/// Whether the primary has given up its text, or most of it for a pointer to the twin. A copy of that would destroy the rubric.
+fn is_hollow(pair: &Pair) -> bool {
+    let (primary, twin) = (pair.primary.live_text(), pair.twin.live_text());
+    let path = pair.twin.path();
+    let is_pointer = primary.contains(&format!("@{path}")) || primary.contains(path) && 2 * primary.len() < twin.len();
+    primary.is_empty() || is_pointer && !twin.contains(&format!("@{path}"))
 }
 
 impl Mirror<'_> {

@@ -1,36 +1,38 @@
-//! Carries an accepted difference along when its section is retitled.
+//! Carries the twin's own text along when its section is retitled.
 
 use std::collections::{HashMap, HashSet};
 
 use super::{Mirror, Records, accepted_record, normal};
+use crate::bar::hash;
 use crate::lock::CopyRecord;
 use crate::twins::{Section, Side};
 
+/// Each new section is compared with this many lost ones at most.
+const MAX_ORPHANS: usize = 16;
+
 impl Mirror<'_> {
-    /// Where only the primary has the new title: the twin's own text under that title for the new section, and no
-    /// text for the old one.
+    /// Where only the primary has the new title, and the twin has text of its own: that text under the new title for
+    /// the new section, and no text for the old one.
     pub(super) fn retitled_in_primary(&self, records: &Records<'_>) -> HashMap<usize, String> {
         let sections = || self.pair.sections.iter().enumerate();
-        let mut orphans = HashMap::new();
-        for (index, section) in sections().filter(|(_, section)| section.primary.is_none()) {
-            let record = records.get(&*section.key).map(|rivals| rivals[0]).filter(|record| record.reason.is_some());
-            let is_untouched =
-                |record: &&CopyRecord| self.copy(section, Side::Twin).is_some_and(|copy| copy.hash == record.twin);
-            if let Some(record) = record.filter(is_untouched) {
-                orphans.insert(below_title(&record.primary_text.join("\n")), index);
-            }
-        }
+        let orphan = |(index, section): (usize, &Section)| {
+            let record = records.get(&*section.key)?[0];
+            (self.copy(section, Side::Twin)?.hash != record.primary)
+                .then(|| (index, record, self.text(section, Side::Twin)))
+        };
+        let mut orphans: Vec<_> =
+            sections().filter(|(_, section)| section.primary.is_none()).filter_map(orphan).take(MAX_ORPHANS).collect();
         let mut texts = HashMap::new();
         let is_new = |section: &Section| section.twin.is_none() && !records.contains_key(&*section.key);
         for (index, section) in sections().filter(|(_, section)| is_new(section)) {
-            if orphans.is_empty() {
-                break;
-            }
             let text = self.text(section, Side::Primary);
-            let Some(old) = orphans.remove(&below_title(&text)) else { continue };
-            let own = self.text(&self.pair.sections[old], Side::Twin);
-            let lines: Vec<_> = text.lines().take(1).chain(own.lines().skip(1)).collect();
-            texts.extend([(index, lines.join("\n")), (old, String::new())]);
+            let was_its_title = |(_, record, own): &(_, &CopyRecord, String)| {
+                hash(&normal::of_text(&retitled(&text, own))) == record.primary
+            };
+            if let Some((old, _, own)) = orphans.iter().position(was_its_title).map(|position| orphans.remove(position))
+            {
+                texts.extend([(index, retitled(&own, &text)), (old, String::new())]);
+            }
         }
         texts
     }
@@ -56,4 +58,9 @@ impl Mirror<'_> {
 
 fn below_title(text: &str) -> String {
     normal::of_text(text.split_once('\n').map_or("", |(_, rest)| rest))
+}
+
+/// A section's text under the heading of another.
+fn retitled(text: &str, other: &str) -> String {
+    other.lines().take(1).chain(text.lines().skip(1)).collect::<Vec<_>>().join("\n")
 }

@@ -47,9 +47,28 @@ impl Spelling {
         Self::from_entries(relevant.map(as_live)).apply(title).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// The primary's spelling of the twin's `text`, if there is only one: it must lead back to `text`, and
-    /// `primary`, the text that it replaces, must survive the same round trip.
+    /// The primary's spelling of the twin's `text`, if there is only one. `primary` is the text that it replaces.
     pub(super) fn reverse(&self, text: &str, primary: &str) -> Option<String> {
+        self.reverse_whole(text, primary).or_else(|| self.reverse_untouched_lines(text, primary))
+    }
+
+    /// Lines that the twin did not edit keep their spelling. The others must have nothing to reverse.
+    fn reverse_untouched_lines(&self, text: &str, primary: &str) -> Option<String> {
+        let mut known: BTreeMap<String, Option<&str>> = BTreeMap::new();
+        for line in primary.lines() {
+            known
+                .entry(self.apply(line))
+                .and_modify(|other| *other = other.filter(|other| *other == line))
+                .or_insert(Some(line));
+        }
+        let is_plain =
+            |line: &&str| self.apply(line) == *line && self.entries.iter().all(|(_, value)| !line.contains(value));
+        let lines = text.lines().map(|line| known.get(line).copied().unwrap_or_else(|| Some(line).filter(is_plain)));
+        Some(lines.collect::<Option<Vec<_>>>()?.join("\n")).filter(|reversed| self.apply(reversed) == text)
+    }
+
+    /// The result must lead back to `text`, and `primary` must survive the same round trip.
+    fn reverse_whole(&self, text: &str, primary: &str) -> Option<String> {
         let inverse = Self::from_entries(self.entries.iter().map(|(key, value)| (value.clone(), key.clone())));
         let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_shared = |(key, value): &(String, String)| {
