@@ -32,9 +32,14 @@ impl Workspace {
         if !folder.is_dir() {
             return Err(unusable(&"it is not a folder"));
         }
-        let is_root = |folder: &&Path| root.is_some() || ROOT_MARKS.iter().any(|mark| folder.join(mark).exists());
+        let is_root = |folder: &&Path| root.is_some() || Self::is_root(folder);
         let disk = Disk { root: folder.ancestors().find(is_root).unwrap_or(&folder).to_owned() };
         Ok(Self { tree: Tree::new(disk.clone()), disk, config: config.map(Path::to_owned) })
+    }
+
+    /// Whether a folder holds a config, a `workflow.yaml` or `.git`.
+    pub fn is_root(folder: &Path) -> bool {
+        ROOT_MARKS.iter().any(|mark| folder.join(mark).exists())
     }
 
     /// The root, as an absolute path without links.

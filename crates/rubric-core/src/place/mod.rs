@@ -77,6 +77,15 @@ impl Place {
 
     /// A place that was written for one file, whatever characters its name holds.
     pub(crate) fn parse_literal(text: &str) -> Result<Self, Error> {
+        // The lock finds a place again by its spelling, so that must read back as the same place.
+        let place = Self::read(text)?;
+        if Self::read(&place.to_string()).is_ok_and(|again| again == place) {
+            return Ok(place);
+        }
+        Err(Error::Usage(format!("the place `{text}` can be read in two ways; end its step before the `\"` or `>`")))
+    }
+
+    fn read(text: &str) -> Result<Self, Error> {
         let refuse = |why: &str| Error::Usage(format!("the place `{text}` {why}"));
         let pieces = split(text);
         let (first, rest) =
@@ -128,8 +137,8 @@ impl Step {
             Some(("to", text)) => (Self::To, text),
             _ => (Self::Part, piece),
         };
-        let text = unquote(text.trim());
-        (!text.trim().is_empty()).then(|| make(text.to_owned()))
+        let text = unquote(text.trim()).trim();
+        (!text.is_empty()).then(|| make(text.to_owned()))
     }
 
     pub(crate) fn text(&self) -> &str {

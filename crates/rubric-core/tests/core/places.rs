@@ -1,4 +1,5 @@
 use insta::assert_snapshot;
+use proptest::prelude::*;
 use rubric_core::{Place, Tree};
 
 use crate::resolve;
@@ -92,6 +93,19 @@ fn a_missing_file_and_an_empty_glob_are_findings() {
 fn an_address_stays_inside_the_root() {
     for address in ["../a.md", "/a.md", "a/../../b.md", "", "a.md > "] {
         assert!(address.parse::<Place>().is_err(), "{address}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_place_prints_as_itself(pieces in prop::collection::vec(prop::sample::select(&["\"", " ", " > ", ">", "to:", "T"][..]), 1..8)) {
+        for text in [format!("a.md > {}", pieces.concat()), "a.md > \" \"Title\"".to_owned()] {
+            if let Ok(place) = text.parse::<Place>() {
+                prop_assert_eq!(place.to_string().parse::<Place>().ok(), Some(place));
+            }
+        }
     }
 }
 

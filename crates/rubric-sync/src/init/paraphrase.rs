@@ -61,7 +61,8 @@ fn by_headings(primary: &Passage, twin: &Passage, sections: Option<String>, tree
     let titled = subjects.len().saturating_sub(entry.pair.len());
     let is_most = titled >= lone_ours.min(lone_theirs) && 3 * titled >= lone_ours.max(lone_theirs) && titled > 0
         || subjects.len() > lone_ours + lone_theirs;
-    let needed = MIN_OVERLAP + CHANCE_OVERLAP * (shorter as f64 / LONG_SUBJECT).min(1.0);
+    let length = Features::subject(primary).len().min(Features::subject(twin).len());
+    let needed = MIN_OVERLAP + CHANCE_OVERLAP * (length as f64 / LONG_SUBJECT).min(1.0);
     let is_confirmed = shared >= MIN_SHARED && shared as f64 >= needed * shorter as f64;
     let score = 2 * subjects.len() as isize - (lone_ours + lone_theirs) as isize;
     (is_most && is_confirmed && (subjects.len() > 1 || lone_ours + lone_theirs == 0)).then_some((score, entry))

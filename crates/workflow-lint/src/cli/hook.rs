@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rubric_core::{CONFIG_PATH, Error, Format, Level, Report, Workspace};
+use rubric_core::{Error, Format, Level, Report, Workspace};
 use serde::Deserialize;
 
 use super::args::Shared;
 use super::{TOOL, output, schema_failure};
 use crate::lint::{Options, lint};
-use crate::workflow;
 
 /// Claude Code replaces 10,000 characters or more by a preview.
 const MOST_BYTES: usize = 9_000;
@@ -69,10 +68,9 @@ pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
 
 /// The edited file may be in another tree than the session, such as a worktree.
 fn root_for(edited: Option<&Path>, folder: &Path) -> PathBuf {
-    let is_root = |folder: &&Path| [CONFIG_PATH, workflow::PATH, ".git"].iter().any(|mark| folder.join(mark).exists());
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let above_file = edited.into_iter().flat_map(|path| path.ancestors().skip(1)).filter(|up| up.is_absolute());
-    above_file.chain(folder.ancestors()).find(is_root).unwrap_or(&folder).to_owned()
+    above_file.chain(folder.ancestors()).find(|up| Workspace::is_root(up)).unwrap_or(&folder).to_owned()
 }
 
 /// Keeps the first lines and the last.
