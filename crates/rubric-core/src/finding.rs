@@ -51,8 +51,7 @@ impl Finding {
         self
     }
 
-    /// Sets the address.
-    pub fn with_place(mut self, place: impl Into<String>) -> Self {
+    pub(crate) fn with_place(mut self, place: impl Into<String>) -> Self {
         self.place = Some(place.into());
         self
     }

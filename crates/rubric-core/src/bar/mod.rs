@@ -1,5 +1,6 @@
 //! The bar of a section: the facts of its live text that decide a verdict.
 
+mod agreement;
 mod change;
 mod lexer;
 mod numbers;
