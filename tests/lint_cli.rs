@@ -54,8 +54,37 @@ fn a_default_run_has_twins_pins_and_rules_and_a_flag_picks_one() {
     assert_eq!(repo.findings(&["--check-twins"]), ["error twin-bar a.md:1"]);
     assert_eq!(repo.findings(&["--check-seeds", "--check", "no-sudo"]), ["error no-sudo a.sh:1", "error seeds b.md:1"]);
     assert_eq!(repo.findings(&["--files", "b.md"]), ["error twin-bar a.md:1", "error seeds b.md:1"]);
-    assert_eq!(repo.findings(&["--files", "a.md", "gone.sh"]), ["error twin-bar a.md:1"]);
+    assert_eq!(repo.findings(&["--files", "a.md"]), ["error twin-bar a.md:1"]);
     assert_eq!(repo.findings(&["--files", CONFIG]).len(), 3);
+}
+
+#[test]
+fn a_path_that_nothing_misses_is_a_warning_and_may_start_at_the_root() {
+    let repo = repo();
+    assert_eq!(repo.findings(&["--files", "a.hs"]), ["warning check-skipped a.hs:1"]);
+    std::fs::remove_file(repo.path("b.md")).unwrap();
+    assert_eq!(repo.findings(&["--files", "b.md"]), ["error place-not-found b.md:1"]);
+
+    repo.write("a.sh", "sudo ls\n");
+    repo.write("docs/note.md", "");
+    let in_docs = || repo.command(&["--files", "a.sh"]).current_dir(repo.path("docs")).output().unwrap().status.code();
+    assert_eq!(in_docs(), Some(1));
+    repo.write("docs/a.sh", "ls\n");
+    assert_eq!(in_docs(), Some(0));
+}
+
+#[test]
+fn a_tool_that_is_lacking_and_denied_gets_both_remedies() {
+    let agent = "---\ntools: Read\ndisallowedTools: WebFetch\n---\nUse WebFetch.\n";
+    let said = Repo::with_config("", &[(".claude/agents/a.md", agent)]).run(&["--check-agent-tools"]).stderr;
+    assert!(said.contains("`tools:` lacks it and `disallowedTools:` denies it"), "{said}");
+}
+
+#[test]
+fn prove_warns_when_it_proves_nothing() {
+    let repo = Repo::with_config(&format!("levels.seeds = 'off'\n{ENTRIES}"), &[("a.md", PROMPT), ("b.md", PROMPT)]);
+    assert_eq!(repo.findings(&["prove", "seeds"]), [format!("warning check-skipped {CONFIG}:3")]);
+    assert_eq!(repo.findings(&["prove"]), [format!("warning check-skipped {CONFIG}:1")]);
 }
 
 #[test]

@@ -25,6 +25,26 @@ fn a_pattern_is_matched_by_line_by_shell_line_or_by_syntax() {
 }
 
 #[test]
+fn python_wildcards_stand_for_nodes_arguments_and_attributes() {
+    let matches = |query: &str, code: &str| {
+        let config = rule(&format!("in = 'a.py'\nby = 'python'\nper = 'match'\nforbid = '{query}'"));
+        let findings = Repo::with_config(&config, &[("a.py", code)]).findings(&[]);
+        assert!(findings.iter().all(|finding| finding.starts_with("error own")), "{findings:?}");
+        findings.len()
+    };
+    for (query, found, passed) in [
+        ("torch.load($$$)", "torch.load(f for f in x); ((torch).load()); [*torch.load(a, b)]", "a.torch.load()"),
+        ("f($A)", "f(x for x in y); f((a),); f( # c\n a)", "f(); f(a, b)"),
+        ("f($$$, shell=True, $$$)", "f(shell=True); f(a, shell=True); f(a, shell=True, b=1)", "f(shell=False)"),
+        ("$A == $A", "a == a; f( 1 ) == f(1); (b) == b", "a == b; 'a\\n' == 'b\\n'"),
+        ("os.$$$.join()", "os.join(); os.path.join(); (os.a).b.join()", "os.f().join(); os.join(x for x in y)"),
+        ("def run($$$): $$$", "def run(): 0\nasync def run(a): 0\ndef run(a, b) :\n  1\n  2", "def runs(): 0"),
+    ] {
+        assert_eq!((matches(query, found), matches(query, passed)), (3, 0), "{query}");
+    }
+}
+
+#[test]
 fn a_reference_leads_to_a_file_a_heading_or_a_yaml_value() {
     let repo = Repo::with_config(
         &[
@@ -37,7 +57,7 @@ fn a_reference_leads_to_a_file_a_heading_or_a_yaml_value() {
         &[
             ("a.md", "file b.md\nfile c.md\nfile ../../x\n§ Step 12\n§ Step 1\npool large\npool lage\n"),
             ("docs/b.md", "## Step 12: Launch\n"),
-            ("c.yaml", "pools: [{name: small}, {name: large}]\n"),
+            ("c.yaml", "pools: [{name: small, size: !Ref n}, {name: large}]\n"),
         ],
     );
     assert_snapshot!(repo.run(&[]));
@@ -96,6 +116,19 @@ fn a_check_that_cannot_fail_says_so() {
 }
 
 #[test]
+fn adjusting_a_pack_that_is_not_in_use_says_so() {
+    let settings = "settings.agent-model-pins.extend-allow = ['x']";
+    let repo = Repo::new(&[(CONFIG, &format!("version = 1\n{settings}\n"))]);
+    assert_eq!(repo.findings(&[]), [format!("warning check-skipped {CONFIG}:2")]);
+    assert!(repo.run(&[]).stderr.contains("add \"research-workflow\" to `extends`"));
+    assert_eq!(repo.findings(&["--check-agent-model-pins"]), [""; 0]);
+    let warnings = |entries: &str| Repo::with_config(entries, &[]).findings(&[]).len();
+    assert_eq!(warnings("levels = { compute-shape-review-lens = 'off', grep-qv = 'warning' }"), 1);
+    assert_eq!(warnings(&format!("{settings}\nsettings.agent-model-pins.default = true")), 0);
+    assert_eq!(warnings(&format!("{settings}\nbundles.models = ['agent-model-pins']")), 0);
+}
+
+#[test]
 fn a_config_adjusts_or_replaces_what_a_pack_brings() {
     let pack = format!("version = 1\n{NO_SUDO}");
     let repo = Repo::with_config("", &[("team.toml", &pack), ("a.sh", "sudo x\ndoas y\n")]);
@@ -136,6 +169,43 @@ fn a_baseline_entry_excuses_one_finding_wherever_it_moves() {
 
     repo.run(&["--update-baseline", "--files", "b.sh"]);
     assert_eq!(repo.findings(&[]), ["error no-sudo a.sh:2"]);
+}
+
+#[test]
+fn a_baseline_entry_outlasts_a_file_that_cannot_be_checked() {
+    let config = rule("in = '*.py'\nforbid = 'eval($$$)'\nby = 'python'") + &NO_SUDO.replace("*.sh", "*.py");
+    let code = "eval('sudo x')\n";
+    let repo = Repo::with_config(&config, &[("a.py", code), ("b.py", code)]);
+    repo.run(&["--update-baseline"]);
+    let recorded = repo.read(BASELINE);
+    repo.write("a.py", format!("{code}def (\n"));
+    repo.write("b.py", b"\xe9\n");
+    assert_eq!(repo.findings(&[]), ["warning unparseable-file a.py:2", "error unreadable-file b.py:1"]);
+    repo.run(&["--update-baseline"]);
+    assert_eq!(repo.read(BASELINE), recorded);
+}
+
+#[test]
+fn one_update_serves_each_flag_and_says_what_it_cannot_hold() {
+    let files = [(WORKFLOW, "version: 1\n"), (".claude/agents/a.md", "Use AskUserQuestion on !`date`.\n")];
+    let repo = Repo::new(&files);
+    assert_eq!(repo.findings(&["--check-asks"]).len(), 2);
+    let said = repo.run(&["--update-baseline"]).stderr;
+    assert!(said.lines().any(|line| line.starts_with("Pins,") && line.contains("`levels")), "{said}");
+    assert_eq!(repo.findings(&["--check-asks", "--check-references"]), [""; 0]);
+    assert_eq!(repo.findings(&["--check-skill-bang-backtick"]), ["error skill-bang-backtick .claude/agents/a.md:1"]);
+    assert!(!repo.run(&[]).stderr.contains("stale-baseline"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_guard_that_checks_no_recipe_is_never_excused() {
+    let script = "scripts/guard_repo_root_branch.sh";
+    for files in [&[(script, "exit 0\n")][..], &[]] {
+        let repo = Repo::with_config("", files);
+        let said = repo.run(&["--check-git-recipes-root-guard", "--update-baseline"]);
+        assert!(said.code == 1 && !said.stderr.contains("waive") && !repo.path(BASELINE).exists(), "{said}");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! An entry holds no line number, so it follows its finding, and it excuses exactly one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rubric_core::{Error, Finding, Level, Location, Tree, parse_toml};
 use serde::{Deserialize, Serialize};
@@ -114,8 +114,12 @@ impl Baseline {
         has_run: impl Fn(&Entry) -> bool,
         tree: &Tree,
     ) -> Result<(String, usize), Error> {
-        let kept = self.entries.iter().map(|(entry, _)| entry).filter(|entry| !has_run(entry));
-        let mut finding: Vec<Entry> = kept.cloned().chain(entries_of(hits, tree)).collect();
+        let found = entries_of(hits, tree);
+        // A file that one rule skipped may still have been checked by another.
+        let renewed: HashSet<_> = found.iter().map(Entry::key).collect();
+        let old = self.entries.iter().map(|(entry, _)| entry);
+        let kept = old.filter(|entry| !has_run(entry) && !renewed.contains(&entry.key()));
+        let mut finding: Vec<Entry> = kept.chain(&found).cloned().collect();
         finding.sort();
         let count = finding.len();
         let body = toml::to_string(&BaselineFile { version: VERSION, finding })

@@ -83,8 +83,13 @@ impl Hit {
     }
 
     pub(crate) fn notice(&mut self) -> &mut Self {
+        self.stops_rule().warning()
+    }
+
+    /// The rule could check nothing, so excusing this would switch it off.
+    pub(crate) fn stops_rule(&mut self) -> &mut Self {
         self.is_notice = true;
-        self.warning()
+        self
     }
 
     pub(crate) fn subject(&mut self, subject: impl Into<String>) -> &mut Self {

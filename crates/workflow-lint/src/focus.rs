@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rubric_core::{EntryKind, Error, Finding, Workspace};
+use rubric_core::{EntryKind, Error, Finding, Level, Location, Workspace};
 
 use crate::config::Check;
 use crate::files::Globs;
+use crate::notices::CHECK_SKIPPED;
 
 /// Paths from the root.
 pub(crate) struct Focus {
@@ -16,15 +17,15 @@ pub(crate) struct Focus {
 }
 
 impl Focus {
-    /// A path starts at the current folder or, if that is outside the root, at the root.
+    /// A path starts at the current folder or, if that is outside the root or only the root has the path, at the root.
     pub(crate) fn new(paths: &[PathBuf], workspace: &Workspace) -> Result<Self, Error> {
         let is_inside = workspace.relative(Path::new(".")).is_some();
         let mut files = BTreeSet::new();
         for path in paths {
-            let from_root = || workspace.relative(&workspace.root().join(path)).filter(|_| !is_inside);
-            let relative = workspace
-                .relative(path)
-                .or_else(from_root)
+            let (from_here, from_root) = (workspace.relative(path), workspace.relative(&workspace.root().join(path)));
+            let existing = from_here.iter().chain(&from_root).find(|path| workspace.tree().kind(path).is_some());
+            let relative = (existing.cloned().or(from_here))
+                .or(from_root.filter(|_| !is_inside))
                 .ok_or_else(|| Error::Usage(format!("--files: {} is outside the root", path.display())))?;
             if workspace.tree().kind(&relative) == Some(EntryKind::Folder) {
                 let glob = format!("{}/**", globset::escape(&relative));
@@ -49,6 +50,21 @@ impl Focus {
         let related = finding.related.iter().map(|related| &related.location);
         let held_gone_file = |folder: &str| self.gone.iter().any(|path| Path::new(path).starts_with(folder));
         related.chain([&finding.location]).any(|at| self.contains(&at.path) || held_gone_file(&at.path))
+    }
+
+    /// A warning for each path that does not exist, and that no finding is about. It may be misspelt.
+    pub(crate) fn unknown<'a>(&self, findings: impl Iterator<Item = &'a Finding>) -> Vec<Finding> {
+        let places =
+            findings.flat_map(|finding| finding.related.iter().map(|r| &r.location).chain([&finding.location]));
+        let known: BTreeSet<&Path> = places.map(|at| Path::new(&at.path)).collect();
+        let is_unknown = |path: &&String| !Path::new(path).ancestors().any(|up| known.contains(up));
+        let warning = |path: &String| {
+            let message = "`--files` names this path, but it does not exist and no check of this run misses it";
+            Finding::new(CHECK_SKIPPED, Location::new(path, 1), message)
+                .with_level(Level::Warning)
+                .with_help("correct the path, unless the file was deleted")
+        };
+        self.gone.iter().filter(is_unknown).map(warning).collect()
     }
 
     /// The files that are in the check's `in`.

@@ -1,7 +1,7 @@
 //! One run of the gate: twins and pins through the library, then rules, waivers and the baseline.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rubric_core::{Error, Finding, LOCK_PATH, Level, Request, Tree, Workspace};
 
@@ -50,7 +50,7 @@ pub(crate) fn lint(workspace: &Workspace, options: &Options) -> Result<Linted, E
     let selection = Selection::new(&catalog, &ids)?;
     let run = Run::new(workspace, &catalog, options)?;
 
-    let mut checks = selection.rules()?;
+    let mut checks = selection.rules(options.update_baseline)?;
     checks.retain(|check| check.level == Level::Error || !options.errors_only);
     checks.retain(|check| run.focus.as_ref().is_none_or(|focus| focus.needs(check, run.file.path(), &run.globs)));
     let reasons = catalog.reasons();
@@ -62,6 +62,8 @@ pub(crate) fn lint(workspace: &Workspace, options: &Options) -> Result<Linted, E
     let mut findings = run.twins_and_pins(&selection)?;
     let (mut by_rules, recorded) = run.rules(&checks, &workflow)?;
     by_rules.extend(selection.idle(&workspace.config_path()));
+    by_rules
+        .extend(run.focus.iter().flat_map(|focus| focus.unknown(findings.iter().chain(&by_rules))).collect::<Vec<_>>());
     findings.extend(by_rules.into_iter().filter_map(|finding| notices::at_its_level(finding, &catalog.config)));
     Ok(Linted { findings, reasons, is_schema_failure: false, recorded })
 }
@@ -132,7 +134,17 @@ impl<'a> Run<'a> {
         let skipped: HashSet<String> = hits.iter().filter(|h| h.is_notice).map(|h| h.finding.rule.clone()).collect();
         let is_recordable = |id: &str| !skipped.contains(id) && checks.iter().any(|c| c.id() == id && !c.is_pinned);
         let is_in_focus = |path: &str| self.focus.as_ref().is_none_or(|focus| focus.contains(path));
-        let has_run = |entry: &Entry| is_recordable(&entry.rule) && is_in_focus(&entry.path);
+        // Such a hit tells that a file or folder could not be read or parsed.
+        let is_lapse = |hit: &&Hit| checks.iter().all(|check| check.id() != hit.finding.rule);
+        let unread: Vec<String> = hits.iter().filter(is_lapse).map(|hit| hit.path().to_owned()).collect();
+        let reads_unread = |check: &&Check| {
+            unread.iter().any(|path| check.rule.reads().iter().any(|glob| self.globs.is_match(glob, path)))
+        };
+        let hindered: HashSet<&str> = checks.iter().filter(reads_unread).map(Check::id).collect();
+        let has_run = |entry: &Entry| {
+            let is_unread = unread.iter().any(|path| Path::new(&entry.path).starts_with(path));
+            is_recordable(&entry.rule) && is_in_focus(&entry.path) && !is_unread && !hindered.contains(&*entry.rule)
+        };
         let (mut hits, fixed): (Vec<Hit>, Vec<Hit>) = hits.into_iter().partition(|h| is_recordable(&h.finding.rule));
 
         let (baseline, mut recorded) = (Baseline::load(tree)?, None);

@@ -10,7 +10,10 @@ pub(crate) const UNUSED_WAIVER: &str = "unused-waiver";
 pub(crate) const WORKFLOW_SCHEMA: &str = "workflow-schema";
 
 const ENGINE_RULES: &[(&str, &str)] = &[
-    (CHECK_SKIPPED, "A check that was asked for is turned off, or has no file to look at, so it cannot fail."),
+    (
+        CHECK_SKIPPED,
+        "A check that was asked for or adjusted is turned off, is in a pack that is not in use, or has no file to look at, so it cannot fail.",
+    ),
     (LIMIT_EXCEEDED, "A file goes past a limit on regex backtracking or Python nesting, so a rule could not check it."),
     (STALE_BASELINE, "A baseline entry excuses nothing today, and would hide the finding if it came back."),
     (UNPARSEABLE_FILE, "A file that a rule needs as Python syntax does not parse, so that rule skipped it."),

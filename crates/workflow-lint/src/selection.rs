@@ -37,17 +37,23 @@ impl<'a> Selection<'a> {
         pins.map(|(id, _)| id.clone()).collect()
     }
 
-    /// The rules that are not off, each at its level.
-    pub(crate) fn rules(&self) -> Result<Vec<Check<'a>>, Error> {
+    /// The rules that are not off, each at its level. A baseline also serves runs with a `--check` flag,
+    /// so with no flag it covers the rules that a default run leaves out.
+    pub(crate) fn rules(&self, for_baseline: bool) -> Result<Vec<Check<'a>>, Error> {
         let mut checks = Vec::new();
-        for entry in self.catalog.rules.iter().filter(|rule| self.includes(rule.id(), rule.is_default())) {
+        let is_wanted = |rule: &RuleEntry| rule.is_default() || (for_baseline && rule.is_in_use);
+        for entry in self.catalog.rules.iter().filter(|rule| self.includes(rule.id(), is_wanted(rule))) {
             let check = RuleEntry::build(entry)?;
+            if check.is_pinned && !self.includes(entry.id(), entry.is_default()) {
+                continue;
+            }
             checks.extend(self.catalog.config.level(entry.id(), check.level).map(|level| Check { level, ..check }));
         }
         Ok(checks)
     }
 
-    /// A warning for each check that was asked for by name, and cannot fail.
+    /// A warning for each check that was asked for by name and cannot fail or, in a default run,
+    /// for each pack that the config adjusts but does not use.
     pub(crate) fn idle(&self, config_path: &str) -> Vec<Finding> {
         let Catalog { config, level_lines, .. } = self.catalog;
         let fault = |id: &str| match level_lines.get(id) {
@@ -59,7 +65,12 @@ impl<'a> Selection<'a> {
             }
             _ => None,
         };
-        let faults = self.named.iter().flatten().filter_map(|id| fault(id));
+        let unused = |(pack, (id, at)): (&&str, &(String, Location))| {
+            let remedy = format!("add \"{pack}\" to `extends`");
+            (at.clone(), format!("`{id}` is set here, but its pack is not in use, so it does not run: {remedy}"))
+        };
+        let unused_packs = self.catalog.unused_packs.iter().filter(|_| self.named.is_none()).map(unused);
+        let faults = self.named.iter().flatten().filter_map(|id| fault(id)).chain(unused_packs);
         faults.map(|(at, message)| Finding::new(CHECK_SKIPPED, at, message).with_level(Level::Warning)).collect()
     }
 

@@ -77,7 +77,9 @@ impl Waiver {
                 .try_rfold(&text[line.start..at], |head, piece| head.trim_end().strip_suffix(piece))?;
             let rest = text.get(at + longest.len()..line.end)?;
             let rest = after.split_whitespace().try_fold(rest, |rest, piece| rest.trim_start().strip_prefix(piece))?;
-            if form.ends_with(is_word_char)
+            let counts_anywhere = matches!(covers, Reach::File) && !form.contains(' ');
+            if !counts_anywhere
+                && form.ends_with(is_word_char)
                 && rest.starts_with(|c| is_word_char(c) || c == '-')
                 && !rest.starts_with("--")
             {
@@ -90,7 +92,7 @@ impl Waiver {
                 Reach::Next => number..=number + lines_to_next(&text[line.end..], |_| false),
                 Reach::File => 0..=usize::MAX,
             };
-            let short_of = (reason_in(rest).chars().count() < *reason).then_some(*reason);
+            let short_of = (reason_length(rest, form.starts_with('#')) < *reason).then_some(*reason);
             Some(Comment { span: line.start + head.len()..line.end, lines, short_of })
         };
         offsets(text, longest).filter_map(comment).collect()
@@ -116,15 +118,20 @@ pub(crate) fn general_comments(text: &str) -> Vec<(&str, Comment)> {
         // After code it speaks of its own line. Alone it speaks of the next, below any other waivers.
         let is_waiver = |line: &str| line.contains(GENERAL_MARK) && COMMENT_OPENERS.iter().any(|o| line.starts_with(o));
         let below = if code.trim().is_empty() { lines_to_next(&text[line.end..], is_waiver) } else { 0 };
-        let short_of = reason_in(rest).is_empty().then_some(1);
+        let short_of = (reason_length(rest, false) == 0).then_some(1);
         Some((id, Comment { span: line.start + code.len()..line.end, lines: number..=number + below, short_of }))
     };
     offsets(text, GENERAL_MARK).filter_map(comment).collect()
 }
 
-fn reason_in(rest_of_line: &str) -> &str {
-    let reason = rest_of_line.split("-->").next().unwrap_or_default().trim_end().trim_end_matches("*/");
-    reason.trim_start_matches([':', ' ']).trim_matches(|c: char| c.is_whitespace() || c == '`')
+/// Backticks count, but are no reason by themselves: they may just close a quoted waiver.
+fn reason_length(rest_of_line: &str, runs_to_line_end: bool) -> usize {
+    let closed = rest_of_line.split("-->").next().unwrap_or_default().trim_end().trim_end_matches("*/");
+    let text = |part| str::trim_start_matches(part, [':', ' ']).trim();
+    if text(closed).chars().all(|c| c.is_whitespace() || c == '`') {
+        return 0;
+    }
+    text(if runs_to_line_end { rest_of_line } else { closed }).chars().count()
 }
 
 /// How far below the next line is that is neither blank nor skipped. `rest` starts at a line end.

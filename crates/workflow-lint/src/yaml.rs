@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Tag};
 
 const NESTING_LIMIT: usize = 100;
 /// Counts an aliased value each time it is used.
@@ -52,7 +52,14 @@ struct Open {
     items: Vec<Rc<Node>>,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Rc<Node>, YamlError> {
+/// The tags, such as `!Ref`, that a file may use.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tags {
+    Any,
+    Standard,
+}
+
+pub(crate) fn parse(text: &str, tags: Tags) -> Result<Rc<Node>, YamlError> {
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, Rc<Node>> = HashMap::new();
     let mut root = None;
@@ -61,6 +68,17 @@ pub(crate) fn parse(text: &str) -> Result<Rc<Node>, YamlError> {
         let line = span.start.line();
         let refuse = |cause: String| YamlError { line, cause };
         let too_deep = || refuse(format!("values nest past the limit of {NESTING_LIMIT} levels"));
+        if let Event::Scalar { tag: Some(tag), .. }
+        | Event::SequenceStart { tag: Some(tag), .. }
+        | Event::MappingStart { tag: Some(tag), .. } = &event
+            && tags == Tags::Standard
+            && !is_standard(tag)
+        {
+            let name = format!("{}{}", tag.original_handle(), tag.suffix());
+            return Err(refuse(format!(
+                "`{name}` is read as a tag, and there is no such tag: put the value in quotes"
+            )));
+        }
         let is_map = matches!(event, Event::MappingStart { .. });
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
@@ -129,6 +147,19 @@ impl Node {
         }
     }
 
+    /// The value of a whole number without quotes, in any base of YAML 1.1.
+    pub(crate) fn integer(&self) -> Option<i64> {
+        let Value::Scalar(text, Scalar::Number) = &self.value else { return None };
+        let digits = text.trim_start_matches(['+', '-']).replace('_', "");
+        let size = match digits.split_at_checked(2) {
+            Some(("0x", digits)) => i64::from_str_radix(digits, 16).ok(),
+            Some(("0b", digits)) => i64::from_str_radix(digits, 2).ok(),
+            _ if digits.starts_with('0') => i64::from_str_radix(&digits, 8).ok(),
+            _ => digits.split(':').try_fold(0_i64, |sum, part| sum.checked_mul(60)?.checked_add(part.parse().ok()?)),
+        };
+        size.map(|size| if text.starts_with('-') { -size } else { size })
+    }
+
     /// Empty unless this is a list.
     pub(crate) fn items(&self) -> &[Rc<Node>] {
         if let Value::List(items) = &self.value { items } else { &[] }
@@ -158,6 +189,13 @@ impl Node {
     fn entries(&self) -> &[(Rc<Node>, Rc<Node>)] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
+}
+
+fn is_standard(tag: &Tag) -> bool {
+    let more = ["binary", "merge", "omap", "pairs", "set", "timestamp"];
+    tag.core_suffix().is_some()
+        || tag.suffix_in_namespace("tag:yaml.org,2002:").is_some_and(|name| more.contains(&&*name))
+        || [tag.handle(), tag.suffix()].concat() == "!"
 }
 
 fn map_of(keys_and_values: &[Rc<Node>]) -> Value {

@@ -73,10 +73,10 @@ pub(super) struct LintArgs {
     /// Run only this pin, rule or bundle, or `twins`; also written --check-ID
     #[arg(long = "check", value_name = "ID")]
     checks: Vec<String>,
-    /// Keep to findings in or about these files or folders
+    /// Keep to findings in or about these files or folders, from the current folder or else from the root
     #[arg(long, value_name = "PATH", num_args = 1..)]
     files: Vec<PathBuf>,
-    /// Record today's rule findings in .claude/rubric.baseline
+    /// Record today's rule findings in .claude/rubric.baseline, even of rules that need a --check flag
     #[arg(long)]
     update_baseline: bool,
     /// Use this file in place of .claude/workflow.yaml

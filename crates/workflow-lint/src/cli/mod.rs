@@ -9,15 +9,18 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, CommandFactory};
-use rubric_core::{Error, Finding, Format, Report, Workspace, printable};
+use rubric_core::{Error, Finding, Format, Level, Location, Report, Workspace, printable};
 
 use self::args::{Cli, Command, LintArgs, Shared};
 use crate::config::{Catalog, Wishes};
 use crate::lint::{Linted, Options, lint};
+use crate::selection::Selection;
 use crate::text::suggestion;
 use crate::{baseline, notices, reference};
 
 const TOOL: &str = "workflow-lint";
+const NOT_RECORDED: &str = "Pins, pinned rules, twins and checks that could not run cannot be baselined: \
+    fix what is left, or switch a check off with `levels = { ID = \"off\" }` in the config.\n";
 
 pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
     let (outcome, is_hook) = match Cli::read(&arguments) {
@@ -67,6 +70,9 @@ fn check(workspace: &Workspace, options: &Options, format: Format) -> Result<Exi
     }
     if let Some(count) = recorded {
         output::say(&format!("The baseline, {}, now holds {count} finding(s).\n", baseline::PATH));
+        if findings.iter().any(|finding| finding.level == Level::Error) {
+            output::say(NOT_RECORDED);
+        }
     }
     Ok(Report::new(TOOL, findings).with_reasons(reasons).print(format, workspace.tree()))
 }
@@ -86,9 +92,15 @@ fn prove(workspace: &Workspace, ids: &[String], shared: &Shared) -> Result<ExitC
         return Err(Error::Usage(format!("`{id}` is not a pin{hint}; `workflow-lint rules` lists them")));
     }
     let reasons = catalog.reasons();
+    let mut idle = Selection::new(&catalog, ids)?.idle(&workspace.config_path());
     let config = catalog.into_config(ids);
     let proof = rubric_core::prove(&config, workspace.tree());
-    let findings = proof.findings.into_iter().filter_map(|finding| notices::at_its_level(finding, &config));
+    if proof.mutants == 0 && proof.findings.is_empty() && idle.is_empty() {
+        let (at, message) =
+            (Location::new(workspace.config_path(), 1), "no pin in use has a token to damage, so nothing was proved");
+        idle.push(Finding::new(notices::CHECK_SKIPPED, at, message).with_level(Level::Warning));
+    }
+    let findings = proof.findings.into_iter().chain(idle).filter_map(|finding| notices::at_its_level(finding, &config));
     let code = Report::new(TOOL, findings.collect()).with_reasons(reasons).print(shared.format(), workspace.tree());
     output::say(&format!("{} of {} mutants caught\n", proof.caught, proof.mutants));
     Ok(code)

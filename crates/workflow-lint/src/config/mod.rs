@@ -28,6 +28,8 @@ pub(crate) struct Catalog {
     pub(crate) bundles: BTreeMap<String, Vec<String>>,
     /// The built-in packs that a run with no `--check` flag includes.
     pub(crate) packs_in_use: Vec<&'static str>,
+    /// Each other pack whose rules or pins the config adjusts, with one such id and its line.
+    pub(crate) unused_packs: BTreeMap<&'static str, (String, Location)>,
     /// The config and the packs that were read from the tree.
     pub(crate) paths: Vec<String>,
     /// The line of each key of `levels`.
@@ -109,6 +111,7 @@ impl Catalog {
             pins: BTreeMap::new(),
             bundles: BTreeMap::new(),
             packs_in_use: in_use.iter().map(|pack| pack.name).collect(),
+            unused_packs: BTreeMap::new(),
             level_lines: own.iter().flat_map(|layer| layer.levels.clone()).collect(),
         };
         // What is added first stays, so the config comes first.
@@ -127,6 +130,7 @@ impl Catalog {
         }
         catalog.config.retain_pins(|id| catalog.pins.contains_key(id));
         own.iter().try_for_each(|layer| catalog.check_ids_in(layer))?;
+        catalog.unused_packs = catalog.unused_packs_in(&own);
         own.into_iter().try_for_each(|layer| catalog.apply_settings(layer))?;
         Ok(catalog)
     }
@@ -195,6 +199,22 @@ impl Catalog {
             }
             require(&name.0, &rules, "a rule")
         })
+    }
+
+    /// A check that a bundle names, or whose `default` is set, is meant to run without its pack.
+    fn unused_packs_in(&self, own: &[Layer]) -> BTreeMap<&'static str, (String, Location)> {
+        let settings = || own.iter().flat_map(|layer| &layer.settings);
+        let bundles: Vec<String> = own.iter().flat_map(|layer| &layer.bundles).map(|((id, _), _)| id.clone()).collect();
+        let mut meant = self.expand(&bundles);
+        let placed = settings().filter(|(_, keys)| keys.iter().any(|key| key.name == "default"));
+        meant.extend(placed.map(|((id, _), _)| short_id(id)));
+        let unused_pack = |id: &str| {
+            let of_rule = self.rules.iter().find(|rule| rule.id() == id).and_then(|rule| rule.pack);
+            let pack = of_rule.or_else(|| self.pins.get(id)?.pack);
+            pack.filter(|pack| !self.packs_in_use.contains(pack) && !meant.contains(id))
+        };
+        let adjusted = own.iter().flat_map(|layer| &layer.levels).chain(settings().map(|(name, _)| name));
+        adjusted.rev().filter_map(|name| Some((unused_pack(short_id(&name.0))?, name.clone()))).collect()
     }
 
     fn apply_settings(&mut self, layer: Layer) -> Result<(), Error> {

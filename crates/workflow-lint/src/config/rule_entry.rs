@@ -21,7 +21,7 @@ pub(crate) struct RuleEntry {
     /// The built-in pack that it comes from.
     pub(crate) pack: Option<&'static str>,
     /// Whether a run with no `--check` flag includes it, unless its `default` says otherwise.
-    pub(super) is_in_use: bool,
+    pub(crate) is_in_use: bool,
 }
 
 /// The keys that every rule has.

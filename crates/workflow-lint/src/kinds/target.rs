@@ -162,7 +162,7 @@ fn split_address(address: &str) -> (&str, &str) {
 
 fn yaml_names(path: &str, keys: &str, tree: &Tree) -> Result<BTreeSet<String>, String> {
     let file = tree.file(path).map_err(|error| error.to_string())?;
-    let root = yaml::parse(file.text()).map_err(|error| format!("line {}: {error}", error.line))?;
+    let root = yaml::parse(file.text(), yaml::Tags::Any).map_err(|error| format!("line {}: {error}", error.line))?;
     let names = root.select(keys).into_iter().flat_map(|node| node.keys().chain(node.text()));
     Ok(names.map(str::to_owned).collect())
 }

@@ -1,7 +1,11 @@
 //! The one Python parser. Rules reach nodes from the words they look for, not by walking the tree.
 
+mod matcher;
 mod nodes;
 mod query;
+mod stand_in;
+
+use std::sync::Arc;
 
 use ast_grep_core::matcher::PatternBuilder;
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc, TSLanguage};
@@ -30,7 +34,24 @@ pub(crate) enum ParseError {
 
 impl Module {
     pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
-        let ast = AstGrep::try_new(text, Python).map_err(|_| ParseError::Syntax { offset: 0 })?;
+        let first = Self::parse_as(text, text, Python::default());
+        let Err(ParseError::Syntax { offset }) = first else { return first };
+        let stand_in = stand_in::of(text);
+        let joins = text::offsets(text, "\n").filter(|&at| stand_in.as_bytes().get(at) == Some(&b' ')).collect();
+        Self::parse_as(text, &stand_in, Python { joins }).map_err(|error| match error {
+            // The first error may have been the grammar's.
+            ParseError::Syntax { offset: second } => {
+                ParseError::Syntax { offset: text.floor_char_boundary(offset.max(second)) }
+            }
+            too_deep => too_deep,
+        })
+    }
+
+    /// The nodes have the shape of `stand_in`, and the words of `text`.
+    fn parse_as(text: &str, stand_in: &str, python: Python) -> Result<Self, ParseError> {
+        let mut document = StrDoc::try_new(stand_in, python).map_err(|_| ParseError::Syntax { offset: 0 })?;
+        text.clone_into(&mut document.src);
+        let ast = AstGrep::doc(document);
         let mut pending = vec![(ast.root().get_inner_node(), 0)];
         while let Some((node, depth)) = pending.pop() {
             let offset = node.start_byte();
@@ -52,11 +73,6 @@ impl Module {
 
     pub(crate) fn root(&self) -> Node<'_> {
         self.ast.root()
-    }
-
-    /// The smallest node around each occurrence of `part`.
-    pub(crate) fn nodes_holding(&self, part: &str) -> Vec<Node<'_>> {
-        self.nodes_at(text::offsets(self.ast.source(), part), part.len())
     }
 
     /// Each identifier or keyword spelled `word`. Strings and comments hold none.
@@ -85,8 +101,11 @@ impl Module {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Python;
+#[derive(Clone, Default)]
+pub(crate) struct Python {
+    /// The offsets of the line ends that the parser saw as spaces.
+    joins: Arc<[usize]>,
+}
 
 impl Language for Python {
     // `$` cannot be part of a Python name, so a query's wildcards are parsed with this letter.
@@ -108,7 +127,7 @@ impl Language for Python {
     }
 
     fn build_pattern(&self, builder: &PatternBuilder) -> Result<Pattern, PatternError> {
-        builder.build(|source| StrDoc::try_new(source, Python))
+        builder.build(|source| StrDoc::try_new(source, self.clone()))
     }
 }
 

@@ -8,13 +8,15 @@ pub(crate) trait NodeExt<'a> {
     fn line(&self) -> usize;
     /// The parent, if it is of this kind and holds this node in this field.
     fn as_field(&self, kind: &str, field: &str) -> Option<Node<'a>>;
+    /// What a pair of parentheses holds. Also what follows the star of `[*a.b()]`, which the grammar binds to `a`.
+    fn unwrapped(&self) -> Option<Node<'a>>;
     /// The expression inside any parentheses.
     fn bare(&self) -> Node<'a>;
     /// The name, if this is a plain variable.
     fn variable(&self) -> Option<String>;
-    /// The text of a string, without an f-string's fields. Escapes stay as written.
+    /// The text of a string that is not bytes, with `{}` for an f-string's fields. Escapes stay as written.
     fn string_text(&self) -> Option<String>;
-    /// The text of a string that has no fields.
+    /// The text of a string that is neither bytes nor an f-string.
     fn string_literal(&self) -> Option<String>;
     /// Whether an identifier is part of an expression, and not of an import or a signature.
     fn is_use(&self) -> bool;
@@ -30,7 +32,8 @@ impl<'a> NodeExt<'a> for Node<'a> {
     }
 
     fn line(&self) -> usize {
-        self.start_pos().line() + 1
+        let start = self.range().start;
+        self.start_pos().line() + 1 + self.lang().joins.partition_point(|&join| join < start)
     }
 
     fn as_field(&self, kind: &str, field: &str) -> Option<Node<'a>> {
@@ -38,10 +41,17 @@ impl<'a> NodeExt<'a> for Node<'a> {
         (parent.field(field)?.node_id() == self.node_id()).then_some(parent)
     }
 
+    fn unwrapped(&self) -> Option<Node<'a>> {
+        let operands =
+            [("call", "function"), ("attribute", "object"), ("subscript", "value"), ("binary_operator", "left")];
+        let is_stray_star =
+            || self.is("list_splat") && operands.iter().any(|(kind, field)| self.as_field(kind, field).is_some());
+        (self.is("parenthesized_expression") || is_stray_star()).then(|| parts(self).into_iter().next())?
+    }
+
     fn bare(&self) -> Node<'a> {
         let mut node = self.clone();
-        while node.is("parenthesized_expression") {
-            let Some(inner) = parts(&node).into_iter().next() else { break };
+        while let Some(inner) = node.unwrapped() {
             node = inner;
         }
         node
@@ -59,12 +69,18 @@ impl<'a> NodeExt<'a> for Node<'a> {
             "concatenated_string" => parts(&node),
             _ => return None,
         };
-        let contents = strings.iter().flat_map(parts).filter(|part| part.is("string_content"));
-        Some(contents.map(|content| content.text()).collect())
+        let piece = |part: Node| match &*part.kind() {
+            "string_start" if part.text().contains(['b', 'B']) => None,
+            "string_content" => Some(part.text().into_owned()),
+            "interpolation" => Some("{}".to_owned()),
+            _ => Some(String::new()),
+        };
+        strings.iter().flat_map(parts).map(piece).collect()
     }
 
     fn string_literal(&self) -> Option<String> {
-        self.string_text().filter(|_| !self.dfs().any(|node| node.is("interpolation")))
+        let opens_fields = |node: Node| node.is("string_start") && node.text().contains(['f', 'F', 't', 'T']);
+        self.string_text().filter(|_| !self.dfs().any(opens_fields))
     }
 
     fn is_use(&self) -> bool {
@@ -121,8 +137,11 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn named_by(identifier: &Node<'a>) -> Option<Self> {
-        let callee = identifier.as_field("attribute", "attribute");
-        Self::of(&callee.as_ref().unwrap_or(identifier).as_field("call", "function")?)
+        let mut callee = identifier.as_field("attribute", "attribute").unwrap_or_else(|| identifier.clone());
+        while let Some(wrapper) = callee.parent().filter(|parent| parent.unwrapped().is_some()) {
+            callee = wrapper;
+        }
+        Self::of(&callee.as_field("call", "function")?)
     }
 
     pub(crate) fn positional(&self) -> Vec<Node<'a>> {
@@ -136,6 +155,14 @@ impl<'a> Call<'a> {
             argument.is("keyword_argument") && argument.field("name").is_some_and(|key| key.text() == name)
         };
         self.arguments().into_iter().find(is_named)?.field("value").map(|value| value.bare())
+    }
+
+    /// The value of each argument, with or without a keyword.
+    pub(crate) fn values(&self) -> Vec<Node<'a>> {
+        let value = |argument: Node<'a>| {
+            argument.field("value").filter(|_| argument.is("keyword_argument")).unwrap_or(argument)
+        };
+        self.arguments().into_iter().map(value).collect()
     }
 
     fn arguments(&self) -> Vec<Node<'a>> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ast_grep_core::Pattern;
 
+use super::matcher::{Attempt, kind_of};
 use super::{Module, Python};
 use crate::text::{is_word_char, word_offsets};
 
@@ -15,7 +16,7 @@ pub(crate) struct Query {
 
 impl Query {
     pub(crate) fn new(code: &str) -> Result<Self, String> {
-        let pattern = Pattern::try_new(code, Python)
+        let pattern = Pattern::try_new(code, Python::default())
             .ok()
             .filter(|pattern| !pattern.has_error())
             .ok_or_else(|| format!("`{code}` is not one Python expression or statement"))?;
@@ -37,12 +38,16 @@ impl Query {
         self.words.iter().all(|(word, mark)| {
             word_offsets(text, word).any(|at| {
                 let after = text[at + word.len()..].trim_start();
-                mark.is_none_or(|mark| after.starts_with([mark, '#', '\\']))
+                mark.is_none_or(|mark| after.starts_with([mark, ')', '#', '\\']))
             })
         })
     }
 
     pub(crate) fn spans(&self, module: &Module) -> Vec<Range<usize>> {
-        module.root().find_all(&self.pattern).map(|found| found.range()).collect()
+        let goal = &self.pattern.node;
+        let kind = kind_of(goal);
+        let root = module.root();
+        let alike = root.dfs().filter(|node| kind.is_none_or(|kind| kind == node.kind_id()));
+        alike.filter(|node| Attempt::default().matches(goal, node)).map(|node| node.range()).collect()
     }
 }

@@ -60,14 +60,18 @@ impl Rule for AgentTools {
         let allowed = self.allow.get(file_name(source.path()));
         for (tool, span) in self.mentions(&source.text()[body_start..])? {
             let any = |list: &Declared, test: fn(&str, &str) -> bool| list.iter().any(|(entry, _)| test(entry, tool));
-            let fault = if allowed.is_some_and(|tools| tools.iter().any(|name| name == tool)) {
-                continue;
-            } else if granted.as_ref().is_some_and(|list| !any(list, grants)) {
-                "`tools:` lacks it: add it there"
-            } else if denied.as_ref().is_some_and(|list| any(list, denies)) {
-                "`disallowedTools:` denies it: allow it"
-            } else {
-                continue;
+            let is_lacking = granted.as_ref().is_some_and(|list| !any(list, grants));
+            let is_denied = denied.as_ref().is_some_and(|list| any(list, denies));
+            let mut granting = granted.iter().flatten().filter(|(entry, _)| grants(entry, tool));
+            let fault = match (is_lacking, is_denied) {
+                _ if allowed.is_some_and(|tools| tools.iter().any(|name| name == tool)) => continue,
+                (true, true) => "`tools:` lacks it and `disallowedTools:` denies it: move it to `tools:`",
+                (true, false) => "`tools:` lacks it: add it there",
+                (false, true) => "`disallowedTools:` denies it: allow it",
+                _ if granted.is_some() && granting.all(|(_, line)| line.text.starts_with('-')) => {
+                    "its item under `tools:` is not indented: indent the list"
+                }
+                _ => continue,
             };
             let message = format!("the prompt uses `{tool}`, but {fault}, or drop the mention");
             out.add(source.at(body_start + span.start..body_start + span.end), message)

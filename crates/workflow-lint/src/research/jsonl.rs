@@ -36,7 +36,7 @@ impl Rule for JsonlSplitlines {
             .glob_functions
             .iter()
             .flat_map(|name| module.calls(name))
-            .any(|call| call.positional().iter().filter_map(Node::string_text).any(|glob| mentions_jsonl(&glob)));
+            .any(|call| call.values().iter().filter_map(Node::string_text).any(|glob| mentions_jsonl(&glob)));
         let mut filled = HashMap::new();
         for call in module.calls("splitlines") {
             let Some(receiver) = &call.receiver else { continue };

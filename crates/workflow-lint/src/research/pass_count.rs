@@ -32,11 +32,11 @@ impl Rule for PassCount {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(source) = context.require(&self.file, out).map(Source::new) else { return Ok(()) };
-        let faults = match source.python() {
-            Some(module) => self.faults(module),
-            None => vec![(1, "the passes cannot be counted: mend the Python syntax".to_owned())],
+        let Some(module) = source.python() else {
+            out.add(Location::new(&self.file, 1), "the passes cannot be counted: mend the Python syntax").stops_rule();
+            return Ok(());
         };
-        for (line, message) in faults {
+        for (line, message) in self.faults(module) {
             out.add(Location::new(&self.file, line), message);
         }
         Ok(())

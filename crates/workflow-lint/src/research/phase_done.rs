@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::findings::Findings;
-use crate::python::{Call, Module, NodeExt};
+use crate::python::{Call, Module, Node, NodeExt};
 use crate::rule::{Checked, Context, Rule};
 use crate::shell::{commands, without_comment};
 use crate::source::Source;
@@ -85,7 +85,7 @@ impl PhaseDone {
     }
 
     fn printing_lines(&self, path: &str, context: &Context, out: &mut Findings) -> Vec<usize> {
-        let file = context.read(path, out).filter(|file| holds(file.text(), &self.token));
+        let file = context.read(path, out).filter(|file| self.may_print(file.text()));
         let Some(child) = file.map(Source::new) else { return Vec::new() };
         let lines: BTreeSet<usize> = if path.ends_with(".py") {
             child.python().map(|module| self.python_lines(module)).unwrap_or_default()
@@ -100,19 +100,17 @@ impl PhaseDone {
     }
 
     fn python_lines(&self, module: &Module) -> BTreeSet<usize> {
-        let mut lines = BTreeSet::new();
-        let in_strings = module.nodes_holding(&self.token).into_iter();
-        for string in in_strings.filter(|node| node.is("string_content")) {
-            for call in string.ancestors().filter_map(|node| Call::of(&node)) {
-                let printers = if call.receiver.is_some() { &self.methods } else { &self.functions };
-                let start = string.range().start;
-                if printers.contains(&call.name)
-                    && call.positional().iter().any(|argument| argument.range().contains(&start))
-                {
-                    lines.insert(call.node.line());
-                }
-            }
-        }
-        lines
+        let has_token = |node: Node| node.string_text().is_some_and(|text| text.contains(&self.token));
+        let calls = |names: &[String]| names.iter().flat_map(|name| module.calls(name)).collect::<Vec<_>>();
+        let functions = calls(&self.functions).into_iter().filter(|call| call.receiver.is_none());
+        let methods = calls(&self.methods).into_iter().filter(|call| call.receiver.is_some());
+        let prints = |call: &Call| call.positional().iter().flat_map(Node::dfs).any(has_token);
+        functions.chain(methods).filter(prints).map(|call| call.node.line()).collect()
+    }
+
+    /// False only if no string of the file holds the token, even one that is written in pieces.
+    fn may_print(&self, text: &str) -> bool {
+        let seam = regex!(r#"(?-u)["']+(?:[\s\\]|#(?u:.)*\n)*[rufRUF]{0,2}["']+"#);
+        holds(text, &self.token) || holds(&seam.replace_all(text, ""), &self.token)
     }
 }

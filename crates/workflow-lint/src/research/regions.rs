@@ -33,9 +33,12 @@ struct Region {
     lead: Option<Pattern>,
     #[serde(default)]
     pick: Pick,
+    /// Whether what comes before the opening on its line is part of it.
+    #[serde(default)]
+    with_lead: bool,
     /// It ends at the first match after the opening, or with the file.
     end: Option<Pattern>,
-    /// Whether a region that runs to the end of the file counts as gone.
+    /// Whether it counts as gone unless the first match of `end` in the file comes after the opening.
     #[serde(default)]
     must_end: bool,
     tokens: Vec<String>,
@@ -89,8 +92,8 @@ impl Regions {
         let found = region.find(document)?;
         let opening = match &found[..] {
             [] => {
-                let ending = if region.must_end { ", or what ends it," } else { "" };
-                let message = format!("the text that opens \"{anchor}\"{ending} is gone");
+                let fault = if region.must_end { ", or what ends it, is gone or out of order" } else { " is gone" };
+                let message = format!("the text that opens \"{anchor}\"{fault}");
                 out.add(Location::new(&region.file, 1), message).help(help("restore it"));
                 return Ok(());
             }
@@ -136,18 +139,24 @@ impl Region {
                 continue;
             }
             let end = self.end.as_ref().map(|end| end.find(&body[opening.end..])).transpose()?.flatten();
-            if end.is_none() && self.must_end {
+            if self.must_end && (end.is_none() || self.ends_before(opening.start, document)?) {
                 break;
             }
             covered = end.map_or(body.len(), |end| opening.end + end.start);
-            let text = body[opening.start..covered].char_indices();
-            let live: String = text.filter(|(at, _)| document.is_live(opening.start + at)).map(|(_, c)| c).collect();
+            let start = opening.start - if self.with_lead { lead.len() } else { 0 };
+            let text = body[start..covered].char_indices();
+            let live: String = text.filter(|(at, _)| document.is_live(start + at)).map(|(_, c)| c).collect();
             found.push((opening, plain(&live)));
             if found.len() == most {
                 break;
             }
         }
         Ok(found)
+    }
+
+    fn ends_before(&self, offset: usize, document: &Document) -> Result<bool, PatternError> {
+        let ends = self.end.as_ref().map(|end| end.matches(&document.body()[..offset])).transpose()?;
+        Ok(ends.iter().flatten().any(|end| document.is_live(end.span.start)))
     }
 
     /// Each copy of the anchor that is not commented out, however it is wrapped.
@@ -160,7 +169,12 @@ impl Region {
             Some(start..body.len() - rest.len())
                 .filter(|span| document.is_live(start) && stands_alone(body, span.clone()))
         };
-        offsets(body, first_word).filter_map(opening).collect()
+        // Copies may overlap: `###` is in `####` twice.
+        let after = |&last: &usize| {
+            let from = body.ceil_char_boundary(last + 1);
+            Some(from + offsets(&body[from..], first_word).next()?)
+        };
+        std::iter::successors(offsets(body, first_word).next(), after).filter_map(opening).collect()
     }
 }
 

@@ -60,11 +60,18 @@ impl Rule for RootGuard {
             out.add(hook, message).notice();
             return Ok(());
         }
-        if context.require(&self.script, out).is_none() {
+        if context.tree.kind(&self.script).is_none() {
+            let remedy = format!("restore it, or correct `script` under `[settings.{}]`", out.rule());
+            out.add(hook, format!("the hook is missing, so no recipe was checked: {remedy}")).stops_rule();
+            return Ok(());
+        }
+        if context.read(&self.script, out).is_none() {
             return Ok(());
         }
         if let Some(fault) = self.self_test(context.root) {
-            out.add(hook, format!("the hook failed its self-test, so no recipe was checked: {fault}"));
+            out.add(hook, format!("the hook failed its self-test, so no recipe was checked: {fault}"))
+                .help("mend the hook")
+                .stops_rule();
             return Ok(());
         }
         let mut recipes = Vec::new();

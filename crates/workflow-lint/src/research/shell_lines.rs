@@ -22,7 +22,7 @@ impl Rule for HeredocDotenv {
             return Ok(());
         }
         let reads_stdin = regex!(r#"\bpython3?(?:\.[0-9]+)?["']?(?:(?:\s+-\S+)*\s+-(?:[\s"']|$)|\s*$)"#);
-        let import = regex!(r"^\s*from\s+dotenv(?:\.\S+)?\s+import\b[^#]*\bload_dotenv\b");
+        let import = regex!(r"^(?:[^#]*[;:])?\s*from\s+dotenv(?:\.\S+)?\s+import\b[^#;]*\bload_dotenv\b");
         let call = regex!(r"(?:^|[^[:word:].])(dotenv\.)?load_dotenv\s*\(\s*\)");
         let mut reader = Reader::new(source.text());
         while let Some(command) = reader.next() {

@@ -67,8 +67,8 @@ pub(crate) struct Field {
 impl Workflow {
     /// Gives the line and cause of each violation if the text is not a valid workflow.
     pub(crate) fn parse(text: &str, path: &str) -> Result<Self, Vec<(usize, String)>> {
-        let root =
-            yaml::parse(text).map_err(|error| vec![(error.line, format!("cannot read this as YAML: {error}"))])?;
+        let root = yaml::parse(text, yaml::Tags::Standard)
+            .map_err(|error| vec![(error.line, format!("cannot read this as YAML: {error}"))])?;
         let violations = schema::violations(&root);
         if !violations.is_empty() {
             return Err(violations);
@@ -154,7 +154,7 @@ fn marker_kinds(root: &Node) -> Vec<&Node> {
 fn integer(node: &Node) -> Option<i64> {
     let text = node.text()?.trim().replace('_', "");
     let whole = text.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|b| b == b'0'));
-    whole.map_or(&*text, |(whole, _)| whole).parse().ok()
+    node.integer().or_else(|| whole.map_or(&*text, |(whole, _)| whole).parse().ok())
 }
 
 fn boolean(node: &Node) -> Option<bool> {
