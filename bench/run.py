@@ -29,9 +29,13 @@ class Bench:
     scratch: Path
     runs: int
 
-    @property
-    def lint(self) -> Path:
-        return self.programs / "workflow-lint"
+    def program(self, name: str) -> str:
+        """A new copy. How a binary lies in the page cache can change its start by a millisecond, so all get the same."""
+        folders = [self.programs, Path(sys.executable).parent, *os.get_exec_path()]
+        found = shutil.which(name, path=os.pathsep.join(map(str, folders)))
+        if not found:
+            sys.exit(f"{name} is not installed: run `pip install -r bench/requirements.txt`")
+        return shutil.copy(found, tempfile.mkdtemp(dir=self.scratch))
 
     def workspace(self, name: str, config: str = "") -> Path:
         """A copy, so that a given tree is never written to."""
@@ -55,7 +59,7 @@ class Bench:
             ".alint.yml": f"version: 1\nrules:\n{theirs}",
         }
         trees.write(root, configs)
-        commands = [Command([self.lint], root), Command([peer("alint"), "check"], root)]
+        commands = [Command([self.program("workflow-lint")], root), Command([self.program("alint"), "check"], root)]
         lint, alint = compare(commands, self.runs)
 
         # Both must notice a token that is gone, or they were timed doing nothing.
@@ -68,7 +72,10 @@ class Bench:
 
     def agents(self) -> bool:
         root = self.workspace("agents", 'extends = ["agents"]\n')
-        commands = [Command([self.lint], root, exits=[0, 1]), Command([peer("agnix")], root, exits=[0, 1])]
+        commands = [
+            Command([self.program("workflow-lint")], root, exits=[0, 1]),
+            Command([self.program("agnix")], root, exits=[0, 1]),
+        ]
         lint, agnix = compare(commands, self.runs)
         print(f"The pack `agents`: workflow-lint {lint}; agnix {agnix}")
         is_fast = verdict("times faster", agnix.milliseconds / lint.milliseconds, least=2)
@@ -76,11 +83,12 @@ class Bench:
 
     def growth(self) -> bool:
         met = []
+        lint = self.program("workflow-lint")
         for name, make in {"files": trees.with_files, "sections": trees.with_sections, "pins": trees.with_pins}.items():
             roots = [make(self.scratch / f"{name}-{scale}", scale) for scale in [1, 10]]
             for root in roots:
                 Command([self.programs / "rubric-sync", "init"], root).check()
-            small, large = compare([Command([self.lint], root) for root in roots], self.runs)
+            small, large = compare([Command([lint], root) for root in roots], self.runs)
             print(f"10 times the {name}: from {small} to {large}")
             met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
             met.append(verdict("times the memory", large.mebibytes / small.mebibytes, most=12))
@@ -102,11 +110,6 @@ def shared_words(root: Path) -> list[str]:
     if len(words) < 4:
         sys.exit(f"{trees.PRIMARY} and {trees.TWIN} have too few words in common to pin")
     return [words[(len(words) - 1) * third // 3] for third in range(4)]
-
-
-def peer(name: str) -> str:
-    found = shutil.which(name, path=Path(sys.executable).parent) or shutil.which(name)
-    return found or sys.exit(f"{name} is not installed: run `pip install -r bench/requirements.txt`")
 
 
 def verdict(unit: str, ratio: float, *, least: float = 0, most: float = float("inf")) -> bool:
