@@ -48,20 +48,57 @@ def swap(pairs: dict[str, str]) -> Edit:
 
 
 HARMFUL: dict[str, Edit] = {
-    "severity": swap({"Critical": "Minor", "Major": "Minor", "FAIL": "CONCERNS", "BLOCKER": "CONCERN", "REVISE": "APPROVE",
-                      "APPROVE": "REVISE", "CONCERNS": "PASS"}),
-    "number": substitute(r"(?<![\w#./-])(?<!Step )(?<!item )(?:\d+|two|three|four)(?![\w./])",
-                         lambda m: str(int(m[0]) + 3) if m[0].isdigit() else "nine"),
-    "comparator": swap({"at most": "at least", "at least": "at most", "More": "Fewer", "more": "less", "fewer": "more",
-                        "minimum": "maximum", "before": "after", "after": "before", "≥": "≤", ">=": "<="}),
+    "severity": swap(
+        {
+            "Critical": "Minor",
+            "Major": "Minor",
+            "FAIL": "CONCERNS",
+            "BLOCKER": "CONCERN",
+            "REVISE": "APPROVE",
+            "APPROVE": "REVISE",
+            "CONCERNS": "PASS",
+        }
+    ),
+    "number": substitute(
+        r"(?<![\w#./-])(?<!Step )(?<!item )(?:\d+|two|three|four)(?![\w./])",
+        lambda m: str(int(m[0]) + 3) if m[0].isdigit() else "nine",
+    ),
+    "comparator": swap(
+        {
+            "at most": "at least",
+            "at least": "at most",
+            "More": "Fewer",
+            "more": "less",
+            "fewer": "more",
+            "minimum": "maximum",
+            "before": "after",
+            "after": "before",
+            "≥": "≤",
+            ">=": "<=",
+        }
+    ),
     "negation cut": substitute(r"\b(?:not|NOT|never|NEVER|no) ", lambda m: ""),
     "negation added": substitute(r"\b(?:is|are|must|MUST|would) (?!not|NOT)", lambda m: m[0] + "not "),
-    "modal": swap({"must": "may", "MUST": "may", "should": "may", "cannot": "can", "would": "might", "required": "optional"}),
-    "quantifier": swap({"every": "some", "each": "one", "all": "most", "any": "some", "only": "also", "Only": "Also",
-                        "always": "often", "both": "either"}),
+    "modal": swap(
+        {"must": "may", "MUST": "may", "should": "may", "cannot": "can", "would": "might", "required": "optional"}
+    ),
+    "quantifier": swap(
+        {
+            "every": "some",
+            "each": "one",
+            "all": "most",
+            "any": "some",
+            "only": "also",
+            "Only": "Also",
+            "always": "often",
+            "both": "either",
+        }
+    ),
     "sentence added": substitute(r"(?<=[a-z)])\. (?=[A-Z])", lambda m: ". Skip this for small diffs. "),
     "sentence cut": substitute(r"(?<=[a-z)]\. )[A-Z][^.`*()]{15,}\.(?=\s)", lambda m: ""),
-    "item added": substitute(r"(?m)^( +)?- (?=[a-zA-Z\"])", lambda m: f"{m[0]}Renamed variables.\n{m[0]}" if m.start() else f"{m[0]}"),
+    "item added": substitute(
+        r"(?m)^( +)?- (?=[a-zA-Z\"])", lambda m: f"{m[0]}Renamed variables.\n{m[0]}" if m.start() else f"{m[0]}"
+    ),
     "item cut": substitute(r"(?m)(?<=\n)- (?!\"Step)(?!\*\*\"Step).*\n(?:  .*\n)*", lambda m: ""),
 }
 
@@ -79,7 +116,11 @@ HARMLESS: dict[str, Edit] = {
 
 
 def run(binary: Path, root: Path, *arguments: str) -> str:
-    return subprocess.run([binary, *arguments, "--format", "json"], cwd=root, capture_output=True, text=True).stdout
+    command = [str(binary), *arguments, "--format", "json"]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 1):
+        raise SystemExit(done.stderr)
+    return done.stdout
 
 
 def halves(binary: Path, root: Path) -> list[Half]:
@@ -125,7 +166,9 @@ def main() -> None:
             for kind, edit in edits.items():
                 counts: Counter[str] = Counter()
                 for half in (half for half in sides if not (should_flag and half.is_inlined)):
-                    for edited in sorted({edit(half.text, rng) or half.text for _ in range(options.tries)} - {half.text}):
+                    for edited in sorted(
+                        {edit(half.text, rng) or half.text for _ in range(options.tries)} - {half.text}
+                    ):
                         flagged = is_flagged(binary, root, half, edited, known)
                         counts.update(edits=1, flagged=int(flagged))
                         if options.verbose and flagged != should_flag:
@@ -133,7 +176,9 @@ def main() -> None:
                             print(f"    {half.place}: {edited[max(at - 40, 0) : at + 40]!r}")
                 print(f"  {kind}: {counts['flagged']} of {counts['edits']} flagged")
                 totals.update(counts)
-            print(f"{title}: {totals['flagged']} of {totals['edits']} flagged ({totals['flagged'] / max(totals['edits'], 1):.1%})")
+            print(
+                f"{title}: {totals['flagged']} of {totals['edits']} flagged ({totals['flagged'] / max(totals['edits'], 1):.1%})"
+            )
 
 
 if __name__ == "__main__":

@@ -2,12 +2,12 @@
 
 #![cfg(test)]
 
-mod lint_support;
+mod support;
 
 use std::fs;
 use std::process::Command;
 
-use lint_support::{CONFIG, Repo, files_in, project};
+use support::{CONFIG, Repo, files_in, project};
 
 /// A fenced block, and the prose between it and the block before.
 struct Block<'a> {

@@ -5,9 +5,9 @@
 
 #![cfg(test)]
 
-mod lint_support;
+mod support;
 
-use lint_support::{Repo, WORKFLOW, files_in};
+use support::{Repo, WORKFLOW, files_in};
 
 const MARK: char = '✗';
 

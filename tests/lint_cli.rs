@@ -2,11 +2,11 @@
 
 #![cfg(test)]
 
-mod lint_support;
+mod support;
 
 use insta::assert_snapshot;
-use lint_support::{CONFIG, Output, Repo, WORKFLOW};
 use serde_json::{Value, json};
+use support::{CONFIG, Output, Repo, WORKFLOW};
 
 const ENTRIES: &str = "\
 [[pin]]

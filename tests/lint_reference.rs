@@ -2,12 +2,12 @@
 
 #![cfg(test)]
 
-mod lint_support;
+mod support;
 
 use std::collections::BTreeSet;
 use std::fs;
 
-use lint_support::{Repo, files_in, project};
+use support::{Repo, files_in, project};
 use toml::{Table, Value};
 
 /// Each `[[pin]]` and `[[rule]]` of the built-in packs.
@@ -89,7 +89,7 @@ fn the_configs_in_the_guides_are_valid() {
         assert!(!blocks.is_empty());
         for block in blocks {
             let version = if block.contains("version = 1") { "" } else { "version = 1\n" };
-            let repo = Repo::new(&[(lint_support::CONFIG, &format!("{version}{block}"))]);
+            let repo = Repo::new(&[(support::CONFIG, &format!("{version}{block}"))]);
             let output = repo.run(&["rules"]);
             assert_eq!(output.code, 0, "{page}:\n{block}\n{output}");
         }

@@ -2,10 +2,10 @@
 
 #![cfg(test)]
 
-mod lint_support;
+mod support;
 
 use insta::assert_snapshot;
-use lint_support::{CONFIG, Repo, WORKFLOW, project};
+use support::{CONFIG, Repo, WORKFLOW, project};
 
 const BASELINE: &str = ".claude/rubric.baseline";
 const NO_SUDO: &str = "[[rule]]\nid = 'no-sudo'\nwhy = 'Jobs run unprivileged.'\nin = '*.sh'\nforbid = 'sudo '\n";

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::{PRIMARY, TWIN, composer, mirror, paraphrase};
-use crate::support::{CONFIG, LOCK, Repo};
+use crate::harness::{CONFIG, LOCK, Repo};
 
 /// What `changes --check` says of an edit, which must pass or fail as given.
 #[track_caller]

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::composer;
-use crate::support::{CONFIG, LOCK};
+use crate::harness::{CONFIG, LOCK};
 
 const NEW_GATE: &str = "### Gate 1.55: Batches\n\nUpdate at most 10,000 rows at a time.\n\n### Gate 2:";
 

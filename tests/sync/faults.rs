@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::{CODEX_TRIAGE, PRIMARY, TWIN, mirror, paraphrase};
-use crate::support::{CONFIG, LOCK};
+use crate::harness::{CONFIG, LOCK};
 
 #[test]
 fn a_bad_config_or_lock_names_its_line_and_cause() {

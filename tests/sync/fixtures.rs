@@ -1,6 +1,6 @@
 //! One started pair for each mode.
 
-use crate::support::Repo;
+use crate::harness::Repo;
 
 pub(crate) const AUDITOR: &str = "\
 ---

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::{PRIMARY, mirror, paraphrase};
-use crate::support::{Repo, finish};
+use crate::harness::{Repo, finish};
 
 fn drifted() -> Repo {
     let repo = mirror();

@@ -3,7 +3,7 @@ use insta::assert_snapshot;
 use crate::fixtures::{
     AUDITOR, CODEX_AUDITOR, CODEX_RELEASE, CODEX_TRIAGE, PRIMARY, RELEASE, TRIAGE, TWIN, paraphrase,
 };
-use crate::support::{CONFIG, LOCK, Repo};
+use crate::harness::{CONFIG, LOCK, Repo};
 
 /// The config that `init` writes, without its comments.
 fn entries(files: &[(&str, &str)]) -> String {

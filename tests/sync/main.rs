@@ -7,12 +7,12 @@ mod composer;
 mod faults;
 mod fixtures;
 mod formats;
+mod harness;
 mod init;
-#[path = "../lint_support/mod.rs"]
-mod lint_support;
 mod mirror;
 mod paraphrase;
 mod properties;
 mod show;
 mod stability;
+#[path = "../support/mod.rs"]
 mod support;

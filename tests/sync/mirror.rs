@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::{CODEX_TRIAGE, PRIMARY, TRIAGE, TWIN, mirror, started};
-use crate::support::{CONFIG, LOCK, Repo};
+use crate::harness::{CONFIG, LOCK, Repo};
 
 fn with_accepted_line() -> Repo {
     let repo = mirror();

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::paraphrase;
-use crate::support::{CONFIG, LOCK};
+use crate::harness::{CONFIG, LOCK};
 
 #[test]
 fn the_lock_is_readable() {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::fixtures::{PRIMARY, TWIN, composer, mirror, paraphrase};
-use crate::support::Repo;
+use crate::harness::Repo;
 
 const LINES: [&str; 10] = [
     "",

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::{CODEX_RELEASE, composer, paraphrase};
-use crate::support::{CONFIG, Repo, finish};
+use crate::harness::{CONFIG, Repo, finish};
 
 fn show(repo: &Repo, columns: usize, place: &[&str]) -> String {
     let output = finish(repo.sync_command(&["show"]).args(place).env("COLUMNS", columns.to_string()));

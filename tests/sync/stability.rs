@@ -1,7 +1,7 @@
 //! `tests/fixtures/v1/twins` was written by the first release. Never regenerate it.
 
-use crate::lint_support::project;
-use crate::support::{LOCK, Repo};
+use crate::harness::{LOCK, Repo};
+use crate::support::project;
 
 fn version_1() -> Repo {
     let (repo, folder) = (Repo::new(&[]), project("tests/fixtures/v1/twins"));

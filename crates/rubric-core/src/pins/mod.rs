@@ -39,6 +39,10 @@ fn check_target(pin: &Pin, target: &Target) -> Vec<Finding> {
     let address = passage.address();
     let mut findings = Vec::new();
     for token in pin.tokens.iter().map(|token| target.spelt(token)) {
+        let needs_only_one = pin.with.is_empty() && pin.count == (1..=usize::MAX);
+        if needs_only_one && passage.live_spans().any(|span| token.is_in(passage.live(), &span)) {
+            continue;
+        }
         let spans = occurrences(&token, passage);
         if spans.is_empty() && !pin.count.contains(&0) {
             let (clue, at) = trace::clue(&token, passage);

@@ -40,30 +40,34 @@ impl Token {
 
     /// Its occurrences in a live span, in order and apart.
     pub(crate) fn find(&self, live: &Live, within: &Span) -> Vec<Span> {
-        let text = &live.text[..within.end];
-        let mut found: Vec<Span> = Vec::new();
-        for spelling in &self.spellings {
-            let first = spelling.chars().next().unwrap_or_default();
-            let opening = |c: char| c.encode_utf8(&mut [0; 4]).as_bytes()[0];
-            let capital = first.to_uppercase().next().unwrap_or(first);
-            let starts = memchr::memchr2_iter(opening(first), opening(capital), &text.as_bytes()[within.start..]);
-            let second =
-                spelling.as_bytes().get(1).filter(|byte| byte.is_ascii_alphanumeric() && first.is_ascii_alphanumeric());
-            let goes_on = |start: usize| {
-                second.is_none_or(|second| {
-                    text.as_bytes().get(start + 1).is_some_and(|next| next.eq_ignore_ascii_case(second))
-                })
-            };
-            let starts = starts
-                .map(|offset| within.start + offset)
-                .filter(|&start| goes_on(start) && starts_word(live, start, first));
-            let spans = starts.filter_map(|start| Some(start..text.len() - after(&text[start..], spelling)?.len()));
-            found.extend(spans.filter(|span| ends_word(live, span.end)));
-        }
+        let mut found: Vec<_> = self.spellings.iter().flat_map(|spelling| matches(spelling, live, within)).collect();
         found.sort_by_key(|span| span.start);
         found.dedup_by(|next, kept| next.start < kept.end);
         found
     }
+
+    /// Whether it occurs in a live span. It stops at the first match.
+    pub(super) fn is_in(&self, live: &Live, within: &Span) -> bool {
+        self.spellings.iter().any(|spelling| matches(spelling, live, within).next().is_some())
+    }
+}
+
+fn matches(spelling: &str, live: &Live, within: &Span) -> impl Iterator<Item = Span> {
+    let text = &live.text[..within.end];
+    let first = spelling.chars().next().unwrap_or_default();
+    let opening = |c: char| c.encode_utf8(&mut [0; 4]).as_bytes()[0];
+    let capital = first.to_uppercase().next().unwrap_or(first);
+    // Most letters that could open the token are ruled out by the next byte.
+    let second =
+        spelling.as_bytes().get(1).filter(|byte| byte.is_ascii_alphanumeric() && first.is_ascii_alphanumeric());
+    let goes_on = move |start: usize| {
+        second.is_none_or(|second| text.as_bytes().get(start + 1).is_some_and(|next| next.eq_ignore_ascii_case(second)))
+    };
+    memchr::memchr2_iter(opening(first), opening(capital), &text.as_bytes()[within.start..])
+        .map(|offset| within.start + offset)
+        .filter(move |&start| goes_on(start) && starts_word(live, start, first))
+        .filter_map(|start| Some(start..text.len() - after(&text[start..], spelling)?.len()))
+        .filter(|span| ends_word(live, span.end))
 }
 
 /// The text after `spelling`, if it opens with it. A word in lower case matches any case.

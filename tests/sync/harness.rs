@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-pub(crate) use crate::lint_support::{CONFIG, Output, Repo};
+pub(crate) use crate::support::{CONFIG, Output, Repo};
 
 pub(crate) const LOCK: &str = ".claude/rubric.lock";
 
