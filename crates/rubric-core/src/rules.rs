@@ -22,7 +22,7 @@ pub const CORE_RULES: &[(&str, &str)] = &[
     (BAR_LOWERED, "Between two revisions a severity was lowered, or a section, a record or a pin was lost."),
     (LOCK_STALE, "The lock lags behind twins that agree, so the next change would be judged against old text."),
     (PLACE_AMBIGUOUS, "An address fits two parts equally well, so a stale copy could stand in for the live one."),
-    (PLACE_NOT_FOUND, "An address fits nothing. A check never passes because its target is gone."),
+    (PLACE_NOT_FOUND, "An address fits nothing, so what it guarded may have been deleted."),
     (STALE_EXCEPTION, "An entry of `except` or `pair` has no effect today, and could hide drift tomorrow."),
     (TWIN_BAR, "A severity, number, force word, code span, check or the size of a section changed on one side."),
     (TWIN_DIFFERS, "A section of a mirror differs from its primary in text, nesting or order."),

@@ -15,7 +15,7 @@ Examples:
   rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'
   rubric-sync changes main...HEAD --check
 
-Exit codes: 0 clean or only warnings, 1 findings, 2 could not run.";
+It exits 0 with no error, 1 with errors, and 2 if it cannot give a verdict.";
 
 /// Keeps twin prompts at the same bar.
 ///

@@ -24,7 +24,7 @@ const MAX_CHECK_WORDS: usize = 10;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Bar {
-    /// A hash of the lower-cased words and comparators.
+    /// While this hash of the wording stands, no fact is compared.
     pub(crate) words: String,
     /// Words such as `Major` and `FAIL`, in order.
     #[serde(default)]
@@ -38,7 +38,7 @@ pub struct Bar {
     /// The inline code spans, sorted.
     #[serde(default)]
     pub code: Vec<String>,
-    /// Sub-headings, lead paragraphs and lettered clauses such as `(d)`.
+    /// The labels of its sub-checks: headings, bold openings, and letters like `(d)`.
     #[serde(default)]
     pub checks: Vec<String>,
     /// List items and table rows.

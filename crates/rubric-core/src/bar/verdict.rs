@@ -13,7 +13,7 @@ const MAX_COMPARED: usize = 500;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rules {
-    /// The primary is inlined at run time, so the twin need not restate it.
+    /// Both reviewers read the primary's text, so the twin need not restate it.
     pub(crate) is_composer: bool,
     pub(crate) strict: bool,
 }

@@ -48,15 +48,15 @@ pub(super) struct PinTable {
     #[serde(rename = "in")]
     #[schemars(with = "Vec<String>")]
     places: Vec<Spanned<String>>,
-    /// Each is in the live text as a whole word.
+    /// Phrases that must be there, as whole words.
     #[serde(default)]
     tokens: Vec<Spellings>,
-    /// Some sentence that holds the token also holds these.
+    /// Phrases that must share a sentence with the token.
     #[serde(default)]
     with: Vec<Spellings>,
     /// `paragraph` widens `with` to the paragraph or list item.
     within: Option<Within>,
-    /// None of these is there.
+    /// Phrases that must be absent.
     #[serde(default)]
     never: Vec<Spellings>,
     /// How often each token occurs.

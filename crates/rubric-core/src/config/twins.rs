@@ -21,7 +21,7 @@ pub enum Mode {
     Mirror,
     /// The twin says the same in its own words.
     Paraphrase,
-    /// The twin names the sections to inline at run time.
+    /// The twin lists sections, and their text is filled in when it runs.
     Composer,
 }
 
@@ -90,11 +90,11 @@ pub(super) struct TwinsTable {
     /// Which headings are sections, such as `Step {id}`. The default is all.
     #[schemars(with = "Option<String>")]
     sections: Option<Spanned<String>>,
-    /// Places in the twin's file that must name every section.
+    /// Where the twin enumerates the sections. None may be missing.
     #[serde(default)]
     #[schemars(with = "Option<Vec<String>>", !default)]
     lists: Vec<Spanned<String>>,
-    /// A place in both files whose code spans must be the same set.
+    /// Where each file declares its tags in backticks. Both must declare the same ones.
     #[schemars(with = "Option<String>")]
     tags: Option<Spanned<String>>,
     /// Sections and tags that are on one side only, each with the reason.
@@ -109,7 +109,7 @@ pub(super) struct TwinsTable {
     #[serde(default)]
     #[schemars(with = "Option<Vec<String>>", !default)]
     skip: Vec<Spanned<String>>,
-    /// A mirror's spelling of the primary's text. One pass, longest first.
+    /// Words that a mirror writes differently. The longest key wins, and a result is not replaced again.
     #[serde(default)]
     replace: BTreeMap<String, String>,
     /// `false` only checks the twin, for one that something else generates.

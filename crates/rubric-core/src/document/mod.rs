@@ -21,8 +21,8 @@ pub(crate) use string_literal::Quoting;
 use crate::offsets::{self, Edit, OffsetMap};
 use crate::{File, Location, ReadError, Span};
 
-/// The body of a `.md` or `.txt` file after its frontmatter, the `developer_instructions` of a `.toml` file, or the
-/// `prompt` of a `.json` file. Any other file is plain text with no parts.
+/// The prompt inside a file. In Markdown it follows the frontmatter; TOML has it under `developer_instructions`, and
+/// JSON under `prompt`. A file of another kind is taken whole, and has no headings or items.
 #[derive(Debug)]
 pub struct Document {
     file: Arc<File>,

@@ -18,7 +18,7 @@ Examples:
   workflow-lint find 'work-conserving'   see where the prompts say it, and what pins it
   workflow-lint explain missing-path     read a check's reason, settings and examples
 
-Exit codes: 0 clean or only warnings, 1 findings, 2 could not run.";
+It exits 0 with no error, 1 with errors, and 2 if it cannot give a verdict.";
 
 /// Checks AI agent prompts and their scripts: twins, pins and workflow rules.
 #[derive(Parser)]
