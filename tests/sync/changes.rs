@@ -66,6 +66,7 @@ fn a_lower_bar_fails_however_it_was_reached() {
             repo.settle(&["accept", "@audit > Gate 1.5", "--reason", "too noisy"]);
         }),
         judged(paraphrase(), 1, |repo| repo.remove(CONFIG)),
+        judged(mirror(), 1, |repo| repo.append(TWIN, "model = \"\n")),
         judged(composer(), 1, |repo| repo.edit(CONFIG, "tags =", "# tags =")),
         judged(composer(), 1, |repo| repo.edit(CONFIG, "extends = []", "extends = []\nlevels = { twin-bar = 'off' }")),
     ];

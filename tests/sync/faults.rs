@@ -44,6 +44,15 @@ fn a_twin_that_cannot_be_read_is_named_and_left_alone() {
 }
 
 #[test]
+fn deleting_the_config_does_not_open_the_gate() {
+    let repo = mirror();
+    repo.remove(CONFIG);
+    assert_eq!(repo.findings(&[]), ["error lock-stale .claude/rubric.lock:1"]);
+    repo.remove(LOCK);
+    assert_eq!(repo.run(&[]).code, 0);
+}
+
+#[test]
 fn parallel_runs_agree() {
     let repo = mirror();
     repo.edit(PRIMARY, "is Major", "is Critical");

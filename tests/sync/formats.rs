@@ -60,9 +60,27 @@ fn control_characters_never_come_out_raw() {
 }
 
 #[test]
-fn help_version_and_completions() {
+fn help_and_version() {
     let repo = Repo::new(&[]);
     assert_snapshot!(repo.look(&["-h"]));
     assert_eq!(repo.look(&["--version"]).stdout, format!("rubric-sync {}\n", env!("CARGO_PKG_VERSION")));
-    assert!(repo.look(&["completions", "bash"]).stdout.contains("accept"));
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_the_flags_of_a_command() {
+    let repo = Repo::new(&[]);
+    let arguments = ["completions", "bash"];
+    let tools = [
+        ("rubric-sync", repo.sync(&arguments), "init", "--accept\n"),
+        ("workflow-lint", repo.run(&arguments), "explain", "--all\n"),
+    ];
+    for (tool, script, command, wanted) in tools {
+        let function = format!("_{}", tool.replace('-', "__"));
+        let trial = format!(
+            "COMP_WORDS=({tool} {command} --a); COMP_CWORD=2; {function} {tool} --a {command}; echo $COMPREPLY"
+        );
+        repo.write("trial.sh", script.stdout + &trial);
+        assert_eq!(finish(std::process::Command::new("bash").arg(repo.path("trial.sh"))).stdout, wanted);
+    }
 }

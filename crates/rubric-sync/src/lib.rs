@@ -45,7 +45,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), TOOL, &mut script);
-            console::print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+            // For bash the generator spells a hyphenated name in two ways, so nothing would complete after a command.
+            let script = String::from_utf8_lossy(&script).replace("rubric__subcmd__sync", "rubric__sync");
+            console::print(&script).map(|()| ExitCode::SUCCESS)
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use rubric_core::{Error, Finding, LOCK_PATH, Level, Request, Tree, Workspace};
+use rubric_core::{CONFIG_PATH, Error, Finding, LOCK_PATH, Level, Location, Request, Tree, Workspace};
 
 use crate::baseline::{self, Baseline, Entry};
 use crate::config::{Catalog, Check, Wishes};
@@ -60,12 +60,22 @@ pub(crate) fn lint(workspace: &Workspace, options: &Options) -> Result<Linted, E
         None => Workflow::default(),
     };
     let mut findings = run.twins_and_pins(&selection)?;
+    findings.extend(selection.asks_for_twins().then(|| lost_config(workspace)).flatten());
     let (mut by_rules, recorded) = run.rules(&checks, &workflow)?;
     by_rules.extend(selection.idle(&workspace.config_path()));
     by_rules
         .extend(run.focus.iter().flat_map(|focus| focus.unknown(findings.iter().chain(&by_rules))).collect::<Vec<_>>());
     findings.extend(by_rules.into_iter().filter_map(|finding| notices::at_its_level(finding, &catalog.config)));
     Ok(Linted { findings, reasons, is_schema_failure: false, recorded })
+}
+
+/// A lock is only ever written for a config. Without that, no twin or pin is checked, and the run must not pass.
+fn lost_config(workspace: &Workspace) -> Option<Finding> {
+    let is_there = |path| workspace.tree().kind(path).is_some();
+    let is_lost = workspace.config_path() == CONFIG_PATH && !is_there(CONFIG_PATH) && is_there(LOCK_PATH);
+    let message = format!("there is a lock but no {CONFIG_PATH}, so no twin or pin was checked");
+    let finding = Finding::new("lock-stale", Location::new(LOCK_PATH, 1), message);
+    is_lost.then(|| finding.with_help("restore the config from git, or delete the lock too"))
 }
 
 struct Run<'a> {

@@ -28,8 +28,12 @@ impl<'a> Selection<'a> {
         Ok(Self { catalog, named: (!ids.is_empty()).then(|| catalog.expand(ids)) })
     }
 
+    pub(crate) fn asks_for_twins(&self) -> bool {
+        self.includes(TWINS, true)
+    }
+
     pub(crate) fn has_twins(&self) -> bool {
-        self.includes(TWINS, true) && !self.catalog.config.twins().is_empty()
+        self.asks_for_twins() && !self.catalog.config.twins().is_empty()
     }
 
     pub(crate) fn pins(&self) -> BTreeSet<String> {

@@ -61,7 +61,8 @@ impl Difference {
         let rule = if self.is_lowering { rules::BAR_LOWERED } else { rules::BAR_CHANGED };
         let finding = Finding::new(rule, self.location.clone(), format!("`{}`: {}", self.subject, self.description));
         match self.is_lowering {
-            true => finding.with_help("undo it, or have a person approve the lower bar"),
+            true => finding
+                .with_help("undo it, or give the reason in the pull request, for a person to merge over this check"),
             false => finding.with_level(Level::Warning),
         }
     }

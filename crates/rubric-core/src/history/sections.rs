@@ -6,7 +6,7 @@ use super::{Difference, Revision, guards};
 use crate::bar::{Change, Reading, words_of};
 use crate::lock::{BarRecord, PairRecords};
 use crate::twins::{self, Exceptions, History, Matching, match_bar_records};
-use crate::{Bar, Mode, Outcome, Pair, Request, Section, Side, State, check, rules};
+use crate::{Bar, Finding, Mode, Outcome, Pair, Request, Section, Side, State, check, rules};
 
 pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
     let twins_only = || Request::default().only_pins([]);
@@ -35,8 +35,15 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
     }
     for (_, pair) in old.pairs.iter().enumerate().filter(|(index, _)| !matching.is_taken(*index)) {
         let (primary, twin) = pair.files.paths();
-        let description = format!("its records were dropped: `{twin}` is no longer checked against `{primary}`");
-        let difference = Difference::new(format!("@{}", pair.name()), description, after.config_location());
+        let is_cause = |finding: &&Finding| {
+            !finding.rule.starts_with("twin-") && [primary, twin].contains(&&*finding.location.path)
+        };
+        let (cause, location) = match new.findings.iter().find(is_cause) {
+            Some(finding) => (format!("`{}`: {}", finding.location.path, finding.message), finding.location.clone()),
+            None => ("its records were dropped".to_owned(), after.config_location()),
+        };
+        let description = format!("`{twin}` is no longer checked against `{primary}`: {cause}");
+        let difference = Difference::new(format!("@{}", pair.name()), description, location);
         differences.push(difference.lowering_if(true));
     }
     differences

@@ -112,5 +112,6 @@ fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Error> {
     let mut command = Cli::command().args(catalog.check_ids().into_iter().map(flag));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, TOOL, &mut script);
-    output::print(&String::from_utf8_lossy(&script))
+    // For bash the generator spells a hyphenated name in two ways, so nothing would complete after a command.
+    output::print(&String::from_utf8_lossy(&script).replace("workflow__subcmd__lint", "workflow__lint"))
 }
