@@ -134,6 +134,16 @@ fn usage_errors_say_what_to_do() {
 }
 
 #[test]
+fn the_json_of_find_and_rules_has_no_raw_control_character() {
+    let pin = "[[pin]]\nid = 'p'\nwhy = 'Red \u{9b}31m.'\nin = ['a.md']\ntokens = ['Red']\n";
+    let repo = Repo::with_config(pin, &[("a.md", "Red \u{9b}31m.\n")]);
+    for arguments in [&["find", "Red", "--format", "json"][..], &["rules", "--format", "json"]] {
+        let said = repo.run(arguments).stdout;
+        assert!(said.contains(r"Red \u009b31m") && !said.contains('\u{9b}'), "{arguments:?}");
+    }
+}
+
+#[test]
 fn help_version_and_completions() {
     let repo = repo();
     assert_snapshot!(repo.run(&["--help"]));

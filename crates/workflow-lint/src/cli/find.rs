@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Occurrence, Workspace, printable};
+use rubric_core::{Error, Occurrence, Workspace, printable, printable_json};
 use serde_json::{Value, json};
 
 use super::output;
@@ -21,7 +21,7 @@ pub(super) fn find(workspace: &Workspace, catalog: Catalog, text: &str, as_json:
     }
     if as_json {
         let places: Value = found.iter().map(to_json).collect();
-        return output::print(&format!("{:#}\n", json!({ "version": 1, "places": places })));
+        return output::print(&printable_json(&json!({ "version": 1, "places": places })));
     }
     let pinned = found.iter().filter(|place| !place.pins.is_empty()).count();
     let summary = match found.len() {

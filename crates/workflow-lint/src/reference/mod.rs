@@ -60,7 +60,9 @@ fn summaries(catalog: &Catalog) -> Result<Vec<Summary<'_>>, Error> {
 pub(crate) fn list(catalog: &Catalog, as_json: bool) -> Result<String, Error> {
     let all = summaries(catalog)?;
     if as_json {
-        return Ok(format!("{:#}\n", serde_json::json!({ "version": 1, "checks": all, "bundles": catalog.bundles })));
+        return Ok(rubric_core::printable_json(
+            &serde_json::json!({ "version": 1, "checks": all, "bundles": catalog.bundles }),
+        ));
     }
     let width = all.iter().map(|summary| summary.id.chars().count()).max().unwrap_or(0);
     let mut lines = Vec::new();
