@@ -126,9 +126,9 @@ fn value(lexeme: Lexeme<'_>) -> Option<String> {
 /// It follows the number and a short counter word, as in `50行以上`.
 fn japanese_comparator(after: &[Lexeme<'_>]) -> Option<&'static str> {
     const MAX_COUNTER_CHARACTERS: usize = 4;
-    let near =
+    let mut near =
         after.windows(2).take(MAX_COUNTER_CHARACTERS + 1).take_while(|both| both[0].text.starts_with(is_unspaced));
-    near.into_iter().find_map(|both| match (both[0].text, both[1].text) {
+    near.find_map(|both| match (both[0].text, both[1].text) {
         ("以", "上") => Some(">="),
         ("以", "下" | "内") => Some("<="),
         ("未", "満") => Some("<"),

@@ -94,7 +94,7 @@ impl Pin {
     }
 
     /// The id as written, with its `/part` if it has one.
-    pub fn full_id(&self) -> &str {
+    pub(crate) fn full_id(&self) -> &str {
         &self.full_id
     }
 
@@ -109,7 +109,7 @@ impl Pin {
     }
 
     /// Its line in the config.
-    pub fn location(&self) -> &Location {
+    pub(crate) fn location(&self) -> &Location {
         &self.origin
     }
 

@@ -96,11 +96,6 @@ impl Document {
         &self.markdown.fences
     }
 
-    /// The text inside each inline code span outside fences, as spans of the body.
-    pub fn code_spans(&self) -> &[Span] {
-        &self.markdown.code
-    }
-
     /// Whether an offset of the body is outside comments and struck text.
     pub fn is_live(&self, offset: usize) -> bool {
         !offsets::covers(&self.markdown.dead, offset)

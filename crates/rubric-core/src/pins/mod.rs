@@ -22,11 +22,6 @@ use crate::{Finding, Location, Passage, Pin, Span};
 /// The findings of one pin, all at the error level.
 pub(crate) fn check(pin: &Pin, targets: &Targets<'_>) -> Vec<Finding> {
     let (found, mut findings) = targets.of_pin(pin);
-    for lost in
-        findings.iter_mut().filter(|lost| lost.help.as_ref().is_some_and(|help| help.ends_with("in the config")))
-    {
-        lost.help = Some(format!("the pin `{}` needs it: restore it, or {}", pin.id(), way_out(pin)));
-    }
     for target in &found {
         findings.extend(check_target(pin, target));
     }

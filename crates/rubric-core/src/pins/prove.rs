@@ -138,8 +138,8 @@ fn weak_pin(
     if pin.places().any(|place| place.path().is_none()) {
         let spot = passage.narrowed(vec![passage.source_of(at)], &"");
         if let Some(section) = section_at(&targets.pairs(), &spot) {
-            let halves = [Side::Primary, Side::Twin].into_iter().filter_map(|side| section.passage(side));
-            let own = halves.into_iter().find(|half| half.overlaps(&spot)).unwrap_or(&narrower);
+            let mut halves = [Side::Primary, Side::Twin].into_iter().filter_map(|side| section.passage(side));
+            let own = halves.find(|half| half.overlaps(&spot)).unwrap_or(&narrower);
             narrower = Passage { address: section.address.clone(), ..own.clone() };
         }
     }

@@ -82,10 +82,16 @@ impl<'a> Targets<'a> {
 
     pub(crate) fn of_pin(&self, pin: &Pin) -> (Vec<Target>, Vec<Finding>) {
         let (mut targets, mut findings) = (Vec::new(), Vec::new());
-        for found in pin.places.iter().flat_map(|(place, origin)| self.of_place(place, Some(origin))) {
-            match found {
-                Ok(target) => targets.push(target),
-                Err(finding) => findings.push(finding),
+        for (place, origin) in &pin.places {
+            for found in self.of_place(place, Some(origin)) {
+                match found {
+                    Ok(target) => targets.push(target),
+                    Err(lost) if lost.rule == rules::PLACE_NOT_FOUND => {
+                        let help = format!("the pin `{}` needs it: restore it, or {}", pin.id(), super::way_out(pin));
+                        findings.push(lost.with_help(help));
+                    }
+                    Err(finding) => findings.push(finding),
+                }
             }
         }
         (targets, findings)

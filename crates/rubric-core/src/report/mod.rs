@@ -84,11 +84,6 @@ impl Report {
         self
     }
 
-    /// The findings, by path and line.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
-
     /// How many findings fail the run.
     pub fn errors(&self) -> usize {
         self.at(Level::Error).count()

@@ -141,16 +141,15 @@ fn explain_missing(finding: Finding, files: &Files, other: &Place, tree: &Tree) 
 /// An unfinished merge is never judged, recorded or copied. Markers in a fence, or of an edit format, are examples.
 fn conflict_marker(place: &Passage) -> Option<Finding> {
     let (body, markdown) = (place.body(), place.document.markdown());
-    let starts = memchr::memmem::find_iter(body.as_bytes(), "<<<<<<< ");
-    let start = starts.into_iter().find(|&start| {
+    let last_close = memchr::memmem::rfind(body.as_bytes(), b"\n>>>>>>> ")?;
+    let mut starts = memchr::memmem::find_iter(body.as_bytes(), "<<<<<<< ");
+    let start = starts.find(|&start| {
         (start == 0 || body[..start].ends_with('\n'))
             && markdown.fence_around(start).is_none()
             && !body[start..].starts_with("<<<<<<< SEARCH")
-    });
-    let line = place
-        .document
-        .locate(start.filter(|&start| body[start..].contains("\n>>>>>>> ")).map(|start| start..start)?)
-        .line;
+            && start < last_close
+    })?;
+    let line = place.document.locate(start..start).line;
     Some(ReadError::new(place.path(), "it has conflict markers; settle the merge").at_line(line).finding())
 }
 

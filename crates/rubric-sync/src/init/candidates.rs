@@ -115,9 +115,8 @@ impl Prompt {
 
     /// Its path with `{name}` for the name, if it holds that name where its own is.
     pub(super) fn template(&self, name: &str) -> Option<String> {
-        let start = self.path.rfind(&self.stem).filter(|_| self.kind != Kind::Instructions)?;
-        let own = SUFFIXES.iter().find_map(|suffix| self.path.strip_suffix(suffix)?.strip_suffix(&self.stem));
-        let (folder, rest) = self.path.split_at(own.map_or(start, str::len));
+        let folder = SUFFIXES.iter().find_map(|suffix| self.path.strip_suffix(suffix)?.strip_suffix(&self.stem));
+        let (folder, rest) = self.path.split_at(folder.filter(|_| self.kind != Kind::Instructions)?.len());
         self.stem
             .contains(name)
             .then(|| format!("{folder}{}{}", self.stem.replacen(name, "{name}", 1), &rest[self.stem.len()..]))

@@ -81,12 +81,13 @@ pub(super) fn places_in(whole: &Passage, tree: &Tree) -> Vec<Passage> {
     let inside = |fence: &rubric_core::Fence| {
         let content = &document.body()[fence.content.clone()];
         let is_prose = ["", "markdown", "md", "text", "txt", "prompt"].contains(&fence.info.trim());
-        let lines = content
-            .lines()
-            .filter(|line| is_prose && content.lines().nth(MIN_LINES - 1).is_some() && !line.contains("{{"));
-        let mut openings =
+        if !is_prose || content.lines().count() < MIN_LINES {
+            return None;
+        }
+        let lines = content.lines().filter(|line| !line.contains("{{"));
+        let openings =
             lines.map(|line| opening_words(line.trim_start_matches(['#', ' ']), 5)).filter(|text| !text.is_empty());
-        openings.by_ref().take(3).find_map(|text| resolve(&format!("{} > fence:{text}", whole.address()), tree))
+        openings.take(3).find_map(|text| resolve(&format!("{} > fence:{text}", whole.address()), tree))
     };
     [whole.clone()].into_iter().chain(document.fences().iter().filter_map(inside)).collect()
 }

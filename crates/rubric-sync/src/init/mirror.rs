@@ -54,7 +54,6 @@ pub(super) fn learn_spelling(entry: &mut Entry, tree: &Tree) {
         sections.map(|section| [Side::Primary, Side::Twin].map(|side| source(section, side))).collect::<Vec<_>>()
     };
     let mut left = drifted(entry);
-    let is_seen = |side: usize, text: &str, left: &[[String; 2]]| left.iter().any(|sides| sides[side].contains(text));
     // A section may need several respellings at once, so all that are seen go in, and those that do no good come out.
     for (key, values) in RESPELLINGS {
         let uses = |value: &&&str| {
@@ -64,10 +63,7 @@ pub(super) fn learn_spelling(entry: &mut Entry, tree: &Tree) {
                 })
                 .count()
         };
-        let likeliest = values
-            .iter()
-            .filter(|value| is_seen(1, value, &left) && uses(value) > 0)
-            .max_by_key(|value| (uses(value), value.len()));
+        let likeliest = values.iter().filter(|value| uses(value) > 0).max_by_key(|value| (uses(value), value.len()));
         entry.replace.extend(likeliest.map(|value| (key.to_owned(), (*value).to_owned())));
     }
     let (tried, plain) = (entry.replace.clone(), left.len());
