@@ -4,13 +4,13 @@ use std::path::Path;
 
 use rubric_core::Tree;
 
-use crate::agents::Frontmatter;
 use crate::config::Catalog;
-use crate::engine::Engine;
-use crate::files::Globs;
-use crate::shell::{Reader, commands, heredoc_openers, without_comment};
-use crate::waive;
-use crate::workflow::{self, Workflow};
+use crate::rule::files::Globs;
+use crate::rules::agents::Frontmatter;
+use crate::rules::research::workflow::{self, Workflow};
+use crate::run::engine::Engine;
+use crate::run::waive;
+use crate::syntax::shell::{Reader, commands, heredoc_openers, without_comment};
 
 /// The shell reader.
 pub fn shell(script: &str) {

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use rubric_core::Format;
 
-use crate::lint::Options;
+use crate::run::Options;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::args::Shared;
 use super::{TOOL, output, schema_failure};
-use crate::lint::{Options, lint};
+use crate::run::{Options, lint};
 
 /// Claude Code replaces 10,000 characters or more by a preview.
 const MOST_BYTES: usize = 9_000;

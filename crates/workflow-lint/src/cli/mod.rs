@@ -3,6 +3,7 @@
 mod args;
 mod find;
 mod hook;
+mod manual;
 mod output;
 
 use std::ffi::OsString;
@@ -13,10 +14,11 @@ use rubric_core::{Error, Finding, Format, Level, Location, Report, Workspace, pr
 
 use self::args::{Cli, Command, LintArgs, Shared};
 use crate::config::{Catalog, Wishes};
-use crate::lint::{Linted, Options, lint};
-use crate::selection::Selection;
-use crate::text::suggestion;
-use crate::{baseline, notices, reference};
+use crate::rule::notices;
+use crate::run::baseline;
+use crate::run::selection::Selection;
+use crate::run::{Linted, Options, lint};
+use crate::syntax::text::suggestion;
 
 const TOOL: &str = "workflow-lint";
 const NOT_RECORDED: &str = "Pins, pinned rules, twins and checks that could not run cannot be baselined: \
@@ -48,16 +50,16 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
         return Err(Error::Usage("a command takes only --root, --config, --pack and --format".to_owned()));
     }
     match command {
-        Command::Rules => output::print(&reference::list(&catalog(&open()?, true)?, output::wants_json(&shared)?)?),
-        Command::Explain { id: Some(id), .. } => output::print(&reference::explain(&catalog(&open()?, true)?, &id)?),
-        Command::Explain { id: None, .. } => output::print(&reference::page(&Catalog::built_in()?)?),
+        Command::Rules => output::print(&manual::list(&catalog(&open()?, true)?, output::wants_json(&shared)?)?),
+        Command::Explain { id: Some(id), .. } => output::print(&manual::explain(&catalog(&open()?, true)?, &id)?),
+        Command::Explain { id: None, .. } => output::print(&manual::page(&Catalog::built_in()?)?),
         Command::Find { text } => {
             let workspace = open()?;
             find::find(&workspace, catalog(&workspace, false)?, &text, output::wants_json(&shared)?)
         }
         Command::Prove { ids } => prove(&open()?, &ids, &shared),
         Command::Hook => hook::run(&shared),
-        Command::Schema => output::print(&format!("{:#}\n", reference::schema()?)),
+        Command::Schema => output::print(&format!("{:#}\n", manual::schema()?)),
         Command::Completions { shell } => completions(shell),
     }
 }

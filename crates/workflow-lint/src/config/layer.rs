@@ -9,8 +9,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
-use super::keys::{Key, Keys, invalid};
 use super::rule_entry::RuleEntry;
+use crate::rule::keys::{Key, Keys, invalid};
 
 pub(super) struct Layer {
     pub(super) rules: Vec<RuleEntry>,

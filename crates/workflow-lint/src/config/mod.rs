@@ -1,6 +1,5 @@
 //! Merges the built-in packs, the packs named by path and the config into one catalog of checks.
 
-mod keys;
 mod layer;
 mod packs;
 mod rule_entry;
@@ -9,13 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rubric_core::{Config, Error, Location, Workspace};
 
-pub(crate) use self::keys::{Keys, OneOrMany, field_names, invalid};
 pub(crate) use self::layer::Example;
 use self::layer::{Layer, short_id};
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
-use crate::notices;
-use crate::registry::{PACKS, Pack};
-use crate::text::suggestion;
+use crate::rule::keys::invalid;
+use crate::rule::notices;
+use crate::rules::{PACKS, Pack};
+use crate::syntax::text::suggestion;
 
 /// What `--check-twins` and a bundle call the twins.
 pub(crate) const TWINS: &str = "twins";

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rubric_core::{Config, Error, Workspace};
 
-use super::{Wishes, invalid};
-use crate::registry::{AGENTS, PACKS, Pack, RESEARCH_WORKFLOW};
-use crate::workflow;
+use super::Wishes;
+use crate::rule::keys::invalid;
+use crate::rules::research::workflow;
+use crate::rules::{AGENTS, PACKS, Pack, RESEARCH_WORKFLOW};
 
 /// The config with every pack that is a file, and the built-in packs in use.
 pub(super) fn config_and_packs(workspace: &Workspace, wishes: &Wishes) -> Result<(Config, Vec<&'static Pack>), Error> {

@@ -6,14 +6,15 @@ use rubric_core::{Error, Level, nearest};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::keys::{Keys, OneOrMany, field_names, invalid};
 use super::layer::{Example, short_id};
-use crate::files::{FileSet, Glob};
-use crate::notices;
-use crate::pattern::Pattern;
-use crate::registry::{Builtin, DATA_KINDS, coded_rules};
 use crate::rule::Rule;
-use crate::waiver::Waiver;
+use crate::rule::builtin::Builtin;
+use crate::rule::files::{FileSet, Glob};
+use crate::rule::keys::{Keys, OneOrMany, field_names, invalid};
+use crate::rule::notices;
+use crate::rule::waiver::Waiver;
+use crate::rules::{DATA_KINDS, coded_rules};
+use crate::syntax::pattern::Pattern;
 
 pub(crate) struct RuleEntry {
     pub(crate) full_id: String,
@@ -134,7 +135,7 @@ impl RuleEntry {
         })?;
         Ok(Check {
             entry: self,
-            why: crate::text::squeeze(&common.why),
+            why: crate::syntax::text::squeeze(&common.why),
             level: common.level,
             files: FileSet { include: common.include.0, exclude: common.exclude.0 },
             needs: common.needs.0,

@@ -1,0 +1,78 @@
+//! The JSON Schema of the config: the library's keys, and those that the linter adds.
+
+use rubric_core::{Config, Error};
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+use crate::config::{Catalog, Common};
+use crate::rule::builtin::Builtin;
+use crate::rules::{DATA_KINDS, coded_rules};
+
+const COMMON: &str = "Rule";
+
+pub(crate) fn schema() -> Result<Value, Error> {
+    let mut generator = SchemaGenerator::default();
+    let mut definitions = Map::new();
+    definitions.insert(COMMON.to_owned(), all_optional(Common::json_schema(&mut generator).to_value()));
+    for kind in DATA_KINDS.iter().chain(coded_rules()) {
+        definitions.insert(definition_name(kind), all_optional((kind.schema)(&mut generator).to_value()));
+    }
+    definitions.extend(generator.take_definitions(true));
+
+    let by_key = DATA_KINDS.iter().map(|kind| json!({ "$ref": link(kind), "required": [kind.name, "in"] }));
+    let by_id = coded_rules().map(|kind| json!({ "$ref": link(kind), "properties": { "id": { "const": kind.name } } }));
+    let mut settings = Map::new();
+    for entry in &Catalog::built_in()?.rules {
+        settings.insert(
+            entry.full_id.clone(),
+            json!({
+                "allOf": [{ "$ref": format!("#/$defs/{COMMON}") }, { "$ref": link(entry.kind()?) }],
+                "patternProperties": { "^extend-": { "type": ["array", "object"] } },
+                "unevaluatedProperties": false,
+            }),
+        );
+    }
+
+    let mut schema = Config::json_schema();
+    schema["properties"]["rule"] = json!({
+        "description": "A forbidden pattern, a reference that must resolve, or a size budget.",
+        "type": "array",
+        "items": {
+            "$ref": format!("#/$defs/{COMMON}"),
+            "required": ["id", "why"],
+            "anyOf": by_key.chain(by_id).collect::<Value>(),
+            "unevaluatedProperties": false,
+        },
+    });
+    schema["properties"]["settings"] = json!({
+        "description": "Keys that replace those of a rule, by its id. `extend-KEY` adds to a list or table.",
+        "type": "object",
+        "properties": settings,
+        "additionalProperties": { "type": "object" },
+    });
+    schema["properties"]["bundles"] = json!({
+        "description": "Checks that one `--check-<id>` runs together.",
+        "type": "object",
+        "additionalProperties": { "type": "array", "items": { "type": "string" }, "minItems": 1 },
+    });
+    for (name, definition) in definitions {
+        schema["$defs"][name] = definition;
+    }
+    Ok(schema)
+}
+
+/// A `[settings]` table gives only the keys that it changes, and shares them with the common ones.
+fn all_optional(mut schema: Value) -> Value {
+    if let Some(keywords) = schema.as_object_mut() {
+        keywords.retain(|keyword, _| keyword != "required" && keyword != "additionalProperties");
+    }
+    schema
+}
+
+fn definition_name(kind: &Builtin) -> String {
+    format!("{COMMON}.{}", kind.name.replace('/', "."))
+}
+
+fn link(kind: &Builtin) -> String {
+    format!("#/$defs/{}", definition_name(kind))
+}

@@ -1,0 +1,20 @@
+//! The Rust type that stands behind a `[[rule]]`.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+
+use super::Rule;
+use super::keys::{Keys, field_names};
+
+pub(crate) struct Builtin {
+    pub(crate) name: &'static str,
+    pub(crate) keys: fn() -> &'static [&'static str],
+    pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
+    pub(crate) build: fn(&Keys) -> Result<Box<dyn Rule>, rubric_core::Error>,
+}
+
+impl Builtin {
+    pub(crate) const fn of<T: Rule + DeserializeOwned + JsonSchema + 'static>(name: &'static str) -> Self {
+        Self { name, keys: field_names::<T>, schema: T::json_schema, build: |keys| Ok(Box::new(keys.read::<T>()?)) }
+    }
+}

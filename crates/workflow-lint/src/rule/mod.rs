@@ -1,0 +1,104 @@
+//! The trait behind every rule, and what a rule may look at.
+
+pub(crate) mod builtin;
+pub(crate) mod files;
+pub(crate) mod findings;
+pub(crate) mod keys;
+pub(crate) mod notices;
+pub(crate) mod source;
+pub(crate) mod waiver;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rubric_core::{File, Location, Tree};
+
+use crate::rule::files::{FileSet, Globs};
+use crate::rule::findings::Findings;
+use crate::rule::source::Source;
+use crate::rules::research::workflow::Workflow;
+use crate::syntax::pattern::PatternError;
+
+pub(crate) type Checked = Result<(), PatternError>;
+
+/// A setting that has the right type but cannot be used.
+pub(crate) struct BadSetting {
+    pub(crate) key: &'static str,
+    pub(crate) cause: String,
+}
+
+/// A rule is its settings. Its id, reason, files, level and waivers are kept for it.
+pub(crate) trait Rule: Send + Sync {
+    /// Called for each readable file of the rule's `in`, from any thread.
+    fn check_file(&self, _source: &Source, _context: &Context, _out: &mut Findings) -> Checked {
+        Ok(())
+    }
+
+    /// Called once, for what no single file shows.
+    fn check_tree(&self, _context: &Context, _out: &mut Findings) -> Checked {
+        Ok(())
+    }
+
+    /// Globs of the files beyond `in` whose edit can cause a finding.
+    fn reads(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Globs of the files that can cause a finding only by being gone.
+    fn relies_on(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether the rule needs [`Context::workflow`].
+    fn uses_workflow(&self) -> bool {
+        false
+    }
+
+    /// The path and new text of each file that the rule can mend by itself.
+    fn repairs(&self, _context: &Context) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// Called once, after the settings are read.
+    fn prepare(&mut self) -> Result<(), BadSetting> {
+        Ok(())
+    }
+}
+
+pub(crate) struct Context<'a> {
+    pub(crate) tree: &'a Tree,
+    pub(crate) root: &'a Path,
+    /// Empty unless some rule of the run uses it.
+    pub(crate) workflow: &'a Workflow,
+    /// Only the command line grants this.
+    pub(crate) may_run_commands: bool,
+    pub(crate) files: &'a FileSet,
+    pub(crate) globs: &'a Globs,
+}
+
+impl Context<'_> {
+    /// The files of the rule's `in`, less its `exclude`.
+    pub(crate) fn paths(&self) -> Vec<String> {
+        self.files.list(self.tree, self.globs).0
+    }
+
+    pub(crate) fn glob(&self, pattern: &str) -> Vec<String> {
+        self.globs.list(self.tree, pattern).files.clone()
+    }
+
+    /// A file that may be absent. One that is there but unreadable is reported.
+    pub(crate) fn read(&self, path: &str, out: &mut Findings) -> Option<Arc<File>> {
+        let file = self.tree.file(path);
+        file.inspect_err(|error| out.extend((!error.is_missing()).then(|| error.finding()))).ok()
+    }
+
+    /// A file whose absence is a finding.
+    pub(crate) fn require(&self, path: &str, out: &mut Findings) -> Option<Arc<File>> {
+        if self.tree.kind(path).is_none() {
+            let message =
+                format!("this file is missing: restore it, or correct its path under `[settings.{}]`", out.rule());
+            out.add(Location::new(path, 1), message).subject("missing");
+        }
+        self.read(path, out)
+    }
+}

@@ -1,0 +1,86 @@
+//! Citations such as "`critic.md` Step 0.6" whose section is gone.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rubric_core::Tree;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::cited::{self, Citation, Target};
+use super::lookup;
+use super::outline::Outline;
+use super::prompt::Prompt;
+use crate::rule::findings::Findings;
+use crate::rule::source::Source;
+use crate::rule::{Checked, Context, Rule};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct StaleCitation {
+    /// Words that, like `§`, stand between a file's name and a section's number.
+    section_words: Vec<String>,
+    /// Where a file that is cited by its name alone may be.
+    search: Vec<String>,
+    #[serde(skip)]
+    searched: OnceLock<Vec<String>>,
+    #[serde(skip)]
+    outlines: Mutex<HashMap<String, OutlineSlot>>,
+}
+
+/// Filled by the first thread that needs it, while the others go on with other files.
+type OutlineSlot = Arc<OnceLock<Option<Arc<Outline>>>>;
+
+impl Rule for StaleCitation {
+    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+        let Some(prompt) = Prompt::read(source.path(), context.tree) else { return Ok(()) };
+        let mut resolved = HashMap::new();
+        for Citation { file, target, span } in cited::citations(prompt.text(), &self.section_words) {
+            let (likely, others) =
+                &*resolved.entry(file).or_insert_with(|| self.candidates(file, source.path(), context.tree));
+            let Some(path) = likely else { continue };
+            let Some(outline) = self.outline(path, context.tree).filter(|outline| !outline.has(&target)) else {
+                continue;
+            };
+            if others.iter().filter_map(|other| self.outline(other, context.tree)).any(|other| other.has(&target)) {
+                continue;
+            }
+            let nearest = outline.nearest(&target).map(|heading| format!("; the nearest is \"{heading}\""));
+            let cited = match &target {
+                Target::Numbered { word: None, id } => format!("§{id}"),
+                Target::Numbered { word: Some(word), id } => format!("{word} {id}"),
+                Target::Titled { title, .. } => format!("section \"{title}\""),
+            };
+            out.add(prompt.locate(span), format!("{path} has no {cited}"))
+                .help(format!("cite the section by its present number or title{}", nearest.unwrap_or_default()))
+                .related(rubric_core::Location::new(path, 1), "the cited file")
+                .subject(format!("{path} {cited}"));
+        }
+        Ok(())
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec!["**/*.md".to_owned()]
+    }
+}
+
+impl StaleCitation {
+    /// The file that `written` most likely means, if that is clear, and the others that it could mean.
+    fn candidates(&self, written: &str, citer: &str, tree: &Tree) -> (Option<String>, Vec<String>) {
+        let near = lookup::folders_above(citer).filter_map(|folder| lookup::join(folder, written));
+        let mut paths: Vec<_> = near.filter(|path| tree.kind(path).is_some()).collect();
+        let is_near = !paths.is_empty();
+        let searched =
+            self.searched.get_or_init(|| self.search.iter().flat_map(|glob| tree.glob(glob).files).collect());
+        let ends_so = |path: &&String| path.strip_suffix(written).is_some_and(|folder| folder.ends_with('/'));
+        paths.extend(searched.iter().filter(ends_so).cloned());
+        ((is_near || paths.len() == 1).then(|| paths.remove(0)), paths)
+    }
+
+    fn outline(&self, path: &str, tree: &Tree) -> Option<Arc<Outline>> {
+        let mut outlines = self.outlines.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(outlines.entry(path.to_owned()).or_default());
+        drop(outlines);
+        slot.get_or_init(|| tree.file(path).ok().map(|file| Arc::new(Outline::new(file)))).clone()
+    }
+}

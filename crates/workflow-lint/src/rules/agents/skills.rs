@@ -1,0 +1,101 @@
+//! Skills that an agent preloads.
+
+use rubric_core::Tree;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::folder_of;
+use super::frontmatter::Frontmatter;
+use crate::rule::findings::Findings;
+use crate::rule::source::Source;
+use crate::rule::{Checked, Context, Rule};
+
+const SKILLS: &str = ".claude/skills/**/SKILL.md";
+const COMMANDS: &str = ".claude/commands/**/*.md";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct MissingSkill {
+    /// Skills that come from outside the repository.
+    installed: Vec<String>,
+}
+
+impl Rule for MissingSkill {
+    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+        let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
+        let Some(entry) = frontmatter.entry("skills") else { return Ok(()) };
+        for name in names(&entry.value) {
+            // `plugin:skill` lives in a plugin.
+            if name.contains(':') || self.installed.iter().any(|skill| skill == name) {
+                continue;
+            }
+            let (message, help) = match find(name, context.tree) {
+                None => (format!("the preloaded skill `{name}` is not in .claude/skills"), suggest(name, context.tree)),
+                Some(path) if is_for_users_only(&path, context.tree) => (
+                    format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded"),
+                    format!("take it off this list, or remove that key from {path}"),
+                ),
+                Some(_) => continue,
+            };
+            let value = entry.key_span().end..entry.span.end;
+            let written = &source.text()[value.clone()];
+            let is_in_name = |c: char| c.is_alphanumeric() || "-_:".contains(c);
+            let is_whole = |&at: &usize| {
+                !written[..at].ends_with(is_in_name) && !written[at + name.len()..].starts_with(is_in_name)
+            };
+            let at = written.match_indices(name).map(|(at, _)| at).find(is_whole).map(|at| value.start + at);
+            let span = at.map_or(entry.key_span(), |at| at..at + name.len());
+            out.add(source.file().locate(span), message).help(help).subject(name);
+        }
+        Ok(())
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec![SKILLS.to_owned(), COMMANDS.to_owned()]
+    }
+}
+
+fn names(value: &Value) -> impl Iterator<Item = &str> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let names = items.iter().filter_map(Value::as_str).flat_map(|list| list.split(','));
+    names.map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The file of the skill whose folder, file or `name` is `name`.
+fn find(name: &str, tree: &Tree) -> Option<String> {
+    let usual = format!(".claude/skills/{name}/SKILL.md");
+    // A link that leaves the root cannot be read, but it is there.
+    if tree.file(&usual).map_or_else(|error| !error.is_missing(), |_| true) {
+        return Some(usual);
+    }
+    let is_labelled = |path: &str| setting(path, "name", tree).is_some_and(|label| label == name);
+    all_skills(tree).find(|path| command_of(path) == name || is_labelled(path))
+}
+
+fn suggest(name: &str, tree: &Tree) -> String {
+    let paths: Vec<_> = all_skills(tree).collect();
+    match crate::syntax::text::nearest(name, paths.iter().map(|path| command_of(path))) {
+        Some(meant) => format!("write `{meant}`"),
+        None => "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
+            .to_owned(),
+    }
+}
+
+fn is_for_users_only(path: &str, tree: &Tree) -> bool {
+    setting(path, "disable-model-invocation", tree)
+        .is_some_and(|value| matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1"))
+}
+
+fn setting(path: &str, key: &str, tree: &Tree) -> Option<String> {
+    Frontmatter::read(tree.file(path).ok()?.text())?.text(key)
+}
+
+fn all_skills(tree: &Tree) -> impl Iterator<Item = String> {
+    [SKILLS, COMMANDS].into_iter().flat_map(|pattern| tree.glob(pattern).files)
+}
+
+fn command_of(path: &str) -> &str {
+    let named = if path.ends_with("/SKILL.md") { folder_of(path) } else { path.trim_end_matches(".md") };
+    named.rsplit('/').next().unwrap_or(named)
+}

@@ -1,0 +1,168 @@
+//! Where a reference must lead.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use regex::regex;
+use rubric_core::{EntryKind, Tree};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::rule::Context;
+use crate::syntax::text::suggestion;
+use crate::syntax::yaml;
+
+/// In a path, `{name}` is the name, `{folder}` the folder of the file that holds it, and any other
+/// `{group}` that group of the regex.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Target {
+    /// The path of a file that must exist.
+    File(String),
+    /// The path of a folder that must exist.
+    Folder(String),
+    /// The path of a document in which a heading must begin with the name, or have it as its slug.
+    Heading(String),
+    /// `PATH > dotted.keys`: the name must be a value there, or a key of the mapping there.
+    Yaml(String),
+    /// A list of the workflow file.
+    Workflow(WorkflowList),
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum WorkflowList {
+    Keys,
+    Statuses,
+    Markers,
+}
+
+/// Why a name is not at one target.
+pub(super) struct Miss {
+    pub(super) path: String,
+    pub(super) cause: String,
+    pub(super) hint: String,
+}
+
+/// The names of a target that lists them, or why it has none. They are read once.
+pub(super) type Listed = OnceLock<Result<BTreeSet<String>, String>>;
+
+impl Target {
+    /// `None` if the name is there. `slot` gives the text for each `{slot}` of a path.
+    pub(super) fn miss<'a>(
+        &self,
+        name: &str,
+        slot: &dyn Fn(&str) -> &'a str,
+        listed: &Listed,
+        context: &Context,
+    ) -> Option<Miss> {
+        match self {
+            Self::File(path) => missing_entry(fill(path, slot), EntryKind::File, context.tree),
+            Self::Folder(path) => missing_entry(fill(path, slot), EntryKind::Folder, context.tree),
+            Self::Heading(path) => missing_heading(fill(path, slot), name, context.tree),
+            Self::Yaml(address) => {
+                let (path, keys) = split_address(address);
+                unlisted(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
+            }
+            Self::Workflow(list) => {
+                unlisted(name, &context.workflow.path, listed.get_or_init(|| Ok(list.names(context))))
+            }
+        }
+    }
+
+    /// Whether it asks only that something exists.
+    pub(super) fn is_entry(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Folder(_))
+    }
+
+    /// Matches every file that it can lead to.
+    pub(super) fn glob(&self) -> Option<String> {
+        let path = match self {
+            Self::File(path) | Self::Folder(path) | Self::Heading(path) => path,
+            Self::Yaml(address) => split_address(address).0,
+            Self::Workflow(_) => return None,
+        };
+        // A name may hold slashes, so only the folders before the first slot are certain.
+        let Some((fixed, _)) = path.split_once('{') else { return Some(path.to_owned()) };
+        Some(format!("{}**", &fixed[..fixed.rfind('/').map_or(0, |at| at + 1)]))
+    }
+}
+
+impl WorkflowList {
+    fn names(self, context: &Context) -> BTreeSet<String> {
+        let workflow = context.workflow;
+        match self {
+            Self::Keys => workflow.keys.clone(),
+            Self::Statuses => workflow.statuses.iter().map(|status| status.name.clone()).collect(),
+            Self::Markers => workflow.markers.iter().map(|marker| marker.kind.text.clone()).collect(),
+        }
+    }
+}
+
+/// The path with its slots filled and its `.` and `..` resolved.
+fn fill<'a>(template: &str, slot: &dyn Fn(&str) -> &'a str) -> String {
+    let filled = regex!(r"\{([[:word:]]+)\}").replace_all(template, |found: &regex::Captures| slot(&found[1]));
+    let mut parts = Vec::new();
+    for part in filled.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+fn missing_entry(path: String, kind: EntryKind, tree: &Tree) -> Option<Miss> {
+    let cause = match (!path.starts_with("../")).then(|| tree.kind(&path)) {
+        None => "is outside the root",
+        Some(None) => "does not exist",
+        Some(Some(found)) if found == kind => return None,
+        Some(Some(EntryKind::File)) => "is a file",
+        Some(Some(EntryKind::Folder)) => "is a folder",
+    };
+    Some(Miss { path, cause: cause.to_owned(), hint: String::new() })
+}
+
+fn missing_heading(path: String, name: &str, tree: &Tree) -> Option<Miss> {
+    let headings = match tree.document(&path) {
+        Ok(document) => document.headings(),
+        Err(error) => {
+            return Some(Miss { path, cause: format!("cannot be read: {error}"), hint: String::new() });
+        }
+    };
+    let wanted = name.to_lowercase();
+    let fits = |title: &str| {
+        let title = title.to_lowercase();
+        let in_slug = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_');
+        // `Step 1` begins neither `Step 12` nor `Step 1.5`.
+        let ends_word = |rest: &str| !regex!(r"^(?:[[:alnum:]]|\.[0-9])").is_match(rest);
+        title.strip_prefix(&wanted).is_some_and(ends_word)
+            || title.chars().filter(in_slug).collect::<String>().replace(' ', "-") == wanted
+    };
+    let titles = || headings.iter().map(|heading| &*heading.title);
+    (!titles().any(fits)).then(|| Miss {
+        path,
+        cause: "has no such heading".to_owned(),
+        hint: suggestion(name, titles()),
+    })
+}
+
+fn unlisted(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) -> Option<Miss> {
+    let (cause, hint) = match names {
+        Ok(names) if names.contains(name) => return None,
+        Ok(names) => ("lacks it".to_owned(), suggestion(name, names.iter().map(String::as_str))),
+        Err(cause) => (format!("cannot be read: {cause}"), String::new()),
+    };
+    Some(Miss { path: path.to_owned(), cause, hint })
+}
+
+fn split_address(address: &str) -> (&str, &str) {
+    address.split_once(" > ").unwrap_or((address, ""))
+}
+
+fn yaml_names(path: &str, keys: &str, tree: &Tree) -> Result<BTreeSet<String>, String> {
+    let file = tree.file(path).map_err(|error| error.to_string())?;
+    let root = yaml::parse(file.text(), yaml::Tags::Any).map_err(|error| format!("line {}: {error}", error.line))?;
+    let names = root.select(keys).into_iter().flat_map(|node| node.keys().chain(node.text()));
+    Ok(names.map(str::to_owned).collect())
+}

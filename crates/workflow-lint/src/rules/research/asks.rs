@@ -1,0 +1,121 @@
+//! A prompt may stop to ask a person only at a known gate, and must say what happens when no one
+//! is there.
+
+use regex::regex;
+use rubric_core::Location;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::rule::findings::Findings;
+use crate::rule::source::Source;
+use crate::rule::{Checked, Context, Rule};
+use crate::rules::research::workflow::Workflow;
+use crate::syntax::pattern::{Pattern, any_match};
+use crate::syntax::text::{Line, has_word, holds, suggestion};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Asks {
+    /// The tool that asks a person.
+    tool: String,
+    /// How many lines above or below the ask its gate may be named.
+    window: usize,
+}
+
+impl Rule for Asks {
+    fn uses_workflow(&self) -> bool {
+        true
+    }
+
+    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+        let text = source.text();
+        if !holds(text, &self.tool) {
+            return Ok(());
+        }
+        let lines: Vec<Line> = source.lines().collect();
+        for ask in lines.iter().filter(|line| asks(line, &self.tool)) {
+            let (above, below) = (lines[..ask.number - 1].iter().rev(), &lines[ask.number..]);
+            let top = above.take(self.window).take_while(|line| !line.is_blank()).last();
+            let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
+            let start = top.unwrap_or(ask).start;
+            let (upper, full) = (start..ask.end(), start..bottom.unwrap_or(ask).end());
+            if let Some(message) = self.fault(&text[upper], &text[full], context.workflow) {
+                out.add(source.at(ask.span()), message)
+                    .related(Location::new(&context.workflow.path, 1), "the gates are defined here");
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Asks {
+    fn fault(&self, upper: &str, full: &str, workflow: &Workflow) -> Option<String> {
+        if let Some(found) = regex!(r"(?-u)<!--\s*gate:\s*([\w.-]+?)\s*-->").captures(upper) {
+            let key = &found[1];
+            return (!workflow.keys.contains(key)).then(|| {
+                let hint = suggestion(key, workflow.keys.iter().map(String::as_str));
+                format!("the gate `{key}` does not resolve{hint}: name a gate of workflow.yaml")
+            });
+        }
+        let is_example = regex!(r"(?-u)<!--\s*example:\s*anti-pattern\s*-->").is_match(upper);
+        (!is_example && !cites_gate(full, workflow)).then(|| {
+            format!(
+                "bare '{}': put `<!-- gate: gates.NAME -->` above it, or \
+                 `<!-- example: anti-pattern -->` if it shows what not to do",
+                self.tool
+            )
+        })
+    }
+}
+
+fn asks(line: &Line, tool: &str) -> bool {
+    // The first test is the faster on a short text.
+    line.text.contains(tool) && has_word(line.text, tool)
+}
+
+fn cites_gate(text: &str, workflow: &Workflow) -> bool {
+    let citation = regex!(r"workflow\.yaml\s*§\s*(gates(?:\.[[:word:]-]*[[:word:]])*)(?-u:\b)");
+    citation.captures_iter(text).any(|found| {
+        let is_plain = |part: &&str| part.chars().all(|c| matches!(c, 'a'..='z' | '_' | '-'));
+        let parts: Vec<&str> = found[1].split('.').take_while(is_plain).collect();
+        workflow.keys.contains(&parts.join("."))
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct AutonomousAsks {
+    /// The tool that asks a person.
+    tool: String,
+    /// The ask's paragraph must match one of these.
+    accepted: Vec<Pattern>,
+}
+
+impl Rule for AutonomousAsks {
+    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+        let text = source.text();
+        if !holds(text, &self.tool) {
+            return Ok(());
+        }
+        let is_heading =
+            |line: &Line| ["## ", "### ", "#### "].iter().any(|marks| line.text.trim_start().starts_with(marks));
+        let lines: Vec<Line> = source.lines().collect();
+        for paragraph in lines.split(Line::is_blank) {
+            // A heading ends the text that an ask above it can lean on, but starts none.
+            for part in paragraph.chunk_by(|_, next| !is_heading(next)) {
+                let found: Vec<_> = part.iter().filter(|l| asks(l, &self.tool)).collect();
+                let window = &text[paragraph[0].start..part[part.len() - 1].end()];
+                if found.is_empty() || any_match(&self.accepted, window)? {
+                    continue;
+                }
+                for ask in found {
+                    out.add(
+                        source.at(ask.span()),
+                        "missing autonomous-mode documentation: say in this paragraph that the ask \
+                         is for interactive mode, or add `<!-- autonomous-mode: X -->` with X one \
+                         of auto-resolve, skip, block-and-fail, gate-allowed",
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}

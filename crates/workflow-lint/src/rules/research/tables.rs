@@ -1,0 +1,122 @@
+//! The two Markdown tables that are generated from `workflow.yaml`.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use rubric_core::Location;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::rule::findings::Findings;
+use crate::rule::{Checked, Context, Rule};
+use crate::rules::research::workflow::Workflow;
+use crate::syntax::text::{digest, line_around, offsets};
+
+const CLOSING: &str = "<!-- /workflow.yaml: AUTO-GENERATED -->";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct Tables {
+    /// The file that holds the table `marker-kinds`.
+    markers_file: String,
+    /// The file that holds the table `active-vs-awaiting`.
+    statuses_file: String,
+    /// Statuses that get no row.
+    omit_statuses: Vec<String>,
+}
+
+struct Table<'a> {
+    path: &'a str,
+    id: &'static str,
+    /// All that belongs between the two comments.
+    text: String,
+}
+
+impl Rule for Tables {
+    fn uses_workflow(&self) -> bool {
+        true
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec![self.markers_file.clone(), self.statuses_file.clone()]
+    }
+
+    fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        for table in self.tables(context.workflow) {
+            let Some(file) = context.require(table.path, out) else { continue };
+            let Some(span) = table.span_in(file.text()) else {
+                let message = format!(
+                    "the generated table `{}` is gone: add the lines `{}` and `{CLOSING}`, then \
+                     run `workflow-lint --emit-tables`",
+                    table.id,
+                    table.opening()
+                );
+                out.add(Location::new(table.path, 1), message).subject(table.id);
+                continue;
+            };
+            let found = &file.text()[span.clone()];
+            if found != table.text {
+                let message = format!("the table `{}` is out of date: run `workflow-lint --emit-tables`", table.id);
+                out.add(file.locate(line_around(file.text(), span.start)), message)
+                    .related(Location::new(&context.workflow.path, 1), "its source")
+                    .subject(format!("{} {} {}", table.id, digest(found), digest(&table.text)));
+            }
+        }
+        Ok(())
+    }
+
+    fn repairs(&self, context: &Context) -> Vec<(String, String)> {
+        let mut tree = context.tree.clone();
+        let mut repairs = Vec::new();
+        for table in self.tables(context.workflow) {
+            if let Ok(file) = tree.file(table.path)
+                && let Some(span) = table.span_in(file.text())
+                && file.text()[span.clone()] != table.text
+            {
+                let text = file.splice(span, &table.text);
+                // Both tables may be in one file.
+                tree = tree.with_file(table.path, &text);
+                repairs.push((table.path.to_owned(), text));
+            }
+        }
+        repairs
+    }
+}
+
+impl Tables {
+    fn tables(&self, workflow: &Workflow) -> [Table<'_>; 2] {
+        let mut markers = String::from(
+            "\n| Kind | Posted by | When | Required fields |\
+             \n|------|-----------|------|-----------------|\n",
+        );
+        for marker in &workflow.markers {
+            let [kind, by, when, fields] = marker.named_fields().map(|(_, field)| &field.text);
+            let fields = fields.replace('\n', " ").replace('|', "\\|");
+            let _ = writeln!(markers, "| `{kind}` | {by} | {when} | {} |", fields.trim());
+        }
+        let mut statuses = String::from(
+            "\n| State | Who's working | User action needed? |\
+             \n|-------|---------------|---------------------|\n",
+        );
+        for status in workflow.statuses.iter().filter(|s| !self.omit_statuses.contains(&s.name)) {
+            let action = if status.user_gated { "**yes**" } else { "no" };
+            let _ = writeln!(statuses, "| `{}` | {} | {action} |", status.name, status.description);
+        }
+        [
+            Table { path: &self.markers_file, id: "marker-kinds", text: markers },
+            Table { path: &self.statuses_file, id: "active-vs-awaiting", text: statuses },
+        ]
+    }
+}
+
+impl Table<'_> {
+    fn opening(&self) -> String {
+        format!("<!-- workflow.yaml: AUTO-GENERATED ({}) -->", self.id)
+    }
+
+    fn span_in(&self, text: &str) -> Option<Range<usize>> {
+        let opening = self.opening();
+        let start = offsets(text, &opening).next()? + opening.len();
+        Some(start..start + offsets(&text[start..], CLOSING).next()?)
+    }
+}

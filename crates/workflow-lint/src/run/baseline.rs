@@ -1,0 +1,177 @@
+//! `.claude/rubric.baseline`: old findings that a team has put up with.
+//!
+//! An entry holds no line number, so it follows its finding, and it excuses exactly one.
+
+use std::collections::{HashMap, HashSet};
+
+use rubric_core::{Error, Finding, Level, Location, Tree, parse_toml};
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::rule::findings::Hit;
+use crate::rule::notices::STALE_BASELINE;
+use crate::syntax::text::{self, Line, digest, excerpt, squeeze};
+
+pub(crate) const PATH: &str = ".claude/rubric.baseline";
+const VERSION: i64 = 1;
+/// Longer text is cut, and followed by a digest of the whole.
+const TEXT_WIDTH: usize = 120;
+
+#[derive(Default)]
+pub(crate) struct Baseline {
+    /// Each with its line in the file.
+    entries: Vec<(Entry, usize)>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Entry {
+    pub(crate) path: String,
+    pub(crate) rule: String,
+    /// The lines at fault, or else what the finding is about.
+    text: String,
+    /// A digest of the line above, which tells equal lines apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    above: Option<String>,
+    /// The size that was too large. A larger one is a new finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<usize>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct BaselineFile<E> {
+    version: i64,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    finding: Vec<E>,
+}
+
+impl Baseline {
+    pub(crate) fn load(tree: &Tree) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Spanned<i64>,
+        }
+        let file = match tree.file(PATH) {
+            Err(error) if error.is_missing() => return Ok(Self::default()),
+            file => file?,
+        };
+        let Versioned { version } = parse_toml(file.text(), PATH)?;
+        if *version.get_ref() != VERSION {
+            let message = format!(
+                "it has version {}, but this release reads version {VERSION}; upgrade rubric-tools",
+                version.get_ref()
+            );
+            return Err(Error::invalid(PATH, file.locate(version.span()).line, message));
+        }
+        let read: BaselineFile<Spanned<Entry>> = parse_toml(file.text(), PATH)?;
+        let located = |entry: Spanned<Entry>| {
+            let line = file.locate(entry.span()).line;
+            (entry.into_inner(), line)
+        };
+        Ok(Self { entries: read.finding.into_iter().map(located).collect() })
+    }
+
+    /// Gives the hits that no entry excuses, and a warning for each entry that excuses nothing
+    /// although its rule `has_run` on its file.
+    pub(crate) fn apply(
+        &self,
+        hits: Vec<Hit>,
+        has_run: impl Fn(&Entry) -> bool,
+        tree: &Tree,
+    ) -> (Vec<Hit>, Vec<Finding>) {
+        if self.entries.is_empty() {
+            return (hits, Vec::new());
+        }
+        let mut spare: HashMap<_, Vec<&(Entry, usize)>> = HashMap::new();
+        for located in &self.entries {
+            spare.entry(located.0.key()).or_default().push(located);
+        }
+        let found = entries_of(&hits, tree);
+        let mut left: Vec<_> = hits.into_iter().zip(&found).collect();
+        // Of equal lines, the ones that still have their old neighbours are the old ones.
+        for is_strict in [true, false] {
+            left.retain(|(_, found)| {
+                let Some(entries) = spare.get_mut(&found.key()) else { return true };
+                let fits =
+                    |(old, _): &&(Entry, usize)| found.size <= old.size && (!is_strict || old.above == found.above);
+                entries.iter().position(fits).map(|index| entries.remove(index)).is_none()
+            });
+        }
+        // A file that has outgrown its entry is one finding, and not a stale entry too.
+        for (_, found) in &left {
+            spare.remove(&found.key());
+        }
+        let stale = spare.into_values().flatten().filter(|(entry, _)| has_run(entry));
+        let stale = stale.map(|(entry, line)| entry.stale(*line)).collect();
+        (left.into_iter().map(|(hit, _)| hit).collect(), stale)
+    }
+
+    /// The file's new text and its number of entries: these hits, and the entries of what did not run.
+    pub(crate) fn updated(
+        &self,
+        hits: &[Hit],
+        has_run: impl Fn(&Entry) -> bool,
+        tree: &Tree,
+    ) -> Result<(String, usize), Error> {
+        let found = entries_of(hits, tree);
+        // A file that one rule skipped may still have been checked by another.
+        let renewed: HashSet<_> = found.iter().map(Entry::key).collect();
+        let old = self.entries.iter().map(|(entry, _)| entry);
+        let kept = old.filter(|entry| !has_run(entry) && !renewed.contains(&entry.key()));
+        let mut finding: Vec<Entry> = kept.chain(&found).cloned().collect();
+        finding.sort();
+        let count = finding.len();
+        let body = toml::to_string(&BaselineFile { version: VERSION, finding })
+            .map_err(|error| Error::invalid(PATH, 1, error.to_string()))?;
+        Ok((format!("# Old findings, written by `workflow-lint --update-baseline`.\n{body}"), count))
+    }
+}
+
+/// The hits are in order of their paths.
+fn entries_of(hits: &[Hit], tree: &Tree) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for hits in hits.chunk_by(|a, b| a.path() == b.path()) {
+        let file = tree.file(hits[0].path()).ok();
+        let lines: Vec<Line> = file.iter().flat_map(|file| text::lines(file.text())).collect();
+        entries.extend(hits.iter().map(|hit| Entry::of(hit, &lines)));
+    }
+    entries
+}
+
+impl Entry {
+    fn of(hit: &Hit, lines: &[Line]) -> Self {
+        let first = hit.lines.start() - 1;
+        let at_fault = lines.get(first..*hit.lines.end()).filter(|_| hit.finding.location.end_column.is_some());
+        let (text, above) = match (&hit.subject, at_fault) {
+            (Some(subject), _) => (squeeze(subject), None),
+            (None, None) => (squeeze(&hit.finding.message), None),
+            (None, Some(at_fault)) => {
+                let above = lines[..first].iter().rfind(|line| !line.is_blank());
+                let text: Vec<&str> = at_fault.iter().map(|line| line.text).collect();
+                (squeeze(&text.join(" ")), above.map(|line| digest(&squeeze(line.text))))
+            }
+        };
+        let shown = excerpt(&text, TEXT_WIDTH);
+        Self {
+            path: hit.path().to_owned(),
+            rule: hit.finding.rule.clone(),
+            text: if shown == text { text } else { format!("{shown} {}", digest(&text)) },
+            above,
+            size: hit.amount,
+        }
+    }
+
+    fn key(&self) -> (&str, &str, &str) {
+        (&self.path, &self.rule, &self.text)
+    }
+
+    fn stale(&self, line: usize) -> Finding {
+        let Self { path, rule, text, .. } = self;
+        let message = format!("`{rule}` no longer finds `{}` in {path}", excerpt(text, 60));
+        Finding::new(STALE_BASELINE, Location::new(PATH, line), message)
+            .with_level(Level::Warning)
+            .with_related(Location::new(path, 1), "the file of this entry")
+            .with_help("remove the entry, or run `workflow-lint --update-baseline`")
+    }
+}

@@ -1,0 +1,7 @@
+//! Readers of text, regexes, shell, YAML and Python. They know no rule.
+
+pub(crate) mod pattern;
+pub(crate) mod python;
+pub(crate) mod shell;
+pub(crate) mod text;
+pub(crate) mod yaml;
