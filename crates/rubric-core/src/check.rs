@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
-use crate::lock::PairRecords;
+use crate::config::{Config, Pin};
+use crate::finding::{Finding, Level, Location};
+use crate::lock::{LOCK_PATH, Lock, PairRecords};
+use crate::outcome::Outcome;
 use crate::pins::{self, Targets};
 use crate::place::Start;
-use crate::request::Pins;
-use crate::tree::{WILDCARDS, compile_glob};
-use crate::twins::{self, Exceptions, Files, History, State, Unclaimed};
+use crate::rules;
+use crate::tree::{Tree, WILDCARDS, compile_glob};
+use crate::twins::{self, Exceptions, Files, History, Pair, Pins, Request, State, Unclaimed};
 use crate::wording::listed;
-use crate::{Config, Finding, LOCK_PATH, Level, Location, Lock, Outcome, Pair, Pin, Request, Tree, rules};
 
 /// Checks the twins and pins of a config against a tree and a lock. It reads only the files that they name, and
 /// writes nothing.

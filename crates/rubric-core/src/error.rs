@@ -37,10 +37,3 @@ impl Error {
         Self::Io { path: path.into(), message: message.to_string() }
     }
 }
-
-impl From<crate::ReadError> for Error {
-    fn from(error: crate::ReadError) -> Self {
-        let location = error.location();
-        Self::invalid(location.path, location.line, error.to_string())
-    }
-}

@@ -3,9 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::document::Document;
+use crate::error::Error;
+use crate::finding::Finding;
+use crate::lock::Lock;
 use crate::offsets::Edit;
-use crate::place::{Start, Step};
-use crate::{Document, Error, Finding, Lock, Pair, Place, Section, Side, Tree, nearest};
+use crate::place::{Place, Start, Step};
+use crate::sides::Side;
+use crate::tree::Tree;
+use crate::twins::{Pair, Section};
+use crate::wording::nearest;
 
 /// The findings, the next lock, and the repairs that are mechanical.
 #[derive(Debug, Clone, Default)]

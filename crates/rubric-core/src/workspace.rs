@@ -4,8 +4,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::tree::{self, Disk};
-use crate::{CONFIG_PATH, Config, Error, LOCK_PATH, Lock, MAX_FILE_BYTES, ReadError, Tree};
+use crate::config::{CONFIG_PATH, Config};
+use crate::error::Error;
+use crate::file::ReadError;
+use crate::limits::MAX_FILE_BYTES;
+use crate::lock::{LOCK_PATH, Lock};
+use crate::tree::{self, Disk, Tree};
 
 const ROOT_MARKS: [&str; 3] = [CONFIG_PATH, ".claude/workflow.yaml", ".git"];
 

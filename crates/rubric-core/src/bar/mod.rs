@@ -13,9 +13,8 @@ use serde::Deserialize;
 pub(crate) use verdict::{Rules, Verdict, first_disagreement, judge};
 
 use crate::document::{PartKind, is_latin};
-use crate::offsets::starting_in;
-use crate::place::without_number;
-use crate::{Passage, Span};
+use crate::offsets::{Span, starting_in};
+use crate::place::{Passage, without_number};
 
 const MAX_CHECK_WORDS: usize = 10;
 

@@ -1,7 +1,6 @@
 //! The config file, `.claude/rubric.toml`.
 
 mod pin;
-mod toml_text;
 mod twins;
 
 use std::collections::{BTreeMap, HashSet};
@@ -11,14 +10,16 @@ pub(crate) use pin::Within;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
-pub use toml_text::parse_toml;
-pub(crate) use toml_text::{Lines, require_version, syntax_fault};
 pub(crate) use twins::{Keyed, NAME_SLOT};
 pub use twins::{Mode, Twins};
 
+use crate::error::Error;
+use crate::finding::{Level, Location};
 use crate::limits::MAX_PACK_DEPTH;
-use crate::place::Start;
-use crate::{Error, Level, Location, Place, Tree, nearest};
+use crate::place::{Place, Start};
+use crate::toml_text::{Lines, parse_toml, require_version};
+use crate::tree::Tree;
+use crate::wording::nearest;
 
 /// Where the config is, from the root.
 pub const CONFIG_PATH: &str = ".claude/rubric.toml";

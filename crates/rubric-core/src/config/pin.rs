@@ -6,10 +6,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::{Lines, is_name};
+use super::is_name;
+use crate::error::Error;
+use crate::finding::{Level, Location};
 use crate::limits::MAX_REGEX_BYTES;
-use crate::pins::Token;
-use crate::{CORE_RULES, Error, Level, Location, Place};
+use crate::place::{Place, Token};
+use crate::rules::CORE_RULES;
+use crate::toml_text::Lines;
 
 /// Text that must stay in its places.
 #[derive(Debug, Clone)]

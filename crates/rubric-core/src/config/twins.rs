@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Lines, is_name};
-use crate::place::Step;
+use super::is_name;
+use crate::error::Error;
+use crate::finding::Location;
+use crate::place::{Place, Step};
+use crate::toml_text::Lines;
 use crate::tree::WILDCARDS;
-use crate::{Error, Location, Place};
 
 pub(crate) const NAME_SLOT: &str = "{name}";
 

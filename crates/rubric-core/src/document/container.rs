@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use serde_json::value::RawValue;
 
 use super::string_literal::{self, Quoting};
-use crate::offsets::{self, Edit, OffsetMap};
-use crate::{File, ReadError, Span};
+use crate::file::{File, ReadError};
+use crate::offsets::{self, Edit, OffsetMap, Span};
 
 const TOML_KEY: &str = "developer_instructions";
 const JSON_KEY: &str = "prompt";
@@ -110,7 +110,7 @@ fn frontmatter(text: &str) -> Option<(Span, usize)> {
 fn toml_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
     let table = toml::de::DeTable::parse(file.text()).map_err(|error| {
         let line = file.locate(error.span().unwrap_or_default()).line;
-        ReadError::new(file.path(), crate::config::syntax_fault(file.text(), &error)).at_line(line)
+        ReadError::new(file.path(), crate::toml_text::syntax_fault(file.text(), &error)).at_line(line)
     })?;
     let value = table.get_ref().get(TOML_KEY);
     Ok(value.and_then(|value| Some((value.span(), value.get_ref().as_str()?.to_owned()))))

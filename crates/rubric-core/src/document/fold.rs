@@ -3,8 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::marks::{InlineMarks, list_marker};
-use crate::Span;
-use crate::offsets::OffsetMap;
+use crate::offsets::{OffsetMap, Span};
 
 /// What a byte of the source is.
 #[derive(Clone, Copy, PartialEq, Eq)]

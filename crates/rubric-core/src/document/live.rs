@@ -3,8 +3,7 @@
 use super::fold::{self, Class};
 use super::markdown::{BlockKind, Markdown};
 use super::marks::{InlineMarks, list_marker};
-use crate::Span;
-use crate::offsets::{self, OffsetMap};
+use crate::offsets::{self, OffsetMap, Span};
 
 const ABBREVIATIONS: [&str; 7] = ["e.g", "i.e", "vs", "cf", "incl", "approx", "resp"];
 

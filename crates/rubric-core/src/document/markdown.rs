@@ -4,8 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Live;
 use super::outline::{self, TooDeep};
-use crate::Span;
-use crate::offsets::{self, starting_in};
+use crate::offsets::{self, Span, starting_in};
 
 #[derive(Debug, Default)]
 pub(crate) struct Markdown {

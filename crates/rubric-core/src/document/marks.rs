@@ -1,7 +1,7 @@
 //! Finds Markdown's marks where the parser gives no position for them, or does not look.
 
-use crate::Span;
 use crate::offsets;
+use crate::offsets::Span;
 
 /// The bullet or number that opens a list item.
 pub(crate) fn list_marker(line: &str) -> Option<&str> {

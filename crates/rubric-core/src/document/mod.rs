@@ -18,8 +18,9 @@ pub(crate) use markdown::{BlockKind, Markdown, Part, PartKind};
 pub(crate) use marks::list_marker;
 pub(crate) use string_literal::Quoting;
 
-use crate::offsets::{self, Edit, OffsetMap};
-use crate::{File, Location, ReadError, Span};
+use crate::file::{File, ReadError};
+use crate::finding::Location;
+use crate::offsets::{self, Edit, OffsetMap, Span};
 
 /// The prompt inside a file. In Markdown it follows the frontmatter; TOML has it under `developer_instructions`, and
 /// JSON under `prompt`. A file of another kind is taken whole, and has no headings or items.

@@ -6,9 +6,9 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::markdown::{Block, BlockKind, Fence, Markdown, Part, PartKind};
 use super::marks;
-use crate::Span;
 use crate::limits::MAX_NESTING;
 use crate::offsets;
+use crate::offsets::Span;
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("its lists and quotes nest deeper than the limit of {MAX_NESTING}; flatten them")]

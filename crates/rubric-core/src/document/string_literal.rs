@@ -1,7 +1,6 @@
 //! Lines up a TOML or JSON string with its spelling in the file, so that lines are true and edits are splices.
 
-use crate::Span;
-use crate::offsets::OffsetMap;
+use crate::offsets::{OffsetMap, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Quoting {

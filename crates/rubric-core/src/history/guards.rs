@@ -1,8 +1,10 @@
 //! Keys of the config that switch checks off.
 
 use super::{Difference, Revision};
+use crate::config::Mode;
+use crate::finding::Level;
 use crate::place::Step;
-use crate::{Level, Mode, Pair};
+use crate::twins::Pair;
 
 /// Packs that were dropped, and levels that were lowered. Those of the config's own pins are judged with the pins.
 pub(super) fn of_configs(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {

@@ -4,7 +4,11 @@ mod guards;
 mod pins;
 mod sections;
 
-use crate::{Config, Finding, Level, Location, Lock, Tree, rules};
+use crate::config::Config;
+use crate::finding::{Finding, Level, Location};
+use crate::lock::Lock;
+use crate::rules;
+use crate::tree::Tree;
 
 /// A repository at one time.
 #[derive(Clone, Copy)]
@@ -43,7 +47,7 @@ impl<'a> Revision<'a> {
     }
 
     fn config_location(self) -> Location {
-        Location::new(self.config.sources().last().map_or(crate::CONFIG_PATH, |(path, _)| path), 1)
+        Location::new(self.config.sources().last().map_or(crate::config::CONFIG_PATH, |(path, _)| path), 1)
     }
 }
 

@@ -1,9 +1,10 @@
 //! Whether the later pins still demand all that the earlier ones did. Pins may be renamed, split and narrowed freely.
 
 use super::{Difference, Revision};
-use crate::config::Within;
-use crate::pins::{Targets, Token};
-use crate::{Level, Passage, Pin, Place};
+use crate::config::{Pin, Within};
+use crate::finding::Level;
+use crate::pins::Targets;
+use crate::place::{Passage, Place, Token};
 
 /// A pin of the later revision that is switched on.
 struct Heir<'a> {

@@ -3,10 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Difference, Revision, guards};
-use crate::bar::{Change, Reading, words_of};
+use crate::bar::{Bar, Change, Reading, words_of};
+use crate::check::check;
+use crate::config::Mode;
+use crate::finding::Finding;
 use crate::lock::{BarRecord, PairRecords};
-use crate::twins::{self, Exceptions, History, Matching, match_bar_records};
-use crate::{Bar, Finding, Mode, Outcome, Pair, Request, Section, Side, State, check, rules};
+use crate::outcome::Outcome;
+use crate::rules;
+use crate::sides::Side;
+use crate::twins::{self, Exceptions, History, Matching, Pair, Request, Section, State, match_bar_records};
 
 pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
     let twins_only = || Request::default().only_pins([]);

@@ -5,8 +5,11 @@ mod write;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::config::require_version;
-use crate::{Bar, Error, Mode, Place, parse_toml};
+use crate::bar::Bar;
+use crate::config::Mode;
+use crate::error::Error;
+use crate::place::Place;
+use crate::toml_text::{parse_toml, require_version};
 
 /// Where the lock is, from the root.
 pub const LOCK_PATH: &str = ".claude/rubric.lock";

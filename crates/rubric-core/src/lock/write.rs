@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::{Lock, PairRecords};
-use crate::Bar;
+use crate::bar::Bar;
 
 impl fmt::Display for Lock {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {

@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::targets::section_at;
-use super::{Target, Targets, Token, occurrences, same};
-use crate::place::address_of;
+use super::{Target, Targets, occurrences, same};
+use crate::config::{Config, Pin};
+use crate::finding::{Finding, Location};
+use crate::offsets::Span;
+use crate::place::{Passage, Token, address_of};
+use crate::sides::Side;
+use crate::tree::Tree;
 use crate::wording::clip;
-use crate::{Config, Finding, Location, Passage, Pin, Side, Span, Tree};
 
 /// Where agents' prompts live, besides the files that the config names.
 const PROMPTS: [&str; 10] = [

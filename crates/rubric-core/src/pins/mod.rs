@@ -4,7 +4,6 @@ mod find;
 mod prove;
 mod same;
 mod targets;
-mod token;
 mod trace;
 
 use std::borrow::Cow;
@@ -13,11 +12,12 @@ pub use find::{Occurrence, find};
 pub use prove::{Proof, prove};
 pub use targets::passages;
 pub(crate) use targets::{Target, Targets};
-pub(crate) use token::Token;
 
-use crate::config::Within;
+use crate::config::{Pin, Within};
 use crate::document::PartKind;
-use crate::{Finding, Location, Passage, Pin, Span};
+use crate::finding::{Finding, Location};
+use crate::offsets::Span;
+use crate::place::{Passage, Token};
 
 /// The findings of one pin, all at the error level.
 pub(crate) fn check(pin: &Pin, targets: &Targets<'_>) -> Vec<Finding> {
@@ -43,9 +43,9 @@ fn check_target(pin: &Pin, target: &Target) -> Vec<Finding> {
             let (clue, at) = trace::clue(&token, passage);
             let mut finding =
                 finding(pin, passage, passage.location(), format!("`{address}` lacks {token}{clue}"), "restore it");
-            finding
-                .related
-                .extend(at.map(|location| crate::Related { location, message: "the nearest trace of it".to_owned() }));
+            finding.related.extend(
+                at.map(|location| crate::finding::Related { location, message: "the nearest trace of it".to_owned() }),
+            );
             findings.push(finding);
         } else if !pin.count.contains(&spans.len()) {
             let at =

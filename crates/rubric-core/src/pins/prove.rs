@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use super::targets::section_at;
 use super::{Target, Targets, check, occurrences, same, surroundings};
+use crate::config::{Config, Pin};
 use crate::document::PartKind;
-use crate::offsets::Edit;
-use crate::place::address_of;
-use crate::{Config, Finding, Passage, Pin, Side, Span, Tree, rules};
+use crate::finding::Finding;
+use crate::offsets::{Edit, Span};
+use crate::place::{Passage, address_of};
+use crate::rules;
+use crate::sides::Side;
+use crate::tree::Tree;
 
 /// What [`prove`] found.
 #[derive(Debug, Clone, Default)]

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Target, finding, occurrences, surroundings};
-use crate::{Finding, Pin, Span};
+use crate::config::Pin;
+use crate::finding::Finding;
+use crate::offsets::Span;
 
 pub(super) fn check(pin: &Pin, targets: &[Target]) -> Vec<Finding> {
     let Some(regex) = &pin.same else { return Vec::new() };

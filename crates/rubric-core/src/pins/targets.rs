@@ -5,9 +5,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::place::{Start, Step};
-use crate::twins::{Files, Spelling, pairs_of};
-use crate::{Config, Finding, Location, Lock, Mode, Pair, Passage, Pin, Place, Section, Side, Tree, Twins, rules};
+use crate::config::{Config, Mode, Pin, Twins};
+use crate::finding::{Finding, Location};
+use crate::lock::Lock;
+use crate::place::{Passage, Place, Start, Step};
+use crate::rules;
+use crate::sides::Side;
+use crate::tree::Tree;
+use crate::twins::{Files, Pair, Section, Spelling, pairs_of};
 
 /// A passage that a pin must hold in.
 pub(crate) struct Target {
@@ -110,7 +115,7 @@ impl<'a> Targets<'a> {
             }
         }
         if found.is_empty() {
-            let location = origin.cloned().unwrap_or_else(|| Location::new(crate::CONFIG_PATH, 1));
+            let location = origin.cloned().unwrap_or_else(|| Location::new(crate::config::CONFIG_PATH, 1));
             let finding = Finding::new(rules::PLACE_NOT_FOUND, location, format!("`@{name}` names no pair of twins"));
             found.push(Err(
                 finding.with_help("restore its files, or correct the address; `rubric-sync show` lists the pairs")

@@ -1,8 +1,9 @@
 //! Looks for what became of a missing token.
 
-use super::{Token, occurrences};
-use crate::place::address_of;
-use crate::{Location, Passage, Span};
+use super::occurrences;
+use crate::finding::Location;
+use crate::offsets::Span;
+use crate::place::{Passage, Token, address_of};
 
 /// How much of a place is searched for a near miss, and for how long a token.
 const MAX_SEARCHED_WORDS: usize = 20_000;

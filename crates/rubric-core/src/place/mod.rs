@@ -2,8 +2,10 @@
 
 mod address;
 mod label;
+mod outline;
 mod passage;
 mod resolve;
+mod token;
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,9 +13,12 @@ use std::str::FromStr;
 pub(crate) use address::{address_of, quote_step};
 pub(crate) use label::{Fit, Wanted, without_emoji, without_number};
 pub use passage::Passage;
+pub(crate) use token::Token;
 
-use crate::tree::{WILDCARDS, compile_glob};
-use crate::{Error, Finding, Location, Tree, rules};
+use crate::error::Error;
+use crate::finding::{Finding, Location};
+use crate::rules;
+use crate::tree::{Tree, WILDCARDS, compile_glob};
 
 /// An address: a file, a glob or `@twins`, then steps into it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

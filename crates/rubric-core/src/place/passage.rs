@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::document::{Live, Markdown, Part, PartKind};
+use crate::document::{Document, Live, Markdown, Part, PartKind};
+use crate::finding::Location;
 use crate::offsets;
-use crate::{Document, Location, Span};
+use crate::offsets::Span;
 
 /// One or more stretches of a document.
 #[derive(Debug, Clone)]
@@ -65,11 +66,6 @@ impl Passage {
     /// Its heading, if it starts with one.
     pub fn title(&self) -> Option<&str> {
         self.part.as_ref().filter(|part| part.kind == PartKind::Heading).map(|part| self.markdown.title(part))
-    }
-
-    /// The text before its first heading, then each heading with its own text, up to the next of any level.
-    pub fn outline(&self) -> Vec<Self> {
-        crate::twins::split(self, None).into_iter().map(|half| half.passage).collect()
     }
 
     /// Whether the two have text in common.

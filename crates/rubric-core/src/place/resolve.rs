@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use super::{Passage, Step, Wanted};
 use crate::document::{Markdown, Part, PartKind, fold_loosely, fold_plainly};
-use crate::offsets::{self, starting_in};
+use crate::file::ReadError;
+use crate::finding::{Finding, Location};
+use crate::offsets::{self, Span, starting_in};
+use crate::rules;
+use crate::tree::Tree;
 use crate::wording::{clip, nearest};
-use crate::{Finding, Location, ReadError, Span, Tree, rules};
 
 /// How many labels or lines are searched for the nearest one.
 const MAX_SUGGESTIONS: usize = 5000;

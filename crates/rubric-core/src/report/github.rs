@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Report, printable, sentence};
-use crate::Level;
+use crate::finding::Level;
 
 pub(super) fn render(report: &Report) -> String {
     let mut text = String::new();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Report, is_unprintable};
-use crate::Related;
+use crate::finding::Related;
 
 pub(super) fn render(report: &Report) -> String {
     let related = |related: &Related| json!({ "path": related.location.path, "line": related.location.line, "message": related.message });

@@ -14,7 +14,9 @@ use std::str::FromStr;
 
 pub use json::printable_json;
 
-use crate::{Error, Finding, Level, Tree};
+use crate::error::Error;
+use crate::finding::{Finding, Level};
+use crate::tree::Tree;
 
 /// How a [`Report`] is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,8 @@ use annotate_snippets::{Annotation, AnnotationKind, Element, Origin, Renderer, S
 use similar::{ChangeTag, TextDiff};
 
 use super::{Report, printable};
-use crate::{Finding, Level, Location, Tree};
+use crate::finding::{Finding, Level, Location};
+use crate::tree::Tree;
 
 /// Words of unchanged text on each side of a difference.
 const CONTEXT_WORDS: usize = 5;

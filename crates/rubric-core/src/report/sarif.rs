@@ -5,8 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::{Value, json};
 
 use super::{Report, json::printable_json, sentence};
+use crate::finding::{Finding, Location};
+use crate::rules::CORE_RULES;
+use crate::tree::Tree;
 use crate::wording::clip;
-use crate::{CORE_RULES, Finding, Location, Tree};
 
 const MAX_DESCRIPTION_CHARS: usize = 1000;
 

@@ -3,8 +3,9 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{EntryKind, ReadError, Source};
-use crate::MAX_FILE_BYTES;
+use super::{EntryKind, Source};
+use crate::file::ReadError;
+use crate::limits::MAX_FILE_BYTES;
 
 #[derive(Clone)]
 pub(crate) struct Disk {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{EntryKind, ReadError, Source};
+use super::{EntryKind, Source};
+use crate::file::ReadError;
 
 pub(super) struct Memory(pub(super) BTreeMap<String, Vec<u8>>);
 

@@ -1,18 +1,17 @@
 //! The files under a root. This is the only module that reads them.
 
 mod disk;
-mod file;
 mod memory;
-mod read_error;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) use disk::Disk;
-pub use file::File;
-pub use read_error::ReadError;
 
-use crate::{Document, Finding, Location, rules};
+use crate::document::Document;
+use crate::file::{File, ReadError};
+use crate::finding::{Finding, Location};
+use crate::rules;
 
 /// Where a [`Tree`] gets its files. Paths are relative to the root, with `/`; the root itself is `""`.
 pub trait Source: Send + Sync {

@@ -4,10 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::matching::match_bar_records;
 use super::sections::Half;
-use super::{History, Judgement, Pair, Section, Side, State};
+use super::{History, Judgement, Pair, Section, State};
 use crate::bar::{self, Change, Reading, Rules, Verdict};
+use crate::config::Mode;
+use crate::finding::{Finding, Level};
 use crate::lock::BarRecord;
-use crate::{Finding, Level, Mode, Request, rules};
+use crate::rules;
+use crate::sides::Side;
+use crate::twins::Request;
 
 /// A section that both sides have.
 struct Case<'a> {

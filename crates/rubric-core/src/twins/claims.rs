@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Files, Pair};
-use crate::lock::PairRecords;
-use crate::{Lock, Mode, Tree};
+use crate::config::Mode;
+use crate::lock::{Lock, PairRecords};
+use crate::tree::Tree;
 
 /// The lock's records that no pair has taken yet, by their two files.
 pub(crate) struct Unclaimed<'a> {

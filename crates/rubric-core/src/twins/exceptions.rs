@@ -1,9 +1,10 @@
 //! The `except` table of an entry, and which of its keys were needed.
 
 use super::{Files, Pair, paraphrase};
-use crate::config::Keyed;
+use crate::config::{Keyed, Twins};
+use crate::finding::Finding;
 use crate::place::{Fit, Wanted};
-use crate::{Finding, Twins, rules};
+use crate::rules;
 
 pub(crate) struct Exceptions<'a> {
     entry: &'a Twins,

@@ -1,7 +1,11 @@
 //! Finds the files of each pair of an entry.
 
-use crate::config::NAME_SLOT;
-use crate::{Finding, Lock, Place, Tree, Twins, rules};
+use crate::config::{NAME_SLOT, Twins};
+use crate::finding::Finding;
+use crate::lock::Lock;
+use crate::place::Place;
+use crate::rules;
+use crate::tree::Tree;
 
 /// A pair before its files are read.
 #[derive(Debug, Clone)]

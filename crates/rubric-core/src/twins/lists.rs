@@ -7,9 +7,12 @@ use super::pattern::{Pattern, id_length, looks_like_id};
 use super::sections::Half;
 use super::{Exceptions, Judgement, Pair, State};
 use crate::bar::words_of;
-use crate::offsets::{self, Edit};
+use crate::config::Mode;
+use crate::finding::Finding;
+use crate::offsets::{self, Edit, Span};
+use crate::place::Passage;
+use crate::rules;
 use crate::wording::listed;
-use crate::{Finding, Mode, Passage, Span, rules};
 
 /// How many lines a list may be wrapped over.
 const MAX_WRAPPED_LINES: usize = 20;

@@ -4,9 +4,10 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use super::sections::name_of;
-use super::{Pair, Section, Side};
+use super::{Pair, Section};
 use crate::bar::Reading;
 use crate::lock::BarRecord;
+use crate::sides::Side;
 
 pub(crate) struct Matching {
     /// For each entry on the left, its index on the right.

@@ -11,6 +11,7 @@ mod mirror;
 mod pair;
 mod paraphrase;
 mod pattern;
+mod request;
 mod sections;
 mod structure;
 mod tags;
@@ -24,27 +25,15 @@ pub(crate) use files::{Files, pairs_of};
 pub(crate) use matching::{Matching, match_bar_records};
 pub(crate) use mirror::Spelling;
 pub use pair::Pair;
-pub(crate) use sections::split;
+pub(crate) use request::Pins;
+pub use request::Request;
 pub use sections::{Section, State};
 
+use crate::config::Mode;
+use crate::finding::Finding;
 use crate::lock::PairRecords;
 use crate::offsets::Edit;
-use crate::{Finding, Mode, Passage, Request};
-
-/// Which of two twins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    /// The prompt that the rubric is derived from.
-    Primary,
-    /// The prompt that must agree with it.
-    Twin,
-}
-
-impl Side {
-    pub(crate) fn other(self) -> Self {
-        if self == Self::Primary { Self::Twin } else { Self::Primary }
-    }
-}
+use crate::place::Passage;
 
 /// What judging one pair gives.
 #[derive(Default)]

@@ -5,10 +5,15 @@ use std::sync::Arc;
 use super::mirror::Spelling;
 use super::pattern::Pattern;
 use super::sections::{self, Section};
-use super::{Files, Side, composer, matching::Matching, paraphrase};
-use crate::place::{Step, Wanted};
+use super::{Files, composer, matching::Matching, paraphrase};
+use crate::config::{Mode, Twins};
+use crate::file::ReadError;
+use crate::finding::{Finding, Location};
+use crate::place::{Passage, Place, Step, Wanted};
+use crate::rules;
+use crate::sides::Side;
+use crate::tree::Tree;
 use crate::wording::{clip, nearest};
-use crate::{Finding, Location, Mode, Passage, Place, ReadError, Tree, Twins, rules};
 
 /// A primary and its twin, split into sections.
 #[derive(Debug, Clone)]

@@ -3,9 +3,9 @@
 use super::matching::Matching;
 use super::pattern::Pattern;
 use super::sections::{self, Half, TOP};
+use crate::config::Twins;
 use crate::document::PartKind;
-use crate::place::{Wanted, quote_step};
-use crate::{Passage, Twins};
+use crate::place::{Passage, Wanted, quote_step};
 
 /// The twin's halves, and the index of each primary half's partner among them.
 pub(super) fn counterparts(

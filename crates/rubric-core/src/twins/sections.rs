@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::Side;
 use super::composer::Quote;
 use super::pattern::Pattern;
-use crate::bar::{Reading, words_of};
-use crate::document::{Part, PartKind};
-use crate::place::{quote_step, without_number};
+use crate::bar::{Bar, Reading, words_of};
+use crate::document::Part;
+use crate::offsets::Span;
+use crate::place::{Passage, quote_step, without_number};
+use crate::sides::Side;
 use crate::wording::shell_word;
-use crate::{Bar, Passage, Span};
 
 pub(crate) const TOP: &str = "(top)";
 
@@ -126,8 +126,7 @@ impl Half {
 
     /// The shortest step that names it: `Step 0.6` for `Step 0.6: Smoke run`.
     pub(super) fn short_title(&self) -> &str {
-        let end = self.id.as_ref().and_then(|id| Some(self.title.find(id.as_str())? + id.len()));
-        end.map_or(&self.title, |end| &self.title[..end])
+        up_to_id(&self.title, self.id.as_deref())
     }
 }
 
@@ -143,43 +142,21 @@ pub(super) fn without_parenthesis(title: &str) -> &str {
     opening.map_or(title, |opening| title[..opening].trim_end())
 }
 
-/// A passage's text after its own heading.
-pub(super) fn below_heading(place: &Passage) -> Span {
-    let hull = place.hull();
-    let own = place.part.as_ref().filter(|part| part.kind == PartKind::Heading);
-    own.map_or(hull.start, |heading| place.markdown.block_end(heading.span.start).min(hull.end))..hull.end
-}
-
 /// With a pattern, each matching heading with what is under it, up to the next that matches.
 /// Without, the text before the first heading, then each heading's own text.
-pub(crate) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
-    let title = |heading: &Part| place.markdown.title(heading);
-    let fits = |heading: &&Part| {
-        heading.kind == PartKind::Heading && pattern.is_none_or(|pattern| pattern.opening(title(heading)).is_some())
+pub(super) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
+    let passages = match pattern {
+        None => place.outline(),
+        Some(pattern) => place.split_at_headings(|title| Some(up_to_id(title, pattern.opening(title)?.id))),
     };
-    let headings: Vec<_> = place.parts().filter(fits).collect();
-    let hull = place.hull();
-    let mut halves = Vec::new();
-    if pattern.is_none() {
-        let top = below_heading(place).start..headings.first().map_or(hull.end, |first| first.span.start);
-        let spans = place.spans.iter().map(|span| span.start.max(top.start)..span.end.min(top.end));
-        let mut spans: Vec<_> = spans.filter(|span| span.start < span.end).collect();
-        if spans.is_empty() {
-            spans.push(top.start..top.start);
-        }
-        halves.push(Half::new(TOP, None, Passage { spans, part: None, ..place.clone() }));
+    passages.iter().map(|passage| Half::new(passage.title().unwrap_or(TOP), pattern, passage.clone())).collect()
+}
+
+fn up_to_id<'a>(title: &'a str, id: Option<&str>) -> &'a str {
+    match id.and_then(|id| Some(title.find(id)? + id.len())) {
+        Some(end) => &title[..end],
+        None => title,
     }
-    let mut covered_to = 0;
-    for (index, heading) in headings.iter().enumerate() {
-        covered_to = heading.span.end.max(covered_to).min(hull.end);
-        let end = headings.get(index + 1).map_or(covered_to, |next| next.span.start.min(covered_to));
-        let mut half = Half::new(title(heading), pattern, place.clone());
-        half.passage =
-            place.narrowed(std::iter::once(heading.span.start..end).collect(), &quote_step(half.short_title()));
-        half.passage.part = Some((*heading).clone());
-        halves.push(half);
-    }
-    halves
 }
 
 /// Joins the halves into sections: the primary's in order, then those that only the twin has.

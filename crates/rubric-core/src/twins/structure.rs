@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 
 use super::exceptions::key_for;
-use super::{Exceptions, Judgement, Pair, Section, Side, State, composer};
+use super::{Exceptions, Judgement, Pair, Section, State, composer};
+use crate::config::Mode;
+use crate::finding::{Finding, Location};
 use crate::lock::PairRecords;
-use crate::{Finding, Location, Mode, rules};
+use crate::rules;
+use crate::sides::Side;
 
 /// Marks the excepted sections, and reports the others. A mirror reports its own, since its lock says who changed.
 pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {

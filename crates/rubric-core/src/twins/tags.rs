@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use super::exceptions::key_for;
 use super::lists::with_wrapped_lines;
-use super::{Exceptions, Judgement, Pair, Side};
-use crate::offsets::starting_in;
-use crate::{Finding, Passage, Span, rules};
+use super::{Exceptions, Judgement, Pair};
+use crate::finding::Finding;
+use crate::offsets::{Span, starting_in};
+use crate::place::Passage;
+use crate::rules;
+use crate::sides::Side;
 
 const PRESCRIBING: &str = "blocker tag";
 

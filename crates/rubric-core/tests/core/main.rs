@@ -4,6 +4,7 @@
 
 mod bar;
 mod containers;
+mod layers;
 mod pins;
 mod places;
 

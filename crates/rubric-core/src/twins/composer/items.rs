@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use crate::bar::words_of;
 use crate::document::{Part, PartKind};
-use crate::place::quote_step;
+use crate::offsets::Span;
+use crate::place::{Passage, quote_step};
 use crate::twins::matching::openings;
 use crate::twins::pattern::{Pattern, id_length, looks_like_id};
 use crate::twins::sections::{Half, name_of};
-use crate::{Passage, Span};
 
 const MAX_TITLE_WORDS: usize = 12;
 /// An id that no section has counts as named only this near the start of an item, as in "The Step 9 rule".

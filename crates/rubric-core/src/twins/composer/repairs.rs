@@ -3,11 +3,12 @@
 use super::Quote;
 use crate::bar::words_of;
 use crate::document::list_marker;
-use crate::offsets::{self, Edit};
+use crate::finding::Finding;
+use crate::offsets::{self, Edit, Span};
+use crate::rules;
 use crate::twins::exceptions::key_for;
 use crate::twins::sections::{Half, without_parenthesis};
 use crate::twins::{Exceptions, Judgement, Pair, State};
-use crate::{Finding, Span, rules};
 
 /// Plans an item for each of these sections that the twin lacks. Gives `false` if it has no item to put them beside.
 pub(crate) fn add_items(pair: &Pair, sections: &[usize], judgement: &mut Judgement) -> bool {

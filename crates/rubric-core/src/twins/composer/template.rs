@@ -1,11 +1,13 @@
 //! Fills a composer's template with the sections that it lists.
 
+use crate::finding::{Finding, Level};
 use crate::offsets::{self, Edit};
-use crate::place::Step;
+use crate::place::{Passage, Step};
+use crate::rules;
+use crate::twins::Pair;
 use crate::twins::lists::{List, lists_of};
 use crate::twins::pattern::id_length;
 use crate::wording::clip;
-use crate::{Finding, Level, Pair, Passage, rules};
 
 /// The content of the fence that holds the twin's list, with each list there replaced by the source text of what it
 /// names. There is none if a finding is an error, as when the primary lacks a listed section.

@@ -1,11 +1,13 @@
 //! Judges one section of a mirror by who changed it since the record.
 
 use super::{Copy, Mirror, accepted_record, merge, normal};
+use crate::finding::{Finding, Location};
 use crate::lock::CopyRecord;
+use crate::rules;
+use crate::sides::Side;
 use crate::twins::structure::one_sided;
-use crate::twins::{History, Section, Side, State};
+use crate::twins::{History, Section, State};
 use crate::wording::{clip, shell_word};
-use crate::{Finding, Location, rules};
 
 const IRREVERSIBLE: &str = "`replace` cannot be reversed for this text, so edit the primary by hand";
 

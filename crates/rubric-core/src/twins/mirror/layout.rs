@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::document::Container;
-use crate::offsets::{self, Edit};
-use crate::twins::sections::{Half, below_heading};
-use crate::twins::{Pair, Side};
-use crate::{Passage, Span};
+use crate::offsets::{self, Edit, Span};
+use crate::place::Passage;
+use crate::sides::Side;
+use crate::twins::Pair;
+use crate::twins::sections::Half;
 
 /// What is to be written to one side. Keys are indexes of sections.
 #[derive(Default)]
@@ -31,7 +32,7 @@ impl Plan {
             return Vec::new();
         }
         let place = pair.passage(target);
-        let (body, region) = (place.body(), below_heading(place));
+        let (body, region) = (place.body(), place.below_heading());
         let slots = self.slots(pair, target);
         let mut edits = Vec::new();
         for (after, texts) in self.insertions(pair, target, &slots) {

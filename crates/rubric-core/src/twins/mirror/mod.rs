@@ -13,12 +13,14 @@ use std::collections::{HashMap, HashSet};
 use layout::Plan;
 pub(crate) use spelling::Spelling;
 
-use super::{History, Judgement, Pair, Section, Side, State};
+use super::{History, Judgement, Pair, Section, State};
 use crate::bar::hash;
 use crate::document::PartKind;
 use crate::lock::{CopyRecord, PairRecords};
+use crate::place::Passage;
+use crate::sides::{Side, Sides};
+use crate::twins::Request;
 use crate::wording::shell_word;
-use crate::{Passage, Request};
 
 /// Records by title. A merge conflict leaves several for one.
 type Records<'a> = HashMap<&'a str, Vec<&'a CopyRecord>>;
@@ -32,8 +34,7 @@ struct Mirror<'a> {
     spelling: Spelling,
     /// How much deeper the twin's headings are, because its place is.
     shift: isize,
-    /// For the primary, then for the twin.
-    plans: [Plan; 2],
+    plans: Sides<Plan>,
     records: Vec<CopyRecord>,
 }
 
@@ -55,14 +56,22 @@ pub(super) fn judge(
     };
     let shift = level(&pair.twin).zip(level(&pair.primary)).map_or(0, |(twin, primary)| twin - primary);
     let spelling = Spelling::new(&pair.entry.replace);
-    let mut mirror =
-        Mirror { pair, history, request, judgement, spelling, shift, plans: Default::default(), records: Vec::new() };
+    let mut mirror = Mirror {
+        pair,
+        history,
+        request,
+        judgement,
+        spelling,
+        shift,
+        plans: Sides::from_fn(|_| Plan::default()),
+        records: Vec::new(),
+    };
     let known = mirror.judgement.findings.len();
     mirror.judge_sections();
     mirror.judge_order(next);
     if !mirror.plan(Side::Twin).texts.is_empty() && !matches!(request.copy, Some((Side::Primary, _))) && is_hollow(pair)
     {
-        mirror.plans[1] = Plan::default();
+        mirror.plans.twin = Plan::default();
         let help = format!(
             "{} is now empty or a pointer, so the twin is the only copy and is left alone: restore the primary, or take the twins `{}` out of the config",
             pair.primary.path(),
@@ -71,7 +80,8 @@ pub(super) fn judge(
         mirror.judgement.findings[known..].iter_mut().for_each(|finding| finding.help = Some(help.clone()));
     }
     next.copies = mirror.records;
-    for (side, plan) in [Side::Primary, Side::Twin].into_iter().zip(&mirror.plans) {
+    for side in Side::BOTH {
+        let plan = &mirror.plans[side];
         // Lines picked here and there have no one place to write to.
         let is_writable = pair.passage(side).spans.len() == 1 && (side == Side::Primary || pair.entry.write);
         let edits =
@@ -158,7 +168,7 @@ impl Mirror<'_> {
     }
 
     fn plan(&mut self, target: Side) -> &mut Plan {
-        &mut self.plans[usize::from(target == Side::Twin)]
+        &mut self.plans[target]
     }
 
     /// The ways out of a difference that only a person can settle.

@@ -4,8 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Spelling;
 use crate::document::{BlockKind, Markdown, is_unspaced, list_marker};
-use crate::offsets::{self, Edit, starting_in};
-use crate::{Passage, Span};
+use crate::offsets::{self, Edit, Span, starting_in};
+use crate::place::Passage;
 
 /// One line per block. Heading levels are moved by `shift`.
 pub(super) fn of_passage(passage: &Passage, spelling: &Spelling, shift: isize) -> String {

@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Mirror;
+use crate::finding::Finding;
 use crate::lock::PairRecords;
-use crate::twins::{Side, State};
+use crate::rules;
+use crate::sides::Side;
+use crate::twins::State;
 use crate::wording::listed;
-use crate::{Finding, rules};
 
 impl Mirror<'_> {
     /// Compares the two orders, plans the moves that are safe, and sets the order of `next`.

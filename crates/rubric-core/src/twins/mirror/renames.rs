@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::{Mirror, Records, accepted_record, normal};
 use crate::bar::hash;
 use crate::lock::CopyRecord;
-use crate::twins::{Section, Side};
+use crate::sides::Side;
+use crate::twins::Section;
 
 /// Each new section is compared with this many lost ones at most.
 const MAX_ORPHANS: usize = 16;

@@ -1,9 +1,13 @@
 //! One decoded file: clean text for reading, the bytes as saved for writing.
 
+mod read_error;
+
 use std::sync::OnceLock;
 
-use crate::offsets::{self, Edit, OffsetMap};
-use crate::{Location, Span};
+pub use read_error::ReadError;
+
+use crate::finding::Location;
+use crate::offsets::{self, Edit, OffsetMap, Span};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::{Section, Side};
+use crate::sides::Side;
+use crate::twins::Section;
 
 /// By default: all twins and all pins, with nothing accepted.
 #[derive(Debug, Clone, Default)]

@@ -1,6 +1,9 @@
 //! Why a file gave no text.
 
-use crate::{Finding, Location, MAX_FILE_BYTES, rules};
+use crate::error::Error;
+use crate::finding::{Finding, Location};
+use crate::limits::MAX_FILE_BYTES;
+use crate::rules;
 
 /// A file that is missing, or cannot be read, decoded or parsed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -44,5 +47,12 @@ impl ReadError {
 
     pub(crate) fn location(&self) -> Location {
         Location::new(&self.path, self.line)
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        let location = error.location();
+        Self::invalid(location.path, location.line, error.to_string())
     }
 }

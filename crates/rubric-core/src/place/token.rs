@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::Span;
 use crate::document::{Live, fold_loosely, fold_plainly, is_latin, is_unspaced};
+use crate::offsets::Span;
 
 /// A text that a pin looks for, with its alternatives.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub(crate) struct Token {
     /// The alternatives as the config has them.
     pub(crate) written: Vec<String>,
     /// Each as live text would spell it, in prose and in code.
-    pub(super) spellings: Vec<String>,
+    pub(crate) spellings: Vec<String>,
 }
 
 impl Token {
@@ -47,7 +47,7 @@ impl Token {
     }
 
     /// Whether it occurs in a live span. It stops at the first match.
-    pub(super) fn is_in(&self, live: &Live, within: &Span) -> bool {
+    pub(crate) fn is_in(&self, live: &Live, within: &Span) -> bool {
         self.spellings.iter().any(|spelling| matches(spelling, live, within).next().is_some())
     }
 }

@@ -2,7 +2,10 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Location, Span, nearest};
+use crate::error::Error;
+use crate::finding::Location;
+use crate::offsets::Span;
+use crate::wording::nearest;
 
 /// Deserializes TOML. `path` is what errors call the file.
 pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &str) -> Result<T, Error> {

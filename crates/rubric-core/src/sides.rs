@@ -1,0 +1,56 @@
+//! The two sides of a pair, and a value for each.
+
+use std::ops::{Index, IndexMut};
+
+/// Which of two twins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// The prompt that the rubric is derived from.
+    Primary,
+    /// The prompt that must agree with it.
+    Twin,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Primary, Self::Twin];
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Primary => Self::Twin,
+            Self::Twin => Self::Primary,
+        }
+    }
+}
+
+/// One value for the primary and one for the twin.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sides<T> {
+    pub(crate) primary: T,
+    pub(crate) twin: T,
+}
+
+impl<T> Sides<T> {
+    pub(crate) fn from_fn(mut value_of: impl FnMut(Side) -> T) -> Self {
+        Self { primary: value_of(Side::Primary), twin: value_of(Side::Twin) }
+    }
+}
+
+impl<T> Index<Side> for Sides<T> {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        match side {
+            Side::Primary => &self.primary,
+            Side::Twin => &self.twin,
+        }
+    }
+}
+
+impl<T> IndexMut<Side> for Sides<T> {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        match side {
+            Side::Primary => &mut self.primary,
+            Side::Twin => &mut self.twin,
+        }
+    }
+}
