@@ -1,6 +1,12 @@
 //! The one type for everything that a check reports.
 
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
+
+use crate::fix::Fix;
+use crate::offsets::Span;
 
 /// A problem at one location, with what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,6 +26,7 @@ pub struct Finding {
     pub help: Option<String>,
     /// Other spots that bear on it, such as the other twin.
     pub related: Vec<Related>,
+    fix: Option<Box<Fix>>,
     /// The text as it is and as it should be, where both are at hand.
     pub(crate) contrast: Option<Box<(String, String)>>,
 }
@@ -35,6 +42,7 @@ impl Finding {
             message: message.into(),
             help: None,
             related: Vec::new(),
+            fix: None,
             contrast: None,
         }
     }
@@ -49,6 +57,17 @@ impl Finding {
     pub fn with_level(mut self, level: Level) -> Self {
         self.level = level;
         self
+    }
+
+    /// Adds the edits that settle it.
+    pub fn with_fix(mut self, fix: Fix) -> Self {
+        self.fix = Some(Box::new(fix));
+        self
+    }
+
+    /// The edits that settle it, if they are known. [`apply_fixes`](crate::apply_fixes) makes them.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_deref()
     }
 
     pub(crate) fn with_place(mut self, place: impl Into<String>) -> Self {
@@ -94,7 +113,9 @@ impl Level {
 }
 
 /// A spot in a real file. Lines and columns count from 1, columns in characters.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// Two locations are equal if their paths, lines and columns are.
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Location {
     /// Relative to the root, with `/`.
@@ -105,12 +126,48 @@ pub struct Location {
     pub column: usize,
     /// One past the last character on that line, if known.
     pub end_column: Option<usize>,
+    pub(crate) span: Option<Span>,
 }
 
 impl Location {
     /// A whole line.
     pub fn new(path: impl Into<String>, line: usize) -> Self {
-        Self { path: path.into(), line: line.max(1), column: 1, end_column: None }
+        Self { path: path.into(), line: line.max(1), column: 1, end_column: None, span: None }
+    }
+
+    /// Its bytes in [`File::text`](crate::File::text), which may run over several lines. `None` if it names only a line.
+    pub fn span(&self) -> Option<Span> {
+        self.span.clone()
+    }
+
+    fn key(&self) -> (&str, usize, usize, Option<usize>) {
+        (&self.path, self.line, self.column, self.end_column)
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Location {}
+
+impl PartialOrd for Location {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Location {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl Hash for Location {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
     }
 }
 

@@ -1,26 +1,46 @@
 //! The ids that this library reports under, besides those of pins.
 
-pub(crate) const BAR_CHANGED: &str = "bar-changed";
-pub(crate) const BAR_LOWERED: &str = "bar-lowered";
-pub(crate) const LOCK_STALE: &str = "lock-stale";
-pub(crate) const PLACE_AMBIGUOUS: &str = "place-ambiguous";
-pub(crate) const PLACE_NOT_FOUND: &str = "place-not-found";
-pub(crate) const STALE_EXCEPTION: &str = "stale-exception";
-pub(crate) const TWIN_BAR: &str = "twin-bar";
-pub(crate) const TWIN_DIFFERS: &str = "twin-differs";
-pub(crate) const TWIN_EXTRA_SECTION: &str = "twin-extra-section";
-pub(crate) const TWIN_LIST: &str = "twin-list";
-pub(crate) const TWIN_MISSING_SECTION: &str = "twin-missing-section";
-pub(crate) const TWIN_STALE_TITLE: &str = "twin-stale-title";
-pub(crate) const TWIN_TAGS: &str = "twin-tags";
-pub(crate) const UNREADABLE_FILE: &str = "unreadable-file";
-pub(crate) const WEAK_PIN: &str = "weak-pin";
+/// Between two revisions a section, a pin or the config moved, without lowering the bar.
+pub const BAR_CHANGED: &str = "bar-changed";
+/// Between two revisions a severity was lowered, or a section, a record or a pin was lost.
+pub const BAR_LOWERED: &str = "bar-lowered";
+/// The twins agree, but the lock is out of date, so the next change would be judged against old text.
+pub const LOCK_STALE: &str = "lock-stale";
+/// An address fits two parts equally well, so a stale copy could stand in for the live one.
+pub const PLACE_AMBIGUOUS: &str = "place-ambiguous";
+/// An address fits nothing, so what it guarded may have been deleted.
+pub const PLACE_NOT_FOUND: &str = "place-not-found";
+/// An entry of `except` or `pair` has no effect today, and could hide drift tomorrow.
+pub const STALE_EXCEPTION: &str = "stale-exception";
+/// A severity, number, force word, code span, check or the size of a section changed on one side.
+pub const TWIN_BAR: &str = "twin-bar";
+/// A section of a mirror differs from its primary in text, nesting or order.
+pub const TWIN_DIFFERS: &str = "twin-differs";
+/// The twin has a section that the primary lacks.
+pub const TWIN_EXTRA_SECTION: &str = "twin-extra-section";
+/// A list in the twin does not name exactly the primary's sections.
+pub const TWIN_LIST: &str = "twin-list";
+/// The primary has a section that the twin lacks.
+pub const TWIN_MISSING_SECTION: &str = "twin-missing-section";
+/// A composer quotes a title that the primary's heading no longer begins with.
+pub const TWIN_STALE_TITLE: &str = "twin-stale-title";
+/// The twins declare different tags, or a file prescribes a tag that it does not declare.
+pub const TWIN_TAGS: &str = "twin-tags";
+/// A file could not be read, decoded or parsed, so nothing in it was checked.
+pub const UNREADABLE_FILE: &str = "unreadable-file";
+/// A pin still passes after the text that it guards is damaged.
+pub const WEAK_PIN: &str = "weak-pin";
+
+/// Whether a rule reports that the twins of a pair differ.
+pub fn is_about_twins(rule: &str) -> bool {
+    rule.starts_with("twin-")
+}
 
 /// Each id, with what it means.
 pub const CORE_RULES: &[(&str, &str)] = &[
     (BAR_CHANGED, "Between two revisions a section, a pin or the config moved, without lowering the bar."),
     (BAR_LOWERED, "Between two revisions a severity was lowered, or a section, a record or a pin was lost."),
-    (LOCK_STALE, "The lock lags behind twins that agree, so the next change would be judged against old text."),
+    (LOCK_STALE, "The twins agree, but the lock is out of date, so the next change would be judged against old text."),
     (PLACE_AMBIGUOUS, "An address fits two parts equally well, so a stale copy could stand in for the live one."),
     (PLACE_NOT_FOUND, "An address fits nothing, so what it guarded may have been deleted."),
     (STALE_EXCEPTION, "An entry of `except` or `pair` has no effect today, and could hide drift tomorrow."),

@@ -10,6 +10,7 @@ use crate::finding::Location;
 use crate::offsets::{self, Edit, OffsetMap, Span};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
+const BLOCK_BYTES: usize = 1024;
 
 /// A UTF-8 text file.
 #[derive(Debug)]
@@ -19,13 +20,15 @@ pub struct File {
     /// Present when `saved` has a byte-order mark or a carriage return.
     clean: Option<(String, OffsetMap)>,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters come before each block of [`BLOCK_BYTES`].
+    characters_before: OnceLock<Vec<usize>>,
 }
 
 impl File {
     pub(crate) fn new(path: impl Into<String>, saved: String) -> Self {
         let unclean = saved.starts_with(BYTE_ORDER_MARK) || memchr::memchr(b'\r', saved.as_bytes()).is_some();
         let clean = unclean.then(|| clean(&saved));
-        Self { path: path.into(), saved, clean, line_starts: OnceLock::new() }
+        Self { path: path.into(), saved, clean, line_starts: OnceLock::new(), characters_before: OnceLock::new() }
     }
 
     /// Relative to the root, with `/`.
@@ -48,10 +51,11 @@ impl File {
         let text = self.text();
         let start = text.floor_char_boundary(span.start);
         let line = self.line_starts().partition_point(|&line_start| line_start <= start);
-        let column = text[self.line_starts()[line - 1]..start].chars().count() + 1;
+        let column = self.characters_in(self.line_starts()[line - 1]..start) + 1;
         let marked = &text[start..text.floor_char_boundary(span.end.max(start))];
         let width = marked.chars().take_while(|&c| c != '\n').count();
-        Location { path: self.path.clone(), line, column, end_column: (width > 0).then_some(column + width) }
+        let end_column = (width > 0).then_some(column + width);
+        Location { path: self.path.clone(), line, column, end_column, span: Some(start..start + marked.len()) }
     }
 
     /// The whole file as it would be saved with a span of [`text`](Self::text) replaced.
@@ -66,9 +70,35 @@ impl File {
         offsets::apply(&self.saved, edits.into_iter().map(as_saved))
     }
 
-    pub(crate) fn line(&self, number: usize) -> Option<&str> {
+    /// The span of a line, without its line end. Lines count from 1.
+    pub(crate) fn line_span(&self, number: usize) -> Option<Span> {
         let start = *self.line_starts().get(number.checked_sub(1)?)?;
-        self.text()[start..].split('\n').next()
+        Some(start..self.line_starts().get(number).map_or(self.text().len(), |next| next - 1))
+    }
+
+    pub(crate) fn line(&self, number: usize) -> Option<&str> {
+        Some(&self.text()[self.line_span(number)?])
+    }
+
+    /// A prompt in JSON is one long line, so counting from its start for each finding would be slow.
+    fn characters_in(&self, span: Span) -> usize {
+        if span.len() < BLOCK_BYTES {
+            return self.text()[span].chars().count();
+        }
+        self.characters_up_to(span.end) - self.characters_up_to(span.start)
+    }
+
+    fn characters_up_to(&self, offset: usize) -> usize {
+        let bytes = self.text().as_bytes();
+        let totals = self.characters_before.get_or_init(|| {
+            let mut totals = vec![0];
+            for block in bytes.chunks(BLOCK_BYTES) {
+                totals.push(totals[totals.len() - 1] + character_starts(block));
+            }
+            totals
+        });
+        let block = offset / BLOCK_BYTES;
+        totals[block] + character_starts(&bytes[block * BLOCK_BYTES..offset])
     }
 
     fn usual_line_end(&self) -> &'static str {
@@ -85,6 +115,11 @@ impl File {
             std::iter::once(0).chain(after_feeds).collect()
         })
     }
+}
+
+/// In UTF-8, each byte of a character but its first has the form `10xxxxxx`.
+fn character_starts(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte >> 6 != 0b10).count()
 }
 
 fn clean(saved: &str) -> (String, OffsetMap) {

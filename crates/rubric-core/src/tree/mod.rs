@@ -82,9 +82,15 @@ impl Tree {
 
     /// The same tree with one file's text replaced, in memory only.
     pub fn with_file(&self, path: &str, text: impl Into<String>) -> Self {
-        let slot = Slot { file: OnceLock::from(Ok(Arc::new(File::new(path, text.into())))), ..Slot::default() };
+        self.with_files([(path.to_owned(), text.into())])
+    }
+
+    pub(crate) fn with_files(&self, files: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut tree = self.clone();
-        tree.changed.insert(path.to_owned(), Arc::new(slot));
+        for (path, text) in files {
+            let slot = Slot { file: OnceLock::from(Ok(Arc::new(File::new(&path, text)))), ..Slot::default() };
+            tree.changed.insert(path, Arc::new(slot));
+        }
         tree
     }
 

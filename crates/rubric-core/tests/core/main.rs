@@ -4,6 +4,7 @@
 
 mod bar;
 mod containers;
+mod fixes;
 mod layers;
 mod pins;
 mod places;
