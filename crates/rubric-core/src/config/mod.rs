@@ -1,10 +1,12 @@
 //! The config file, `.claude/rubric.toml`.
 
+mod exclude;
 mod pin;
 mod twins;
 
 use std::collections::{BTreeMap, HashSet};
 
+use exclude::Exclude;
 pub use pin::Pin;
 pub(crate) use pin::Within;
 use serde::Deserialize;
@@ -30,6 +32,7 @@ pub struct Config {
     twins: Vec<Twins>,
     pins: Vec<Pin>,
     extends: Option<Vec<(String, Location)>>,
+    exclude: Exclude,
     levels: BTreeMap<String, Setting>,
     sources: Vec<(String, String)>,
 }
@@ -45,6 +48,10 @@ struct ConfigFile {
     /// Rule packs: built-in names, or paths from the root. The default is `["agents"]`.
     #[schemars(with = "Option<Vec<String>>")]
     extends: Option<Vec<Spanned<String>>>,
+    /// Globs of files and folders that `init`, `find` and the rules leave out. Twins and pins still read them.
+    #[serde(default)]
+    #[schemars(with = "Option<Vec<String>>", !default)]
+    exclude: Vec<Spanned<String>>,
     /// The level of a rule or pin, by its id.
     #[serde(default)]
     levels: BTreeMap<String, Setting>,
@@ -97,7 +104,15 @@ impl Config {
         require_unique("pin with the id", pins.iter().map(|pin| (pin.full_id(), pin.location())))?;
         let locate = |pack: Spanned<String>| (pack.get_ref().clone(), lines.locate(&pack.span()));
         let extends = file.extends.map(|packs| packs.into_iter().map(locate).collect());
-        Ok(Self { twins, pins, extends, levels: file.levels, sources: vec![(path.to_owned(), text.to_owned())] })
+        let exclude = Exclude::read(&file.exclude, &lines)?;
+        Ok(Self {
+            twins,
+            pins,
+            extends,
+            exclude,
+            levels: file.levels,
+            sources: vec![(path.to_owned(), text.to_owned())],
+        })
     }
 
     /// Reads the config at `path` of a tree with the packs that it names by path. `None` if there is no such file.
@@ -129,6 +144,11 @@ impl Config {
         self.extends.as_deref()
     }
 
+    /// Whether the top-level `exclude` hides a file from `init`, `find` and the rules.
+    pub fn excludes(&self, path: &str) -> bool {
+        self.exclude.hides(path)
+    }
+
     /// The level of a rule or pin after `levels`. `None` if it is off.
     pub fn level(&self, id: &str, default: Level) -> Option<Level> {
         match self.levels.get(id) {
@@ -155,6 +175,7 @@ impl Config {
         self.pins.extend(pack.pins.into_iter().filter(|pin| !own_ids.contains(pin.id())));
         self.twins.extend(pack.twins.into_iter().filter(|entry| !own_names.contains(entry.name())));
         self.levels = pack.levels.into_iter().chain(std::mem::take(&mut self.levels)).collect();
+        self.exclude.extend(pack.exclude);
         self.sources.splice(0..0, pack.sources);
     }
 

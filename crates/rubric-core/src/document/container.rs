@@ -5,12 +5,15 @@ use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
+use super::Document;
 use super::string_literal::{self, Quoting};
 use crate::file::{File, ReadError};
 use crate::offsets::{self, Edit, OffsetMap, Span};
+use crate::paths;
+use crate::tools;
 
-const TOML_KEY: &str = "developer_instructions";
-const JSON_KEY: &str = "prompt";
+/// A prompt that begins so is the path of a file that holds the text.
+const FILE_SCHEME: &str = "file://";
 
 #[derive(Debug)]
 pub(crate) enum Container {
@@ -33,20 +36,29 @@ type Opened<'a> = (Container, Cow<'a, str>, OffsetMap);
 pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     let text = file.text();
     let extension = file.path().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    let (key, string) = match extension.as_deref() {
-        Some("md" | "markdown" | "mdc" | "txt") => return Ok(open_markdown(text)),
-        Some("toml") => (TOML_KEY, toml_string(file)?),
-        Some("json") => (JSON_KEY, json_string(file)?),
-        _ => return Ok((Container::Plain, text.into(), OffsetMap::default())),
-    };
+    let extension = extension.unwrap_or_default();
+    if matches!(&*extension, "md" | "markdown" | "mdc" | "txt") {
+        return Ok(open_markdown(text));
+    }
+    let keys = tools::prompt_keys(file.path(), &extension);
+    let Some(&usual_key) = keys.first() else { return Ok((Container::Plain, text.into(), OffsetMap::default())) };
+    let string = if extension == "json" { json_string(file, &keys)? } else { toml_string(file, &keys)? };
     match string {
         Some((literal, value)) => {
-            let quoting = if key == JSON_KEY { Quoting::Json } else { Quoting::of_toml(&text[literal.clone()]) };
+            let quoting = if extension == "json" { Quoting::Json } else { Quoting::of_toml(&text[literal.clone()]) };
             let (body, map) = string_literal::trace(text, &literal, quoting, &value);
             Ok((Container::Quoted { literal, quoting }, body.into(), map))
         }
-        None if file.path().split('/').any(|folder| folder == "agents") => Err(no_prompt(file.path(), key)),
-        None => Ok((Container::NoPrompt(key), text.into(), OffsetMap::default())),
+        None if file.path().split('/').any(|folder| folder == "agents") => Err(no_prompt(file.path(), usual_key)),
+        None => Ok((Container::NoPrompt(usual_key), text.into(), OffsetMap::default())),
+    }
+}
+
+impl Document {
+    /// The file that holds the text, if the prompt is only its path, as in Kiro's `file://./review.md`.
+    pub fn prompt_path(&self) -> Option<String> {
+        let Container::Quoted { quoting: Quoting::Json, .. } = self.container else { return None };
+        paths::join(paths::parent(self.file.path()), self.body().trim().strip_prefix(FILE_SCHEME)?)
     }
 }
 
@@ -107,16 +119,16 @@ fn frontmatter(text: &str) -> Option<(Span, usize)> {
     (content.trim().is_empty() || content.lines().any(is_key)).then(|| (inner, (closing.end + 1).min(text.len())))
 }
 
-fn toml_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
+fn toml_string(file: &File, keys: &[&str]) -> Result<Option<(Span, String)>, ReadError> {
     let table = toml::de::DeTable::parse(file.text()).map_err(|error| {
         let line = file.locate(error.span().unwrap_or_default()).line;
         ReadError::new(file.path(), crate::toml_text::syntax_fault(file.text(), &error)).at_line(line)
     })?;
-    let value = table.get_ref().get(TOML_KEY);
+    let value = keys.iter().find_map(|key| table.get_ref().get(*key));
     Ok(value.and_then(|value| Some((value.span(), value.get_ref().as_str()?.to_owned()))))
 }
 
-fn json_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
+fn json_string(file: &File, keys: &[&str]) -> Result<Option<(Span, String)>, ReadError> {
     let text = file.text();
     let object = match serde_json::from_str::<HashMap<String, &RawValue>>(text) {
         Ok(object) => object,
@@ -125,7 +137,7 @@ fn json_string(file: &File) -> Result<Option<(Span, String)>, ReadError> {
             return Err(ReadError::new(file.path(), format!("it is not valid JSON: {error}")).at_line(error.line()));
         }
     };
-    Ok(object.get(JSON_KEY).and_then(|raw| {
+    Ok(keys.iter().find_map(|key| object.get(*key)).and_then(|raw| {
         let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
         Some((start..start + raw.get().len(), serde_json::from_str(raw.get()).ok()?))
     }))

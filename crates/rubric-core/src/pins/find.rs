@@ -6,25 +6,12 @@ use super::targets::section_at;
 use super::{Target, Targets, occurrences, same};
 use crate::config::{Config, Pin};
 use crate::finding::{Finding, Location};
+use crate::inventory::Inventory;
 use crate::offsets::Span;
 use crate::place::{Passage, Token, address_of};
 use crate::sides::Side;
 use crate::tree::Tree;
 use crate::wording::clip;
-
-/// Where agents' prompts live, besides the files that the config names.
-const PROMPTS: [&str; 10] = [
-    "*.md",
-    ".claude/**/*.md",
-    ".claude/workflows/*.js",
-    ".codex/agents/**/*.toml",
-    ".codex/**/*.md",
-    ".github/**/*.md",
-    ".gemini/**/*.md",
-    ".opencode/**/*.md",
-    ".kiro/**/*.{md,json}",
-    ".agents/**/*.md",
-];
 
 /// One place whose live text holds what was looked for.
 #[derive(Debug, Clone)]
@@ -58,7 +45,8 @@ pub fn find(config: &Config, tree: &Tree, text: &str) -> (Vec<Occurrence>, Vec<F
         .iter()
         .flat_map(|pair| pair.as_ref())
         .flat_map(|pair| [Side::Primary, Side::Twin].map(|side| pair.passage(side)));
-    let mut paths: BTreeSet<_> = PROMPTS.iter().flat_map(|pattern| tree.glob(pattern).files).collect();
+    let mut paths = Inventory::of(tree).prompt_texts(tree);
+    paths.retain(|path| !config.excludes(path));
     paths
         .extend(pinned.iter().map(|(_, target)| &target.passage).chain(sides).map(|passage| passage.path().to_owned()));
     let (mut found, mut unreadable) = (Vec::<Occurrence>::new(), Vec::new());

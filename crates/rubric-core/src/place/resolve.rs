@@ -1,9 +1,10 @@
 //! Follows the steps of an address through a document.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::{Passage, Step, Wanted};
-use crate::document::{Markdown, Part, PartKind, fold_loosely, fold_plainly};
+use crate::document::{Document, Markdown, Part, PartKind, fold_loosely, fold_plainly};
 use crate::file::ReadError;
 use crate::finding::{Finding, Location};
 use crate::offsets::{self, Span, starting_in};
@@ -15,7 +16,15 @@ use crate::wording::{clip, nearest};
 const MAX_SUGGESTIONS: usize = 5000;
 
 pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage, Finding> {
-    let document = tree.document(path).map_err(|error| {
+    let mut document = open(tree, path)?;
+    if let Some(holder) = document.prompt_path() {
+        document = open(tree, &holder)?;
+    }
+    Passage::whole(document).follow(steps)
+}
+
+fn open(tree: &Tree, path: &str) -> Result<Arc<Document>, Finding> {
+    tree.document(path).map_err(|error| {
         if !error.is_missing() {
             return error.finding();
         }
@@ -27,8 +36,7 @@ pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage
         let message = format!("the file does not exist{}", hint.unwrap_or_default());
         Finding::new(rules::PLACE_NOT_FOUND, Location::new(path, 1), message)
             .with_help("restore it, or correct its path in the config")
-    })?;
-    Passage::whole(document).follow(steps)
+    })
 }
 
 impl Passage {

@@ -6,6 +6,8 @@ use std::path::Path;
 const LAYERS: &[&str] = &[
     "limits",
     "offsets",
+    "paths",
+    "tools",
     "wording",
     "rules",
     "sides",
@@ -17,6 +19,7 @@ const LAYERS: &[&str] = &[
     "document",
     "tree",
     "fixer",
+    "inventory",
     "place",
     "config",
     "bar",

@@ -8,6 +8,7 @@ mod fixes;
 mod layers;
 mod pins;
 mod places;
+mod tools;
 
 use proptest::test_runner::{Config, RngSeed};
 use rubric_core::{Finding, Passage, Place, Tree};

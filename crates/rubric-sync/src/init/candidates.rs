@@ -83,6 +83,9 @@ fn prompts(tree: &Tree) -> Vec<Prompt> {
 }
 
 fn read(tree: &Tree, path: &str) -> Result<Passage, String> {
+    if let Some(holder) = tree.document(path).ok().and_then(|document| document.prompt_path()) {
+        return Err(format!("it is a pointer to {holder}, with no rubric of its own"));
+    }
     let place: Place = path.parse().map_err(|error: rubric_core::Error| error.to_string())?;
     let first = place.resolve(tree).into_iter().next().ok_or("it is gone")?;
     first.map_err(|finding| finding.message)

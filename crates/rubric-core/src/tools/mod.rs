@@ -1,0 +1,96 @@
+//! The agent tools: where each loads its prompts from, and how it spells things.
+
+mod home;
+mod new_file;
+mod table;
+
+use std::collections::BTreeSet;
+
+use home::Spot;
+pub use home::{Home, PromptKind, Syntax};
+pub use table::TOOLS;
+
+/// One agent tool. A folder that several tools read is listed under the tool that it is named for.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tool {
+    /// A short name in lower case, such as `codex`.
+    pub id: &'static str,
+    /// What prompts call it, the full name first.
+    pub names: &'static [&'static str],
+    /// Its folder in a project, such as `.codex`.
+    pub folder: &'static str,
+    /// Where it loads prompts from, in a project or in any package of one.
+    pub homes: &'static [Home],
+    /// The files that hold its hooks, from the project's folder. They may be globs.
+    pub hook_files: &'static [&'static str],
+    /// How it packs prompts to share them, if it does.
+    pub plugins: Option<PluginLayout>,
+    /// What stands before the name of a skill to call it, such as `/`.
+    pub skill_mark: &'static str,
+    /// What stands for the arguments in a command.
+    pub arguments: Option<&'static str>,
+    /// Its own name for each of Claude Code's built-in tools that it calls something else.
+    pub built_ins: &'static [(&'static str, &'static str)],
+}
+
+/// What a plugin of one tool holds.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PluginLayout {
+    /// The file that makes a folder a plugin.
+    pub manifest: &'static str,
+    /// The file that lists other folders as plugins.
+    pub marketplace: Option<&'static str>,
+    /// Where its prompts are, from the plugin's folder. A manifest names more under the name of each home's folder.
+    pub homes: &'static [Home],
+}
+
+impl Tool {
+    /// The tool with that id.
+    pub fn with_id(id: &str) -> Option<&'static Self> {
+        TOOLS.iter().find(|tool| tool.id == id)
+    }
+
+    /// Its homes for one kind of prompt, the usual one first.
+    pub fn homes_of(&self, kind: PromptKind) -> impl Iterator<Item = &'static Home> {
+        self.homes.iter().filter(move |home| home.kind == kind)
+    }
+}
+
+/// The folders that tools keep in a project, such as `.claude` and `.agents`.
+pub(crate) fn tool_folders() -> BTreeSet<&'static str> {
+    let homes = TOOLS.iter().flat_map(|tool| tool.homes);
+    homes.filter_map(|home| home.folder.split('/').next()).filter(|folder| !folder.is_empty()).collect()
+}
+
+/// The home that a path lies in, in a project or a package. Plugins are not known from a path alone.
+pub(crate) fn home_of(path: &str) -> Option<(&'static Tool, &'static Home, Spot<'_>)> {
+    let mut best: Option<(&Tool, &Home, Spot<'_>)> = None;
+    for tool in TOOLS {
+        for home in tool.homes {
+            let Some(spot) = home.spot_of(path) else { continue };
+            // `.claude/CLAUDE.md` fits two homes, and belongs to the project above `.claude`.
+            if best.as_ref().is_none_or(|(_, known, _)| home.folder.len() > known.folder.len()) {
+                best = Some((tool, home, spot));
+            }
+        }
+    }
+    best
+}
+
+/// The keys that may hold the prompt of a TOML or JSON file, the likeliest first.
+pub(crate) fn prompt_keys(path: &str, extension: &str) -> Vec<&'static str> {
+    let homes = match home_of(path) {
+        Some((_, home, _)) => vec![home],
+        None => TOOLS.iter().flat_map(|tool| tool.homes).collect(),
+    };
+    let mut keys = Vec::new();
+    for home in homes {
+        match (home.syntax, extension) {
+            (Syntax::Toml(key), "toml") | (Syntax::Json(key), "json") if !keys.contains(&key) => keys.push(key),
+            _ => {}
+        }
+    }
+    keys
+}
