@@ -61,7 +61,8 @@ fn reword(message: &str) -> String {
         Some(closest) => {
             format!("unknown {kind} `{unknown}`; did you mean `{closest}`? The {kind}s are {}", known.join(", "))
         }
-        None => format!("unknown {kind} `{unknown}`"),
+        None if known.is_empty() => format!("unknown {kind} `{unknown}`"),
+        None => format!("unknown {kind} `{unknown}`. The {kind}s are {}", known.join(", ")),
     }
 }
 
