@@ -120,11 +120,11 @@ fn agents_that_codex_drops() {
     assert_snapshot!(texts.map(|text| lint(&[(".codex/agents/a.toml", &text)])).concat(), @r#"
     error codex-agent-dropped .codex/agents/a.toml:1: Codex drops this agent: it has no `developer_instructions`; add `developer_instructions = "..."` above the first table
     error codex-agent-dropped .codex/agents/a.toml:2: Codex drops this agent: `description` is blank; give it a text
-    error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: it is not valid TOML (invalid basic string, expected `"`); mend the syntax; text with backslashes or quotes is safest between `'''`
+    error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: it is not valid TOML (invalid basic string, expected `"`); fix the syntax; text with backslashes or quotes is safest between `'''`
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `tools` cannot name tools as it does in Claude Code; remove it, and limit the agent with `sandbox_mode`
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `sandbox_mode` has an unknown value; write one of read-only, workspace-write, danger-full-access
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `nickname_candidates` is not a list of distinct names; list at least one, in ASCII letters, digits, spaces, `-` and `_`
-    warning codex-unknown-key .codex/agents/a.toml:4: `sandbox-mode` is not a known Codex key, and Codex drops an agent with a key it does not know; write `sandbox_mode`, or if Codex takes it, add it to `extend-known-keys` under [settings.codex-unknown-key]
+    warning codex-unknown-key .codex/agents/a.toml:4: `sandbox-mode` is not a known Codex key, and Codex drops an agent with a key it does not know; write `sandbox_mode`, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]
     "#);
 }
 
@@ -241,7 +241,7 @@ fn imports() {
         ("docs/d.md", "@e.md\n"),
         ("docs/e.md", ""),
     ]), @r"
-    warning missing-import CLAUDE.md:8: `@docs/gone.md` imports nothing: docs/gone.md does not exist; correct the path, or put it in backticks if it is no import
+    warning missing-import CLAUDE.md:8: `@docs/gone.md` imports nothing: docs/gone.md does not exist; correct the path, or put it in backticks if it is not an import
     warning missing-import docs/d.md:1: `@e.md` imports nothing: Claude Code stops after 4 hops; import it from CLAUDE.md itself
     warning missing-import docs/my notes.md:1: `@docs/a.md` imports nothing: docs/docs/a.md does not exist; an import is relative to its own file: write `@../docs/a.md`
     ");

@@ -14,6 +14,7 @@ use toml::{Table, Value};
 fn entries() -> Vec<Value> {
     let mut paths = files_in("crates/workflow-lint/packs/research-workflow");
     paths.push(project("crates/workflow-lint/packs/agents.toml"));
+    paths.extend(files_in("crates/rubric-core/packs"));
     let packs = paths.iter().map(|path| toml::from_str::<Table>(&fs::read_to_string(path).unwrap()).unwrap());
     let lists = packs.flat_map(|mut pack| [pack.remove("pin"), pack.remove("rule")]).flatten();
     lists.flat_map(|list| list.as_array().unwrap().clone()).collect()

@@ -63,7 +63,7 @@ mod workspace;
 
 pub use bar::Bar;
 pub use check::check;
-pub use config::{CONFIG_PATH, Config, Mode, Pin, Twins};
+pub use config::{CONFIG_PATH, Config, Mode, Pack, Pin, Twins};
 pub use document::{Document, Fence, Heading};
 pub use error::Error;
 pub use file::{File, ReadError};

@@ -4,6 +4,7 @@ mod accept;
 mod changes;
 mod cli;
 mod compose;
+mod config;
 mod console;
 mod init;
 mod plan;

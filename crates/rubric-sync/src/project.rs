@@ -46,7 +46,7 @@ impl<'a> Project<'a> {
 }
 
 pub(crate) fn require_config(workspace: &Workspace) -> Result<Config, Error> {
-    workspace.config()?.ok_or_else(no_config)
+    crate::config::of_workspace(workspace)?.ok_or_else(no_config)
 }
 
 pub(crate) fn no_config() -> Error {

@@ -1,14 +1,14 @@
 //! Entry points for fuzzing. Each runs one reader on any text, and must not panic.
 
-use std::path::Path;
-
 use rubric_core::Tree;
 
 use crate::config::Catalog;
 use crate::rule::files::Globs;
+use crate::rule::manifest::{ManifestFile, Manifests};
 use crate::rules::agents::Frontmatter;
-use crate::rules::research::workflow::{self, Workflow};
-use crate::run::engine::Engine;
+use crate::rules::workflow::{self, Workflow};
+use crate::run::engine::{Engine, Job};
+use crate::run::focus::Reach;
 use crate::run::waive;
 use crate::syntax::shell::{Reader, commands, heredoc_openers, without_comment};
 
@@ -35,7 +35,7 @@ pub fn frontmatter(text: &str) {
 
 /// The reader of `workflow.yaml`.
 pub fn workflow(text: &str) {
-    let _ = Workflow::parse(text, workflow::PATH);
+    let _ = Workflow::parse(text, workflow::MANIFEST.path);
 }
 
 /// Every rule of a built-in pack, with waivers, on these paths and texts. It starts no program.
@@ -45,10 +45,12 @@ pub fn pack(name: &str, files: &[(&str, &str)]) {
     let checks: Vec<_> = entries.filter_map(|entry| entry.build().ok()).collect();
     assert!(!checks.is_empty(), "there is no pack {name}");
     let tree = &Tree::from_files(files.iter().copied());
-    let workflow = tree.file(workflow::PATH).ok().and_then(|file| Workflow::parse(file.text(), file.path()).ok());
-    let (workflow, globs) = (&workflow.unwrap_or_default(), &Globs::default());
-    let engine = Engine { tree, root: Path::new(""), workflow, globs, may_run_commands: false };
-    if let Ok((hits, coverage)) = engine.run(&checks, None) {
+    let mut manifests = Manifests::default();
+    // Rules still run, with an empty workflow, if it is not valid.
+    let _ = manifests.add(&ManifestFile::at_usual_path(workflow::MANIFEST), tree);
+    let engine = Engine { tree, manifests: &manifests, globs: &Globs::default(), scripts: None };
+    let jobs: Vec<_> = checks.iter().map(|check| Job { check, reach: Reach::Everything }).collect();
+    if let Ok((hits, coverage)) = engine.run(&jobs) {
         waive::apply(hits, coverage, &checks, &catalog, tree);
     }
 }

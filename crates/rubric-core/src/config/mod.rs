@@ -1,12 +1,14 @@
 //! The config file, `.claude/rubric.toml`.
 
 mod exclude;
+mod packs;
 mod pin;
 mod twins;
 
 use std::collections::{BTreeMap, HashSet};
 
 use exclude::Exclude;
+pub use packs::Pack;
 pub use pin::Pin;
 pub(crate) use pin::Within;
 use serde::Deserialize;
@@ -33,8 +35,13 @@ pub struct Config {
     pins: Vec<Pin>,
     extends: Option<Vec<(String, Location)>>,
     exclude: Exclude,
+    /// Whether it was read from a file that has no `extends`.
+    uses_default_pack: bool,
     levels: BTreeMap<String, Setting>,
     sources: Vec<(String, String)>,
+    /// The id of each `[[rule]]`. A rule replaces a built-in pin with its id.
+    rule_ids: HashSet<String>,
+    built_in_packs: Vec<&'static Pack>,
 }
 
 /// Twins, pins and rules for rubric-sync and workflow-lint.
@@ -66,10 +73,9 @@ struct ConfigFile {
     #[serde(default)]
     #[schemars(with = "Vec<pin::PinTable>")]
     pin: Vec<Spanned<pin::PinTable>>,
-    // A linter reads the rest from `Config::sources`.
-    #[serde(rename = "rule")]
+    // A linter reads the rest from `Config::sources`, and reports what is wrong with it.
     #[schemars(skip)]
-    _rule: Option<IgnoredAny>,
+    rule: Option<toml::Value>,
     #[serde(rename = "settings")]
     #[schemars(skip)]
     _settings: Option<IgnoredAny>,
@@ -103,15 +109,18 @@ impl Config {
         require_unique("[[twins]] entry named", twins.iter().map(|entry| (entry.name(), &entry.origin)))?;
         require_unique("pin with the id", pins.iter().map(|pin| (pin.full_id(), pin.location())))?;
         let locate = |pack: Spanned<String>| (pack.get_ref().clone(), lines.locate(&pack.span()));
-        let extends = file.extends.map(|packs| packs.into_iter().map(locate).collect());
+        let extends: Option<Vec<_>> = file.extends.map(|packs| packs.into_iter().map(locate).collect());
         let exclude = Exclude::read(&file.exclude, &lines)?;
         Ok(Self {
             twins,
             pins,
+            uses_default_pack: extends.is_none(),
             extends,
             exclude,
             levels: file.levels,
             sources: vec![(path.to_owned(), text.to_owned())],
+            rule_ids: file.rule.as_ref().map(rule_ids).unwrap_or_default(),
+            built_in_packs: Vec::new(),
         })
     }
 
@@ -121,6 +130,51 @@ impl Config {
             Err(error) if error.is_missing() => Ok(None),
             file => Self::parse(file?.text(), path)?.with_packs(tree).map(Some),
         }
+    }
+
+    /// Adds the pins and levels of the built-in packs that `extends` names, and of `more`. It refuses an unknown name.
+    /// This is the last step of loading for both commands, so they check the same things.
+    pub fn with_built_in_packs(mut self, more: &[&'static Pack]) -> Result<Self, Error> {
+        let mut named = self.extended_packs()?;
+        if self.uses_default_pack {
+            named.push(Pack::DEFAULT);
+        }
+        named.extend(more);
+        for pack in packs::with_their_bases(&named) {
+            if self.built_in_packs.contains(&pack) {
+                continue;
+            }
+            self.built_in_packs.push(pack);
+            let Some(text) = pack.text() else { continue };
+            let mut part = Self::parse(text, pack.name())?;
+            part.pins.retain(|pin| !self.rule_ids.contains(pin.id()));
+            // It is no file of the tree.
+            part.sources.clear();
+            self.inherit(part);
+        }
+        Ok(self)
+    }
+
+    /// The built-in packs that `extends` names. It refuses an unknown name.
+    pub fn extended_packs(&self) -> Result<Vec<&'static Pack>, Error> {
+        let mut packs = Vec::new();
+        for (name, at) in self.extends().unwrap_or_default() {
+            packs.push(Pack::named(name).map_err(|error| Error::invalid(&at.path, at.line, error.to_string()))?);
+        }
+        Ok(packs)
+    }
+
+    /// The packs that [`with_built_in_packs`](Self::with_built_in_packs) added. Of two, the earlier one wins.
+    pub fn built_in_packs(&self) -> &[&'static Pack] {
+        &self.built_in_packs
+    }
+
+    /// The names in `extends` that are no paths, or else the default.
+    pub(crate) fn pack_names(&self) -> Vec<&str> {
+        if self.uses_default_pack {
+            return vec![Pack::DEFAULT.name()];
+        }
+        self.extends().unwrap_or_default().iter().map(|(name, _)| name.as_str()).collect()
     }
 
     /// The JSON Schema of the keys that this library reads.
@@ -177,6 +231,7 @@ impl Config {
         self.levels = pack.levels.into_iter().chain(std::mem::take(&mut self.levels)).collect();
         self.exclude.extend(pack.exclude);
         self.sources.splice(0..0, pack.sources);
+        self.rule_ids.extend(pack.rule_ids);
     }
 
     /// Drops the pins that `keep` refuses, by id.
@@ -193,8 +248,7 @@ impl Config {
     /// `chain` holds the packs that led here.
     fn read_packs(mut self, tree: &Tree, chain: &mut Vec<String>) -> Result<Self, Error> {
         let Some(extends) = self.extends.take() else { return Ok(self) };
-        let is_path = |(name, _): &(String, Location)| name.contains('/') || name.ends_with(".toml");
-        let (paths, mut names): (Vec<_>, Vec<_>) = extends.into_iter().partition(is_path);
+        let (paths, mut names): (Vec<_>, Vec<_>) = extends.into_iter().partition(|(name, _)| Pack::is_path(name));
         // Later packs win, and what is inherited first stays.
         for (name, at) in paths.into_iter().rev() {
             let refuse =
@@ -231,6 +285,13 @@ impl Config {
         let hint = closest.map(|closest| format!("; did you mean `@{closest}`?")).unwrap_or_default();
         format!("`@{name}` names no [[twins]] entry{hint}")
     }
+}
+
+/// `a/one` and `a/two` both have the id `a`.
+fn rule_ids(rules: &toml::Value) -> HashSet<String> {
+    let tables = rules.as_array().into_iter().flatten();
+    let full_ids = tables.filter_map(|rule| rule.get("id")?.as_str());
+    full_ids.map(|id| id.split_once('/').map_or(id, |(short, _)| short).to_owned()).collect()
 }
 
 fn require_unique<'a>(what: &str, entries: impl Iterator<Item = (&'a str, &'a Location)>) -> Result<(), Error> {

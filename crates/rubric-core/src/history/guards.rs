@@ -1,25 +1,25 @@
 //! Keys of the config that switch checks off.
 
 use super::{Difference, Revision};
-use crate::config::Mode;
+use crate::config::{Config, Mode, Pack};
 use crate::finding::Level;
 use crate::place::Step;
 use crate::twins::Pair;
 
-/// Packs that were dropped, and levels that were lowered. Those of the config's own pins are judged with the pins.
+/// Packs that were dropped, and levels that were lowered. Those of pins are judged with the pins.
 pub(super) fn of_configs(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
     let (old, new) = (before.config, after.config);
-    let kept = |name: &String| new.extends().is_some_and(|packs| packs.iter().any(|(pack, _)| pack == name));
-    // With no `extends` a linter falls back on its default pack, which has no pins.
-    let is_default = |name: &str| name == "agents";
-    let dropped = old.extends().into_iter().flatten().map(|(name, _)| name);
-    let dropped = dropped.filter(|name| !(kept(name) || is_default(name) && new.extends().is_none()));
-    let mut differences: Vec<_> = dropped
-        .map(|name| {
-            Difference::new("extends", format!("the pack `{name}` was dropped"), after.config_location())
-                .lowering_if(!is_default(name))
-        })
-        .collect();
+    let mut differences = Vec::new();
+    let kept = new.pack_names();
+    for name in old.pack_names() {
+        if kept.contains(&name) || new.built_in_packs().iter().any(|pack| pack.name() == name) {
+            continue;
+        }
+        // Only a pack with pins holds up the bar. No run could use a pack with an unknown name.
+        let has_pins = Pack::named(name).is_ok_and(Pack::has_pins);
+        let difference = Difference::new("extends", format!("the pack `{name}` was dropped"), after.config_location());
+        differences.push(difference.lowering_if(has_pins));
+    }
     for id in new.levelled_ids().filter(|id| old.pins().iter().all(|pin| pin.id() != *id)) {
         let now = new.level(id, Level::Error);
         let is_new_pin = new.pins().iter().any(|pin| pin.id() == id);
@@ -29,6 +29,30 @@ pub(super) fn of_configs(before: Revision<'_>, after: Revision<'_>) -> Vec<Diffe
         }
     }
     differences
+}
+
+/// Leaves out the pins that came or went with a whole built-in pack, and moves the other differences in built-in pins
+/// to the config, since a built-in pack is no file.
+pub(super) fn of_pins(mut differences: Vec<Difference>, before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
+    differences.retain(|difference| {
+        !is_pin_of_unshared_pack(&difference.subject, before.config, after.config)
+            && !is_pin_of_unshared_pack(&difference.subject, after.config, before.config)
+    });
+    for difference in &mut differences {
+        if after.config.built_in_packs().iter().any(|pack| pack.name() == difference.location.path) {
+            difference.location = after.config_location();
+        }
+    }
+    differences
+}
+
+/// Whether `config` has the pin from a built-in pack, and `other` has neither that pack nor the pin.
+fn is_pin_of_unshared_pack(full_id: &str, config: &Config, other: &Config) -> bool {
+    let Some(pin) = config.pins().iter().find(|pin| pin.full_id() == full_id) else { return false };
+    let Some(pack) = config.built_in_packs().iter().find(|pack| pack.name() == pin.location().path) else {
+        return false;
+    };
+    !other.built_in_packs().contains(pack) && other.pins().iter().all(|pin| pin.full_id() != full_id)
 }
 
 /// What an entry checked of a pair, and no longer does.

@@ -35,7 +35,7 @@ pub struct Difference {
 /// The differences in twins, then in pins, then in packs and levels.
 pub fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
     let mut differences = sections::compare(before, after);
-    differences.extend(pins::compare(before, after));
+    differences.extend(guards::of_pins(pins::compare(before, after), before, after));
     differences.extend(guards::of_configs(before, after));
     differences
 }

@@ -27,7 +27,7 @@ pub(crate) fn run(workspace: &Workspace, range: &str, check: bool, console: Cons
     let before = End::of_commit(workspace, git, &first)?;
     let after = match last {
         Some(last) => End::of_commit(workspace, git, &last)?,
-        None => End::new(workspace.tree().clone(), workspace.config()?, None),
+        None => End::new(workspace.tree().clone(), crate::config::of_workspace(workspace)?, None),
     };
     if before.config.is_none() && after.config.is_none() {
         return Err(no_config());
@@ -61,6 +61,8 @@ impl End {
             None => workspace.config(),
         };
         let config = config.map_err(|error| Error::Usage(format!("in the commit {commit:.10}, {error}")))?;
+        // A commit cannot be edited, and the change under review may be the one that corrects a pack's name.
+        let config = config.map(|config| config.clone().with_built_in_packs(&[]).unwrap_or(config));
         Ok(Self::new(tree, config, Some(snapshot)))
     }
 

@@ -13,7 +13,7 @@ mod patterns;
 
 use std::process::ExitCode;
 
-use rubric_core::{Config, Error, LOCK_PATH, Level, Request, Tree, Workspace, check};
+use rubric_core::{Error, LOCK_PATH, Level, Request, Tree, Workspace, check};
 
 use crate::console::Console;
 use crate::project::{Project, twins_request, usual_request};
@@ -24,14 +24,14 @@ const MAX_ROUNDS: usize = 4;
 pub(crate) fn run(workspace: &Workspace, accept: bool, console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
     let (path, lock) = (workspace.config_path(), workspace.lock()?);
-    let (mut config, mut tree) = (workspace.config()?, workspace.tree().clone());
+    let (mut config, mut tree) = (crate::config::of_workspace(workspace)?, workspace.tree().clone());
     let (had_config, mut is_changed) = (config.is_some(), config.is_none());
     if config.is_none() {
         let found = discovery::discover(&tree);
         found.notes().for_each(|note| console.note(&note));
         draft::packs_note(&tree).into_iter().for_each(|note| console.note(note));
         tree = tree.with_file(&path, draft::config(&found, &tree));
-        config = Config::load(&tree, &path)?;
+        config = crate::config::in_tree(&tree, &path)?;
     }
     let mut project = Project { workspace, config: config.unwrap_or_default(), lock };
     let request = twins_request().starting(accept.then_some(Request::ADOPTION_REASON));
@@ -42,7 +42,7 @@ pub(crate) fn run(workspace: &Workspace, accept: bool, console: Console) -> Resu
     let mut excepted = Vec::new();
     for _ in 0..if accept { MAX_ROUNDS } else { 0 } {
         let Some(next) = with_exceptions(&tree, &path, &outcome, &mut excepted)? else { break };
-        project.config = Config::load(&next, &path)?.unwrap_or_default();
+        project.config = crate::config::in_tree(&next, &path)?.unwrap_or_default();
         (tree, is_changed, outcome) = (next, true, project.check(&request));
     }
     excepted.iter().for_each(|line| console.note(&format!("excepted {line}")));

@@ -7,14 +7,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use rubric_core::Format;
 
-use crate::run::Options;
-
 const EXAMPLES: &str = "\
 Examples:
   workflow-lint                          check twins, pins and all default rules
   workflow-lint --check-script-refs      run one pin, rule or bundle
-  workflow-lint --files CLAUDE.md        keep to findings in or about a file
-  workflow-lint --update-baseline        put up with today's rule findings, but no new one
+  workflow-lint --files CLAUDE.md        show only findings in or about a file
+  workflow-lint --update-baseline        accept today's rule findings, but no new ones
   workflow-lint find 'work-conserving'   see where the prompts say it, and what pins it
   workflow-lint explain missing-path     read a check's reason, settings and examples
 
@@ -72,22 +70,22 @@ pub(super) enum Command {
 pub(super) struct LintArgs {
     /// Run only this pin, rule or bundle, or `twins`; also written --check-ID
     #[arg(long = "check", value_name = "ID")]
-    checks: Vec<String>,
-    /// Keep to findings in or about these files or folders, from the current folder or else from the root
+    pub(super) checks: Vec<String>,
+    /// Show only findings in or about these files or folders, from the current folder or else from the root
     #[arg(long, value_name = "PATH", num_args = 1..)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     /// Record today's rule findings in .claude/rubric.baseline, even of rules that need a --check flag
     #[arg(long)]
-    update_baseline: bool,
+    pub(super) update_baseline: bool,
     /// Use this file in place of .claude/workflow.yaml
     #[arg(long, value_name = "PATH")]
-    file: Option<OsString>,
+    pub(super) file: Option<OsString>,
     /// Rewrite the tables that are generated from the workflow file
     #[arg(long)]
-    emit_tables: bool,
+    pub(super) emit_tables: bool,
     /// Let git-recipes-root-guard run the tree's own guard script
     #[arg(long)]
-    allow_commands: bool,
+    pub(super) allow_commands: bool,
 }
 
 #[derive(Args)]
@@ -116,23 +114,6 @@ impl Cli {
             None => word.clone(),
         };
         Self::try_parse_from(arguments[..flags].iter().map(respelt).chain(arguments[flags..].iter().cloned()))
-    }
-}
-
-impl LintArgs {
-    pub(super) fn options(self, shared: &Shared) -> Options {
-        let Self { checks, files, update_baseline, file, emit_tables, allow_commands } = self;
-        let workflow_file = file.filter(|path| !path.is_empty()).map(PathBuf::from);
-        Options {
-            checks,
-            packs: shared.packs.clone(),
-            files,
-            workflow_file,
-            emit_tables,
-            update_baseline,
-            allow_commands,
-            errors_only: false,
-        }
     }
 }
 

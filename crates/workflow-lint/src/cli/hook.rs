@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rubric_core::{Error, Format, Level, Report, Workspace};
+use rubric_core::{Error, Format, Level, Report, Workspace, rules};
 use serde::Deserialize;
 
 use super::args::Shared;
-use super::{TOOL, output, schema_failure};
+use super::{TOOL, disk, output, schema_failure};
 use crate::run::{Options, lint};
 
 /// Claude Code replaces 10,000 characters or more by a preview.
@@ -34,7 +34,7 @@ pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
         .map_err(|error| Error::Usage(format!("stdin is not a Claude Code hook event: {error}")))?;
     let folder = event.cwd.unwrap_or_else(|| ".".into());
     let edited = match (&*event.hook_event_name, event.tool_input.and_then(|input| input.file_path)) {
-        // Blocking a second time could keep the agent going for ever.
+        // Blocking a second time could keep the agent going forever.
         ("Stop" | "SubagentStop", _) if event.stop_hook_active == Some(true) => return Ok(ExitCode::SUCCESS),
         ("Stop" | "SubagentStop", _) => None,
         ("PostToolUse", Some(path)) => Some(folder.join(path)),
@@ -47,15 +47,11 @@ pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
         return Ok(ExitCode::SUCCESS);
     }
     let is_edit = edited.is_some();
-    let options = Options {
-        packs: shared.packs.clone(),
-        files: edited.into_iter().collect(),
-        errors_only: true,
-        ..Options::default()
-    };
-    let mut linted = lint(&workspace, &options)?;
-    // The lock lags in the middle of every two-sided edit.
-    linted.findings.retain(|finding| finding.level == Level::Error && !(is_edit && finding.rule == "lock-stale"));
+    let config = workspace.config()?;
+    let options = Options { errors_only: true, ..disk::plain_options(&workspace, edited.as_slice(), &shared.packs)? };
+    let mut linted = lint(workspace.tree(), config, &options)?;
+    // The lock is out of date in the middle of every two-sided edit.
+    linted.findings.retain(|finding| finding.level == Level::Error && !(is_edit && finding.rule == rules::LOCK_STALE));
     if linted.findings.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }

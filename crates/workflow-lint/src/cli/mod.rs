@@ -1,6 +1,8 @@
 //! Reads the command line, runs the command and chooses the exit code.
 
 mod args;
+mod bash;
+mod disk;
 mod find;
 mod hook;
 mod manual;
@@ -10,18 +12,18 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, CommandFactory};
-use rubric_core::{Error, Finding, Format, Level, Location, Report, Workspace, printable};
+use rubric_core::{Error, Finding, Level, Location, Report, Workspace, printable};
 
 use self::args::{Cli, Command, LintArgs, Shared};
-use crate::config::{Catalog, Wishes};
+use crate::config::{Catalog, Wishes, other_findings};
 use crate::rule::notices;
+use crate::run::Linted;
 use crate::run::baseline;
 use crate::run::selection::Selection;
-use crate::run::{Linted, Options, lint};
 use crate::syntax::text::suggestion;
 
 const TOOL: &str = "workflow-lint";
-const NOT_RECORDED: &str = "Pins, pinned rules, twins and checks that could not run cannot be baselined: \
+const NOT_RECORDED: &str = "Pins, pinned rules, twins and checks that could not run cannot go into the baseline: \
     fix what is left, or switch a check off with `levels = { ID = \"off\" }` in the config.\n";
 
 pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
@@ -43,9 +45,9 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
 fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
     let open = || Workspace::open(shared.root.as_deref(), shared.config.as_deref());
     let catalog = |workspace: &Workspace, every_pack| {
-        Catalog::load(workspace, &Wishes { packs: &shared.packs, every_pack, ..Wishes::default() })
+        disk::catalog(workspace, &shared.packs, Wishes { every_pack, ..Wishes::default() })
     };
-    let Some(command) = command else { return check(&open()?, &lint.options(&shared), shared.format()) };
+    let Some(command) = command else { return check(&open()?, lint, &shared) };
     if lint != LintArgs::default() {
         return Err(Error::Usage("a command takes only --root, --config, --pack and --format".to_owned()));
     }
@@ -64,8 +66,9 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
     }
 }
 
-fn check(workspace: &Workspace, options: &Options, format: Format) -> Result<ExitCode, Error> {
-    let Linted { findings, reasons, is_schema_failure, recorded } = lint(workspace, options)?;
+fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<ExitCode, Error> {
+    let Linted { findings, reasons, is_schema_failure, recorded, .. } = disk::lint(workspace, flags, &shared.packs)?;
+    let format = shared.format();
     if is_schema_failure && !format.uses_stdout() {
         output::say(&schema_failure(&findings));
         return Ok(ExitCode::FAILURE);
@@ -88,7 +91,7 @@ fn schema_failure(findings: &[Finding]) -> String {
 }
 
 fn prove(workspace: &Workspace, ids: &[String], shared: &Shared) -> Result<ExitCode, Error> {
-    let catalog = Catalog::load(workspace, &Wishes { packs: &shared.packs, ids, ..Wishes::default() })?;
+    let catalog = disk::catalog(workspace, &shared.packs, Wishes { ids, ..Wishes::default() })?;
     if let Some(id) = ids.iter().find(|id| !catalog.pins.contains_key(*id)) {
         let hint = suggestion(id, catalog.pins.keys().map(String::as_str));
         return Err(Error::Usage(format!("`{id}` is not a pin{hint}; `workflow-lint rules` lists them")));
@@ -102,7 +105,8 @@ fn prove(workspace: &Workspace, ids: &[String], shared: &Shared) -> Result<ExitC
             (Location::new(workspace.config_path(), 1), "no pin in use has a token to damage, so nothing was proved");
         idle.push(Finding::new(notices::CHECK_SKIPPED, at, message).with_level(Level::Warning));
     }
-    let findings = proof.findings.into_iter().chain(idle).filter_map(|finding| notices::at_its_level(finding, &config));
+    let findings =
+        proof.findings.into_iter().chain(idle).filter_map(|finding| other_findings::at_its_level(finding, &config));
     let code = Report::new(TOOL, findings.collect()).with_reasons(reasons).print(shared.format(), workspace.tree());
     output::say(&format!("{} of {} mutants caught\n", proof.caught, proof.mutants));
     Ok(code)

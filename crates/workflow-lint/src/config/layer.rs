@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rubric_core::{Error, Location, parse_toml};
+use rubric_core::{Error, Location, Pack, parse_toml};
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use toml::{Spanned, Value};
 
 use super::rule_entry::RuleEntry;
 use crate::rule::keys::{Key, Keys, invalid};
+use crate::rules::PackRules;
 
 pub(super) struct Layer {
     pub(super) rules: Vec<RuleEntry>,
@@ -64,6 +65,14 @@ struct PinTable {
 }
 
 impl Layer {
+    pub(super) fn of_pack(pack: &Pack) -> Result<Self, Error> {
+        let mut layer = Self::parse(PackRules::of(pack).map_or("", |rules| rules.text), pack.name())?;
+        if let Some(text) = pack.text() {
+            layer.pins = Self::parse(text, pack.name())?.pins;
+        }
+        Ok(layer)
+    }
+
     pub(super) fn parse(text: &str, path: &str) -> Result<Self, Error> {
         let file: LayerFile = parse_toml(text, path)?;
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();

@@ -1,19 +1,21 @@
 //! Merges the built-in packs, the packs named by path and the config into one catalog of checks.
 
 mod layer;
+pub(crate) mod other_findings;
 mod packs;
 mod rule_entry;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rubric_core::{Config, Error, Location, Workspace};
+use rubric_core::{Config, Error, Location, Pack, Tree};
 
 pub(crate) use self::layer::Example;
 use self::layer::{Layer, short_id};
+pub(crate) use self::packs::ExtraPack;
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
 use crate::rule::keys::invalid;
-use crate::rule::notices;
-use crate::rules::{PACKS, Pack};
+use crate::rule::manifest::Manifest;
+use crate::rules::PackRules;
 use crate::syntax::text::suggestion;
 
 /// What `--check-twins` and a bundle call the twins.
@@ -26,7 +28,7 @@ pub(crate) struct Catalog {
     pub(crate) pins: BTreeMap<String, PinEntry>,
     pub(crate) bundles: BTreeMap<String, Vec<String>>,
     /// The built-in packs that a run with no `--check` flag includes.
-    pub(crate) packs_in_use: Vec<&'static str>,
+    pub(crate) packs_in_use: Vec<&'static Pack>,
     /// Each other pack whose rules or pins the config adjusts, with one such id and its line.
     pub(crate) unused_packs: BTreeMap<&'static str, (String, Location)>,
     /// The config and the packs that were read from the tree.
@@ -45,22 +47,23 @@ pub(crate) struct PinEntry {
 /// What the command line adds to the config.
 #[derive(Default)]
 pub(crate) struct Wishes<'a> {
-    pub(crate) packs: &'a [String],
+    pub(crate) packs: &'a [ExtraPack],
     /// A built-in pack that is not in use is parsed only if one of these is found nowhere else.
     pub(crate) ids: &'a [String],
     pub(crate) every_pack: bool,
-    pub(crate) has_workflow_file: bool,
+    /// The manifest whose file it names.
+    pub(crate) named_manifest: Option<&'static Manifest>,
 }
 
 impl Catalog {
-    pub(crate) fn load(workspace: &Workspace, wishes: &Wishes) -> Result<Self, Error> {
-        let (config, packs) = packs::config_and_packs(workspace, wishes)?;
-        Self::merge(config, &packs, wishes)
+    /// `config` is the tree's own, if it has one.
+    pub(crate) fn new(config: Option<Config>, tree: &Tree, wishes: &Wishes) -> Result<Self, Error> {
+        Self::merge(packs::add_to(config, tree, wishes)?, wishes)
     }
 
     /// The built-in packs alone.
     pub(crate) fn built_in() -> Result<Self, Error> {
-        Self::merge(Config::default(), &PACKS.iter().collect::<Vec<_>>(), &Wishes::default())
+        Self::merge(Config::default(), &Wishes { every_pack: true, ..Wishes::default() })
     }
 
     /// The ids that `--check-` takes.
@@ -87,7 +90,7 @@ impl Catalog {
         let rules = self.rules.iter().filter_map(|rule| Some((rule.id(), rule.keys.get("why")?.value.as_str()?)));
         // Of the entries with one id the first speaks, and in a map the last one stays.
         let checks = pins.chain(rules).rev();
-        checks.chain(notices::all()).map(|(id, why)| (id.to_owned(), why.to_owned())).collect()
+        checks.chain(other_findings::all()).map(|(id, why)| (id.to_owned(), why.to_owned())).collect()
     }
 
     /// The twins, and the pins with these ids or, given none, those of a default run.
@@ -100,50 +103,67 @@ impl Catalog {
         config
     }
 
-    fn merge(config: Config, in_use: &[&'static Pack], wishes: &Wishes) -> Result<Self, Error> {
+    fn merge(config: Config, wishes: &Wishes) -> Result<Self, Error> {
         let own = config.sources().iter().map(|(path, text)| Layer::parse(text, path));
         let mut own: Vec<Layer> = own.collect::<Result<_, _>>()?;
         let mut catalog = Self {
             paths: config.sources().iter().map(|(path, _)| path.clone()).collect(),
+            packs_in_use: config.built_in_packs().to_vec(),
             config,
             rules: Vec::new(),
             pins: BTreeMap::new(),
             bundles: BTreeMap::new(),
-            packs_in_use: in_use.iter().map(|pack| pack.name).collect(),
             unused_packs: BTreeMap::new(),
             level_lines: own.iter().flat_map(|layer| layer.levels.clone()).collect(),
         };
-        // What is added first stays, so the config comes first.
-        own.iter_mut().rev().for_each(|layer| catalog.add(layer, None, true));
-        for pack in in_use {
-            catalog.add_pack(pack, true)?;
+        // What is added first stays, so the config comes first, and a pack before those that it extends.
+        for layer in own.iter_mut().rev() {
+            catalog.add(layer, None, true);
         }
-        let mentioned = own.iter().flat_map(Layer::mentions).map(|(id, _)| short_id(id));
-        let asked_for = wishes.ids.iter().filter(|id| !catalog.bundles.contains_key(*id));
-        let wanted: Vec<&str> = mentioned.chain(asked_for.map(String::as_str)).collect();
-        let is_unknown = |id: &&str| !catalog.is_check(id) && notices::all().all(|(known, _)| known != *id);
-        if wishes.every_pack || wanted.iter().any(is_unknown) {
-            for pack in PACKS.iter().filter(|pack| !in_use.iter().any(|p| p.name == pack.name)) {
-                catalog.add_pack(pack, false)?;
-            }
+        let mut in_use = Vec::new();
+        for pack in catalog.packs_in_use.clone() {
+            let mut layer = Layer::of_pack(pack)?;
+            catalog.add(&mut layer, Some(pack.name()), true);
+            in_use.push(layer);
+        }
+        if wishes.every_pack || catalog.lacks_an_id(&own, wishes.ids) {
+            catalog.add_other_packs()?;
         }
         catalog.config.retain_pins(|id| catalog.pins.contains_key(id));
-        own.iter().try_for_each(|layer| catalog.check_ids_in(layer))?;
+        for layer in &own {
+            catalog.check_ids_in(layer)?;
+        }
         catalog.unused_packs = catalog.unused_packs_in(&own);
-        own.into_iter().try_for_each(|layer| catalog.apply_settings(layer))?;
+        // The setting that is applied last stays.
+        for layer in in_use.into_iter().rev().chain(own) {
+            catalog.apply_settings(layer)?;
+        }
+        // A misspelt key is refused even in a run that leaves its rule out.
+        for rule in catalog.rules.iter().filter(|rule| rule.pack.is_none()) {
+            rule.kind()?;
+        }
         Ok(catalog)
     }
 
-    fn add_pack(&mut self, pack: &'static Pack, is_in_use: bool) -> Result<(), Error> {
-        let mut layer = Layer::parse(pack.text, pack.name)?;
-        if let Some(pins) = pack.pins {
-            self.config.inherit(Config::parse(pins, pack.name)?);
-        }
-        if !is_in_use {
+    /// Whether the config or the command line names an id that no pack in use has.
+    fn lacks_an_id(&self, own: &[Layer], asked_for: &[String]) -> bool {
+        let in_config = own.iter().flat_map(Layer::mentions).map(|(id, _)| short_id(id));
+        let in_flags = asked_for.iter().map(String::as_str).filter(|id| !self.bundles.contains_key(*id));
+        in_config.chain(in_flags).any(|id| !self.is_check(id) && !other_findings::has_id(id))
+    }
+
+    /// Adds the packs that are not in use. Their checks run only when they are asked for.
+    fn add_other_packs(&mut self) -> Result<(), Error> {
+        for pack in Pack::ALL {
+            if self.packs_in_use.contains(pack) {
+                continue;
+            }
+            self.config = std::mem::take(&mut self.config).with_built_in_packs(&[pack])?;
+            let mut layer = Layer::of_pack(pack)?;
             let taken = self.check_ids();
             layer.bundles.retain(|((id, _), _)| !taken.contains(&**id));
+            self.add(&mut layer, Some(pack.name()), false);
         }
-        self.add(&mut layer, Some(pack.name), is_in_use);
         Ok(())
     }
 
@@ -162,6 +182,11 @@ impl Catalog {
         }
     }
 
+    /// The manifests of the packs in use.
+    pub(crate) fn manifests(&self) -> impl Iterator<Item = &'static Manifest> {
+        self.packs_in_use.iter().filter_map(|pack| PackRules::of(pack)?.manifest)
+    }
+
     /// Whether the id runs something by itself. A bundle may share it.
     fn is_check(&self, id: &str) -> bool {
         id == TWINS || self.pins.contains_key(id) || self.rules.iter().any(|rule| rule.id() == id)
@@ -169,7 +194,7 @@ impl Catalog {
 
     /// The ids that a finding or a flag can carry.
     pub(crate) fn known_ids(&self) -> BTreeSet<&str> {
-        self.check_ids().into_iter().chain(notices::all().map(|(id, _)| id)).collect()
+        self.check_ids().into_iter().chain(other_findings::all().map(|(id, _)| id)).collect()
     }
 
     fn check_ids_in(&self, layer: &Layer) -> Result<(), Error> {
@@ -181,7 +206,7 @@ impl Catalog {
             Err(invalid(location, format!("`{id}` is not {what}{hint}; `workflow-lint rules` lists them")))
         };
         let ids = self.rules.iter().map(RuleEntry::id).chain(self.pins.keys().map(String::as_str));
-        let reported = ids.chain(notices::all().map(|(id, _)| id)).collect();
+        let reported = ids.chain(other_findings::all().map(|(id, _)| id)).collect();
         layer.levels.iter().try_for_each(|id| require(id, &reported, "a rule or a pin"))?;
         let checks = self.check_ids();
         for ((id, location), members) in &layer.bundles {
@@ -210,7 +235,7 @@ impl Catalog {
         let unused_pack = |id: &str| {
             let of_rule = self.rules.iter().find(|rule| rule.id() == id).and_then(|rule| rule.pack);
             let pack = of_rule.or_else(|| self.pins.get(id)?.pack);
-            pack.filter(|pack| !self.packs_in_use.contains(pack) && !meant.contains(id))
+            pack.filter(|pack| self.packs_in_use.iter().all(|used| used.name() != *pack) && !meant.contains(id))
         };
         let adjusted = own.iter().flat_map(|layer| &layer.levels).chain(settings().map(|(name, _)| name));
         adjusted.rev().filter_map(|name| Some((unused_pack(short_id(&name.0))?, name.clone()))).collect()
@@ -223,7 +248,6 @@ impl Catalog {
             settings.into_iter().try_for_each(|key| rule.keys.apply(key))?;
             rule.build()?;
         }
-        // A misspelt key is refused even in a run that leaves its rule out.
-        self.rules.iter().filter(|rule| rule.pack.is_none()).try_for_each(|rule| rule.kind().map(drop))
+        Ok(())
     }
 }

@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::layer::{Example, short_id};
+use super::other_findings;
 use crate::rule::Rule;
 use crate::rule::builtin::Builtin;
 use crate::rule::files::{FileSet, Glob};
 use crate::rule::keys::{Keys, OneOrMany, field_names, invalid};
-use crate::rule::notices;
 use crate::rule::waiver::Waiver;
 use crate::rules::{DATA_KINDS, coded_rules};
 use crate::syntax::pattern::Pattern;
@@ -78,7 +78,7 @@ impl RuleEntry {
             let message = "the rule needs an `id` of letters, digits, `-`, `_` and `.`";
             return Err(invalid(&keys.location, message));
         }
-        if id == super::TWINS || notices::all().any(|(taken, _)| taken == id) {
+        if id == super::TWINS || other_findings::has_id(id) {
             return Err(invalid(&keys.location, format!("the id `{id}` is built in; rename the rule")));
         }
         Ok(Self { full_id: id.to_owned(), keys, pack: None, is_in_use: true })
@@ -106,16 +106,19 @@ impl RuleEntry {
         let kinds = kind.map_or(DATA_KINDS, std::slice::from_ref);
         let known = || kinds.iter().flat_map(|kind| (kind.keys)()).chain(field_names::<Common>());
         if let Some(key) = self.keys.list.iter().find(|key| !known().any(|k| *k == key.name)) {
-            let closest = nearest(&key.name, known().copied()).unwrap_or_default();
+            let hint = match nearest(&key.name, known().copied()) {
+                Some(meant) => format!("; did you mean `{meant}`?"),
+                None => ".".to_owned(),
+            };
             let message = format!(
-                "the rule `{}` has no key `{}`; did you mean `{closest}`? Its keys are {}",
+                "the rule `{}` has no key `{}`{hint} Its keys are {}",
                 self.full_id,
                 key.name,
                 Vec::from_iter(known().copied().collect::<BTreeSet<_>>()).join(", ")
             );
             return Err(invalid(&key.location, message));
         }
-        kind.ok_or_else(|| self.refuse("asserts nothing; give it `forbid`, `reference` or `max`"))
+        kind.ok_or_else(|| self.refuse("checks nothing; give it `forbid`, `reference` or `max`"))
     }
 
     /// Reads the settings. No regex is compiled until a file needs it.
@@ -126,7 +129,7 @@ impl RuleEntry {
             return Err(self.refuse("needs a `why`"));
         }
         if common.include.is_empty() && self.is_data() {
-            return Err(self.refuse("asserts nothing: `in` names no file"));
+            return Err(self.refuse("checks nothing: `in` names no file"));
         }
         let mut rule = (kind.build)(&self.keys)?;
         rule.prepare().map_err(|bad| {

@@ -76,6 +76,11 @@ impl Hit {
         self
     }
 
+    /// Makes it a finding about a file that may be gone, so that `--files` with that path reports it.
+    pub(crate) fn looked_for_at(&mut self, path: &str) -> &mut Self {
+        self.related(Location::new(path, 1), "it is looked for here")
+    }
+
     /// Keeps the finding a warning, whatever the rule's level.
     pub(crate) fn warning(&mut self) -> &mut Self {
         self.finding.level = Level::Warning;

@@ -4,19 +4,21 @@ pub(crate) mod builtin;
 pub(crate) mod files;
 pub(crate) mod findings;
 pub(crate) mod keys;
+pub(crate) mod manifest;
 pub(crate) mod notices;
+pub(crate) mod scripts;
 pub(crate) mod source;
 pub(crate) mod waiver;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use rubric_core::{File, Location, Tree};
+use rubric_core::{File, Fix, Location, Tree};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
+use crate::rule::manifest::{Manifest, Manifests};
+use crate::rule::scripts::ScriptRunner;
 use crate::rule::source::Source;
-use crate::rules::research::workflow::Workflow;
 use crate::syntax::pattern::PatternError;
 
 pub(crate) type Checked = Result<(), PatternError>;
@@ -44,18 +46,13 @@ pub(crate) trait Rule: Send + Sync {
         Vec::new()
     }
 
-    /// Globs of the files that can cause a finding only by being gone.
-    fn relies_on(&self) -> Vec<String> {
-        Vec::new()
+    /// The manifest that the rule needs in [`Context::manifests`].
+    fn manifest(&self) -> Option<&'static Manifest> {
+        None
     }
 
-    /// Whether the rule needs [`Context::workflow`].
-    fn uses_workflow(&self) -> bool {
-        false
-    }
-
-    /// The path and new text of each file that the rule can mend by itself.
-    fn repairs(&self, _context: &Context) -> Vec<(String, String)> {
+    /// What the rule rewrites when it is asked to, whether or not its findings are excused.
+    fn repairs(&self, _context: &Context) -> Vec<Fix> {
         Vec::new()
     }
 
@@ -67,11 +64,9 @@ pub(crate) trait Rule: Send + Sync {
 
 pub(crate) struct Context<'a> {
     pub(crate) tree: &'a Tree,
-    pub(crate) root: &'a Path,
-    /// Empty unless some rule of the run uses it.
-    pub(crate) workflow: &'a Workflow,
-    /// Only the command line grants this.
-    pub(crate) may_run_commands: bool,
+    pub(crate) manifests: &'a Manifests,
+    /// `None` unless the command line allows scripts to run.
+    pub(crate) scripts: Option<&'a dyn ScriptRunner>,
     pub(crate) files: &'a FileSet,
     pub(crate) globs: &'a Globs,
 }

@@ -1,37 +1,59 @@
-//! Every Rust type that can stand behind a `[[rule]]`, and the built-in packs.
+//! The registry: the rules of each built-in pack, and every Rust type that can stand behind a `[[rule]]`.
 
 pub(crate) mod agents;
 mod data;
 pub(crate) mod research;
+pub(crate) mod workflow;
+
+use rubric_core::Pack;
 
 use crate::rule::builtin::Builtin;
+use crate::rule::manifest::Manifest;
 
-pub(crate) struct Pack {
-    pub(crate) name: &'static str,
+/// The linter's part of a built-in pack. The library has its name, its pins and the packs that it extends.
+pub(crate) struct PackRules {
+    pack: &'static Pack,
+    /// The TOML of its rules, its bundles, and its settings for the rules of the packs that it extends.
     pub(crate) text: &'static str,
-    /// The part that holds its pins, which the library parses.
-    pub(crate) pins: Option<&'static str>,
+    /// Those of its rules that are code.
+    coded: &'static [Builtin],
+    /// It is validated wherever the pack is in use. With no config, a tree that has it uses the pack.
+    pub(crate) manifest: Option<&'static Manifest>,
 }
 
-pub(crate) const AGENTS: Pack = Pack { name: "agents", text: include_str!("../../packs/agents.toml"), pins: None };
+const PACK_RULES: &[PackRules] = &[
+    PackRules {
+        pack: Pack::AGENTS,
+        text: include_str!("../../packs/agents.toml"),
+        coded: agents::RULES,
+        manifest: None,
+    },
+    PackRules {
+        pack: Pack::RESEARCH_WORKFLOW,
+        text: concat!(
+            include_str!("../../packs/research-workflow/pack.toml"),
+            include_str!("../../packs/research-workflow/workflow.toml"),
+            include_str!("../../packs/research-workflow/prompts.toml"),
+            include_str!("../../packs/research-workflow/indexes.toml"),
+            include_str!("../../packs/research-workflow/regions.toml"),
+            include_str!("../../packs/research-workflow/copies.toml"),
+            include_str!("../../packs/research-workflow/shell.toml"),
+            include_str!("../../packs/research-workflow/python.toml"),
+        ),
+        coded: research::RULES,
+        manifest: Some(workflow::MANIFEST),
+    },
+];
 
-pub(crate) const RESEARCH_WORKFLOW: Pack = Pack {
-    name: "research-workflow",
-    text: concat!(
-        include_str!("../../packs/research-workflow/pack.toml"),
-        include_str!("../../packs/research-workflow/workflow.toml"),
-        include_str!("../../packs/research-workflow/prompts.toml"),
-        include_str!("../../packs/research-workflow/indexes.toml"),
-        include_str!("../../packs/research-workflow/pins.toml"),
-        include_str!("../../packs/research-workflow/regions.toml"),
-        include_str!("../../packs/research-workflow/copies.toml"),
-        include_str!("../../packs/research-workflow/shell.toml"),
-        include_str!("../../packs/research-workflow/python.toml"),
-    ),
-    pins: Some(concat!("version = 1\n", include_str!("../../packs/research-workflow/pins.toml"))),
-};
+/// Every kind of manifest.
+pub(crate) const MANIFESTS: &[&Manifest] = &[workflow::MANIFEST];
 
-pub(crate) const PACKS: &[Pack] = &[AGENTS, RESEARCH_WORKFLOW];
+impl PackRules {
+    /// `None` if the pack has only pins.
+    pub(crate) fn of(pack: &Pack) -> Option<&'static Self> {
+        PACK_RULES.iter().find(|rules| rules.pack == pack)
+    }
+}
 
 /// The kinds of rule that are data, each named by the key that selects it.
 pub(crate) const DATA_KINDS: &[Builtin] = &[
@@ -42,5 +64,5 @@ pub(crate) const DATA_KINDS: &[Builtin] = &[
 
 /// The rules that are code, each named by the id that selects it.
 pub(crate) fn coded_rules() -> impl Iterator<Item = &'static Builtin> {
-    agents::RULES.iter().chain(research::RULES)
+    PACK_RULES.iter().flat_map(|rules| rules.coded)
 }

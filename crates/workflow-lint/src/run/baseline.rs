@@ -1,4 +1,4 @@
-//! `.claude/rubric.baseline`: old findings that a team has put up with.
+//! `.claude/rubric.baseline`: old findings that a team has accepted for now.
 //!
 //! An entry holds no line number, so it follows its finding, and it excuses exactly one.
 
@@ -8,6 +8,7 @@ use rubric_core::{Error, Finding, Level, Location, Tree, parse_toml};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::recordable::Recordable;
 use crate::rule::findings::Hit;
 use crate::rule::notices::STALE_BASELINE;
 use crate::syntax::text::{self, Line, digest, excerpt, squeeze};
@@ -20,14 +21,14 @@ const TEXT_WIDTH: usize = 120;
 #[derive(Default)]
 pub(crate) struct Baseline {
     /// Each with its line in the file.
-    entries: Vec<(Entry, usize)>,
+    entries: Vec<(OldFinding, usize)>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Entry {
-    pub(crate) path: String,
-    pub(crate) rule: String,
+struct OldFinding {
+    path: String,
+    rule: String,
     /// The lines at fault, or else what the finding is about.
     text: String,
     /// A digest of the line above, which tells equal lines apart.
@@ -64,8 +65,8 @@ impl Baseline {
             );
             return Err(Error::invalid(PATH, file.locate(version.span()).line, message));
         }
-        let read: BaselineFile<Spanned<Entry>> = parse_toml(file.text(), PATH)?;
-        let located = |entry: Spanned<Entry>| {
+        let read: BaselineFile<Spanned<OldFinding>> = parse_toml(file.text(), PATH)?;
+        let located = |entry: Spanned<OldFinding>| {
             let line = file.locate(entry.span()).line;
             (entry.into_inner(), line)
         };
@@ -73,17 +74,12 @@ impl Baseline {
     }
 
     /// Gives the hits that no entry excuses, and a warning for each entry that excuses nothing
-    /// although its rule `has_run` on its file.
-    pub(crate) fn apply(
-        &self,
-        hits: Vec<Hit>,
-        has_run: impl Fn(&Entry) -> bool,
-        tree: &Tree,
-    ) -> (Vec<Hit>, Vec<Finding>) {
+    /// although its rule has checked its file.
+    pub(super) fn apply(&self, hits: Vec<Hit>, recordable: &Recordable, tree: &Tree) -> (Vec<Hit>, Vec<Finding>) {
         if self.entries.is_empty() {
             return (hits, Vec::new());
         }
-        let mut spare: HashMap<_, Vec<&(Entry, usize)>> = HashMap::new();
+        let mut spare: HashMap<_, Vec<&(OldFinding, usize)>> = HashMap::new();
         for located in &self.entries {
             spare.entry(located.0.key()).or_default().push(located);
         }
@@ -93,8 +89,9 @@ impl Baseline {
         for is_strict in [true, false] {
             left.retain(|(_, found)| {
                 let Some(entries) = spare.get_mut(&found.key()) else { return true };
-                let fits =
-                    |(old, _): &&(Entry, usize)| found.size <= old.size && (!is_strict || old.above == found.above);
+                let fits = |(old, _): &&(OldFinding, usize)| {
+                    found.size <= old.size && (!is_strict || old.above == found.above)
+                };
                 entries.iter().position(fits).map(|index| entries.remove(index)).is_none()
             });
         }
@@ -102,24 +99,26 @@ impl Baseline {
         for (_, found) in &left {
             spare.remove(&found.key());
         }
-        let stale = spare.into_values().flatten().filter(|(entry, _)| has_run(entry));
+        let stale = spare.into_values().flatten().filter(|(entry, _)| recordable.has_checked(&entry.rule, &entry.path));
         let stale = stale.map(|(entry, line)| entry.stale(*line)).collect();
         (left.into_iter().map(|(hit, _)| hit).collect(), stale)
     }
 
     /// The file's new text and its number of entries: these hits, and the entries of what did not run.
-    pub(crate) fn updated(
+    pub(super) fn updated(
         &self,
-        hits: &[Hit],
-        has_run: impl Fn(&Entry) -> bool,
+        mut hits: Vec<Hit>,
+        recordable: &Recordable,
         tree: &Tree,
     ) -> Result<(String, usize), Error> {
-        let found = entries_of(hits, tree);
+        hits.retain(|hit| recordable.is_in_focus(hit.path()));
+        let found = entries_of(&hits, tree);
         // A file that one rule skipped may still have been checked by another.
-        let renewed: HashSet<_> = found.iter().map(Entry::key).collect();
+        let renewed: HashSet<_> = found.iter().map(OldFinding::key).collect();
         let old = self.entries.iter().map(|(entry, _)| entry);
-        let kept = old.filter(|entry| !has_run(entry) && !renewed.contains(&entry.key()));
-        let mut finding: Vec<Entry> = kept.chain(&found).cloned().collect();
+        let kept =
+            old.filter(|entry| !recordable.has_checked(&entry.rule, &entry.path) && !renewed.contains(&entry.key()));
+        let mut finding: Vec<OldFinding> = kept.chain(&found).cloned().collect();
         finding.sort();
         let count = finding.len();
         let body = toml::to_string(&BaselineFile { version: VERSION, finding })
@@ -129,17 +128,17 @@ impl Baseline {
 }
 
 /// The hits are in order of their paths.
-fn entries_of(hits: &[Hit], tree: &Tree) -> Vec<Entry> {
+fn entries_of(hits: &[Hit], tree: &Tree) -> Vec<OldFinding> {
     let mut entries = Vec::new();
     for hits in hits.chunk_by(|a, b| a.path() == b.path()) {
         let file = tree.file(hits[0].path()).ok();
         let lines: Vec<Line> = file.iter().flat_map(|file| text::lines(file.text())).collect();
-        entries.extend(hits.iter().map(|hit| Entry::of(hit, &lines)));
+        entries.extend(hits.iter().map(|hit| OldFinding::of(hit, &lines)));
     }
     entries
 }
 
-impl Entry {
+impl OldFinding {
     fn of(hit: &Hit, lines: &[Line]) -> Self {
         let first = hit.lines.start() - 1;
         let at_fault = lines.get(first..*hit.lines.end()).filter(|_| hit.finding.location.end_column.is_some());

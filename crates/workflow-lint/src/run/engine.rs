@@ -1,20 +1,20 @@
 //! Runs rules over a tree, file by file, so that each file is parsed once and then let go.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use rayon::prelude::*;
-use rubric_core::{Error, Finding, Level, Location, Tree};
+use rubric_core::{Error, Finding, Level, Location, Pack, Tree};
 
 use crate::config::Check;
 use crate::rule::files::Globs;
 use crate::rule::findings::{Findings, Hit};
 use crate::rule::keys::invalid;
+use crate::rule::manifest::Manifests;
 use crate::rule::notices::{CHECK_SKIPPED, LIMIT_EXCEEDED};
+use crate::rule::scripts::ScriptRunner;
 use crate::rule::source::Source;
 use crate::rule::{Checked, Context};
-use crate::rules::research::workflow::Workflow;
-use crate::run::focus::Focus;
+use crate::run::focus::Reach;
 use crate::syntax::pattern::{PatternError, any_match};
 
 /// Less work than this is done before a thread could start.
@@ -23,10 +23,15 @@ const FEWEST_FOR_THREADS: usize = 24;
 /// What all the rules of a run share.
 pub(crate) struct Engine<'a> {
     pub(crate) tree: &'a Tree,
-    pub(crate) root: &'a Path,
-    pub(crate) workflow: &'a Workflow,
+    pub(crate) manifests: &'a Manifests,
     pub(crate) globs: &'a Globs,
-    pub(crate) may_run_commands: bool,
+    pub(crate) scripts: Option<&'a dyn ScriptRunner>,
+}
+
+/// A check, and the files that it looks at in this run.
+pub(crate) struct Job<'a> {
+    pub(crate) check: &'a Check<'a>,
+    pub(crate) reach: Reach,
 }
 
 /// The checks that looked at each file.
@@ -39,28 +44,27 @@ enum Task<'a> {
 
 impl Engine<'_> {
     /// Gives the hits in order and without repeats.
-    pub(crate) fn run<'c>(
-        &self,
-        checks: &'c [Check<'c>],
-        focus: Option<&Focus>,
-    ) -> Result<(Vec<Hit>, Coverage<'c>), Error> {
+    pub(crate) fn run<'c>(&self, jobs: &[Job<'c>]) -> Result<(Vec<Hit>, Coverage<'c>), Error> {
         let mut hits = Vec::new();
         let mut coverage = Coverage::new();
-        for check in checks {
-            let focus = focus.filter(|focus| !focus.feeds(check, &self.workflow.path, self.globs));
-            let paths = match focus {
-                Some(focus) => focus.files_of(check, self.globs),
-                None => {
+        for Job { check, reach } in jobs {
+            let paths = match reach {
+                Reach::Files(paths) => paths.clone(),
+                Reach::Everything => {
                     let (paths, unreadable) = check.files.list(self.tree, self.globs);
                     hits.extend(unreadable.into_iter().map(Hit::from));
-                    hits.extend(idle_rule(check).filter(|_| paths.is_empty()));
+                    if paths.is_empty() {
+                        hits.extend(idle_rule(check));
+                    }
                     paths
                 }
             };
-            paths.into_iter().for_each(|path| coverage.entry(path).or_default().push(check));
+            for path in paths {
+                coverage.entry(path).or_default().push(check);
+            }
         }
         let files = coverage.iter().map(|(path, checks)| Task::File(path, checks));
-        let tasks: Vec<Task> = checks.iter().map(Task::Tree).chain(files).collect();
+        let tasks: Vec<Task> = jobs.iter().map(|job| Task::Tree(job.check)).chain(files).collect();
         for result in map_in_parallel(&tasks, |task| match *task {
             Task::Tree(check) => self.check_tree(check),
             Task::File(path, checks) => self.check_file(path, checks),
@@ -76,8 +80,8 @@ impl Engine<'_> {
     }
 
     pub(crate) fn context<'c>(&'c self, check: &'c Check) -> Context<'c> {
-        let Self { tree, root, workflow, globs, may_run_commands } = *self;
-        Context { tree, root, workflow, globs, may_run_commands, files: &check.files }
+        let Self { tree, manifests, globs, scripts } = *self;
+        Context { tree, manifests, globs, scripts, files: &check.files }
     }
 
     fn check_tree(&self, check: &Check) -> Result<Vec<Hit>, Error> {
@@ -87,7 +91,7 @@ impl Engine<'_> {
     fn check_file(&self, path: &str, checks: &[&Check]) -> Result<Vec<Hit>, Error> {
         let source = match self.tree.file(path) {
             Ok(file) => Source::new(file),
-            // `--files` may name a file that was deleted.
+            // The file may be deleted while the run goes on.
             Err(error) if error.is_missing() => return Ok(Vec::new()),
             Err(error) => return Ok(vec![error.finding().into()]),
         };
@@ -123,7 +127,10 @@ fn collect(check: &Check, path: Option<&str>, run: impl FnOnce(&mut Findings) ->
 
 /// A team's own rule with no file is most often a misspelt glob. A pack's rule may just not apply.
 fn idle_rule(check: &Check) -> Option<Hit> {
-    let key = check.entry.keys.get("in").filter(|key| Some(&*key.location.path) != check.entry.pack)?;
+    let key = check.entry.keys.get("in")?;
+    if Pack::ALL.iter().any(|pack| pack.name() == key.location.path) {
+        return None;
+    }
     let message = format!("`in` matches no file, so the rule `{}` cannot fail", check.id());
     let finding = Finding::new(CHECK_SKIPPED, key.location.clone(), message).with_level(Level::Warning);
     Some(finding.with_help("correct the glob").into())

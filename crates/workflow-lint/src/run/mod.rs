@@ -1,37 +1,48 @@
 //! One run of the gate: twins and pins through the library, then rules, waivers and the baseline.
+//!
+//! A run is a function of a tree. It opens no file by itself, writes none and starts no program.
 
 pub(crate) mod baseline;
 pub(crate) mod engine;
-mod focus;
+pub(crate) mod focus;
+mod recordable;
 pub(crate) mod selection;
+mod twins;
 pub(crate) mod waive;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashSet};
 
-use rubric_core::{CONFIG_PATH, Error, Finding, LOCK_PATH, Level, Location, Request, Tree, Workspace};
+use rubric_core::{Config, Error, Finding, LOCK_PATH, Level, Tree, apply_fixes};
 
-use crate::config::{Catalog, Check, Wishes};
+use self::baseline::Baseline;
+use self::engine::{Engine, Job};
+use self::focus::{Focus, Reach};
+use self::recordable::Recordable;
+use self::selection::Selection;
+use crate::config::{Catalog, Check, ExtraPack, Wishes, other_findings};
 use crate::rule::files::Globs;
 use crate::rule::findings::Hit;
-use crate::rule::notices;
-use crate::rules::RESEARCH_WORKFLOW;
-use crate::rules::research::workflow::{Workflow, WorkflowFile};
-use crate::rules::research::{ROOT_GUARD, TABLES};
-use crate::run::baseline::{Baseline, Entry};
-use crate::run::engine::Engine;
-use crate::run::focus::Focus;
-use crate::run::selection::Selection;
+use crate::rule::manifest::{Manifest, ManifestFile, Manifests};
+use crate::rule::scripts::ScriptRunner;
+use crate::rules::MANIFESTS;
 
+/// What a run is asked to do. The default is a plain run on the whole tree.
 #[derive(Default)]
-pub(crate) struct Options {
+pub(crate) struct Options<'a> {
+    /// The config's path as findings show it, unless it is the usual one.
+    pub(crate) config_path: Option<String>,
+    /// The ids of the pins, rules and bundles to run. With none, those of a default run.
     pub(crate) checks: Vec<String>,
-    pub(crate) packs: Vec<String>,
-    pub(crate) files: Vec<PathBuf>,
-    pub(crate) workflow_file: Option<PathBuf>,
-    pub(crate) emit_tables: bool,
+    pub(crate) packs: Vec<ExtraPack>,
+    /// The paths from the root that findings must be in or about. With none, all findings are kept.
+    pub(crate) files: Vec<String>,
+    /// A manifest that is not at its usual path.
+    pub(crate) manifest: Option<ManifestFile>,
+    /// The ids of the rules whose repairs are wanted. They count as asked for.
+    pub(crate) repair: Vec<String>,
     pub(crate) update_baseline: bool,
-    pub(crate) allow_commands: bool,
+    /// `None` if no rule may run a script.
+    pub(crate) scripts: Option<&'a dyn ScriptRunner>,
     /// Leaves out the rules that could only warn.
     pub(crate) errors_only: bool,
 }
@@ -41,162 +52,173 @@ pub(crate) struct Linted {
     pub(crate) findings: Vec<Finding>,
     /// The id and `why` of each check.
     pub(crate) reasons: Vec<(String, String)>,
-    /// The findings are the faults of the workflow file, and nothing else ran.
+    /// The findings are the faults of a manifest, and nothing else ran.
     pub(crate) is_schema_failure: bool,
+    /// The new text of each file that the caller should save, by path: repairs and the baseline.
+    pub(crate) writes: BTreeMap<String, String>,
     /// How many findings the baseline holds, if it was updated.
     pub(crate) recorded: Option<usize>,
 }
 
-pub(crate) fn lint(workspace: &Workspace, options: &Options) -> Result<Linted, Error> {
-    let _guard = (options.emit_tables || options.update_baseline).then(|| workspace.exclusive()).transpose()?;
-    let ids: Vec<String> = options.checks.iter().cloned().chain(options.emit_tables.then(|| TABLES.into())).collect();
-    let has_workflow_file = options.workflow_file.is_some();
-    let wishes = Wishes { packs: &options.packs, ids: &ids, every_pack: false, has_workflow_file };
-    let catalog = Catalog::load(workspace, &wishes)?;
+/// Checks a tree. `config` is the tree's own, if it has one.
+pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Result<Linted, Error> {
+    let ids = [options.checks.as_slice(), &options.repair].concat();
+    let named_manifest = options.manifest.as_ref().map(|file| file.manifest);
+    let wishes = Wishes { packs: &options.packs, ids: &ids, every_pack: false, named_manifest };
+    let catalog = Catalog::new(config, tree, &wishes)?;
     let selection = Selection::new(&catalog, &ids)?;
-    let run = Run::new(workspace, &catalog, options)?;
-
     let mut checks = selection.rules(options.update_baseline)?;
-    checks.retain(|check| check.level == Level::Error || !options.errors_only);
-    checks.retain(|check| run.focus.as_ref().is_none_or(|focus| focus.needs(check, run.file.path(), &run.globs)));
-    let reasons = catalog.reasons();
-    let workflow = match run.needs_workflow(&checks).then(|| run.file.load(workspace)) {
-        Some(Err(findings)) => return Ok(Linted { findings, reasons, is_schema_failure: true, recorded: None }),
-        Some(Ok(workflow)) => workflow,
-        None => Workflow::default(),
+    if options.errors_only {
+        checks.retain(|check| check.level == Level::Error);
+    }
+    let focus = focus_of(&options.files, tree, &catalog);
+    let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs: Globs::default() };
+    let jobs = run.jobs();
+
+    let mut linted = Linted { reasons: catalog.reasons(), ..Linted::default() };
+    let manifests = match run.manifests(&jobs) {
+        Ok(manifests) => manifests,
+        Err(findings) => return Ok(Linted { findings, is_schema_failure: true, ..linted }),
     };
-    let mut findings = run.twins_and_pins(&selection)?;
-    findings.extend(selection.asks_for_twins().then(|| lost_config(workspace)).flatten());
-    let (mut by_rules, recorded) = run.rules(&checks, &workflow)?;
-    by_rules.extend(selection.idle(&workspace.config_path()));
-    by_rules
-        .extend(run.focus.iter().flat_map(|focus| focus.unknown(findings.iter().chain(&by_rules))).collect::<Vec<_>>());
-    findings.extend(by_rules.into_iter().filter_map(|finding| notices::at_its_level(finding, &catalog.config)));
-    Ok(Linted { findings, reasons, is_schema_failure: false, recorded })
+    let config_path = options.config_path.as_deref().unwrap_or(rubric_core::CONFIG_PATH);
+    linted.findings = twins::check(tree, &catalog.config, &selection, run.focus.as_ref())?;
+    if selection.asks_for_twins() {
+        linted.findings.extend(twins::lost_config(tree, config_path));
+    }
+
+    // The library has given its findings their levels. The rest get theirs below.
+    let mut rest = run.rules(&jobs, &manifests, &mut linted)?;
+    rest.extend(selection.idle(config_path));
+    if let Some(focus) = &run.focus {
+        rest.extend(focus.unknown(linted.findings.iter().chain(&rest)));
+    }
+    linted.findings.extend(rest.into_iter().filter_map(|found| other_findings::at_its_level(found, &catalog.config)));
+    Ok(linted)
 }
 
-/// A lock is only ever written for a config. Without that, no twin or pin is checked, and the run must not pass.
-fn lost_config(workspace: &Workspace) -> Option<Finding> {
-    let is_there = |path| workspace.tree().kind(path).is_some();
-    let is_lost = workspace.config_path() == CONFIG_PATH && !is_there(CONFIG_PATH) && is_there(LOCK_PATH);
-    let message = format!("there is a lock but no {CONFIG_PATH}, so no twin or pin was checked");
-    let finding = Finding::new("lock-stale", Location::new(LOCK_PATH, 1), message);
-    is_lost.then(|| finding.with_help("restore the config from git, or delete the lock too"))
+/// `None` if all findings are kept.
+fn focus_of(files: &[String], tree: &Tree, catalog: &Catalog) -> Option<Focus> {
+    if files.is_empty() {
+        return None;
+    }
+    let focus = Focus::new(files, tree);
+    // Every finding is about these files.
+    let mut governing = catalog.paths.iter().map(String::as_str).chain([LOCK_PATH, baseline::PATH]);
+    if governing.any(|path| focus.contains(path)) { None } else { Some(focus) }
 }
 
 struct Run<'a> {
-    workspace: &'a Workspace,
+    tree: &'a Tree,
     catalog: &'a Catalog,
-    options: &'a Options,
-    file: WorkflowFile,
+    options: &'a Options<'a>,
+    /// With those that the focus leaves nothing to do, since their waivers and baseline entries are judged too.
+    checks: &'a [Check<'a>],
     focus: Option<Focus>,
     globs: Globs,
 }
 
 impl<'a> Run<'a> {
-    fn new(workspace: &'a Workspace, catalog: &'a Catalog, options: &'a Options) -> Result<Self, Error> {
-        let focus = (!options.files.is_empty()).then(|| Focus::new(&options.files, workspace)).transpose()?;
-        // Every finding is about these files.
-        let governing = catalog.paths.iter().map(String::as_str).chain([LOCK_PATH, baseline::PATH]);
-        let focus = focus.filter(|focus| !governing.clone().any(|path| focus.contains(path)));
-        let file = WorkflowFile::new(options.workflow_file.as_deref(), workspace);
-        Ok(Self { workspace, catalog, options, file, focus, globs: Globs::default() })
+    /// The checks that have something to look at.
+    fn jobs(&self) -> Vec<Job<'a>> {
+        let mut jobs = Vec::new();
+        for check in self.checks {
+            let manifest = check.rule.manifest().map(|manifest| self.file_of(manifest));
+            let reach = match &self.focus {
+                Some(focus) => focus.reach(check, manifest.as_ref(), &self.globs),
+                None => Some(Reach::Everything),
+            };
+            if let Some(reach) = reach {
+                jobs.push(Job { check, reach });
+            }
+        }
+        jobs
     }
 
-    /// Where the pack is in use, the file is validated even if no check reads it.
-    fn needs_workflow(&self, checks: &[Check]) -> bool {
-        let is_in_use =
-            self.options.workflow_file.is_some() || self.catalog.packs_in_use.contains(&RESEARCH_WORKFLOW.name);
-        checks.iter().any(|check| check.rule.uses_workflow())
-            || (is_in_use && self.focus.as_ref().is_none_or(|focus| focus.contains(self.file.path())))
+    /// Reads the manifests that a rule needs. That of a pack in use is validated even if no rule does.
+    fn manifests(&self, jobs: &[Job]) -> Result<Manifests, Vec<Finding>> {
+        let mut manifests = Manifests::default();
+        for &manifest in MANIFESTS {
+            let file = self.file_of(manifest);
+            let is_needed = jobs.iter().any(|job| job.check.rule.manifest() == Some(manifest));
+            let is_in_use = self.named_file(manifest).is_some() || self.catalog.manifests().any(|it| it == manifest);
+            let is_in_focus = self.focus.as_ref().is_none_or(|focus| focus.contains(&file.path));
+            if is_needed || (is_in_use && is_in_focus) {
+                manifests.add(&file, self.tree)?;
+            }
+        }
+        Ok(manifests)
     }
 
-    fn twins_and_pins(&self, selection: &Selection) -> Result<Vec<Finding>, Error> {
-        let (config, pins) = (&self.catalog.config, selection.pins());
-        if pins.is_empty() && !selection.has_twins() {
+    fn file_of(&self, manifest: &'static Manifest) -> ManifestFile {
+        self.named_file(manifest).cloned().unwrap_or_else(|| ManifestFile::at_usual_path(manifest))
+    }
+
+    fn named_file(&self, manifest: &Manifest) -> Option<&ManifestFile> {
+        self.options.manifest.as_ref().filter(|file| file.manifest == manifest)
+    }
+
+    /// The findings of the rules that nothing excuses. It notes in `linted` what must be saved.
+    fn rules(&self, jobs: &[Job<'a>], manifests: &Manifests, linted: &mut Linted) -> Result<Vec<Finding>, Error> {
+        if self.checks.is_empty() && !self.options.update_baseline {
             return Ok(Vec::new());
         }
-        let lock = if selection.has_twins() { self.workspace.lock()? } else { None };
-        let mut request = Request::default().only_pins(pins);
-        if !selection.has_twins() {
-            request = request.without_twins();
+        let engine = Engine { tree: self.tree, manifests, globs: &self.globs, scripts: self.options.scripts };
+        let tree = &self.repair(jobs, &engine, &mut linted.writes)?;
+        let (hits, coverage) = Engine { tree, ..engine }.run(jobs)?;
+        let (hits, mut findings) = waive::apply(hits, coverage, self.checks, self.catalog, tree);
+
+        let recordable = Recordable::new(self.checks, &hits, self.focus.as_ref(), &self.globs);
+        let (excusable, mut left): (Vec<Hit>, Vec<Hit>) =
+            hits.into_iter().partition(|hit| recordable.has_rule(&hit.finding.rule));
+        let baseline = Baseline::load(tree)?;
+        if self.options.update_baseline {
+            let (text, count) = baseline.updated(excusable, &recordable, tree)?;
+            let is_changed = tree.file(baseline::PATH).map_or(count > 0, |old| old.text() != text);
+            if is_changed {
+                linted.writes.insert(baseline::PATH.to_owned(), text);
+            }
+            linted.recorded = Some(count);
+        } else {
+            let (new, stale) = baseline.apply(excusable, &recordable, tree);
+            left.splice(0..0, new);
+            findings.extend(stale);
         }
+        findings.extend(once_per_file(left));
         if let Some(focus) = &self.focus {
-            request = request.about_files(focus.paths().cloned());
+            findings.retain(|finding| focus.keeps(finding));
         }
-        let mut findings = rubric_core::check(config, self.workspace.tree(), lock.as_ref(), &request).findings;
-        // Drift is about both files of a pair. A pin fails in each of its places by itself.
-        let is_drift = |finding: &Finding| finding.rule.starts_with("twin-") || finding.concerns(LOCK_PATH);
-        findings.retain(|finding| is_drift(finding) || self.keeps(finding));
         Ok(findings)
     }
 
-    /// Also gives the size of the baseline, if it was updated.
-    fn rules(&self, checks: &[Check], workflow: &Workflow) -> Result<(Vec<Finding>, Option<usize>), Error> {
-        if checks.is_empty() && !self.options.update_baseline {
-            return Ok((Vec::new(), None));
+    /// Adds the wanted repairs to `writes`, and gives the tree to check. That has the repairs, unless the rule was
+    /// also asked to check: then it reports what it repaired.
+    fn repair(&self, jobs: &[Job], engine: &Engine, writes: &mut BTreeMap<String, String>) -> Result<Tree, Error> {
+        let mut repairing: Vec<&Check> = jobs.iter().map(|job| job.check).collect();
+        repairing.retain(|check| self.options.repair.iter().any(|id| id == check.id()));
+        let fixed = apply_fixes(self.tree, |tree| {
+            let engine = Engine { tree, ..*engine };
+            repairing.iter().flat_map(|check| check.rule.repairs(&engine.context(check))).collect()
+        });
+        if let Some((path, refusal)) = fixed.refused.first_key_value() {
+            return Err(Error::invalid(path, 1, format!("nothing was written, because {refusal}")));
         }
-        let engine = Engine {
-            tree: self.workspace.tree(),
-            root: self.workspace.root(),
-            workflow,
-            globs: &self.globs,
-            may_run_commands: self.options.allow_commands || self.options.checks.iter().any(|id| id == ROOT_GUARD),
-        };
-        let tree = &self.emit_tables(checks, &engine)?;
-        let (hits, coverage) = Engine { tree, ..engine }.run(checks, self.focus.as_ref())?;
-        let (hits, mut findings) = waive::apply(hits, coverage, checks, self.catalog, tree);
-
-        let skipped: HashSet<String> = hits.iter().filter(|h| h.is_notice).map(|h| h.finding.rule.clone()).collect();
-        let is_recordable = |id: &str| !skipped.contains(id) && checks.iter().any(|c| c.id() == id && !c.is_pinned);
-        let is_in_focus = |path: &str| self.focus.as_ref().is_none_or(|focus| focus.contains(path));
-        // Such a hit tells that a file or folder could not be read or parsed.
-        let is_lapse = |hit: &&Hit| checks.iter().all(|check| check.id() != hit.finding.rule);
-        let unread: Vec<String> = hits.iter().filter(is_lapse).map(|hit| hit.path().to_owned()).collect();
-        let reads_unread = |check: &&Check| {
-            unread.iter().any(|path| check.rule.reads().iter().any(|glob| self.globs.is_match(glob, path)))
-        };
-        let hindered: HashSet<&str> = checks.iter().filter(reads_unread).map(Check::id).collect();
-        let has_run = |entry: &Entry| {
-            let is_unread = unread.iter().any(|path| Path::new(&entry.path).starts_with(path));
-            is_recordable(&entry.rule) && is_in_focus(&entry.path) && !is_unread && !hindered.contains(&*entry.rule)
-        };
-        let (mut hits, fixed): (Vec<Hit>, Vec<Hit>) = hits.into_iter().partition(|h| is_recordable(&h.finding.rule));
-
-        let (baseline, mut recorded) = (Baseline::load(tree)?, None);
-        if self.options.update_baseline {
-            hits.retain(|hit| is_in_focus(hit.path()));
-            let (text, count) = baseline.updated(&std::mem::take(&mut hits), has_run, tree)?;
-            if tree.file(baseline::PATH).map_or(count > 0, |old| old.text() != text) {
-                self.workspace.write(baseline::PATH, &text)?;
-            }
-            recorded = Some(count);
-        } else {
-            let stale;
-            (hits, stale) = baseline.apply(hits, has_run, tree);
-            findings.extend(stale);
+        writes.extend(fixed.files);
+        let also_checked = self.catalog.expand(&self.options.checks);
+        if repairing.iter().any(|check| also_checked.contains(check.id())) {
+            return Ok(self.tree.clone());
         }
-        let mut shown = HashSet::new();
-        hits.extend(fixed);
-        hits.retain(|hit| !hit.is_once_per_file || shown.insert((hit.path().to_owned(), hit.finding.rule.clone())));
-        findings.extend(hits.into_iter().map(|hit| hit.finding));
-        findings.retain(|finding| self.keeps(finding));
-        Ok((findings, recorded))
+        Ok(fixed.tree)
     }
+}
 
-    /// Gives the tree to check: as it was if the tables were also to be checked, and else as it now is.
-    fn emit_tables(&self, checks: &[Check], engine: &Engine) -> Result<Tree, Error> {
-        let mut repaired = engine.tree.clone();
-        let tables = checks.iter().filter(|check| self.options.emit_tables && check.id() == TABLES);
-        for (path, text) in tables.flat_map(|check| check.rule.repairs(&engine.context(check))) {
-            self.workspace.write(&path, &text)?;
-            repaired = repaired.with_file(&path, text);
+/// The findings of the hits. Of those that ask for it, only the first of each rule in each file is kept.
+fn once_per_file(hits: Vec<Hit>) -> Vec<Finding> {
+    let mut shown = HashSet::new();
+    let mut findings = Vec::new();
+    for hit in hits {
+        if !hit.is_once_per_file || shown.insert((hit.path().to_owned(), hit.finding.rule.clone())) {
+            findings.push(hit.finding);
         }
-        let is_checked = self.catalog.expand(&self.options.checks).contains(TABLES);
-        Ok(if is_checked { engine.tree.clone() } else { repaired })
     }
-
-    fn keeps(&self, finding: &Finding) -> bool {
-        self.focus.as_ref().is_none_or(|focus| focus.keeps(finding))
-    }
+    findings
 }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rubric_core::{Error, Finding, Level, Location};
+use rubric_core::{Error, Finding, Level, Location, nearest};
 
 use crate::config::{Catalog, Check, RuleEntry, TWINS};
 use crate::rule::notices::CHECK_SKIPPED;
-use crate::syntax::text::nearest;
 
 pub(crate) struct Selection<'a> {
     catalog: &'a Catalog,

@@ -5,9 +5,9 @@ use std::ops::{Range, RangeInclusive};
 
 use rubric_core::{File, Finding, Level, Tree};
 
-use crate::config::{Catalog, Check};
+use crate::config::{Catalog, Check, other_findings};
 use crate::rule::findings::Hit;
-use crate::rule::notices::{self, UNUSED_WAIVER};
+use crate::rule::notices::UNUSED_WAIVER;
 use crate::rule::waiver::{Comment, MOST_LINES_BELOW, general_comments};
 use crate::run::engine::{Coverage, map_in_parallel};
 use crate::syntax::text::{excerpt, fenced_spans, is_within, line_around, suggestion};
@@ -108,7 +108,7 @@ impl Claim {
         let id = &*self.id;
         let check = checks.iter().find(|check| check.id() == id);
         let is_rule = catalog.rules.iter().any(|rule| rule.id() == id);
-        if !is_rule && !catalog.pins.contains_key(id) && notices::all().all(|(known, _)| known != id) {
+        if !is_rule && !catalog.pins.contains_key(id) && !other_findings::has_id(id) {
             let hint = suggestion(id, catalog.rules.iter().map(|rule| rule.id()));
             let is_spare = || Catalog::built_in().is_ok_and(|all| all.check_ids().contains(id));
             return (!is_spare()).then(|| format!("there is no rule `{id}`{hint}"));

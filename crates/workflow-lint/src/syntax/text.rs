@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use memchr::memmem;
+use rubric_core::nearest;
 
 /// One physical line, without its line end.
 #[derive(Clone, Copy, Debug)]
@@ -106,20 +107,6 @@ pub(crate) fn excerpt(text: &str, limit: usize) -> String {
         Some((cut, _)) => format!("{}...", &text[..cut]),
         None => text,
     }
-}
-
-/// The candidate that `word` most likely misspells.
-pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |candidate: &str| {
-        let begins = word.len() > 2 && candidate.starts_with(word);
-        strsim::normalized_damerau_levenshtein(word, candidate) + if begins { 0.5 } else { 0.0 }
-    };
-    candidates
-        .into_iter()
-        .map(|candidate| (likeness(candidate), candidate))
-        .filter(|&(likeness, _)| likeness >= 0.6)
-        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
-        .map(|(_, candidate)| candidate)
 }
 
 /// ` (did you mean `x`?)`, or nothing if no candidate is near.

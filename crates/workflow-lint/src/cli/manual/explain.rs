@@ -7,8 +7,7 @@ use schemars::SchemaGenerator;
 use toml::Value;
 
 use super::{Summary, inert, summaries};
-use crate::config::{Catalog, Example, RuleEntry, TWINS};
-use crate::rule::notices;
+use crate::config::{Catalog, Example, RuleEntry, TWINS, other_findings};
 use crate::syntax::text::{squeeze, suggestion};
 
 const PAGE_TOP: &str = "\
@@ -27,7 +26,7 @@ pub(crate) fn explain(catalog: &Catalog, id: &str) -> Result<String, Error> {
         section(summary, catalog, "#")?
     } else if let Some(members) = catalog.bundles.get(id) {
         format!("# {id}\n\nA bundle of {}.\n", quoted(members))
-    } else if let Some((_, meaning)) = notices::all().find(|(known, _)| *known == id) {
+    } else if let Some((_, meaning)) = other_findings::all().find(|(known, _)| *known == id) {
         format!("# {id}\n\n{meaning}\n")
     } else if id == TWINS {
         format!("# {id}\n\nEvery `[[twins]]` entry of the config. `rubric-sync show` lists their sections.\n")
@@ -47,7 +46,7 @@ pub(crate) fn page(catalog: &Catalog) -> Result<String, Error> {
         }
     }
     text += "\n## Other findings\n\nThese come from twins, pins and the run itself. `levels` applies to them too.\n\n";
-    text.extend(notices::all().map(|(id, meaning)| format!("- `{id}`: {meaning}\n")));
+    text.extend(other_findings::all().map(|(id, meaning)| format!("- `{id}`: {meaning}\n")));
     Ok(inert(&text))
 }
 

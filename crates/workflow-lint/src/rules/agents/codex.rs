@@ -32,7 +32,7 @@ impl Rule for CodexAgentDropped {
             Ok(table) => table.into_inner(),
             Err(error) => {
                 let cause = format!("it is not valid TOML ({})", error.message().trim());
-                let remedy = "mend the syntax; text with backslashes or quotes is safest between `'''`";
+                let remedy = "fix the syntax; text with backslashes or quotes is safest between `'''`";
                 refuse(error.span().unwrap_or_default(), cause, remedy.to_owned());
                 return Ok(());
             }
@@ -113,14 +113,14 @@ impl Rule for CodexUnknownKey {
             {
                 continue;
             }
-            let mend = match crate::syntax::text::nearest(name, self.known_keys.iter().map(String::as_str)) {
+            let remedy = match rubric_core::nearest(name, self.known_keys.iter().map(String::as_str)) {
                 Some(meant) => format!("write `{meant}`"),
                 None => "move it into a comment".to_owned(),
             };
             let message =
                 format!("`{name}` is not a known Codex key, and Codex drops an agent with a key it does not know");
             out.add(source.file().locate(key.span()), message).help(format!(
-                "{mend}, or if Codex takes it, add it to `extend-known-keys` under [settings.codex-unknown-key]"
+                "{remedy}, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]"
             ));
         }
         Ok(())

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::dead_paths::DeadPaths;
 use super::frontmatter::Frontmatter;
 use super::{lookup, shell};
 use crate::rule::findings::Findings;
@@ -16,6 +17,8 @@ use rubric_core::Location;
 pub(super) struct MissingHookScript {
     /// Words that may stand before the script in a command.
     runners: Vec<String>,
+    #[serde(skip)]
+    dead_paths: DeadPaths,
 }
 
 impl Rule for MissingHookScript {
@@ -29,7 +32,7 @@ impl Rule for MissingHookScript {
                 Err(error) => {
                     let message = format!("the hooks cannot be checked, because this is not valid JSON: {error}");
                     out.add(Location::new(source.path(), error.line().max(1)), message)
-                        .help("mend the syntax; JSON has no comments or trailing commas");
+                        .help("fix the syntax; JSON has no comments or trailing commas");
                 }
             }
         } else if let Some(hooks) = Frontmatter::read(text).as_ref().and_then(|read| read.entry("hooks")) {
@@ -40,7 +43,7 @@ impl Rule for MissingHookScript {
             let Some(path) = lookup::join("", &script) else { continue };
             let beside = lookup::join(super::folder_of(source.path()), &script);
             if [Some(&path), beside.as_ref()].into_iter().flatten().any(|path| lookup::exists(context.tree, path))
-                || lookup::is_ignored(context.tree, &path)
+                || self.dead_paths.is_ignored(context.tree, &path)
             {
                 continue;
             }
@@ -51,7 +54,8 @@ impl Rule for MissingHookScript {
                 source.file().locate(span),
                 format!("a hook runs `{path}`, which does not exist, so the hook does nothing"),
             )
-            .help(lookup::advice(context.tree, &path, "add the script, or remove the hook"))
+            .help(self.dead_paths.help(context.tree, &path, "add the script, or remove the hook"))
+            .looked_for_at(&path)
             .subject(path);
         }
         Ok(())

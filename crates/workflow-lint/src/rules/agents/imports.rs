@@ -3,9 +3,11 @@
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
+use rubric_core::Tree;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::dead_paths::DeadPaths;
 use super::prose::Prose;
 use super::{folder_of, lookup};
 use crate::rule::findings::Findings;
@@ -18,6 +20,8 @@ pub(super) struct MissingImport {
     max_hops: usize,
     /// Endings that tell a file from a user or a package, as in `@name` and `@scope/name`.
     extensions: Vec<String>,
+    #[serde(skip)]
+    dead_paths: DeadPaths,
 }
 
 impl Rule for MissingImport {
@@ -28,31 +32,28 @@ impl Rule for MissingImport {
         while let Some((importer, hops)) = queue.pop_front() {
             let Ok(file) = tree.file(&importer) else { continue };
             let mut told = HashSet::new();
-            for (span, written) in imports(file.text()).into_iter().filter(|(_, path)| told.insert(path.clone())) {
+            for (span, written) in imports(file.text()) {
+                if !told.insert(written.clone()) {
+                    continue;
+                }
                 let Some(path) = lookup::join(folder_of(&importer), &written) else { continue };
                 if !lookup::exists(tree, &path) {
-                    if self.names_a_file(&written) && !path.contains(".local.") && !lookup::is_ignored(tree, &path) {
-                        let advice = match lookup::join("", &written).filter(|path| lookup::exists(tree, path)) {
-                            Some(from_root) => {
-                                let up = "../".repeat(importer.matches('/').count());
-                                format!("an import is relative to its own file: write `@{up}{from_root}`")
-                            }
-                            None => lookup::advice(
-                                tree,
-                                &path,
-                                "correct the path, or put it in backticks if it is no import",
-                            ),
-                        };
-                        let message = format!("`@{written}` imports nothing: {path} does not exist");
-                        out.add(file.locate(span), message).help(advice).subject(path);
+                    if self.must_exist(&written, &path, tree) {
+                        out.add(file.locate(span), format!("`@{written}` imports nothing: {path} does not exist"))
+                            .help(self.help(&written, &path, &importer, tree))
+                            .looked_for_at(&path)
+                            .subject(path);
                     }
-                } else if seen.insert(path.clone()) {
-                    if hops >= self.max_hops {
-                        let message = format!("`@{written}` imports nothing: Claude Code stops after {hops} hops");
-                        out.add(file.locate(span), message).help("import it from CLAUDE.md itself").subject(path);
-                    } else if path.ends_with(".md") {
-                        queue.push_back((path, hops + 1));
-                    }
+                    continue;
+                }
+                if !seen.insert(path.clone()) {
+                    continue;
+                }
+                if hops >= self.max_hops {
+                    let message = format!("`@{written}` imports nothing: Claude Code stops after {hops} hops");
+                    out.add(file.locate(span), message).help("import it from CLAUDE.md itself").subject(path);
+                } else if path.ends_with(".md") {
+                    queue.push_back((path, hops + 1));
                 }
             }
         }
@@ -65,6 +66,21 @@ impl Rule for MissingImport {
 }
 
 impl MissingImport {
+    /// A personal or ignored file is not in every checkout.
+    fn must_exist(&self, written: &str, path: &str, tree: &Tree) -> bool {
+        self.names_a_file(written) && !path.contains(".local.") && !self.dead_paths.is_ignored(tree, path)
+    }
+
+    fn help(&self, written: &str, path: &str, importer: &str, tree: &Tree) -> String {
+        if let Some(from_root) = lookup::join("", written)
+            && lookup::exists(tree, &from_root)
+        {
+            let up = "../".repeat(importer.matches('/').count());
+            return format!("an import is relative to its own file: write `@{up}{from_root}`");
+        }
+        self.dead_paths.help(tree, path, "correct the path, or put it in backticks if it is not an import")
+    }
+
     fn names_a_file(&self, written: &str) -> bool {
         let extension = written.rsplit_once('.').map(|(_, extension)| extension);
         !written.contains(['*', '<', '{', '[', '$', '@'])

@@ -5,6 +5,7 @@ mod citations;
 mod cited;
 mod claude;
 mod codex;
+mod dead_paths;
 mod fences;
 mod frontmatter;
 mod hooks;

@@ -11,6 +11,7 @@ use rubric_core::{EntryKind, Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::dead_paths::DeadPaths;
 use super::prompt::Prompt;
 use super::prose::Prose;
 use super::{folder_of, lookup};
@@ -33,6 +34,8 @@ pub(super) struct MissingPath {
     cues: Vec<String>,
     /// Words that may stand before the script in a command. A command's other arguments are not checked.
     runners: Vec<String>,
+    #[serde(skip)]
+    dead_paths: DeadPaths,
 }
 
 /// The first in a file, excused if any there is.
@@ -48,15 +51,15 @@ impl Rule for MissingPath {
         let files: Vec<_> = context.paths().par_iter().map(|path| self.missing_in(path, tree)).collect();
         // A file that one prompt writes is there for the others to read.
         let excused: HashSet<_> = files.iter().flatten().filter(|it| it.is_excused).map(|it| &it.path).collect();
-        let mut advice = HashMap::new();
-        for Mention { path, location, .. } in files.iter().flatten().filter(|it| !excused.contains(&it.path)) {
-            let advice = advice.entry(path).or_insert_with(|| {
-                let otherwise = "correct the path or remove it; add a generated file to .gitignore";
-                (!lookup::is_ignored(tree, path)).then(|| lookup::advice(tree, path, otherwise))
-            });
-            if let Some(advice) = advice.as_deref() {
-                out.add(location.clone(), format!("`{path}` does not exist")).help(advice).subject(path);
+        for Mention { path, location, .. } in files.iter().flatten() {
+            if excused.contains(path) || self.dead_paths.is_ignored(tree, path) {
+                continue;
             }
+            let advice = "correct the path or remove it; add a generated file to .gitignore";
+            out.add(location.clone(), format!("`{path}` does not exist"))
+                .help(self.dead_paths.help(tree, path, advice))
+                .looked_for_at(path)
+                .subject(path);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Skills that an agent preloads.
 
-use rubric_core::Tree;
+use rubric_core::{Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -30,9 +30,10 @@ impl Rule for MissingSkill {
             if name.contains(':') || self.installed.iter().any(|skill| skill == name) {
                 continue;
             }
-            let (message, help) = match find(name, context.tree) {
+            let found = find(name, context.tree);
+            let (message, help) = match &found {
                 None => (format!("the preloaded skill `{name}` is not in .claude/skills"), suggest(name, context.tree)),
-                Some(path) if is_for_users_only(&path, context.tree) => (
+                Some(path) if is_for_users_only(path, context.tree) => (
                     format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded"),
                     format!("take it off this list, or remove that key from {path}"),
                 ),
@@ -46,7 +47,11 @@ impl Rule for MissingSkill {
             };
             let at = written.match_indices(name).map(|(at, _)| at).find(is_whole).map(|at| value.start + at);
             let span = at.map_or(entry.key_span(), |at| at..at + name.len());
-            out.add(source.file().locate(span), message).help(help).subject(name);
+            let hit = out.add(source.file().locate(span), message).help(help).subject(name);
+            match found {
+                Some(path) => hit.related(Location::new(path, 1), "the skill"),
+                None => hit.looked_for_at(&usual_path(name)).looked_for_at(&format!(".claude/commands/{name}.md")),
+            };
         }
         Ok(())
     }
@@ -64,7 +69,7 @@ fn names(value: &Value) -> impl Iterator<Item = &str> {
 
 /// The file of the skill whose folder, file or `name` is `name`.
 fn find(name: &str, tree: &Tree) -> Option<String> {
-    let usual = format!(".claude/skills/{name}/SKILL.md");
+    let usual = usual_path(name);
     // A link that leaves the root cannot be read, but it is there.
     if tree.file(&usual).map_or_else(|error| !error.is_missing(), |_| true) {
         return Some(usual);
@@ -73,9 +78,13 @@ fn find(name: &str, tree: &Tree) -> Option<String> {
     all_skills(tree).find(|path| command_of(path) == name || is_labelled(path))
 }
 
+fn usual_path(name: &str) -> String {
+    format!(".claude/skills/{name}/SKILL.md")
+}
+
 fn suggest(name: &str, tree: &Tree) -> String {
     let paths: Vec<_> = all_skills(tree).collect();
-    match crate::syntax::text::nearest(name, paths.iter().map(|path| command_of(path))) {
+    match rubric_core::nearest(name, paths.iter().map(|path| command_of(path))) {
         Some(meant) => format!("write `{meant}`"),
         None => "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
             .to_owned(),

@@ -50,7 +50,7 @@ impl Rule for Forbid {
             _ => Pattern::try_from(source.clone()).map(Matcher::Text).map_err(|e| e.to_string()),
         };
         let matchers = match &self.forbid[..] {
-            [] => Err("an empty list asserts nothing".to_owned()),
+            [] => Err("an empty list checks nothing".to_owned()),
             sources => sources.iter().map(matcher).collect(),
         };
         self.matchers = matchers.map_err(|cause| BadSetting { key: "forbid", cause })?;

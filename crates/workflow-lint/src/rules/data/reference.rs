@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::target::{Listed, Miss, Target};
+use super::target::{Destination, Listed, Miss};
 use super::units::{By, Exceptions, Per, units};
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
+use crate::rule::manifest::Manifest;
 use crate::rule::source::Source;
 use crate::rule::{BadSetting, Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
@@ -23,7 +23,7 @@ pub(crate) struct Reference {
     reference: OneOrMany<Pattern>,
     /// Where the name must lead. One target is enough.
     #[serde(default)]
-    to: OneOrMany<Target>,
+    to: OneOrMany<Destination>,
     /// Names that need no target. A final `*` stands for any ending.
     #[serde(default)]
     allow: Vec<String>,
@@ -52,7 +52,7 @@ impl Rule for Reference {
             return refuse("by", "only `forbid` reads Python syntax");
         }
         if self.reference.is_empty() {
-            return refuse("reference", "an empty list asserts nothing");
+            return refuse("reference", "an empty list checks nothing");
         }
         if self.to.is_empty() && self.allow.is_empty() {
             return refuse("to", "say where a name must lead, as in `to = { file = \"docs/{name}\" }`");
@@ -61,16 +61,12 @@ impl Rule for Reference {
         Ok(())
     }
 
-    fn uses_workflow(&self) -> bool {
-        self.to.iter().any(|target| matches!(target, Target::Workflow(_)))
+    fn manifest(&self) -> Option<&'static Manifest> {
+        self.to.iter().find_map(Destination::manifest)
     }
 
     fn reads(&self) -> Vec<String> {
-        self.to.iter().filter(|to| !to.is_entry()).filter_map(Target::glob).collect()
-    }
-
-    fn relies_on(&self) -> Vec<String> {
-        self.to.iter().filter(|to| to.is_entry()).filter_map(Target::glob).collect()
+        self.to.iter().filter_map(Destination::files_read).collect()
     }
 
     fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
@@ -103,7 +99,7 @@ impl Rule for Reference {
                     let hit = out.add(spot, self.message(name, &misses));
                     hit.is_once_per_file = self.per == Some(Per::File);
                     for miss in misses {
-                        hit.related(Location::new(miss.path, 1), "it is looked for here");
+                        hit.looked_for_at(&miss.path);
                     }
                 }
             }

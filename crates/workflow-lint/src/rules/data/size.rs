@@ -54,7 +54,7 @@ impl Rule for Size {
             );
             out.add(top, message).subject("capped").warning();
         } else if size <= max && self.warn.is_some_and(|warn| size > warn) {
-            let message = format!("the file has {size} {unit}, and fails above {max}: trim it");
+            let message = format!("the file has {size} {unit}, and fails above {max}: shorten it");
             out.add(top, message).subject("near the limit").warning();
         }
         Ok(())

@@ -9,6 +9,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::Context;
+use crate::rule::manifest::Manifest;
+use crate::rules::workflow::{self, Workflow};
 use crate::syntax::text::suggestion;
 use crate::syntax::yaml;
 
@@ -16,7 +18,7 @@ use crate::syntax::yaml;
 /// `{group}` that group of the regex.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Target {
+pub(super) enum Destination {
     /// The path of a file that must exist.
     File(String),
     /// The path of a folder that must exist.
@@ -47,7 +49,7 @@ pub(super) struct Miss {
 /// The names of a target that lists them, or why it has none. They are read once.
 pub(super) type Listed = OnceLock<Result<BTreeSet<String>, String>>;
 
-impl Target {
+impl Destination {
     /// `None` if the name is there. `slot` gives the text for each `{slot}` of a path.
     pub(super) fn miss<'a>(
         &self,
@@ -65,22 +67,24 @@ impl Target {
                 unlisted(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
             }
             Self::Workflow(list) => {
-                unlisted(name, &context.workflow.path, listed.get_or_init(|| Ok(list.names(context))))
+                unlisted(name, &Workflow::of(context).path, listed.get_or_init(|| Ok(list.names(context))))
             }
         }
     }
 
-    /// Whether it asks only that something exists.
-    pub(super) fn is_entry(&self) -> bool {
-        matches!(self, Self::File(_) | Self::Folder(_))
+    pub(super) fn manifest(&self) -> Option<&'static Manifest> {
+        match self {
+            Self::Workflow(_) => Some(workflow::MANIFEST),
+            Self::File(_) | Self::Folder(_) | Self::Heading(_) | Self::Yaml(_) => None,
+        }
     }
 
-    /// Matches every file that it can lead to.
-    pub(super) fn glob(&self) -> Option<String> {
+    /// A glob of the files whose edit can make a name miss.
+    pub(super) fn files_read(&self) -> Option<String> {
         let path = match self {
-            Self::File(path) | Self::Folder(path) | Self::Heading(path) => path,
+            Self::Heading(path) => path,
             Self::Yaml(address) => split_address(address).0,
-            Self::Workflow(_) => return None,
+            Self::File(_) | Self::Folder(_) | Self::Workflow(_) => return None,
         };
         // A name may hold slashes, so only the folders before the first slot are certain.
         let Some((fixed, _)) = path.split_once('{') else { return Some(path.to_owned()) };
@@ -90,7 +94,7 @@ impl Target {
 
 impl WorkflowList {
     fn names(self, context: &Context) -> BTreeSet<String> {
-        let workflow = context.workflow;
+        let workflow = Workflow::of(context);
         match self {
             Self::Keys => workflow.keys.clone(),
             Self::Statuses => workflow.statuses.iter().map(|status| status.name.clone()).collect(),

@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
+use crate::rule::manifest::Manifest;
 use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::research::workflow::Workflow;
+use crate::rules::workflow::{self, Workflow};
 use crate::syntax::pattern::{Pattern, any_match};
 use crate::syntax::text::{Line, has_word, holds, suggestion};
 
@@ -22,8 +23,8 @@ pub(super) struct Asks {
 }
 
 impl Rule for Asks {
-    fn uses_workflow(&self) -> bool {
-        true
+    fn manifest(&self) -> Option<&'static Manifest> {
+        Some(workflow::MANIFEST)
     }
 
     fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
@@ -38,9 +39,9 @@ impl Rule for Asks {
             let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
             let start = top.unwrap_or(ask).start;
             let (upper, full) = (start..ask.end(), start..bottom.unwrap_or(ask).end());
-            if let Some(message) = self.fault(&text[upper], &text[full], context.workflow) {
+            if let Some(message) = self.fault(&text[upper], &text[full], Workflow::of(context)) {
                 out.add(source.at(ask.span()), message)
-                    .related(Location::new(&context.workflow.path, 1), "the gates are defined here");
+                    .related(Location::new(&Workflow::of(context).path, 1), "the gates are defined here");
             }
         }
         Ok(())

@@ -7,19 +7,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
+use crate::rule::manifest::Manifest;
 use crate::rule::{Checked, Context, Rule};
+use crate::rules::workflow::{self, Workflow};
 use crate::syntax::text::{holds, squeeze};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GateIds {}
 
 impl Rule for GateIds {
-    fn uses_workflow(&self) -> bool {
-        true
+    fn manifest(&self) -> Option<&'static Manifest> {
+        Some(workflow::MANIFEST)
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        let workflow = context.workflow;
+        let workflow = Workflow::of(context);
         let mut first_with_id = HashMap::new();
         for gate in &workflow.gates {
             let first = *first_with_id.entry(gate.id).or_insert(gate);
@@ -61,18 +63,18 @@ struct RequiredText {
 }
 
 impl Rule for MarkerFields {
-    fn uses_workflow(&self) -> bool {
-        true
+    fn manifest(&self) -> Option<&'static Manifest> {
+        Some(workflow::MANIFEST)
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         for RequiredText { kind, field, text } in &self.required {
-            let marker = context.workflow.markers.iter().find(|marker| marker.kind.text == *kind);
+            let marker = Workflow::of(context).markers.iter().find(|marker| marker.kind.text == *kind);
             if let Some((name, field)) = marker.map(|marker| marker.named_fields()[*field as usize])
                 && !field.text.contains(text)
             {
                 let message = format!("`{name}` of the marker `{kind}` lacks `{text}`: add it");
-                out.add(context.workflow.locate(field), message).subject(format!("{kind} {name} {text}"));
+                out.add(Workflow::of(context).locate(field), message).subject(format!("{kind} {name} {text}"));
             }
         }
         Ok(())
@@ -86,12 +88,12 @@ pub(super) struct ScalarIntegrity {
 }
 
 impl Rule for ScalarIntegrity {
-    fn uses_workflow(&self) -> bool {
-        true
+    fn manifest(&self) -> Option<&'static Manifest> {
+        Some(workflow::MANIFEST)
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        for marker in &context.workflow.markers {
+        for marker in &Workflow::of(context).markers {
             let kind = &marker.kind.text;
             let allowed = self.allow.get(kind).map_or(&[][..], Vec::as_slice);
             for (index, (name, field)) in marker.named_fields().into_iter().enumerate() {
@@ -104,7 +106,7 @@ impl Rule for ScalarIntegrity {
                          value, since YAML reads ` #` as a comment, or balance its parentheses",
                         squeeze(&text[start..])
                     );
-                    out.add(context.workflow.locate(field), message).subject(format!("{kind} {name}"));
+                    out.add(Workflow::of(context).locate(field), message).subject(format!("{kind} {name}"));
                 }
             }
         }
@@ -121,8 +123,8 @@ pub(super) struct PollerConsumers {
 }
 
 impl Rule for PollerConsumers {
-    fn uses_workflow(&self) -> bool {
-        true
+    fn manifest(&self) -> Option<&'static Manifest> {
+        Some(workflow::MANIFEST)
     }
 
     fn reads(&self) -> Vec<String> {
@@ -131,7 +133,7 @@ impl Rule for PollerConsumers {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let consumers = context.paths();
-        for marker in &context.workflow.markers {
+        for marker in &Workflow::of(context).markers {
             let kind = &marker.kind.text;
             let posted_by = marker.posted_by.text.to_lowercase();
             let pollers: Vec<_> = self.pollers.iter().filter(|(n, _)| posted_by.contains(&n.to_lowercase())).collect();
@@ -141,7 +143,7 @@ impl Rule for PollerConsumers {
             let is_named_in = |paths: &[String], out: &mut Findings| {
                 paths.iter().any(|p| context.read(p, out).is_some_and(|f| holds(f.text(), kind)))
             };
-            let location = context.workflow.locate(&marker.kind);
+            let location = Workflow::of(context).locate(&marker.kind);
             if !is_named_in(&consumers, out) {
                 let message = format!(
                     "a poller posts `{kind}`, but no skill or poller script names it: say in a \

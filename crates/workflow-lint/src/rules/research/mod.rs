@@ -19,7 +19,6 @@ mod shell_lines;
 mod swallowed_uploads;
 mod tables;
 mod upload_as_file;
-pub(crate) mod workflow;
 
 use crate::rule::builtin::Builtin;
 

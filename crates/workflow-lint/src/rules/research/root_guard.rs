@@ -1,13 +1,8 @@
 //! Git recipes in prompts must get past the repository's own guard hook.
 //!
-//! This is the only rule that starts a program. A recipe is data for the hook and is never run.
+//! This is the only rule that has a script run. A recipe is data for the hook and is never run.
 
-use std::io::{Read, Write};
 use std::ops::Range;
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -15,14 +10,13 @@ use regex::regex;
 use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wait_timeout::ChildExt;
 
 use crate::rule::findings::Findings;
+use crate::rule::scripts::{Ending, ScriptRunner};
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::text::{self, excerpt};
 
 const MAX_JOBS: usize = 64;
-const MAX_STDERR_BYTES: u64 = 4096;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -55,11 +49,11 @@ impl Rule for RootGuard {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let hook = Location::new(&self.script, 1);
-        if !context.may_run_commands {
+        let Some(runner) = context.scripts else {
             let message = "skipped, since the check runs this script: pass --allow-commands to run it";
             out.add(hook, message).notice();
             return Ok(());
-        }
+        };
         if context.tree.kind(&self.script).is_none() {
             let remedy = format!("restore it, or correct `script` under `[settings.{}]`", out.rule());
             out.add(hook, format!("the hook is missing, so no recipe was checked: {remedy}")).stops_rule();
@@ -68,9 +62,9 @@ impl Rule for RootGuard {
         if context.read(&self.script, out).is_none() {
             return Ok(());
         }
-        if let Some(fault) = self.self_test(context.root) {
+        if let Some(fault) = self.self_test(runner) {
             out.add(hook, format!("the hook failed its self-test, so no recipe was checked: {fault}"))
-                .help("mend the hook")
+                .help("fix the hook")
                 .stops_rule();
             return Ok(());
         }
@@ -79,7 +73,7 @@ impl Rule for RootGuard {
             let blocks = self.recipes(&file).into_iter();
             recipes.extend(blocks.map(|(fence, body)| (file.locate(fence), file.text()[body].to_owned())));
         }
-        let ask = |(_, recipe): &(Location, String)| self.ask(recipe, context.root);
+        let ask = |(_, recipe): &(Location, String)| self.ask(recipe, runner);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.clamp(1, MAX_JOBS)).build();
         let answers: Vec<Answer> = match pool {
             Ok(pool) => pool.install(|| recipes.par_iter().map(ask).collect()),
@@ -101,11 +95,11 @@ impl Rule for RootGuard {
 }
 
 impl RootGuard {
-    fn self_test(&self, root: &Path) -> Option<String> {
-        match self.ask(&self.must_block, root) {
+    fn self_test(&self, runner: &dyn ScriptRunner) -> Option<String> {
+        match self.ask(&self.must_block, runner) {
             Answer::Allowed => Some(format!("it must exit 2 for `{}`", self.must_block)),
             Answer::Unexpected(what) => Some(what),
-            Answer::Blocked(_) => match self.ask(&self.must_allow, root) {
+            Answer::Blocked(_) => match self.ask(&self.must_allow, runner) {
                 Answer::Allowed => None,
                 Answer::Blocked(_) => Some(format!("it must exit 0 for `{}`", self.must_allow)),
                 Answer::Unexpected(what) => Some(what),
@@ -134,47 +128,17 @@ impl RootGuard {
         recipes
     }
 
-    fn ask(&self, command: &str, root: &Path) -> Answer {
-        self.run_hook(command, root)
-            .unwrap_or_else(|error| Answer::Unexpected(format!("bash could not run it: {error}")))
-    }
-
-    fn run_hook(&self, command: &str, root: &Path) -> std::io::Result<Answer> {
-        let mut child = Command::new("bash")
-            .args(["--", &self.script])
-            .current_dir(root)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()?;
-        // The pipes get threads that no one joins: a hook that does not read, or whose children
-        // outlive it, must not hold the run past the time limit.
+    fn ask(&self, command: &str, runner: &dyn ScriptRunner) -> Answer {
         let request = serde_json::json!({ "tool_input": { "command": command } }).to_string();
-        if let Some(mut stdin) = child.stdin.take() {
-            thread::Builder::new().spawn(move || stdin.write_all(request.as_bytes()))?;
-        }
-        let (sender, complaint) = mpsc::channel();
-        if let Some(mut stderr) = child.stderr.take() {
-            thread::Builder::new().spawn(move || {
-                let mut said = Vec::new();
-                let _ = stderr.by_ref().take(MAX_STDERR_BYTES).read_to_end(&mut said);
-                let _ = sender.send(String::from_utf8_lossy(&said).into_owned());
-                std::io::copy(&mut stderr, &mut std::io::sink())
-            })?;
-        }
         let seconds = self.timeout_seconds;
-        let Some(status) = child.wait_timeout(Duration::from_secs(seconds.into()))? else {
-            child.kill()?;
-            child.wait()?;
-            return Ok(Answer::Unexpected(format!("it ran past the limit of {seconds} s")));
-        };
-        Ok(match status.code() {
-            Some(0) => Answer::Allowed,
-            Some(2) => {
-                let said = complaint.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-                Answer::Blocked(excerpt(said.trim().lines().next().unwrap_or("no reason given"), 200))
-            }
-            _ => Answer::Unexpected(format!("it ended with {status}")),
-        })
+        match runner.run(&self.script, request, Duration::from_secs(seconds.into())) {
+            Ok(Ending::Exited { status, stderr }) => match status.code() {
+                Some(0) => Answer::Allowed,
+                Some(2) => Answer::Blocked(excerpt(stderr.trim().lines().next().unwrap_or("no reason given"), 200)),
+                _ => Answer::Unexpected(format!("it ended with {status}")),
+            },
+            Ok(Ending::TimedOut) => Answer::Unexpected(format!("it ran past the limit of {seconds} s")),
+            Err(error) => Answer::Unexpected(format!("bash could not run it: {error}")),
+        }
     }
 }

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use rubric_core::Location;
+use rubric_core::{Fix, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
+use crate::rule::manifest::Manifest;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::research::workflow::Workflow;
+use crate::rules::workflow::{self, Workflow};
 use crate::syntax::text::{digest, line_around, offsets};
 
 const CLOSING: &str = "<!-- /workflow.yaml: AUTO-GENERATED -->";
@@ -33,8 +34,8 @@ struct Table<'a> {
 }
 
 impl Rule for Tables {
-    fn uses_workflow(&self) -> bool {
-        true
+    fn manifest(&self) -> Option<&'static Manifest> {
+        Some(workflow::MANIFEST)
     }
 
     fn reads(&self) -> Vec<String> {
@@ -42,7 +43,7 @@ impl Rule for Tables {
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        for table in self.tables(context.workflow) {
+        for table in self.tables(Workflow::of(context)) {
             let Some(file) = context.require(table.path, out) else { continue };
             let Some(span) = table.span_in(file.text()) else {
                 let message = format!(
@@ -58,28 +59,22 @@ impl Rule for Tables {
             if found != table.text {
                 let message = format!("the table `{}` is out of date: run `workflow-lint --emit-tables`", table.id);
                 out.add(file.locate(line_around(file.text(), span.start)), message)
-                    .related(Location::new(&context.workflow.path, 1), "its source")
+                    .related(Location::new(&Workflow::of(context).path, 1), "its source")
                     .subject(format!("{} {} {}", table.id, digest(found), digest(&table.text)));
             }
         }
         Ok(())
     }
 
-    fn repairs(&self, context: &Context) -> Vec<(String, String)> {
-        let mut tree = context.tree.clone();
-        let mut repairs = Vec::new();
-        for table in self.tables(context.workflow) {
-            if let Ok(file) = tree.file(table.path)
-                && let Some(span) = table.span_in(file.text())
-                && file.text()[span.clone()] != table.text
-            {
-                let text = file.splice(span, &table.text);
-                // Both tables may be in one file.
-                tree = tree.with_file(table.path, &text);
-                repairs.push((table.path.to_owned(), text));
+    fn repairs(&self, context: &Context) -> Vec<Fix> {
+        let mut fixes = Vec::new();
+        for table in self.tables(Workflow::of(context)) {
+            let Ok(file) = context.tree.file(table.path) else { continue };
+            if let Some(span) = table.span_in(file.text()) {
+                fixes.push(Fix::replace(table.path, span, table.text).safe());
             }
         }
-        repairs
+        fixes
     }
 }
 

@@ -1,16 +1,30 @@
 //! `.claude/workflow.yaml`: the statuses, gates and markers that prompts refer to.
 
-mod file;
 mod schema;
 
 use std::collections::BTreeSet;
 
 use rubric_core::Location;
 
-pub(crate) use self::file::WorkflowFile;
+use crate::rule::Context;
+use crate::rule::manifest::{Fault, Manifest};
 use crate::syntax::yaml::{self, Node};
 
-pub(crate) const PATH: &str = ".claude/workflow.yaml";
+pub(crate) const MANIFEST: &Manifest = &Manifest {
+    name: "workflow",
+    path: ".claude/workflow.yaml",
+    fault_id: "workflow-schema",
+    fault_meaning: "`workflow.yaml` is missing, is not YAML, has a wrong shape, or uses a name that it does not define. No other check runs until it is valid.",
+    parse: |text, path| Ok(Box::new(Workflow::parse(text, path)?)),
+};
+
+static EMPTY: Workflow = Workflow {
+    path: String::new(),
+    statuses: Vec::new(),
+    gates: Vec::new(),
+    markers: Vec::new(),
+    keys: BTreeSet::new(),
+};
 
 /// Stands in for what a short form leaves out.
 const UNSET: &str = "(unset)";
@@ -31,7 +45,6 @@ const CITED_LISTS: [(&str, &str); 6] = [
 const STANDING_KEYS: [&str; 7] =
     ["version", "issue_types", "statuses", "gates", "ensemble_review", "reviewer_pairs", "markers"];
 
-#[derive(Default)]
 pub(crate) struct Workflow {
     pub(crate) path: String,
     pub(crate) statuses: Vec<Status>,
@@ -65,8 +78,13 @@ pub(crate) struct Field {
 }
 
 impl Workflow {
+    /// The workflow of a run. It is empty unless the rule names [`MANIFEST`] as its manifest.
+    pub(crate) fn of<'a>(context: &Context<'a>) -> &'a Self {
+        context.manifests.get().unwrap_or(&EMPTY)
+    }
+
     /// Gives the line and cause of each violation if the text is not a valid workflow.
-    pub(crate) fn parse(text: &str, path: &str) -> Result<Self, Vec<(usize, String)>> {
+    pub(crate) fn parse(text: &str, path: &str) -> Result<Self, Vec<Fault>> {
         let root = yaml::parse(text, yaml::Tags::Standard)
             .map_err(|error| vec![(error.line, format!("cannot read this as YAML: {error}"))])?;
         let violations = schema::violations(&root);

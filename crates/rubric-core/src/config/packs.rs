@@ -1,0 +1,118 @@
+//! The built-in packs, as far as every command must know them: names, pins and levels. A linter adds their rules.
+
+use crate::error::Error;
+use crate::wording::nearest;
+
+/// A pack that `extends` names without a path.
+#[derive(Debug)]
+pub struct Pack {
+    name: &'static str,
+    /// The packs that come with it. Its own entries replace theirs.
+    extends: &'static [&'static Pack],
+    /// A config with its pins and levels, if it has any.
+    text: Option<&'static str>,
+}
+
+impl Pack {
+    /// Checks that agent tools can load a repository's files.
+    pub const AGENTS: &'static Self = &Self { name: "agents", extends: &[], text: None };
+
+    /// Checks the prompts and scripts of a research workflow.
+    pub const RESEARCH_WORKFLOW: &'static Self = &Self {
+        name: "research-workflow",
+        extends: &[],
+        text: Some(include_str!("../../packs/research-workflow.toml")),
+    };
+
+    /// The pack of a config with no `extends`.
+    pub const DEFAULT: &'static Self = Self::AGENTS;
+
+    /// Every built-in pack. Each comes after the packs that it extends.
+    pub const ALL: &'static [&'static Self] = &[Self::AGENTS, Self::RESEARCH_WORKFLOW];
+
+    /// The pack with this name.
+    pub fn named(name: &str) -> Result<&'static Self, Error> {
+        if let Some(pack) = Self::ALL.iter().find(|pack| pack.name == name) {
+            return Ok(pack);
+        }
+        let names: Vec<&str> = Self::ALL.iter().map(|pack| pack.name).collect();
+        let hint = match nearest(name, names.iter().copied()) {
+            Some(meant) => format!(" (did you mean `{meant}`?)"),
+            None => String::new(),
+        };
+        let names = names.join("`, `");
+        Err(Error::Usage(format!("there is no pack `{name}`{hint}; use `{names}`, or a path that ends in .toml")))
+    }
+
+    /// Whether an entry of `extends` is the path of a file, and not the name of a built-in pack.
+    pub fn is_path(entry: &str) -> bool {
+        entry.contains('/') || entry.ends_with(".toml")
+    }
+
+    /// Its name in `extends`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The TOML of its pins and levels, if it has any.
+    pub fn text(&self) -> Option<&'static str> {
+        self.text
+    }
+
+    /// Whether it, or a pack that it extends, has pins.
+    pub(crate) fn has_pins(&self) -> bool {
+        self.text.is_some() || self.extends.iter().any(|base| base.has_pins())
+    }
+}
+
+impl PartialEq for Pack {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// The packs with all that they extend, each once. A pack comes before those that it extends, since the first wins.
+pub(super) fn with_their_bases(packs: &[&'static Pack]) -> Vec<&'static Pack> {
+    let mut bases_first = Vec::new();
+    for pack in packs {
+        add_after_its_bases(pack, &mut bases_first);
+    }
+    bases_first.reverse();
+    bases_first
+}
+
+fn add_after_its_bases(pack: &'static Pack, list: &mut Vec<&'static Pack>) {
+    if list.contains(&pack) {
+        return;
+    }
+    for base in pack.extends {
+        add_after_its_bases(base, list);
+    }
+    list.push(pack);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pack;
+    use crate::config::Config;
+
+    const LATER: &Pack = &Pack {
+        name: "later",
+        extends: &[Pack::RESEARCH_WORKFLOW],
+        text: Some(
+            "version = 1\n[[pin]]\nid = 'compute-shape-review-lens'\nwhy = 'Newer.'\nin = ['a.md']\ntokens = ['a']\n",
+        ),
+    };
+
+    #[test]
+    fn a_pack_brings_its_base_and_replaces_its_entries() {
+        for asked in [&[LATER][..], &[LATER, Pack::RESEARCH_WORKFLOW], &[Pack::RESEARCH_WORKFLOW, LATER]] {
+            let config = Config::default().with_built_in_packs(asked).unwrap();
+            assert_eq!(config.built_in_packs(), [LATER, Pack::RESEARCH_WORKFLOW]);
+            let (replaced, inherited): (Vec<_>, Vec<_>) =
+                config.pins().iter().partition(|pin| pin.id() == "compute-shape-review-lens");
+            assert_eq!(replaced.iter().map(|pin| pin.why()).collect::<Vec<_>>(), ["Newer."]);
+            assert!(!inherited.is_empty());
+        }
+    }
+}
