@@ -244,3 +244,31 @@ fn input_past_a_limit_is_refused_by_name() {
     ];
     assert_snapshot!(said.map(|repo| repo.run(&[]).to_string()).join("\n"));
 }
+
+/// The fixture is what release 0.1.0 wrote for this tree. Some of its entries hold a message that now reads otherwise.
+#[test]
+fn an_entry_that_holds_an_old_message_still_excuses_its_finding() {
+    let config = "\
+        bundles.old = ['missing-hook-script', 'asw-docstring-pass-count', 'awk-elision-parity', \
+                       'vm-thread-cap-guidance', 'smoke-output-hygiene']\n\
+        settings.vm-thread-cap-guidance.pinned = false\n\
+        settings.smoke-output-hygiene.pinned = false\n";
+    let watcher = "\"\"\"Watches.\n\n3 passes:\n\n1. **One.**\n3. **Two.**\n\"\"\"\n\n\ndef main():\n    pass\n";
+    let files = [
+        ("scripts/autonomous_session_watch.py", watcher),
+        (".claude/settings.json", "{\"hooks\": {},}\n"),
+        (".claude/agents/code-reviewer.md", "---\nname: code-reviewer\n---\nReview the diff.\n"),
+        (".claude/skills/issue/SKILL.md", "Work on the issue.\n"),
+        (".claude/rules/code-style.md", "Write plain code.\n"),
+    ];
+    let repo = Repo::with_config(config, &files);
+    let baseline = std::fs::read_to_string(project("tests/fixtures/v1/messages.baseline")).unwrap();
+    let reported = repo.run(&["--check-old"]).stderr;
+    for old_words in ["mend it", "the text that opens"] {
+        assert!(baseline.contains(old_words) && !reported.contains(old_words), "{old_words}");
+    }
+    assert_eq!(repo.findings(&["--check-old"]).len(), baseline.matches("[[finding]]").count());
+
+    repo.write(BASELINE, baseline);
+    assert_eq!(repo.findings(&["--check-old"]), [""; 0]);
+}

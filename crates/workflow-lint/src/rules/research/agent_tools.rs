@@ -73,7 +73,7 @@ impl Rule for AgentTools {
                 }
                 _ => continue,
             };
-            let message = format!("the prompt uses `{tool}`, but {fault}, or drop the mention");
+            let message = format!("the prompt uses `{tool}`, but {fault}, or remove the mention");
             out.add(source.at(body_start + span.start..body_start + span.end), message)
                 .subject(format!("mentions {tool}"));
         }

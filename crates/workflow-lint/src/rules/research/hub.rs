@@ -41,7 +41,7 @@ impl Rule for FolderFileCount {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct VerifyRetry {
-    /// The Hub functions that fail on a passing fault.
+    /// The Hub functions that fail on a temporary error.
     functions: Vec<String>,
     /// The module that they can be imported from.
     module: String,
@@ -65,7 +65,9 @@ impl Rule for VerifyRetry {
             by_line.extend(uses.into_iter().map(|node| (node.line(), (name, node.range()))));
         }
         for (name, span) in by_line.into_values() {
-            let message = format!("one passing Hub error fails a bare `{name}`: use the project's helper that retries");
+            let message = format!(
+                "a direct call of `{name}` fails on one temporary Hub error: use the project's helper that retries"
+            );
             out.add(source.at_start(span), message);
         }
         Ok(())

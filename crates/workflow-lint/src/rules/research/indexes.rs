@@ -111,7 +111,7 @@ impl LessonsIndex {
         } else if ratchet - size > slack {
             let message = format!(
                 "{size} bytes is well below the ratchet of {ratchet}: set `ratchet = {}` under \
-                 `[settings.{}]` to keep the gain",
+                 `[settings.{}]` so that it stays small",
                 size + slack,
                 out.rule()
             );

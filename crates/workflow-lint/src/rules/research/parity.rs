@@ -150,7 +150,7 @@ impl Constant {
         let cannot_compare = |site: &Site, fault: &str, out: &mut Findings| {
             let path = context.glob(&site.file).into_iter().next();
             let message = format!(
-                "{fault}, so `{name}` in {} cannot be checked: mend this file, or `values` under \
+                "{fault}, so `{name}` in {} cannot be checked: fix this file, or `values` under \
                  `[settings.{}]`",
                 document.file,
                 out.rule()

@@ -12,6 +12,8 @@ use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 
+const CORRECT_THE_DOCSTRING: &str = "correct the docstring";
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) struct PassCount {
@@ -33,11 +35,13 @@ impl Rule for PassCount {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(source) = context.require(&self.file, out).map(Source::new) else { return Ok(()) };
         let Some(module) = source.python() else {
-            out.add(Location::new(&self.file, 1), "the passes cannot be counted: mend the Python syntax").stops_rule();
+            out.add(Location::new(&self.file, 1), "the passes cannot be counted: fix the Python syntax").stops_rule();
             return Ok(());
         };
         for (line, message) in self.faults(module) {
-            out.add(Location::new(&self.file, line), message);
+            // Baselines know these findings by their message as it was first released.
+            let released = message.replace(CORRECT_THE_DOCSTRING, "mend it");
+            out.add(Location::new(&self.file, line), message).subject(released);
         }
         Ok(())
     }
@@ -61,15 +65,16 @@ impl PassCount {
         }
         if items.len() != stated {
             let listed = items.len();
-            let message = format!("the docstring says {stated} passes but lists {listed}: mend it");
+            let message = format!("the docstring says {stated} passes but lists {listed}: {CORRECT_THE_DOCSTRING}");
             faults.push((line, message));
         }
         let function = &self.function;
         match self.passes_run(module) {
             None => faults.push((1, format!("no top-level `{function}` runs the passes: restore it"))),
-            Some(run) if run != stated => {
-                faults.push((line, format!("the docstring says {stated} passes but `{function}` runs {run}: mend it")))
-            }
+            Some(run) if run != stated => faults.push((
+                line,
+                format!("the docstring says {stated} passes but `{function}` runs {run}: {CORRECT_THE_DOCSTRING}"),
+            )),
             Some(_) => {}
         }
         faults

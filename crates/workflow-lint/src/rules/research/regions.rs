@@ -93,18 +93,21 @@ impl Regions {
         let opening = match &found[..] {
             [] => {
                 let fault = if region.must_end { ", or what ends it, is gone or out of order" } else { " is gone" };
-                let message = format!("the text that opens \"{anchor}\"{fault}");
-                out.add(Location::new(&region.file, 1), message).help(help("restore it"));
+                let message = format!("the text that starts with \"{anchor}\"{fault}");
+                // Baselines know this finding by its message as it was first released.
+                let released = format!("the text that opens \"{anchor}\"{fault}");
+                out.add(Location::new(&region.file, 1), message).help(help("restore it")).subject(released);
                 return Ok(());
             }
             [(first, _), (second, _), ..] if region.pick == Pick::Only => {
-                let message = format!("two paragraphs open \"{anchor}\": remove the stale one");
+                let message = format!("two paragraphs start with \"{anchor}\": remove the old one");
                 out.add(document.locate(second.clone()), message).related(document.locate(first.clone()), "the other");
                 return Ok(());
             }
             [(first, _), ..] => document.locate(first.clone()),
         };
-        let name = if anchor.is_empty() { "the file".to_owned() } else { format!("the text that opens \"{anchor}\"") };
+        let name =
+            if anchor.is_empty() { "the file".to_owned() } else { format!("the text that starts with \"{anchor}\"") };
         for token in &region.tokens {
             let wanted = plain(token);
             let is_there =

@@ -58,7 +58,7 @@ impl Rule for SwallowedUploads {
             if is_swallowed {
                 out.add(
                     source.at(span),
-                    "a failure to save results is thrown away here: let it fail, or catch it and \
+                    "a failure to save results is ignored here: let it fail, or catch it and \
                      report it",
                 );
             }
