@@ -176,3 +176,19 @@ fn each_rule_that_misses_a_file_is_about_that_file() {
         assert!(found.len() == 1 && found[0].ends_with(expected), "{gone}: {found:?}");
     }
 }
+
+#[test]
+fn a_pin_or_twin_misses_the_last_file_of_its_glob_and_a_whole_folder() {
+    let config = "[[pin]]\nid = 'p'\nwhy = 'It matters.'\nin = ['docs/*.md', 'rules/a.md']\ntokens = ['text']\n\
+                  [[twins]]\nname = 'm'\nmode = 'mirror'\nprimary = 'a.md'\ntwin = 'codex/a.md'\n";
+    let repo = Repo::with_config(config, &[("a.md", "Some text.\n")]);
+    let in_config = format!("error place-not-found {CONFIG}:6");
+    for gone in ["docs/a.md", "docs"] {
+        assert_eq!(repo.findings(&["--files", gone]), [in_config.as_str()]);
+    }
+    assert!(repo.findings(&["--files", "rules"]).contains(&"error place-not-found rules/a.md:1".to_owned()));
+    for gone in ["codex/a.md", "codex"] {
+        assert_eq!(repo.findings(&["--files", gone]), ["error place-not-found codex/a.md:1"]);
+    }
+    assert_eq!(repo.findings(&["--files", "other.md"]), ["warning check-skipped other.md:1"]);
+}

@@ -52,6 +52,15 @@ impl Focus {
         self.files.contains(path)
     }
 
+    pub(crate) fn has_gone_path(&self) -> bool {
+        !self.gone.is_empty()
+    }
+
+    /// Whether the path is one that is gone, or inside a folder that is.
+    pub(crate) fn is_gone(&self, path: &str) -> bool {
+        self.gone.iter().any(|gone| Path::new(path).starts_with(gone))
+    }
+
     /// Whether a finding is in or about one of the files.
     pub(crate) fn keeps(&self, finding: &Finding) -> bool {
         paths_of(finding).any(|path| self.contains(path) || self.gone.iter().any(|gone| are_nested(gone, path)))
@@ -75,7 +84,7 @@ impl Focus {
     /// `None` if the check need not run. `manifest` is the one that the check needs, if any.
     pub(crate) fn reach(&self, check: &Check, manifest: Option<&ManifestFile>, globs: &Globs) -> Option<Reach> {
         // Any file may name one that is gone.
-        if !self.gone.is_empty() {
+        if self.has_gone_path() {
             return Some(Reach::Everything);
         }
         // The check judges all of its files by its manifest, and by the other files that it reads.

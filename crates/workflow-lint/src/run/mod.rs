@@ -89,7 +89,9 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     // The library has given its findings their levels. The rest get theirs below.
     let mut rest = run.rules(&jobs, &manifests, &mut linted)?;
     rest.extend(selection.idle(config_path));
-    if let Some(focus) = &run.focus {
+    if let Some(focus) = &run.focus
+        && !linted.findings.iter().any(|found| twins::is_empty_glob(found, &catalog.config))
+    {
         rest.extend(focus.unknown(linted.findings.iter().chain(&rest)));
     }
     linted.findings.extend(rest.into_iter().filter_map(|found| other_findings::at_its_level(found, &catalog.config)));

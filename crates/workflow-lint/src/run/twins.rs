@@ -1,6 +1,6 @@
 //! The part of a run that the library does: twins and pins.
 
-use rubric_core::{CONFIG_PATH, Config, Error, Finding, LOCK_PATH, Location, Lock, Request, Tree, rules};
+use rubric_core::{CONFIG_PATH, Config, Error, Finding, LOCK_PATH, Location, Lock, Pin, Place, Request, Tree, rules};
 
 use super::focus::Focus;
 use super::selection::Selection;
@@ -22,14 +22,31 @@ pub(super) fn check(
     } else {
         request = request.without_twins();
     }
-    if let Some(focus) = focus {
-        request = request.about_files(focus.paths().cloned());
-    }
-    let mut findings = rubric_core::check(config, tree, lock.as_ref(), &request).findings;
-    if let Some(focus) = focus {
-        findings.retain(|finding| is_drift(finding) || focus.keeps(finding));
+    let Some(focus) = focus else { return Ok(rubric_core::check(config, tree, lock.as_ref(), &request).findings) };
+
+    // The library picks a pin by its paths as they are written, so it must be told those inside a folder that is gone.
+    let pinned_paths = config.pins().iter().flat_map(Pin::places).filter_map(Place::path);
+    let lost_paths = pinned_paths.filter(|path| focus.is_gone(path));
+    let paths = focus.paths().map(String::as_str).chain(lost_paths).map(str::to_owned);
+    let mut findings = rubric_core::check(config, tree, lock.as_ref(), &request.clone().about_files(paths)).findings;
+    findings.retain(|found| {
+        is_drift(found) || focus.keeps(found) || (focus.has_gone_path() && is_empty_glob(found, config))
+    });
+
+    // Which twins were inside such a folder, only a check of all of them can tell.
+    if focus.has_gone_path() && selection.has_twins() {
+        for found in rubric_core::check(config, tree, lock.as_ref(), &request.only_pins([])).findings {
+            if focus.is_gone(&found.location.path) && !findings.contains(&found) {
+                findings.push(found);
+            }
+        }
     }
     Ok(findings)
+}
+
+/// A glob that matches no file is reported in the config. It may be about a deleted file, though it cannot name it.
+pub(super) fn is_empty_glob(finding: &Finding, config: &Config) -> bool {
+    finding.rule == rules::PLACE_NOT_FOUND && config.sources().iter().any(|(path, _)| *path == finding.location.path)
 }
 
 /// A lock is only ever written for a config. Without that, no twin or pin is checked, and the run must not pass.
