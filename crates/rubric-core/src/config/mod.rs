@@ -145,14 +145,25 @@ impl Config {
                 continue;
             }
             self.built_in_packs.push(pack);
-            let Some(text) = pack.text() else { continue };
-            let mut part = Self::parse(text, pack.name())?;
-            part.pins.retain(|pin| !self.rule_ids.contains(pin.id()));
-            // It is no file of the tree.
-            part.sources.clear();
-            self.inherit(part);
+            self.inherit(self.part_of(pack)?);
         }
         Ok(self)
+    }
+
+    /// Adds the pins of a pack that is not in use, so that one of them can be asked for. Its levels do not apply.
+    pub fn add_pins_of(&mut self, pack: &Pack) -> Result<(), Error> {
+        self.inherit(Self { pins: self.part_of(pack)?.pins, ..Self::default() });
+        Ok(())
+    }
+
+    /// The pins and levels that a built-in pack offers this config.
+    fn part_of(&self, pack: &Pack) -> Result<Self, Error> {
+        let Some(text) = pack.text() else { return Ok(Self::default()) };
+        let mut part = Self::parse(text, pack.name())?;
+        part.pins.retain(|pin| !self.rule_ids.contains(pin.id()));
+        // It is not a file of the tree.
+        part.sources.clear();
+        Ok(part)
     }
 
     /// The built-in packs that `extends` names. It refuses an unknown name.

@@ -158,7 +158,7 @@ impl Catalog {
             if self.packs_in_use.contains(pack) {
                 continue;
             }
-            self.config = std::mem::take(&mut self.config).with_built_in_packs(&[pack])?;
+            self.config.add_pins_of(pack)?;
             let mut layer = Layer::of_pack(pack)?;
             let taken = self.check_ids();
             layer.bundles.retain(|((id, _), _)| !taken.contains(&**id));
