@@ -13,17 +13,34 @@ use super::rule_entry::RuleEntry;
 use crate::rule::keys::{Key, Keys, invalid};
 use crate::rules::PackRules;
 
+#[derive(Default)]
 pub(super) struct Layer {
     pub(super) rules: Vec<RuleEntry>,
     /// The id and example of each pin.
     pub(super) pins: Vec<(String, Option<Example>)>,
-    pub(super) settings: Vec<(Name, Vec<Key>)>,
-    pub(super) bundles: Vec<(Name, Vec<Name>)>,
-    pub(super) levels: Vec<Name>,
+    pub(super) settings: Vec<Settings>,
+    pub(super) bundles: Vec<Bundle>,
+    pub(super) levels: Vec<Mention>,
 }
 
 /// An id, and where it was written.
-pub(super) type Name = (String, Location);
+#[derive(Clone)]
+pub(crate) struct Mention {
+    pub(crate) id: String,
+    pub(crate) location: Location,
+}
+
+/// One `[settings.ID]` table.
+pub(super) struct Settings {
+    pub(super) rule: Mention,
+    pub(super) keys: Vec<Key>,
+}
+
+/// One key of `[bundles]`.
+pub(super) struct Bundle {
+    pub(super) name: Mention,
+    pub(super) members: Vec<Mention>,
+}
 
 /// Files that show a check at work.
 #[derive(Clone, Deserialize, Serialize, JsonSchema)]
@@ -75,38 +92,29 @@ impl Layer {
 
     pub(super) fn parse(text: &str, path: &str) -> Result<Self, Error> {
         let file: LayerFile = parse_toml(text, path)?;
-        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        let locate = |span: Range<usize>| Location::new(path, line_ends.partition_point(|&end| end < span.start) + 1);
-        let name = |name: Spanned<String>| {
-            let location = locate(name.span());
-            (name.into_inner(), location)
-        };
-        let keys = |table: Table| {
-            let key = |(key, value)| {
-                let (name, location) = name(key);
-                Key { name, value, location }
-            };
-            let mut keys: Vec<Key> = table.into_iter().map(key).collect();
-            keys.sort_by_key(|key| key.location.line);
-            keys
-        };
-        let mut rules: Vec<RuleEntry> = Vec::new();
+        let lines = LineTable::new(text, path);
+        let mut layer = Self::default();
         for table in file.rule {
-            let rule = RuleEntry::new(Keys { location: locate(table.span()), list: keys(table.into_inner()) })?;
-            if rules.iter().any(|earlier| earlier.full_id == rule.full_id) {
+            let rule =
+                RuleEntry::new(Keys { location: lines.locate(table.span()), list: lines.keys(table.into_inner()) })?;
+            if layer.rules.iter().any(|earlier| earlier.full_id == rule.full_id) {
                 let message = format!("a second rule with the id `{}`; rename one", rule.full_id);
                 return Err(invalid(&rule.keys.location, message));
             }
-            rules.push(rule);
+            layer.rules.push(rule);
         }
-        let bundle = |(id, members): (_, Vec<_>)| (name(id), members.into_iter().map(name).collect());
-        Ok(Self {
-            rules,
-            pins: file.pin.into_iter().map(|pin| (short_id(&pin.id).to_owned(), pin.example)).collect(),
-            settings: file.settings.into_iter().map(|(id, table)| (name(id), keys(table))).collect(),
-            bundles: file.bundles.into_iter().map(bundle).collect(),
-            levels: file.levels.into_keys().map(name).collect(),
-        })
+        for pin in file.pin {
+            layer.pins.push((short_id(&pin.id).to_owned(), pin.example));
+        }
+        for (id, table) in file.settings {
+            layer.settings.push(Settings { rule: lines.mention(id), keys: lines.keys(table) });
+        }
+        for (name, members) in file.bundles {
+            let members = members.into_iter().map(|id| lines.mention(id)).collect();
+            layer.bundles.push(Bundle { name: lines.mention(name), members });
+        }
+        layer.levels = file.levels.into_keys().map(|id| lines.mention(id)).collect();
+        Ok(layer)
     }
 
     /// The ids of its rules and pins.
@@ -115,9 +123,39 @@ impl Layer {
     }
 
     /// The ids that it refers to.
-    pub(super) fn mentions(&self) -> impl Iterator<Item = &Name> {
-        let members = self.bundles.iter().flat_map(|(_, members)| members);
-        self.settings.iter().map(|(id, _)| id).chain(&self.levels).chain(members)
+    pub(super) fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        let members = self.bundles.iter().flat_map(|bundle| &bundle.members);
+        self.settings.iter().map(|settings| &settings.rule).chain(&self.levels).chain(members)
+    }
+}
+
+/// Gives the parts of a TOML text their lines.
+struct LineTable<'a> {
+    path: &'a str,
+    line_ends: Vec<usize>,
+}
+
+impl<'a> LineTable<'a> {
+    fn new(text: &str, path: &'a str) -> Self {
+        Self { path, line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+    }
+
+    fn locate(&self, span: Range<usize>) -> Location {
+        Location::new(self.path, self.line_ends.partition_point(|&end| end < span.start) + 1)
+    }
+
+    fn mention(&self, id: Spanned<String>) -> Mention {
+        Mention { location: self.locate(id.span()), id: id.into_inner() }
+    }
+
+    /// In the order in which they are written.
+    fn keys(&self, table: Table) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for (name, value) in table {
+            keys.push(Key { location: self.locate(name.span()), name: name.into_inner(), value });
+        }
+        keys.sort_by_key(|key| key.location.line);
+        keys
     }
 }
 

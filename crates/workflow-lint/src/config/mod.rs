@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rubric_core::{Config, Error, Location, Pack, Tree};
 
-pub(crate) use self::layer::Example;
-use self::layer::{Layer, short_id};
+use self::layer::{Bundle, Layer, Settings, short_id};
+pub(crate) use self::layer::{Example, Mention};
 pub(crate) use self::packs::ExtraPack;
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
 use crate::rule::keys::invalid;
@@ -30,7 +30,7 @@ pub(crate) struct Catalog {
     /// The built-in packs that a run with no `--check` flag includes.
     pub(crate) packs_in_use: Vec<&'static Pack>,
     /// Each other pack whose rules or pins the config adjusts, with one such id and its line.
-    pub(crate) unused_packs: BTreeMap<&'static str, (String, Location)>,
+    pub(crate) unused_packs: BTreeMap<&'static str, Mention>,
     /// The config and the packs that were read from the tree.
     pub(crate) paths: Vec<String>,
     /// The line of each key of `levels`.
@@ -114,7 +114,11 @@ impl Catalog {
             pins: BTreeMap::new(),
             bundles: BTreeMap::new(),
             unused_packs: BTreeMap::new(),
-            level_lines: own.iter().flat_map(|layer| layer.levels.clone()).collect(),
+            level_lines: own
+                .iter()
+                .flat_map(|layer| layer.levels.clone())
+                .map(|level| (level.id, level.location))
+                .collect(),
         };
         // What is added first stays, so the config comes first, and a pack before those that it extends.
         for layer in own.iter_mut().rev() {
@@ -131,7 +135,7 @@ impl Catalog {
         }
         catalog.config.retain_pins(|id| catalog.pins.contains_key(id));
         for layer in &own {
-            catalog.check_ids_in(layer)?;
+            catalog.refuse_unknown_ids(layer)?;
         }
         catalog.unused_packs = catalog.unused_packs_in(&own);
         // The setting that is applied last stays.
@@ -147,7 +151,7 @@ impl Catalog {
 
     /// Whether the config or the command line names an id that no pack in use has.
     fn lacks_an_id(&self, own: &[Layer], asked_for: &[String]) -> bool {
-        let in_config = own.iter().flat_map(Layer::mentions).map(|(id, _)| short_id(id));
+        let in_config = own.iter().flat_map(Layer::mentions).map(|mention| short_id(&mention.id));
         let in_flags = asked_for.iter().map(String::as_str).filter(|id| !self.bundles.contains_key(*id));
         in_config.chain(in_flags).any(|id| !self.is_check(id) && !other_findings::has_id(id))
     }
@@ -161,7 +165,7 @@ impl Catalog {
             self.config.add_pins_of(pack)?;
             let mut layer = Layer::of_pack(pack)?;
             let taken = self.check_ids();
-            layer.bundles.retain(|((id, _), _)| !taken.contains(&**id));
+            layer.bundles.retain(|bundle| !taken.contains(bundle.name.id.as_str()));
             self.add(&mut layer, Some(pack.name()), false);
         }
         Ok(())
@@ -169,16 +173,14 @@ impl Catalog {
 
     /// Takes the layer's rules, pins and bundles, but for those whose id is taken.
     fn add(&mut self, layer: &mut Layer, pack: Option<&'static str>, is_in_use: bool) {
-        let is_taken = |id: &&str| self.pins.contains_key(*id) || self.rules.iter().any(|r| r.id() == *id);
-        let taken: BTreeSet<String> = layer.ids().filter(is_taken).map(str::to_owned).collect();
+        let taken: BTreeSet<String> = layer.ids().filter(|id| self.is_rule_or_pin(id)).map(str::to_owned).collect();
         let rules = layer.rules.drain(..).filter(|rule| !taken.contains(rule.id()));
         self.rules.extend(rules.map(|rule| RuleEntry { pack, is_in_use, ..rule }));
         for (id, example) in layer.pins.drain(..).filter(|(id, _)| !taken.contains(id)) {
             self.pins.entry(id).or_insert(PinEntry { pack, is_default: is_in_use, example });
         }
-        for ((id, _), members) in &layer.bundles {
-            let members = || members.iter().map(|(id, _)| id.clone()).collect();
-            self.bundles.entry(id.clone()).or_insert_with(members);
+        for Bundle { name, members } in &layer.bundles {
+            self.bundles.entry(name.id.clone()).or_insert_with(|| members.iter().map(|it| it.id.clone()).collect());
         }
     }
 
@@ -189,7 +191,11 @@ impl Catalog {
 
     /// Whether the id runs something by itself. A bundle may share it.
     fn is_check(&self, id: &str) -> bool {
-        id == TWINS || self.pins.contains_key(id) || self.rules.iter().any(|rule| rule.id() == id)
+        id == TWINS || self.is_rule_or_pin(id)
+    }
+
+    fn is_rule_or_pin(&self, id: &str) -> bool {
+        self.pins.contains_key(id) || self.rules.iter().any(|rule| rule.id() == id)
     }
 
     /// The ids that a finding or a flag can carry.
@@ -197,57 +203,83 @@ impl Catalog {
         self.check_ids().into_iter().chain(other_findings::all().map(|(id, _)| id)).collect()
     }
 
-    fn check_ids_in(&self, layer: &Layer) -> Result<(), Error> {
-        let require = |(id, location): &(String, Location), known: &BTreeSet<&str>, what: &str| {
-            if known.contains(&**id) {
-                return Ok(());
-            }
-            let hint = suggestion(id, known.iter().copied());
-            Err(invalid(location, format!("`{id}` is not {what}{hint}; `workflow-lint rules` lists them")))
-        };
-        let ids = self.rules.iter().map(RuleEntry::id).chain(self.pins.keys().map(String::as_str));
-        let reported = ids.chain(other_findings::all().map(|(id, _)| id)).collect();
-        layer.levels.iter().try_for_each(|id| require(id, &reported, "a rule or a pin"))?;
+    fn refuse_unknown_ids(&self, layer: &Layer) -> Result<(), Error> {
+        let of_checks = self.rules.iter().map(RuleEntry::id).chain(self.pins.keys().map(String::as_str));
+        let of_findings = of_checks.chain(other_findings::all().map(|(id, _)| id)).collect();
+        for level in &layer.levels {
+            require_known(level, &of_findings, "a rule or a pin")?;
+        }
         let checks = self.check_ids();
-        for ((id, location), members) in &layer.bundles {
-            members.iter().try_for_each(|id| require(id, &checks, "a check"))?;
-            if !self.expand(std::slice::from_ref(id)).into_iter().any(|member| self.is_check(member)) {
-                return Err(invalid(location, format!("the bundle `{id}` runs nothing")));
+        for Bundle { name, members } in &layer.bundles {
+            for member in members {
+                require_known(member, &checks, "a check")?;
+            }
+            if !self.expand(std::slice::from_ref(&name.id)).into_iter().any(|member| self.is_check(member)) {
+                return Err(invalid(&name.location, format!("the bundle `{}` runs nothing", name.id)));
             }
         }
-        let rules = self.rules.iter().map(|rule| &*rule.full_id).collect();
-        layer.settings.iter().try_for_each(|name @ ((id, location), _)| {
-            if self.pins.contains_key(id) {
-                let message = format!("`{id}` is a pin and has no settings; a `[[pin]]` with its id replaces it");
-                return Err(invalid(location, message));
+        let rules = self.rules.iter().map(|rule| rule.full_id.as_str()).collect();
+        for Settings { rule, .. } in &layer.settings {
+            if self.pins.contains_key(&rule.id) {
+                let message =
+                    format!("`{}` is a pin and has no settings; a `[[pin]]` with its id replaces it", rule.id);
+                return Err(invalid(&rule.location, message));
             }
-            require(&name.0, &rules, "a rule")
-        })
-    }
-
-    /// A check that a bundle names, or whose `default` is set, is meant to run without its pack.
-    fn unused_packs_in(&self, own: &[Layer]) -> BTreeMap<&'static str, (String, Location)> {
-        let settings = || own.iter().flat_map(|layer| &layer.settings);
-        let bundles: Vec<String> = own.iter().flat_map(|layer| &layer.bundles).map(|((id, _), _)| id.clone()).collect();
-        let mut meant = self.expand(&bundles);
-        let placed = settings().filter(|(_, keys)| keys.iter().any(|key| key.name == "default"));
-        meant.extend(placed.map(|((id, _), _)| short_id(id)));
-        let unused_pack = |id: &str| {
-            let of_rule = self.rules.iter().find(|rule| rule.id() == id).and_then(|rule| rule.pack);
-            let pack = of_rule.or_else(|| self.pins.get(id)?.pack);
-            pack.filter(|pack| self.packs_in_use.iter().all(|used| used.name() != *pack) && !meant.contains(id))
-        };
-        let adjusted = own.iter().flat_map(|layer| &layer.levels).chain(settings().map(|(name, _)| name));
-        adjusted.rev().filter_map(|name| Some((unused_pack(short_id(&name.0))?, name.clone()))).collect()
-    }
-
-    fn apply_settings(&mut self, layer: Layer) -> Result<(), Error> {
-        for ((id, _), mut settings) in layer.settings {
-            let Some(rule) = self.rules.iter_mut().find(|rule| rule.full_id == id) else { continue };
-            settings.sort_by_key(|key| key.name.starts_with("extend-"));
-            settings.into_iter().try_for_each(|key| rule.keys.apply(key))?;
-            rule.build()?;
+            require_known(rule, &rules, "a rule")?;
         }
         Ok(())
     }
+
+    fn unused_packs_in(&self, own: &[Layer]) -> BTreeMap<&'static str, Mention> {
+        let settings: Vec<&Settings> = own.iter().flat_map(|layer| &layer.settings).collect();
+        // A check that a bundle names, or whose `default` is set, is meant to run without its pack.
+        let bundles: Vec<String> = own.iter().flat_map(|layer| &layer.bundles).map(|it| it.name.id.clone()).collect();
+        let mut runs_alone = self.expand(&bundles);
+        for Settings { rule, keys } in &settings {
+            if keys.iter().any(|key| key.name == "default") {
+                runs_alone.insert(short_id(&rule.id));
+            }
+        }
+        let mut unused = BTreeMap::new();
+        let levels = own.iter().flat_map(|layer| &layer.levels);
+        for mention in levels.chain(settings.iter().map(|settings| &settings.rule)) {
+            let id = short_id(&mention.id);
+            let Some(pack) = self.pack_of(id) else { continue };
+            if !runs_alone.contains(id) && self.packs_in_use.iter().all(|used| used.name() != pack) {
+                unused.entry(pack).or_insert_with(|| mention.clone());
+            }
+        }
+        unused
+    }
+
+    /// The built-in pack that a rule or pin comes from.
+    fn pack_of(&self, id: &str) -> Option<&'static str> {
+        match self.rules.iter().find(|rule| rule.id() == id) {
+            Some(rule) => rule.pack,
+            None => self.pins.get(id)?.pack,
+        }
+    }
+
+    fn apply_settings(&mut self, layer: Layer) -> Result<(), Error> {
+        for Settings { rule, mut keys } in layer.settings {
+            let Some(entry) = self.rules.iter_mut().find(|entry| entry.full_id == rule.id) else { continue };
+            // `extend-KEY` adds to the new value of KEY, wherever in the table that stands.
+            keys.sort_by_key(|key| key.name.starts_with("extend-"));
+            for key in keys {
+                entry.keys.apply(key)?;
+            }
+            // A wrong value is refused even in a run that leaves its rule out.
+            entry.build()?;
+        }
+        Ok(())
+    }
+}
+
+/// `what` says what the id had to be.
+fn require_known(Mention { id, location }: &Mention, known: &BTreeSet<&str>, what: &str) -> Result<(), Error> {
+    if known.contains(id.as_str()) {
+        return Ok(());
+    }
+    let hint = suggestion(id, known.iter().copied());
+    Err(invalid(location, format!("`{id}` is not {what}{hint}; `workflow-lint rules` lists them")))
 }

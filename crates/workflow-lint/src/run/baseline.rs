@@ -20,9 +20,17 @@ const TEXT_WIDTH: usize = 120;
 
 #[derive(Default)]
 pub(crate) struct Baseline {
-    /// Each with its line in the file.
-    entries: Vec<(OldFinding, usize)>,
+    entries: Vec<Saved>,
 }
+
+/// An entry, and its line in the baseline.
+struct Saved {
+    finding: OldFinding,
+    line: usize,
+}
+
+/// The entries that have excused nothing yet, by path, rule and text.
+type Spare<'a> = HashMap<(&'a str, &'a str, &'a str), Vec<&'a Saved>>;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -66,11 +74,11 @@ impl Baseline {
             return Err(Error::invalid(PATH, file.locate(version.span()).line, message));
         }
         let read: BaselineFile<Spanned<OldFinding>> = parse_toml(file.text(), PATH)?;
-        let located = |entry: Spanned<OldFinding>| {
-            let line = file.locate(entry.span()).line;
-            (entry.into_inner(), line)
-        };
-        Ok(Self { entries: read.finding.into_iter().map(located).collect() })
+        let mut entries = Vec::new();
+        for old in read.finding {
+            entries.push(Saved { line: file.locate(old.span()).line, finding: old.into_inner() });
+        }
+        Ok(Self { entries })
     }
 
     /// Gives the hits that no entry excuses, and a warning for each entry that excuses nothing
@@ -79,28 +87,25 @@ impl Baseline {
         if self.entries.is_empty() {
             return (hits, Vec::new());
         }
-        let mut spare: HashMap<_, Vec<&(OldFinding, usize)>> = HashMap::new();
-        for located in &self.entries {
-            spare.entry(located.0.key()).or_default().push(located);
+        let mut spare = Spare::new();
+        for saved in &self.entries {
+            spare.entry(saved.finding.key()).or_default().push(saved);
         }
         let found = entries_of(&hits, tree);
         let mut left: Vec<_> = hits.into_iter().zip(&found).collect();
         // Of equal lines, the ones that still have their old neighbours are the old ones.
-        for is_strict in [true, false] {
-            left.retain(|(_, found)| {
-                let Some(entries) = spare.get_mut(&found.key()) else { return true };
-                let fits = |(old, _): &&(OldFinding, usize)| {
-                    found.size <= old.size && (!is_strict || old.above == found.above)
-                };
-                entries.iter().position(fits).map(|index| entries.remove(index)).is_none()
-            });
-        }
+        left.retain(|(_, found)| !use_entry(&mut spare, found, |old| old.above == found.above));
+        left.retain(|(_, found)| !use_entry(&mut spare, found, |_| true));
         // A file that has outgrown its entry is one finding, and not a stale entry too.
         for (_, found) in &left {
             spare.remove(&found.key());
         }
-        let stale = spare.into_values().flatten().filter(|(entry, _)| recordable.has_checked(&entry.rule, &entry.path));
-        let stale = stale.map(|(entry, line)| entry.stale(*line)).collect();
+        let mut stale = Vec::new();
+        for Saved { finding, line } in spare.into_values().flatten() {
+            if recordable.has_checked(&finding.rule, &finding.path) {
+                stale.push(finding.stale(*line));
+            }
+        }
         (left.into_iter().map(|(hit, _)| hit).collect(), stale)
     }
 
@@ -115,7 +120,7 @@ impl Baseline {
         let found = entries_of(&hits, tree);
         // A file that one rule skipped may still have been checked by another.
         let renewed: HashSet<_> = found.iter().map(OldFinding::key).collect();
-        let old = self.entries.iter().map(|(entry, _)| entry);
+        let old = self.entries.iter().map(|saved| &saved.finding);
         let kept =
             old.filter(|entry| !recordable.has_checked(&entry.rule, &entry.path) && !renewed.contains(&entry.key()));
         let mut finding: Vec<OldFinding> = kept.chain(&found).cloned().collect();
@@ -125,6 +130,16 @@ impl Baseline {
             .map_err(|error| Error::invalid(PATH, 1, error.to_string()))?;
         Ok((format!("# Old findings, written by `workflow-lint --update-baseline`.\n{body}"), count))
     }
+}
+
+/// Takes the first entry that excuses `found` and `fits`, and tells whether there was one.
+fn use_entry<'a>(spare: &mut Spare<'a>, found: &'a OldFinding, fits: impl Fn(&OldFinding) -> bool) -> bool {
+    let Some(entries) = spare.get_mut(&found.key()) else { return false };
+    let Some(index) = entries.iter().position(|saved| found.size <= saved.finding.size && fits(&saved.finding)) else {
+        return false;
+    };
+    entries.remove(index);
+    true
 }
 
 /// The hits are in order of their paths.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rubric_core::{Error, Finding, Level, Location, nearest};
 
-use crate::config::{Catalog, Check, RuleEntry, TWINS};
+use crate::config::{Catalog, Check, Mention, TWINS};
 use crate::rule::notices::CHECK_SKIPPED;
 
 pub(crate) struct Selection<'a> {
@@ -44,13 +44,20 @@ impl<'a> Selection<'a> {
     /// so with no flag it covers the rules that a default run leaves out.
     pub(crate) fn rules(&self, for_baseline: bool) -> Result<Vec<Check<'a>>, Error> {
         let mut checks = Vec::new();
-        let is_wanted = |rule: &RuleEntry| rule.is_default() || (for_baseline && rule.is_in_use);
-        for entry in self.catalog.rules.iter().filter(|rule| self.includes(rule.id(), is_wanted(rule))) {
-            let check = RuleEntry::build(entry)?;
-            if check.is_pinned && !self.includes(entry.id(), entry.is_default()) {
+        for entry in &self.catalog.rules {
+            let is_asked_for = self.includes(entry.id(), entry.is_default());
+            let is_for_baseline = for_baseline && self.named.is_none() && entry.is_in_use;
+            if !is_asked_for && !is_for_baseline {
                 continue;
             }
-            checks.extend(self.catalog.config.level(entry.id(), check.level).map(|level| Check { level, ..check }));
+            let check = entry.build()?;
+            // The baseline has no use for a pinned rule.
+            if check.is_pinned && !is_asked_for {
+                continue;
+            }
+            if let Some(level) = self.catalog.config.level(entry.id(), check.level) {
+                checks.push(Check { level, ..check });
+            }
         }
         Ok(checks)
     }
@@ -58,26 +65,36 @@ impl<'a> Selection<'a> {
     /// A warning for each check that was asked for by name and cannot fail or, in a default run,
     /// for each pack that the config adjusts but does not use.
     pub(crate) fn idle(&self, config_path: &str) -> Vec<Finding> {
+        match &self.named {
+            Some(named) => named.iter().filter_map(|id| self.idle_check(id, config_path)).collect(),
+            None => self.catalog.unused_packs.iter().map(|(pack, mention)| unused_pack(pack, mention)).collect(),
+        }
+    }
+
+    fn idle_check(&self, id: &str, config_path: &str) -> Option<Finding> {
         let Catalog { config, level_lines, .. } = self.catalog;
-        let fault = |id: &str| match level_lines.get(id) {
-            Some(line) if config.level(id, Level::Error).is_none() => {
-                Some((line.clone(), format!("`{id}` was asked for, but `levels` turns it off")))
-            }
-            _ if id == TWINS && config.twins().is_empty() => {
-                Some((Location::new(config_path, 1), "no twins are set up: run `rubric-sync init`".to_owned()))
-            }
-            _ => None,
-        };
-        let unused = |(pack, (id, at)): (&&str, &(String, Location))| {
-            let remedy = format!("add \"{pack}\" to `extends`");
-            (at.clone(), format!("`{id}` is set here, but its pack is not in use, so it does not run: {remedy}"))
-        };
-        let unused_packs = self.catalog.unused_packs.iter().filter(|_| self.named.is_none()).map(unused);
-        let faults = self.named.iter().flatten().filter_map(|id| fault(id)).chain(unused_packs);
-        faults.map(|(at, message)| Finding::new(CHECK_SKIPPED, at, message).with_level(Level::Warning)).collect()
+        if let Some(line) = level_lines.get(id)
+            && config.level(id, Level::Error).is_none()
+        {
+            return Some(skipped(line.clone(), format!("`{id}` was asked for, but `levels` turns it off")));
+        }
+        if id == TWINS && config.twins().is_empty() {
+            let message = "no twins are set up: run `rubric-sync init`".to_owned();
+            return Some(skipped(Location::new(config_path, 1), message));
+        }
+        None
     }
 
     fn includes(&self, id: &str, is_default: bool) -> bool {
         self.named.as_ref().map_or(is_default, |named| named.contains(id))
     }
+}
+
+fn unused_pack(pack: &str, Mention { id, location }: &Mention) -> Finding {
+    let remedy = format!("add \"{pack}\" to `extends`");
+    skipped(location.clone(), format!("`{id}` is set here, but its pack is not in use, so it does not run: {remedy}"))
+}
+
+fn skipped(location: Location, message: String) -> Finding {
+    Finding::new(CHECK_SKIPPED, location, message).with_level(Level::Warning)
 }

@@ -1,5 +1,6 @@
 //! Drops the findings that a waiver excuses, and reports the waivers that excuse nothing.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
@@ -19,16 +20,52 @@ struct Claim {
     is_general: bool,
 }
 
+/// The waivers of each file that has any, by path.
+type Claims = BTreeMap<String, Vec<Claim>>;
+
+/// The path and offset of each waiver that excuses a finding.
+type Used<'a> = BTreeSet<(&'a str, usize)>;
+
+/// Gives the hits that no waiver excuses, and a warning for each waiver that excuses nothing.
 pub(crate) fn apply<'c>(
-    mut hits: Vec<Hit>,
-    mut coverage: Coverage<'c>,
+    hits: Vec<Hit>,
+    coverage: Coverage<'c>,
     checks: &'c [Check<'c>],
     catalog: &Catalog,
     tree: &Tree,
 ) -> (Vec<Hit>, Vec<Finding>) {
-    let check_of = |hit: &Hit| checks.iter().find(|check| check.id() == hit.finding.rule);
+    let claims = read_claims(&hits, coverage, checks, tree);
+    let mut used = Used::new();
+    let mut left = Vec::new();
+    for mut hit in hits {
+        let check = check_of(&hit, checks);
+        if hit.is_notice {
+            left.push(hit);
+            continue;
+        }
+        if !check.is_some_and(|check| check.is_pinned) && use_claims(&hit, &claims, &mut used) {
+            continue;
+        }
+        if hit.finding.help.is_none()
+            && let Some(usage) = check.and_then(|check| check.waivers.first()?.usage())
+        {
+            hit.help(format!("if it is intended, waive it with {usage}"));
+        }
+        left.push(hit);
+    }
+    let unused = unused_claims(&claims, &used, &left, &Known::new(checks, catalog), tree);
+    (left, unused)
+}
+
+/// `None` for a hit that tells of a file which could not be checked.
+fn check_of<'c>(hit: &Hit, checks: &'c [Check<'c>]) -> Option<&'c Check<'c>> {
+    checks.iter().find(|check| check.id() == hit.finding.rule)
+}
+
+fn read_claims<'c>(hits: &[Hit], mut coverage: Coverage<'c>, checks: &'c [Check<'c>], tree: &Tree) -> Claims {
     // A rule also reports in files beyond its `in`.
-    for (hit, check) in hits.iter().filter_map(|hit| Some((hit, check_of(hit)?))) {
+    for hit in hits {
+        let Some(check) = check_of(hit, checks) else { continue };
         let covering = coverage.entry(hit.path().to_owned()).or_default();
         if !covering.iter().any(|other| other.id() == check.id()) {
             covering.push(check);
@@ -38,42 +75,69 @@ pub(crate) fn apply<'c>(
     let claims = map_in_parallel(&files, |&(path, checks)| {
         tree.file(path).map(|file| claims_in(file.text(), checks)).unwrap_or_default()
     });
-    let claims: BTreeMap<&str, Vec<Claim>> =
-        files.iter().map(|(path, _)| path.as_str()).zip(claims).filter(|(_, c)| !c.is_empty()).collect();
+    coverage.into_keys().zip(claims).filter(|(_, claims)| !claims.is_empty()).collect()
+}
 
-    let mut used = BTreeSet::new();
-    hits.retain(|hit| {
-        let Some((&path, claims)) = claims.get_key_value(hit.path()) else { return true };
-        if hit.is_notice || check_of(hit).is_some_and(|check| check.is_pinned) {
-            return true;
-        }
-        let other_line = hit.other_line.map(|line| line..=line);
-        let near = [&hit.lines].into_iter().chain(&other_line).flat_map(|lines| claims_near(claims, lines));
-        let excusing: Vec<&Claim> = near.filter(|claim| claim.excuses(hit)).collect();
-        used.extend(excusing.iter().map(|claim| (path, claim.comment.span.start)));
-        excusing.is_empty()
-    });
-    for hit in &mut hits {
-        let usage = check_of(hit).and_then(|check| check.waivers.first()?.usage());
-        if let Some(usage) = usage.filter(|_| hit.finding.help.is_none() && !hit.is_notice) {
-            hit.help(format!("if it is intended, waive it with {usage}"));
+/// Notes each waiver that excuses the hit, and tells whether there is one.
+fn use_claims<'a>(hit: &Hit, claims: &'a Claims, used: &mut Used<'a>) -> bool {
+    let Some((path, claims)) = claims.get_key_value(hit.path()) else { return false };
+    let other_line = hit.other_line.map(|line| line..=line);
+    let mut is_excused = false;
+    for lines in [&hit.lines].into_iter().chain(&other_line) {
+        for claim in claims_near(claims, lines).filter(|claim| claim.excuses(hit)) {
+            used.insert((path, claim.comment.span.start));
+            is_excused = true;
         }
     }
+    is_excused
+}
 
-    // In a file that was skipped, no one can tell what a waiver would excuse.
-    let skipped: BTreeSet<&str> = hits.iter().filter(|hit| check_of(hit).is_none()).map(Hit::path).collect();
-    let not_run: BTreeSet<&str> = hits.iter().filter(|hit| hit.is_notice).map(|hit| &*hit.finding.rule).collect();
+fn unused_claims(claims: &Claims, used: &Used, hits: &[Hit], known: &Known, tree: &Tree) -> Vec<Finding> {
+    // Where a file or a rule was skipped, no one can tell what a waiver would excuse.
+    let skipped_files: BTreeSet<&str> =
+        hits.iter().filter(|hit| check_of(hit, known.checks).is_none()).map(Hit::path).collect();
+    let skipped_rules: BTreeSet<&str> = hits.iter().filter(|hit| hit.is_notice).map(|hit| &*hit.finding.rule).collect();
     let mut unused = Vec::new();
-    for (&path, claims) in claims.iter().filter(|(path, _)| !skipped.contains(**path)) {
+    for (path, claims) in claims {
+        if skipped_files.contains(path.as_str()) {
+            continue;
+        }
         let Ok(file) = tree.file(path) else { continue };
         let fences = if path.ends_with(".md") { fenced_spans(file.text()) } else { Vec::new() };
-        for claim in claims.iter().filter(|claim| !used.contains(&(path, claim.comment.span.start))) {
-            if !not_run.contains(&*claim.id) && !claim.is_only_quoted(&file, &fences) {
-                unused.extend(claim.fault(checks, catalog).map(|fault| claim.warning(&fault, &file)));
+        for claim in claims {
+            let is_used = used.contains(&(path.as_str(), claim.comment.span.start));
+            if is_used || skipped_rules.contains(claim.id.as_str()) || claim.is_only_quoted(&file, &fences) {
+                continue;
+            }
+            if let Some(fault) = claim.fault(known) {
+                unused.push(claim.warning(&fault, &file));
             }
         }
     }
-    (hits, unused)
+    unused
+}
+
+/// The ids that a waiver can mean.
+struct Known<'a> {
+    /// The rules of this run.
+    checks: &'a [Check<'a>],
+    catalog: &'a Catalog,
+    /// Those of all built-in packs. They are parsed only if a waiver has an id that the catalog lacks.
+    built_in: OnceCell<BTreeSet<String>>,
+}
+
+impl<'a> Known<'a> {
+    fn new(checks: &'a [Check<'a>], catalog: &'a Catalog) -> Self {
+        Self { checks, catalog, built_in: OnceCell::new() }
+    }
+
+    fn is_built_in(&self, id: &str) -> bool {
+        let ids = self.built_in.get_or_init(|| match Catalog::built_in() {
+            Ok(all) => all.check_ids().into_iter().map(str::to_owned).collect(),
+            Err(_) => BTreeSet::new(),
+        });
+        ids.contains(id)
+    }
 }
 
 /// By first line, after those that cover the whole file.
@@ -104,24 +168,30 @@ impl Claim {
     }
 
     /// Why an unused waiver is worth a warning. One for a rule that did not run is not.
-    fn fault(&self, checks: &[Check], catalog: &Catalog) -> Option<String> {
-        let id = &*self.id;
-        let check = checks.iter().find(|check| check.id() == id);
-        let is_rule = catalog.rules.iter().any(|rule| rule.id() == id);
-        if !is_rule && !catalog.pins.contains_key(id) && !other_findings::has_id(id) {
-            let hint = suggestion(id, catalog.rules.iter().map(|rule| rule.id()));
-            let is_spare = || Catalog::built_in().is_ok_and(|all| all.check_ids().contains(id));
-            return (!is_spare()).then(|| format!("there is no rule `{id}`{hint}"));
-        }
-        match (check, self.comment.short_of) {
-            (None, _) if is_rule => None,
-            (Some(check), Some(1)) if !check.is_pinned => Some("it needs a reason".to_owned()),
-            (Some(check), Some(length)) if !check.is_pinned => {
-                Some(format!("it needs a reason of at least {length} characters"))
+    fn fault(&self, known: &Known) -> Option<String> {
+        let id = self.id.as_str();
+        let cannot_be_waived = format!("`{id}` cannot be waived, so remove it");
+        if let Some(check) = known.checks.iter().find(|check| check.id() == id) {
+            if check.is_pinned {
+                return Some(cannot_be_waived);
             }
-            (Some(check), None) if !check.is_pinned => Some(format!("`{id}` finds nothing here, so remove it")),
-            _ => Some(format!("`{id}` cannot be waived, so remove it")),
+            return Some(match self.comment.short_of {
+                Some(1) => "it needs a reason".to_owned(),
+                Some(length) => format!("it needs a reason of at least {length} characters"),
+                None => format!("`{id}` finds nothing here, so remove it"),
+            });
         }
+        let Catalog { rules, pins, .. } = known.catalog;
+        if rules.iter().any(|rule| rule.id() == id) {
+            return None;
+        }
+        if pins.contains_key(id) || other_findings::has_id(id) {
+            return Some(cannot_be_waived);
+        }
+        if known.is_built_in(id) {
+            return None;
+        }
+        Some(format!("there is no rule `{id}`{}", suggestion(id, rules.iter().map(|rule| rule.id()))))
     }
 
     /// Whether it is in a string, a code span or a fence, where it may just show the syntax.
