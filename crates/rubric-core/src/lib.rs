@@ -87,3 +87,13 @@ pub use tree::{EntryKind, Matches, Source, Tree};
 pub use twins::{Pair, Request, Section, State, compose};
 pub use wording::nearest;
 pub use workspace::{Exclusive, Workspace};
+
+/// The readers that every rule shares, for plain text that need not be a [`Document`].
+pub mod markup {
+    pub use crate::document::{
+        Fault, FaultKind, FenceLine, FencedBlock, Field, Frontmatter, Nesting, Prose, fence_lines, fenced_blocks,
+        list_marker,
+    };
+    pub use crate::offsets::{covers, line_around};
+    pub use crate::place::{CitableSections, IdContext, SectionName, leading_id};
+}

@@ -91,7 +91,7 @@ pub(crate) fn lines(text: &str, span: Span) -> impl Iterator<Item = Span> {
 }
 
 /// Whether one of the spans, which are sorted and apart, holds the offset.
-pub(crate) fn covers(spans: &[Span], offset: usize) -> bool {
+pub fn covers(spans: &[Span], offset: usize) -> bool {
     spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
 }
 
@@ -100,4 +100,23 @@ pub(crate) fn starting_in<'a, T>(list: &'a [T], span: &Span, start: impl Fn(&T) 
     let first = list.partition_point(|entry| start(entry) < span.start);
     let end = list.partition_point(|entry| start(entry) < span.end);
     &list[first..end.max(first)]
+}
+
+/// The span of the line that holds an offset, without its line end.
+pub fn line_around(text: &str, offset: usize) -> Span {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |feed| feed + 1);
+    start..memchr::memchr(b'\n', after).map_or(text.len(), |feed| before.len() + feed)
+}
+
+/// Sorts spans, and joins those that overlap.
+pub(crate) fn merge(spans: &mut Vec<Span>) {
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
 }

@@ -1,11 +1,11 @@
 //! Entry points for fuzzing. Each runs one reader on any text, and must not panic.
 
 use rubric_core::Tree;
+use rubric_core::markup::Frontmatter;
 
 use crate::config::Catalog;
 use crate::rule::files::Globs;
 use crate::rule::manifest::{ManifestFile, Manifests};
-use crate::rules::agents::Frontmatter;
 use crate::rules::workflow::{self, Workflow};
 use crate::run::engine::{Engine, Job};
 use crate::run::focus::Reach;

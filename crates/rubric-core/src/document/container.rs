@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use serde_json::value::RawValue;
 
 use super::Document;
+use super::frontmatter::split_frontmatter;
 use super::string_literal::{self, Quoting};
 use crate::file::{File, ReadError};
-use crate::offsets::{self, Edit, OffsetMap, Span};
+use crate::offsets::{Edit, OffsetMap, Span};
 use crate::paths;
 use crate::tools;
 
@@ -99,24 +100,11 @@ impl Container {
 }
 
 fn open_markdown(text: &str) -> Opened<'_> {
-    let found = frontmatter(text);
+    let found = split_frontmatter(text);
     let start = found.as_ref().map_or(0, |(_, body_start)| *body_start);
     let mut map = OffsetMap::default();
     map.mark(0, start);
     (Container::Markdown { frontmatter: found.map(|(span, _)| span) }, text[start..].into(), map)
-}
-
-/// The frontmatter's inner span and the start of the body. Its YAML is not read: a fault there must not hide the body.
-fn frontmatter(text: &str) -> Option<(Span, usize)> {
-    let is_marker = |line: &Span| text[line.clone()].trim_end() == "---";
-    let mut lines = offsets::lines(text, 0..text.len()).filter(|line| !text[line.clone()].trim().is_empty());
-    let opening = lines.next().filter(is_marker)?;
-    let closing = lines.find(is_marker)?;
-    let inner = opening.end + 1..closing.start;
-    // Two rules with prose between them are not frontmatter.
-    let is_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| !key.trim().contains([' ', '*']));
-    let content = &text[inner.clone()];
-    (content.trim().is_empty() || content.lines().any(is_key)).then(|| (inner, (closing.end + 1).min(text.len())))
 }
 
 fn toml_string(file: &File, keys: &[&str]) -> Result<Option<(Span, String)>, ReadError> {

@@ -4,7 +4,7 @@ use crate::offsets;
 use crate::offsets::Span;
 
 /// The bullet or number that opens a list item.
-pub(crate) fn list_marker(line: &str) -> Option<&str> {
+pub fn list_marker(line: &str) -> Option<&str> {
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let is_marker = match line.as_bytes().get(digits)? {
         b'-' | b'*' | b'+' => digits == 0,
@@ -26,19 +26,6 @@ pub(super) fn heading_text(text: &str, heading: Span) -> Span {
     let closed = Some(opened.trim_end_matches('#')).filter(|rest| rest.ends_with(' ')).unwrap_or(opened);
     let start = heading.end - opened.len();
     offsets::trim(text, start..start + closed.len())
-}
-
-/// The lines between a fence's markers, and whether it has the second one.
-pub(super) fn fence_content(text: &str, fence: Span) -> (Span, bool) {
-    let source = &text[fence.clone()];
-    let Some((opening, rest)) = source.split_once('\n') else { return (fence.end..fence.end, false) };
-    let start = fence.end - rest.len();
-    let mark = if opening.trim_start().starts_with('~') { '~' } else { '`' };
-    let width = opening.trim_start().chars().take_while(|&c| c == mark).count();
-    let last_start = rest.trim_end_matches('\n').rfind('\n').map_or(0, |feed| feed + 1);
-    let last = rest[last_start..].trim_start_matches([' ', '\t', '>']).trim_end();
-    let closed = last.len() >= width.max(1) && last.chars().all(|c| c == mark);
-    (start..if closed { start + last_start } else { fence.end }, closed)
 }
 
 /// The HTML comments. One may open in the middle of a line and run over blank lines, as its writer meant it to.

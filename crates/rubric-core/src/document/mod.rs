@@ -1,21 +1,27 @@
 //! A prompt's Markdown body, whatever file holds it.
 
 mod container;
+mod fences;
 mod fold;
+mod frontmatter;
 mod live;
 mod markdown;
 mod marks;
 mod outline;
+mod prose;
 mod string_literal;
 
 use std::sync::Arc;
 
 pub(crate) use container::Container;
+pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
 pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced};
+pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
 pub(crate) use live::Live;
 pub use markdown::Fence;
 pub(crate) use markdown::{BlockKind, Markdown, Part, PartKind};
-pub(crate) use marks::list_marker;
+pub use marks::list_marker;
+pub use prose::Prose;
 pub(crate) use string_literal::Quoting;
 
 use crate::file::{File, ReadError};

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::markdown::{Block, BlockKind, Fence, Markdown, Part, PartKind};
-use super::marks;
+use super::{fences, marks};
 use crate::limits::MAX_NESTING;
 use crate::offsets;
 use crate::offsets::Span;
@@ -182,7 +182,7 @@ impl Outline<'_> {
         self.open_block(BlockKind::Code, span.start);
         self.code_blocks.push(span.clone());
         let CodeBlockKind::Fenced(info) = kind else { return self.markdown.raw.push(span) };
-        let (content, closed) = marks::fence_content(self.text, span.clone());
+        let (content, closed) = fences::content_of(self.text, span.clone());
         self.markdown.marks.extend([span.start..content.start, content.end..span.end]);
         self.markdown.raw.push(content.clone());
         self.markdown.fences.push(Fence { span, content, info: info.to_string(), closed, inner: OnceLock::new() });
@@ -193,13 +193,7 @@ impl Outline<'_> {
         let in_code = |offset| offsets::covers(&markdown.code, offset) || offsets::covers(&self.code_blocks, offset);
         let mut dead = marks::comments(self.text, markdown.span.clone(), in_code);
         dead.append(&mut markdown.dead);
-        dead.sort_by_key(|span| span.start);
-        dead.dedup_by(|next, kept| {
-            next.start < kept.end && {
-                kept.end = kept.end.max(next.end);
-                true
-            }
-        });
+        offsets::merge(&mut dead);
         markdown.dead = dead;
         let mut parts = std::mem::take(&mut markdown.parts);
         parts.retain(|part| !markdown.is_dead(part.span.start));

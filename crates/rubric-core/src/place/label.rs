@@ -1,6 +1,7 @@
 //! Whether a step fits a label.
 
-use crate::document::{fold_loosely, fold_plainly, is_latin};
+use super::id::{IdContext, leading_id};
+use crate::document::{Document, fold_loosely, fold_plainly, is_latin};
 
 /// How well a step fits, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,14 +80,34 @@ pub(crate) fn without_emoji(label: &str) -> &str {
 /// A label without its leading emoji and number, such as `9.`, `4.2` or `3b)`.
 pub(crate) fn without_number(label: &str) -> &str {
     let label = without_emoji(label);
-    let digits = label.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     if !label.starts_with(|c: char| c.is_ascii_digit()) {
         return label;
     }
-    let lettered =
-        digits.strip_prefix(|c: char| c.is_ascii_lowercase()).filter(|rest| rest.starts_with(['.', ')', ':']));
-    let rest = lettered.unwrap_or(digits).trim_start_matches(['.', ')', ':']);
+    let (id, after) = label.split_at(leading_id(label, IdContext::Title).len());
+    // `2D` and `3-way` are words. One letter belongs to a number only before a mark, as in `3b)`.
+    match id.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').as_bytes() {
+        [] => {}
+        [b'a'..=b'z'] if after.starts_with(['.', ')', ':']) => {}
+        _ => return label,
+    }
+    let rest = after.trim_start_matches(['.', ')', ':']);
     let stands_apart = !rest.starts_with(|c: char| c.is_ascii_graphic());
     let rest = without_emoji(rest.strip_prefix(" - ").unwrap_or(rest));
     if stands_apart && !rest.is_empty() { rest } else { label }
+}
+
+impl Document {
+    /// Whether a heading fits the name as it would fit a step of an address, or has it as its link anchor.
+    pub fn has_heading(&self, name: &str) -> bool {
+        let (wanted, anchor) = (Wanted::new(name), name.to_lowercase());
+        let markdown = self.markdown();
+        let mut titles = markdown.headings_in(&markdown.span).map(|heading| markdown.title(heading));
+        titles.any(|title| wanted.fit(title, title).is_some() || anchor_of(title) == anchor)
+    }
+}
+
+/// `step-1-read` for "Step 1: Read".
+fn anchor_of(title: &str) -> String {
+    let kept = title.chars().filter(|c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
 }

@@ -1,6 +1,8 @@
 //! Addresses such as `critic.md > Methodology lens > item 10`.
 
 mod address;
+mod citable;
+mod id;
 mod label;
 mod outline;
 mod passage;
@@ -11,6 +13,8 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use address::{address_of, quote_step};
+pub use citable::{CitableSections, SectionName};
+pub use id::{IdContext, leading_id};
 pub(crate) use label::{Fit, Wanted, without_emoji, without_number};
 pub use passage::Passage;
 pub(crate) use token::Token;

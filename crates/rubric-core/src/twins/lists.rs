@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::exceptions::key_for;
-use super::pattern::{Pattern, id_length, looks_like_id};
+use super::pattern::{Pattern, looks_like_id};
 use super::sections::Half;
 use super::{Exceptions, Judgement, Pair, State};
 use crate::bar::words_of;
 use crate::config::Mode;
+use crate::document::fence_lines;
 use crate::finding::Finding;
 use crate::offsets::{self, Edit, Span};
-use crate::place::Passage;
+use crate::place::{IdContext, Passage, leading_id};
 use crate::rules;
 use crate::wording::listed;
 
@@ -64,8 +65,11 @@ pub(super) fn with_wrapped_lines(mut place: Passage) -> Passage {
     for span in place.spans.iter_mut().filter(|span| !body[(*span).clone()].contains('\n')) {
         for line in offsets::lines(&body, span.end..end).skip(1).take(MAX_WRAPPED_LINES) {
             let next = body[line.clone()].trim();
-            let continues = next.starts_with(['`', '|', ',']) && !next.starts_with("```");
-            if next.is_empty() || next.starts_with("```") || !continues && !is_unfinished(&body[span.clone()]) {
+            let continues = next.starts_with(['`', '|', ',']);
+            if next.is_empty()
+                || fence_lines(next).next().is_some()
+                || !continues && !is_unfinished(&body[span.clone()])
+            {
                 break;
             }
             span.end = line.end;
@@ -112,7 +116,7 @@ impl<'a> List<'a> {
 /// The ids after the first mention of the word, with `,`, `/`, `+`, `and` or a parenthesis between them.
 fn run_of_ids(text: &str, pattern: &Pattern, is_known: impl Fn(&str) -> bool) -> Vec<Span> {
     let id_at = |start: usize| {
-        let id = &text[start..start + id_length(&text[start..])];
+        let id = leading_id(&text[start..], IdContext::Title);
         (is_known(id) || looks_like_id(id, false)).then_some(start..start + id.len())
     };
     let after = |id: &Span| {

@@ -1,7 +1,7 @@
 //! The `sections` pattern, such as `Step {id}`.
 
 use crate::document::{fold_plainly, is_latin};
-use crate::place::without_emoji;
+use crate::place::{IdContext, leading_id, without_emoji};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
@@ -44,7 +44,7 @@ impl Pattern {
             return None;
         }
         let rest = rest.trim_start();
-        let (id, after) = rest.split_at(id_length(rest));
+        let (id, after) = rest.split_at(leading_id(rest, IdContext::Title).len());
         // "Step by step" has no id, but "Lens security: ..." has.
         let is_named = !self.prefix.is_empty() && !id.is_empty() && (after.is_empty() || after.starts_with(':'));
         let name = after.strip_prefix(suffix.as_str())?.trim_start_matches([' ', ':', '.', '-', ')']);
@@ -58,7 +58,7 @@ impl Pattern {
             let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest);
             let id = rest.trim_start_matches([' ', ':']);
             let stands_apart = id.len() < rest.len() || !id.starts_with(char::is_alphabetic);
-            (stands_apart && id_length(id) > 0).then_some((start, text.len() - id.len()))
+            (stands_apart && !leading_id(id, IdContext::Title).is_empty()).then_some((start, text.len() - id.len()))
         })
     }
 
@@ -67,18 +67,6 @@ impl Pattern {
             .filter(|(word, _)| word.eq_ignore_ascii_case(&self.prefix))
             .map(|(_, rest)| rest)
     }
-}
-
-/// An id runs over letters and digits, and over a `.` or `-` between them.
-pub(super) fn id_length(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let goes_on = |at: usize| match bytes[at] {
-        b'.' => at > 0 && bytes.get(at + 1).is_some_and(u8::is_ascii_digit),
-        // A capital after a dash opens the title: "Step 2—Read".
-        b'-' => at > 0 && bytes.get(at + 1).is_some_and(|next| next.is_ascii_digit() || next.is_ascii_lowercase()),
-        byte => byte.is_ascii_alphanumeric(),
-    };
-    (0..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len())
 }
 
 pub(super) fn looks_like_id(id: &str, may_be_letters: bool) -> bool {

@@ -6,6 +6,7 @@ mod bar;
 mod containers;
 mod fixes;
 mod layers;
+mod markup;
 mod pins;
 mod places;
 mod tools;

@@ -1,5 +1,6 @@
 //! One section: its two sides next to each other.
 
+use rubric_core::markup::{Nesting, covers, fenced_blocks, list_marker};
 use rubric_core::{Bar, Pair, Passage, Section};
 
 use super::layout::{Page, wrap};
@@ -62,7 +63,7 @@ fn write_columns(page: &mut Page, columns: &[[Vec<String>; 3]]) {
     let width = (page.width - SEPARATOR.len() * (columns.len() - 1)) / columns.len();
     let fill = |paragraph: &String| {
         let indent = paragraph.len() - paragraph.trim_start_matches(' ').len();
-        let hang = if opens_item(paragraph.trim_start()) || indent > 0 { indent + 2 } else { 0 };
+        let hang = if list_marker(paragraph.trim_start()).is_some() || indent > 0 { indent + 2 } else { 0 };
         wrap(paragraph, width, &" ".repeat(hang.min(width / 3)))
     };
     page.gap();
@@ -79,23 +80,20 @@ fn write_columns(page: &mut Page, columns: &[[Vec<String>; 3]]) {
 /// Joins the lines of each paragraph and item, since text that is wrapped twice is hard to read.
 fn paragraphs(source: &str) -> Vec<String> {
     let mut paragraphs: Vec<String> = Vec::new();
-    let (mut is_open, mut in_fence) = (false, false);
-    for line in source.lines().map(|line| line.replace('\t', "    ")) {
+    let source = source.replace('\t', "    ");
+    let fences: Vec<_> = fenced_blocks(&source, Nesting::Never).into_iter().map(|block| block.span).collect();
+    let mut is_open = false;
+    let mut start = 0;
+    for line in source.split_inclusive('\n') {
         let text = line.trim();
-        let is_marker = text.starts_with("```") || text.starts_with("~~~");
-        in_fence ^= is_marker;
-        let stands_alone = in_fence || is_marker || text.is_empty() || text.starts_with(['#', '|', '>']);
-        match paragraphs.last_mut().filter(|_| is_open && !stands_alone && !opens_item(text)) {
-            Some(paragraph) => paragraph.extend([" ", text]),
-            None => paragraphs.push(line.trim_end().to_owned()),
+        let stands_alone = covers(&fences, start) || text.is_empty() || text.starts_with(['#', '|', '>']);
+        let continues = is_open && !stands_alone && list_marker(text).is_none();
+        match paragraphs.last_mut() {
+            Some(paragraph) if continues => paragraph.extend([" ", text]),
+            _ => paragraphs.push(line.trim_end().to_owned()),
         }
         is_open = !stands_alone;
+        start += line.len();
     }
     paragraphs
-}
-
-fn opens_item(text: &str) -> bool {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let markers: &[&str] = if rest.len() < text.len() { &[". ", ") "] } else { &["- ", "* ", "+ "] };
-    markers.iter().any(|marker| rest.starts_with(marker))
 }

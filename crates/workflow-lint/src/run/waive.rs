@@ -11,7 +11,7 @@ use crate::rule::findings::Hit;
 use crate::rule::notices::UNUSED_WAIVER;
 use crate::rule::waiver::{Comment, MOST_LINES_BELOW, general_comments};
 use crate::run::engine::{Coverage, map_in_parallel};
-use crate::syntax::text::{excerpt, fenced_spans, is_within, line_around, suggestion};
+use crate::syntax::text::{covers, excerpt, fenced_spans, line_around, suggestion};
 
 /// A waiver in a file, and the rule that it speaks to.
 struct Claim {
@@ -203,7 +203,7 @@ impl Claim {
         quotes.iter().any(|&quote| before.matches(quote).count() % 2 == 1)
             || before.ends_with('`')
             || (self.is_general && self.id.contains(['<', '{']))
-            || is_within(fences, start)
+            || covers(fences, start)
     }
 
     fn warning(&self, fault: &str, file: &File) -> Finding {

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use memchr::memmem;
+use rubric_core::markup::{Nesting, fenced_blocks};
+pub(crate) use rubric_core::markup::{covers, line_around};
 use rubric_core::nearest;
 
 /// One physical line, without its line end.
@@ -26,12 +28,6 @@ impl Line<'_> {
     pub(crate) fn is_blank(&self) -> bool {
         self.text.trim_start().is_empty()
     }
-
-    /// Whether the line opens or closes a fence, of whatever kind and length.
-    pub(crate) fn is_fence(&self) -> bool {
-        let text = self.text.trim_start();
-        text.starts_with("```") || text.starts_with("~~~")
-    }
 }
 
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
@@ -43,26 +39,9 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// The spans between fence lines. A fence left open runs to the end.
+/// The spans of the outermost fences, in order. One that is left open runs to the end.
 pub(crate) fn fenced_spans(text: &str) -> Vec<Range<usize>> {
-    let mut fences = lines(text).filter(Line::is_fence);
-    let mut spans = Vec::new();
-    while let Some(open) = fences.next() {
-        spans.push(open.start..fences.next().map_or(text.len(), |close| close.end()));
-    }
-    spans
-}
-
-/// Whether one of the spans, which are in order and apart, holds the offset.
-pub(crate) fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
-}
-
-/// The span of the line that holds `offset`.
-pub(crate) fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
-    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-    start..memchr::memchr(b'\n', after).map_or(text.len(), |at| before.len() + at)
+    fenced_blocks(text, Nesting::IfAllClose).into_iter().map(|block| block.span).collect()
 }
 
 /// Whether a line is a shell or Python comment.

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use crate::bar::words_of;
 use crate::document::{Part, PartKind};
 use crate::offsets::Span;
-use crate::place::{Passage, quote_step};
+use crate::place::{IdContext, Passage, leading_id, quote_step};
 use crate::twins::matching::openings;
-use crate::twins::pattern::{Pattern, id_length, looks_like_id};
+use crate::twins::pattern::{Pattern, looks_like_id};
 use crate::twins::sections::{Half, name_of};
 
 const MAX_TITLE_WORDS: usize = 12;
@@ -183,7 +183,7 @@ impl<'a> Index<'a> {
                 .any(|part| pattern.opening(markdown.title(part)).is_some_and(|own| own.id == Some(id)))
         };
         pattern.mentions(text).find_map(|(start, id_start)| {
-            let id = &text[id_start..id_start + id_length(&text[id_start..])];
+            let id = leading_id(&text[id_start..], IdContext::Title);
             let target = match self.by_id.get(id) {
                 Some(&section) => Target::Section(section),
                 None if start <= OPENING_BYTES && looks_like_id(id, false) && !is_own_heading(id) => {

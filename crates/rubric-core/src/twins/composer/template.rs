@@ -2,11 +2,10 @@
 
 use crate::finding::{Finding, Level};
 use crate::offsets::{self, Edit};
-use crate::place::{Passage, Step};
+use crate::place::{IdContext, Passage, Step, leading_id};
 use crate::rules;
 use crate::twins::Pair;
 use crate::twins::lists::{List, lists_of};
-use crate::twins::pattern::id_length;
 use crate::wording::clip;
 
 /// The content of the fence that holds the twin's list, with each list there replaced by the source text of what it
@@ -73,7 +72,7 @@ fn named_in(pair: &Pair, list: &List<'_>, findings: &mut Vec<Finding>) -> Vec<Pa
 /// `Rule 12` is the part with that label, or item 12 under "Rules".
 fn numbered_part(name: &str, file: &Passage) -> Option<Passage> {
     let as_item = || {
-        let (word, id) = name.split_once(' ').filter(|(_, id)| id_length(id) == id.len())?;
+        let (word, id) = name.split_once(' ').filter(|(_, id)| leading_id(id, IdContext::Title) == *id)?;
         file.follow(&[Step::Part(format!("{word}s")), Step::Part(id.to_owned())]).ok()
     };
     file.follow(&[Step::Part(name.to_owned())]).ok().or_else(as_item)

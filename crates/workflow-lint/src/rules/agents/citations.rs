@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rubric_core::Tree;
+use rubric_core::markup::{CitableSections, SectionName};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::cited::{self, Citation, Target};
+use super::cited::{self, Citation};
 use super::lookup;
-use super::outline::Outline;
 use super::prompt::Prompt;
 use crate::rule::findings::Findings;
 use crate::rule::source::Source;
@@ -25,31 +25,32 @@ pub(super) struct StaleCitation {
     #[serde(skip)]
     searched: OnceLock<Vec<String>>,
     #[serde(skip)]
-    outlines: Mutex<HashMap<String, OutlineSlot>>,
+    by_path: Mutex<HashMap<String, Slot>>,
 }
 
 /// Filled by the first thread that needs it, while the others go on with other files.
-type OutlineSlot = Arc<OnceLock<Option<Arc<Outline>>>>;
+type Slot = Arc<OnceLock<Option<Arc<CitableSections>>>>;
 
 impl Rule for StaleCitation {
     fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
         let Some(prompt) = Prompt::read(source.path(), context.tree) else { return Ok(()) };
         let mut resolved = HashMap::new();
-        for Citation { file, target, span } in cited::citations(prompt.text(), &self.section_words) {
+        for Citation { file, section, span } in cited::citations(prompt.text(), &self.section_words) {
             let (likely, others) =
                 &*resolved.entry(file).or_insert_with(|| self.candidates(file, source.path(), context.tree));
             let Some(path) = likely else { continue };
-            let Some(outline) = self.outline(path, context.tree).filter(|outline| !outline.has(&target)) else {
+            let Some(present) = self.sections_of(path, context.tree).filter(|present| !present.has(&section)) else {
                 continue;
             };
-            if others.iter().filter_map(|other| self.outline(other, context.tree)).any(|other| other.has(&target)) {
+            if others.iter().filter_map(|other| self.sections_of(other, context.tree)).any(|other| other.has(&section))
+            {
                 continue;
             }
-            let nearest = outline.nearest(&target).map(|heading| format!("; the nearest is \"{heading}\""));
-            let cited = match &target {
-                Target::Numbered { word: None, id } => format!("§{id}"),
-                Target::Numbered { word: Some(word), id } => format!("{word} {id}"),
-                Target::Titled { title, .. } => format!("section \"{title}\""),
+            let nearest = present.nearest(&section).map(|heading| format!("; the nearest is \"{heading}\""));
+            let cited = match &section {
+                SectionName::Numbered { word: None, id } => format!("§{id}"),
+                SectionName::Numbered { word: Some(word), id } => format!("{word} {id}"),
+                SectionName::Titled { title, .. } => format!("section \"{title}\""),
             };
             out.add(prompt.locate(span), format!("{path} has no {cited}"))
                 .help(format!("cite the section by its present number or title{}", nearest.unwrap_or_default()))
@@ -77,10 +78,10 @@ impl StaleCitation {
         ((is_near || paths.len() == 1).then(|| paths.remove(0)), paths)
     }
 
-    fn outline(&self, path: &str, tree: &Tree) -> Option<Arc<Outline>> {
-        let mut outlines = self.outlines.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = Arc::clone(outlines.entry(path.to_owned()).or_default());
-        drop(outlines);
-        slot.get_or_init(|| tree.file(path).ok().map(|file| Arc::new(Outline::new(file)))).clone()
+    fn sections_of(&self, path: &str, tree: &Tree) -> Option<Arc<CitableSections>> {
+        let mut by_path = self.by_path.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(by_path.entry(path.to_owned()).or_default());
+        drop(by_path);
+        slot.get_or_init(|| tree.file(path).ok().map(|file| Arc::new(CitableSections::new(file)))).clone()
     }
 }

@@ -2,31 +2,23 @@
 
 use std::ops::Range;
 
-use super::prose::Prose;
+use rubric_core::markup::{IdContext, Prose, SectionName, leading_id};
 
 /// A quoted title is looked for this far, and an unquoted one is cut here.
 const LONGEST_TITLE: usize = 160;
 
 pub(super) struct Citation<'a> {
     pub(super) file: &'a str,
-    pub(super) target: Target<'a>,
+    pub(super) section: SectionName<'a>,
     pub(super) span: Range<usize>,
-}
-
-#[derive(Clone)]
-pub(super) enum Target<'a> {
-    /// `Step 0.6`, or with no word, `§9`.
-    Numbered { word: Option<&'a str>, id: &'a str },
-    /// `§ "Title"`. Without quotes, where the title ends is not known.
-    Titled { title: String, quoted: bool },
 }
 
 pub(super) fn citations<'a>(text: &'a str, words: &[String]) -> Vec<Citation<'a>> {
     let mut found = Vec::new();
     let mut prose = None;
     for end in memchr::memmem::find_iter(text.as_bytes(), ".md").map(|at| at + 3) {
-        let targets = targets(after_file_name(&text[end..]), words);
-        if targets.is_empty() {
+        let sections = sections(after_file_name(&text[end..]), words);
+        if sections.is_empty() {
             continue;
         }
         let before = text[..end].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "._-/".contains(c));
@@ -34,9 +26,9 @@ pub(super) fn citations<'a>(text: &'a str, words: &[String]) -> Vec<Citation<'a>
         let is_whole = !before.ends_with(['>', '}', ']', '~', ':', '$']) && !file.starts_with(['/', '-']);
         if is_whole && file != ".md" && prose.get_or_insert_with(|| Prose::new(text)).holds(end - 1) {
             let start = before.len();
-            found.extend(targets.into_iter().map(|(target, rest)| Citation {
+            found.extend(sections.into_iter().map(|(section, rest)| Citation {
                 file,
-                target,
+                section,
                 span: start..text.len() - rest,
             }));
         }
@@ -61,7 +53,7 @@ fn skip_space(text: &str) -> &str {
 }
 
 /// Each section that `text` opens with, and the length of the text after it.
-fn targets<'a>(text: &'a str, words: &[String]) -> Vec<(Target<'a>, usize)> {
+fn sections<'a>(text: &'a str, words: &[String]) -> Vec<(SectionName<'a>, usize)> {
     let after_sign = text.strip_prefix('§').map(|rest| skip_space(rest.trim_start_matches('§')));
     let text = after_sign.unwrap_or(text);
     let (word, after_word) = match strip_word(text, words) {
@@ -77,9 +69,10 @@ fn targets<'a>(text: &'a str, words: &[String]) -> Vec<(Target<'a>, usize)> {
     // The word "section" says no more than the sign does.
     let word = word.filter(|word| !word.eq_ignore_ascii_case("section"));
     let mut found = Vec::new();
-    while let Some(id) = leading_id(rest) {
+    while rest.starts_with(|c: char| c.is_ascii_digit()) {
+        let id = leading_id(rest, IdContext::Citation);
         rest = &rest[id.len()..];
-        found.push((Target::Numbered { word, id }, rest.len()));
+        found.push((SectionName::Numbered { word, id }, rest.len()));
         let next = [", and", ",", "/", "and", "+"].iter().find_map(|mark| skip_space(rest).strip_prefix(mark));
         match next.filter(|_| is_list) {
             Some(next) => rest = skip_space(next),
@@ -94,19 +87,7 @@ fn strip_word<'a>(text: &'a str, words: &[String]) -> Option<(&'a str, &'a str)>
     words.iter().find_map(|word| text.split_at_checked(word.len()).filter(|(head, _)| head.eq_ignore_ascii_case(word)))
 }
 
-/// An id such as `9`, `0.65`, `6d.4` or `9a-ter`. A dash before a digit begins a range.
-pub(super) fn leading_id(text: &str) -> Option<&str> {
-    let bytes = text.as_bytes();
-    bytes.first().filter(|byte| byte.is_ascii_digit())?;
-    let goes_on = |at: usize| match bytes[at] {
-        b'.' => bytes.get(at + 1).is_some_and(u8::is_ascii_alphanumeric),
-        b'-' => bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase),
-        byte => byte.is_ascii_alphanumeric(),
-    };
-    Some(&text[..(0..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len())])
-}
-
-fn title(text: &str) -> Option<(Target<'_>, usize)> {
+fn title(text: &str) -> Option<(SectionName<'_>, usize)> {
     let near = &text[..text.floor_char_boundary(LONGEST_TITLE)];
     let quotes = [('"', '"'), ('“', '”'), ('「', '」'), ('`', '`')];
     let (written, end, quoted) = match quotes.iter().find(|(open, _)| near.starts_with(*open)) {
@@ -122,5 +103,5 @@ fn title(text: &str) -> Option<(Target<'_>, usize)> {
     };
     let words = written.split_whitespace().filter(|word| *word != ">");
     let title = words.take(if quoted { usize::MAX } else { 3 }).collect::<Vec<_>>().join(" ");
-    (!title.is_empty()).then_some((Target::Titled { title, quoted }, text.len() - end))
+    (!title.is_empty()).then_some((SectionName::Titled { title, quoted }, text.len() - end))
 }

@@ -1,10 +1,9 @@
 //! Whether Claude Code loads an agent, and reads the frontmatter of a skill or rule.
 
+use rubric_core::markup::{Fault, FaultKind, Frontmatter, line_around};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::frontmatter::{Fault, FaultKind, Frontmatter};
-use super::prose::line_around;
 use crate::rule::findings::Findings;
 use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
@@ -31,7 +30,7 @@ pub(super) struct Refusal {
 
 /// Why Claude Code is certain to drop the agent. A file with no `name` is no agent.
 pub(super) fn refusal(frontmatter: &Frontmatter) -> Option<Refusal> {
-    let name_at = frontmatter.entry("name")?.span.start;
+    let name_at = frontmatter.field("name")?.span.start;
     let refuse = |at, cause, remedy| Some(Refusal { at, cause, remedy });
     match frontmatter.fault {
         Some(Fault { kind, at }) if kind.is_certain() => return refuse(at, kind.cause(), kind.remedy()),
@@ -48,7 +47,7 @@ pub(super) fn refusal(frontmatter: &Frontmatter) -> Option<Refusal> {
         return refuse(name_at, "its `name` begins with `-`", "begin it with a letter");
     }
     if frontmatter.text("description").is_none() {
-        let at = frontmatter.entry("description").map_or(0, |entry| entry.span.start);
+        let at = frontmatter.field("description").map_or(0, |field| field.span.start);
         return refuse(at, "it has no `description`", "add a `description:` that says when to use the agent");
     }
     None
@@ -64,8 +63,8 @@ pub(super) struct AgentUnnamed {
 impl Rule for AgentUnnamed {
     fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
         if let Some(frontmatter) = Frontmatter::read(source.text())
-            && frontmatter.entry("name").is_none()
-            && let Some(key) = self.agent_keys.iter().find(|key| frontmatter.entry(key).is_some())
+            && frontmatter.field("name").is_none()
+            && let Some(key) = self.agent_keys.iter().find(|key| frontmatter.field(key).is_some())
         {
             let message = format!("this file sets `{key}` but no `name`, so Claude Code takes it for documentation");
             out.add(source.file().locate(line_around(source.text(), 0)), message)
@@ -110,8 +109,8 @@ impl Rule for ValueCut {
     fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
         let Some(frontmatter) = Frontmatter::read(text).filter(|read| read.fault.is_none()) else { return Ok(()) };
-        for entry in self.text_keys.iter().filter_map(|key| frontmatter.entry(key)) {
-            let Some(space) = entry.cut else { continue };
+        for field in self.text_keys.iter().filter_map(|key| frontmatter.field(key)) {
+            let Some(space) = field.cut else { continue };
             let lost = space + 1..line_around(text, space).end;
             let is_set_off = text[..space].ends_with([' ', ':']) && text[lost.clone()].starts_with("# ");
             if is_set_off || text[lost.clone()].contains("workflow-lint: allow") {
@@ -120,7 +119,7 @@ impl Rule for ValueCut {
             let opening: Vec<_> = text[lost.clone()].split_whitespace().take(3).collect();
             let message = format!(
                 "`{}` is cut at \"{}\": YAML reads the rest of the line as a comment",
-                entry.key,
+                field.key,
                 opening.join(" ")
             );
             out.add(source.file().locate(lost), message).help("put the value in quotes");

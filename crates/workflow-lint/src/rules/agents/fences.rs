@@ -1,72 +1,88 @@
 //! Code fences that are left open.
 
-use std::ops::Range;
-
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use rubric_core::markup::{Nesting, fence_lines, fenced_blocks};
+use rubric_core::{Document, Fence, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::frontmatter::Frontmatter;
-use super::prose::{Fences, Nesting, fence_lines, line_around};
 use crate::rule::findings::Findings;
 use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
+use crate::syntax::text::line_around;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct UnclosedFence {}
 
 impl Rule for UnclosedFence {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
-        let text = source.text();
-        let ends_open = |nesting| Fences::read(text, nesting).ends_open;
-        if !ends_open(Nesting::Never) && !ends_open(Nesting::AsMeant) {
+    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+        // Most files need no parse.
+        if !ends_open(source.text(), Nesting::Never) && !ends_open(source.text(), Nesting::Always) {
             return Ok(());
         }
-        let start = Frontmatter::read(text).filter(|read| read.fault.is_none()).map_or(0, |read| read.block.end);
-        let blocks = fenced_blocks(text, start);
-        let locate = |at: usize| source.file().locate(at..line_around(text, at).end);
-        let open = blocks.iter().find(|block| !block.is_closed);
-        let nest = blocks.iter().find_map(|block| Some((block.span.start, block.inner_opening?)));
-        match (open, nest) {
-            (_, Some((outer, inner))) if Fences::read(&text[start..], Nesting::AsMeant).ends_open => {
-                out.add(locate(outer), "this code fence is still open where the next one begins")
+        // A file that cannot be parsed is not checked, and the run must say so.
+        let document = match context.tree.document(source.path()) {
+            Ok(document) => document,
+            Err(error) => {
+                out.add(Location::new(source.path(), 1), format!("its code fences could not be checked: {error}"));
+                return Ok(());
+            }
+        };
+        match fault_in(&document) {
+            Some(Fault::OpenAtNext { fence, next }) => {
+                out.add(line_at(&document, fence), "this code fence is still open where the next one begins")
                     .help("close it with a line of the same marks")
-                    .related(locate(inner), "the next fence");
+                    .related(line_at(&document, next), "the next fence");
             }
-            (Some(open), Some((outer, _))) if outer < open.span.start => {
-                out.add(locate(outer), "a fence inside this one closes it early, which leaves a later fence open")
+            Some(Fault::ClosedEarly { fence, left_open }) => {
+                let message = "a fence inside this one closes it early, which leaves a later fence open";
+                out.add(line_at(&document, fence), message)
                     .help("give the outer fence four backticks at both ends")
-                    .related(locate(open.span.start), "this one is never closed");
+                    .related(line_at(&document, left_open), "this one is never closed");
             }
-            (Some(open), _) => {
-                out.add(locate(open.span.start), "this code fence is never closed, so the text after it reads as code")
+            Some(Fault::NeverClosed { fence }) => {
+                let message = "this code fence is never closed, so the text after it reads as code";
+                out.add(line_at(&document, fence), message)
                     .help("close it with a line of the same marks, or remove it");
             }
-            (None, _) => {}
+            None => {}
         }
         Ok(())
     }
 }
 
-struct Block {
-    span: Range<usize>,
-    is_closed: bool,
-    /// A line inside that was meant to open a fence of its own, with marks that can end this one.
-    inner_opening: Option<usize>,
+/// Each field is the offset in the body at which a fence opens.
+enum Fault {
+    OpenAtNext { fence: usize, next: usize },
+    ClosedEarly { fence: usize, left_open: usize },
+    NeverClosed { fence: usize },
 }
 
-fn fenced_blocks(text: &str, start: usize) -> Vec<Block> {
-    let events = Parser::new(&text[start..]).into_offset_iter();
-    let fences = events.filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))));
-    fences
-        .filter_map(|(_, span)| {
-            let span = start + span.start..start + span.end;
-            let source = text[span.clone()].trim_end();
-            let lines: Vec<_> = fence_lines(source).collect();
-            let (opening, inner) = lines.split_first()?;
-            let is_closed = inner.last().is_some_and(|last| last.closes(opening) && last.span.end == source.len());
-            let nested = inner.iter().find(|line| line.nests_in(opening));
-            Some(Block { inner_opening: nested.map(|line| span.start + line.span.start), span, is_closed })
-        })
-        .collect()
+fn fault_in(document: &Document) -> Option<Fault> {
+    let body = document.body();
+    let nested = document.fences().iter().find_map(|fence| Some((fence.span.start, inner_opening(body, fence)?)));
+    if let Some((fence, next)) = nested
+        && ends_open(body, Nesting::Always)
+    {
+        return Some(Fault::OpenAtNext { fence, next });
+    }
+    let left_open = document.fences().iter().find(|fence| !fence.closed)?.span.start;
+    match nested {
+        Some((fence, _)) if fence < left_open => Some(Fault::ClosedEarly { fence, left_open }),
+        _ => Some(Fault::NeverClosed { fence: left_open }),
+    }
+}
+
+fn ends_open(text: &str, nesting: Nesting) -> bool {
+    fenced_blocks(text, nesting).last().is_some_and(|block| !block.closed)
+}
+
+/// A line inside the fence that was meant to open a fence of its own.
+fn inner_opening(body: &str, fence: &Fence) -> Option<usize> {
+    let mut lines = fence_lines(&body[fence.span.clone()]);
+    let opening = lines.next()?;
+    lines.find(|line| line.nests_in(&opening)).map(|line| fence.span.start + line.span.start)
+}
+
+fn line_at(document: &Document, offset: usize) -> Location {
+    document.locate(offset..line_around(document.body(), offset).end)
 }

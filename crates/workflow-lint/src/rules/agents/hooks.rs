@@ -1,11 +1,11 @@
 //! Hook commands whose script is not there.
 
+use rubric_core::markup::Frontmatter;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::dead_paths::DeadPaths;
-use super::frontmatter::Frontmatter;
 use super::{lookup, shell};
 use crate::rule::findings::Findings;
 use crate::rule::source::Source;
@@ -35,7 +35,7 @@ impl Rule for MissingHookScript {
                         .help("fix the syntax; JSON has no comments or trailing commas");
                 }
             }
-        } else if let Some(hooks) = Frontmatter::read(text).as_ref().and_then(|read| read.entry("hooks")) {
+        } else if let Some(hooks) = Frontmatter::read(text).as_ref().and_then(|read| read.field("hooks")) {
             collect_commands(&hooks.value, &mut commands);
         }
 

@@ -4,11 +4,11 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
 use rubric_core::Tree;
+use rubric_core::markup::Prose;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dead_paths::DeadPaths;
-use super::prose::Prose;
 use super::{folder_of, lookup};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rubric_core::markup::{Field, Frontmatter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::frontmatter::{Entry, Frontmatter};
 use crate::rule::findings::Findings;
 use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
@@ -34,11 +34,11 @@ impl Rule for IgnoredKey {
             path if path.contains(".claude/rules/") => ("a rule", &self.rule_keys),
             _ => ("a skill", &self.skill_keys),
         };
-        let has_value = |entry: &&Entry| !entry.value.is_null() && entry.value != "";
-        let entries = frontmatter.entries.iter().filter(has_value);
-        for entry in entries.filter(|entry| !known.iter().any(|key| key == entry.key)) {
+        let has_value = |field: &&Field| !field.value.is_null() && field.value != "";
+        let fields = frontmatter.fields.iter().filter(has_value);
+        for field in fields.filter(|field| !known.iter().any(|key| key == field.key)) {
             // With the right key beside it, the other is there for another tool.
-            let Some(meant) = self.meant(entry.key, known).filter(|key| frontmatter.entry(key).is_none()) else {
+            let Some(meant) = self.meant(field.key, known).filter(|key| frontmatter.field(key).is_none()) else {
                 continue;
             };
             let effect = match &**meant {
@@ -46,8 +46,8 @@ impl Rule for IgnoredKey {
                 "tools" => ", so the agent has every tool",
                 _ => "",
             };
-            let message = format!("Claude Code ignores `{}` in {kind}{effect}", entry.key);
-            out.add(source.file().locate(entry.key_span()), message).help(format!("write `{meant}`"));
+            let message = format!("Claude Code ignores `{}` in {kind}{effect}", field.key);
+            out.add(source.file().locate(field.key_span()), message).help(format!("write `{meant}`"));
         }
         Ok(())
     }

@@ -7,21 +7,15 @@ mod claude;
 mod codex;
 mod dead_paths;
 mod fences;
-mod frontmatter;
 mod hooks;
 mod imports;
 mod keys;
 mod lookup;
 mod names;
-mod outline;
 mod paths;
 mod prompt;
-mod prose;
 mod shell;
 mod skills;
-
-#[cfg(fuzzing)]
-pub(crate) use frontmatter::Frontmatter;
 
 use crate::rule::builtin::Builtin;
 

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use rubric_core::markup::Frontmatter;
 use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::frontmatter::Frontmatter;
 use super::{claude, codex, folder_of};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
@@ -50,7 +50,7 @@ fn name_of(file: &File) -> Option<(String, Location)> {
         codex::name(file.text())?
     } else {
         let frontmatter = Frontmatter::read(file.text()).filter(|read| claude::refusal(read).is_none())?;
-        (frontmatter.text("name")?, frontmatter.entry("name")?.span.clone())
+        (frontmatter.text("name")?, frontmatter.field("name")?.span.clone())
     };
     Some((name, file.locate(span)))
 }

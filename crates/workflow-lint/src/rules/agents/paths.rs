@@ -7,13 +7,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rubric_core::markup::Prose;
 use rubric_core::{EntryKind, Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dead_paths::DeadPaths;
 use super::prompt::Prompt;
-use super::prose::Prose;
 use super::{folder_of, lookup};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};

@@ -1,12 +1,12 @@
 //! Skills that an agent preloads.
 
+use rubric_core::markup::Frontmatter;
 use rubric_core::{Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::folder_of;
-use super::frontmatter::Frontmatter;
 use crate::rule::findings::Findings;
 use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
@@ -24,8 +24,8 @@ pub(super) struct MissingSkill {
 impl Rule for MissingSkill {
     fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
-        let Some(entry) = frontmatter.entry("skills") else { return Ok(()) };
-        for name in names(&entry.value) {
+        let Some(field) = frontmatter.field("skills") else { return Ok(()) };
+        for name in names(&field.value) {
             // `plugin:skill` lives in a plugin.
             if name.contains(':') || self.installed.iter().any(|skill| skill == name) {
                 continue;
@@ -39,14 +39,14 @@ impl Rule for MissingSkill {
                 ),
                 Some(_) => continue,
             };
-            let value = entry.key_span().end..entry.span.end;
+            let value = field.key_span().end..field.span.end;
             let written = &source.text()[value.clone()];
             let is_in_name = |c: char| c.is_alphanumeric() || "-_:".contains(c);
             let is_whole = |&at: &usize| {
                 !written[..at].ends_with(is_in_name) && !written[at + name.len()..].starts_with(is_in_name)
             };
             let at = written.match_indices(name).map(|(at, _)| at).find(is_whole).map(|at| value.start + at);
-            let span = at.map_or(entry.key_span(), |at| at..at + name.len());
+            let span = at.map_or(field.key_span(), |at| at..at + name.len());
             let hit = out.add(source.file().locate(span), message).help(help).subject(name);
             match found {
                 Some(path) => hit.related(Location::new(path, 1), "the skill"),

@@ -128,27 +128,17 @@ fn missing_entry(path: String, kind: EntryKind, tree: &Tree) -> Option<Miss> {
 }
 
 fn missing_heading(path: String, name: &str, tree: &Tree) -> Option<Miss> {
-    let headings = match tree.document(&path) {
-        Ok(document) => document.headings(),
+    let document = match tree.document(&path) {
+        Ok(document) => document,
         Err(error) => {
             return Some(Miss { path, cause: format!("cannot be read: {error}"), hint: String::new() });
         }
     };
-    let wanted = name.to_lowercase();
-    let fits = |title: &str| {
-        let title = title.to_lowercase();
-        let in_slug = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_');
-        // `Step 1` begins neither `Step 12` nor `Step 1.5`.
-        let ends_word = |rest: &str| !regex!(r"^(?:[[:alnum:]]|\.[0-9])").is_match(rest);
-        title.strip_prefix(&wanted).is_some_and(ends_word)
-            || title.chars().filter(in_slug).collect::<String>().replace(' ', "-") == wanted
-    };
-    let titles = || headings.iter().map(|heading| &*heading.title);
-    (!titles().any(fits)).then(|| Miss {
-        path,
-        cause: "has no such heading".to_owned(),
-        hint: suggestion(name, titles()),
-    })
+    if document.has_heading(name) {
+        return None;
+    }
+    let hint = suggestion(name, document.headings().iter().map(|heading| &*heading.title));
+    Some(Miss { path, cause: "has no such heading".to_owned(), hint })
 }
 
 fn unlisted(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) -> Option<Miss> {

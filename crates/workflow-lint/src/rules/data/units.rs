@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::rule::findings::Spot;
 use crate::rule::source::Source;
 use crate::syntax::pattern::{Pattern, PatternError, any_match};
-use crate::syntax::text::{fenced_spans, is_within, line_around};
+use crate::syntax::text::{covers, fenced_spans, line_around};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -74,7 +74,7 @@ impl<'a> Exceptions<'a> {
 
     /// `unless` is tried on the lines that the match touches.
     pub(super) fn cover(&self, unit: &Unit, span: &Range<usize>) -> Result<bool, PatternError> {
-        if is_within(&self.fences, unit.span.start + span.start) {
+        if covers(&self.fences, unit.span.start + span.start) {
             return Ok(true);
         }
         if self.unless.is_empty() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use regex::regex;
 use rubric_core::Location;
+use rubric_core::markup::{FaultKind, Frontmatter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -32,13 +33,13 @@ type Declared<'a> = Vec<(&'a str, Line<'a>)>;
 impl Rule for AgentTools {
     fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
         let top = Location::new(source.path(), 1);
-        let Some((frontmatter, body_start)) = frontmatter(source) else {
+        let Some(frontmatter) = frontmatter(source) else {
             out.add(top, "no frontmatter: begin the file with `---`, a `tools:` line and `---`")
                 .subject("no frontmatter");
             return Ok(());
         };
-        let granted = declared(&frontmatter, "tools:");
-        let denied = declared(&frontmatter, "disallowedTools:");
+        let granted = declared(source, &frontmatter, "tools");
+        let denied = declared(source, &frontmatter, "disallowedTools");
         if granted.is_none() && denied.is_none() {
             out.add(top, "the agent inherits every tool: declare `tools:` or `disallowedTools:`").subject("no tools");
             return Ok(());
@@ -57,6 +58,7 @@ impl Rule for AgentTools {
                 out.add(source.at(line.span()), message).subject(format!("declares {tool}"));
             }
         }
+        let body_start = frontmatter.block.end;
         let allowed = self.allow.get(file_name(source.path()));
         for (tool, span) in self.mentions(&source.text()[body_start..])? {
             let any = |list: &Declared, test: fn(&str, &str) -> bool| list.iter().any(|(entry, _)| test(entry, tool));
@@ -102,31 +104,25 @@ impl AgentTools {
     }
 }
 
-/// The lines between the two `---`, and where the body starts.
-fn frontmatter(source: &Source) -> Option<(Vec<Line<'_>>, usize)> {
-    let is_rule = |line: &Line| line.text.trim_end() == "---";
-    let mut lines = source.lines();
-    lines.next().filter(is_rule)?;
-    let mut inside = Vec::new();
-    for line in lines {
-        if is_rule(&line) {
-            return Some((inside, line.end()));
-        }
-        inside.push(line);
+/// The frontmatter, if it is at the top and closed.
+fn frontmatter(source: &Source) -> Option<Frontmatter<'_>> {
+    let frontmatter = Frontmatter::read(source.text())?;
+    match frontmatter.fault.as_ref().map(|fault| fault.kind) {
+        Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
+        _ => Some(frontmatter),
     }
-    None
 }
 
-fn declared<'a>(frontmatter: &[Line<'a>], key: &str) -> Option<Declared<'a>> {
-    let index = frontmatter.iter().position(|line| line.text.starts_with(key))?;
-    let line = frontmatter[index];
-    let value = line.text[key.len()..].trim();
-    Some(if value.is_empty() {
-        let item = |line: &Line<'a>| Some((line.text.trim().strip_prefix("- ")?.trim(), *line));
-        frontmatter[index + 1..].iter().map_while(item).collect()
-    } else {
-        value.split(',').map(|tool| (tool.trim(), line)).collect()
-    })
+/// The items are taken as written, since a finding names the line of each, and how it is indented.
+fn declared<'a>(source: &'a Source, frontmatter: &Frontmatter, key: &str) -> Option<Declared<'a>> {
+    let start = frontmatter.field(key)?.span.start;
+    let mut lines = source.lines().skip_while(|line| line.end() < start);
+    let first = lines.next()?;
+    let value = first.text.split_once(':')?.1.trim();
+    if value.is_empty() {
+        return Some(lines.map_while(|line| Some((line.text.trim().strip_prefix("- ")?.trim(), line))).collect());
+    }
+    Some(value.split(',').map(|tool| (tool.trim(), first)).collect())
 }
 
 /// The server and tool of `mcp__server` or `mcp__server__tool`.

@@ -55,11 +55,8 @@ impl Rule for SectionPointers {
 }
 
 fn headings<'a>(source: &'a Source, marks: &str) -> Vec<(String, Line<'a>)> {
-    let mut in_fence = false;
-    let heading = |line: Line<'a>| {
-        in_fence ^= line.text.starts_with("```") || line.text.starts_with("~~~");
-        let title = squeeze(line.text.strip_prefix(marks)?);
-        (!in_fence && !title.is_empty()).then_some((title, line))
-    };
-    source.lines().filter_map(heading).collect()
+    let fences = text::fenced_spans(source.text());
+    let outside = source.lines().filter(|line| !text::covers(&fences, line.start));
+    let titled = outside.filter_map(|line| Some((squeeze(line.text.strip_prefix(marks)?), line)));
+    titled.filter(|(title, _)| !title.is_empty()).collect()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use regex::regex;
+use rubric_core::markup::{FencedBlock, Nesting, fenced_blocks};
 use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -110,22 +110,23 @@ impl RootGuard {
     /// The opening fence line and the body of each shell block that names git.
     fn recipes(&self, file: &File) -> Vec<(Range<usize>, Range<usize>)> {
         let text = file.text();
-        let mut fences = text::lines(text).filter(text::Line::is_fence).filter_map(|line| {
-            let (_, [marks, tag]) = regex!(r"^\s*(```|~~~)([^\s`~]*)\s*$").captures(line.text)?.extract();
-            Some((line, marks, tag))
-        });
         let mut recipes = Vec::new();
-        while let Some((open, marks, tag)) = fences.next() {
-            let close = fences.find(|&(_, closing, _)| closing == marks);
-            let end = close.map_or(text.len(), |(line, ..)| line.start - 1);
-            let body = (open.end() + 1).min(end)..end;
-            if self.languages.iter().any(|language| language.eq_ignore_ascii_case(tag))
-                && text[body.clone()].contains("git")
-            {
-                recipes.push((open.span(), body));
+        for block in fenced_blocks(text, Nesting::Never) {
+            if self.is_shell(&block) {
+                recipes.extend(recipe_in(text, 0, &block));
+                continue;
             }
+            // A template in a longer fence may hold recipes too.
+            let inner = fenced_blocks(&text[block.content.clone()], Nesting::Never);
+            let shells = inner.iter().filter(|inner| self.is_shell(inner));
+            recipes.extend(shells.filter_map(|inner| recipe_in(text, block.content.start, inner)));
         }
         recipes
+    }
+
+    fn is_shell(&self, block: &FencedBlock) -> bool {
+        let tag = block.opening.info.split_whitespace().next().unwrap_or_default();
+        self.languages.iter().any(|language| language.eq_ignore_ascii_case(tag))
     }
 
     fn ask(&self, command: &str, runner: &dyn ScriptRunner) -> Answer {
@@ -141,4 +142,17 @@ impl RootGuard {
             Err(error) => Answer::Unexpected(format!("bash could not run it: {error}")),
         }
     }
+}
+
+/// The opening line and the body of a block, if it names git. The block's spans count from `base`.
+fn recipe_in(text: &str, base: usize, block: &FencedBlock) -> Option<(Range<usize>, Range<usize>)> {
+    let mut body = base + block.content.start..base + block.content.end;
+    if !text[body.clone()].contains("git") {
+        return None;
+    }
+    if block.closed {
+        // The line end before the closing line is no part of the recipe.
+        body.end -= 1;
+    }
+    Some((base + block.span.start..base + block.opening.span.end, body))
 }

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use regex::regex;
+use rubric_core::markup::fence_lines;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -11,7 +12,7 @@ use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::shell::{LogicalLine, Reader, heredoc_openers};
-use crate::syntax::text::{Line, excerpt, holds, is_comment, is_word_char};
+use crate::syntax::text::{Line, covers, excerpt, fenced_spans, holds, is_comment, is_word_char};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct HeredocDotenv {}
@@ -123,8 +124,11 @@ impl Rule for GrepQuietInvert {
 }
 
 fn fenced_commands(source: &Source) -> Vec<LogicalLine> {
+    let fences = fenced_spans(source.text());
+    let marked: Vec<_> = fence_lines(source.text()).map(|line| line.span.end).collect();
     let lines: Vec<Line> = source.lines().collect();
-    let blocks = lines.split(Line::is_fence).skip(1).step_by(2);
+    // A command ends at each fence line, those of inner fences too.
+    let blocks = lines.split(|line| !covers(&fences, line.start) || marked.binary_search(&line.end()).is_ok());
     let commands = blocks.flat_map(|block| Reader::of_lines(block.to_vec()));
     commands.filter(|line| !line.is_comment()).collect()
 }

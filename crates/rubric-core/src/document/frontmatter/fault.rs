@@ -1,28 +1,41 @@
 //! What can be wrong with frontmatter.
 
-pub(crate) struct Fault {
-    pub(crate) kind: FaultKind,
-    pub(crate) at: usize,
+/// Something that is wrong with frontmatter.
+pub struct Fault {
+    /// What it is.
+    pub kind: FaultKind,
+    /// Its offset.
+    pub at: usize,
 }
 
+/// The kinds of [`Fault`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum FaultKind {
+#[non_exhaustive]
+pub enum FaultKind {
+    /// Something stands above the opening line.
     NotAtTop,
+    /// It has no closing line.
     NeverClosed,
+    /// A line belongs to no field.
     StrayLine,
+    /// A later line of an unquoted value looks like a field.
     ColonInContinuation,
+    /// A quote and a bracket are both left open.
     OpenQuoteAndBracket,
     /// Not YAML, in a way that Claude Code is not known to refuse.
     Doubtful,
+    /// It is too long to read.
     TooLong,
 }
 
 impl FaultKind {
-    pub(crate) fn is_certain(self) -> bool {
+    /// Whether Claude Code is known to refuse it.
+    pub fn is_certain(self) -> bool {
         !matches!(self, Self::Doubtful | Self::TooLong)
     }
 
-    pub(crate) fn cause(self) -> &'static str {
+    /// What is wrong, for a message.
+    pub fn cause(self) -> &'static str {
         match self {
             Self::NotAtTop => "the opening `---` is not the first line",
             Self::NeverClosed => "the frontmatter has no closing `---`",
@@ -34,7 +47,8 @@ impl FaultKind {
         }
     }
 
-    pub(crate) fn remedy(self) -> &'static str {
+    /// What to do about it, for a message.
+    pub fn remedy(self) -> &'static str {
         match self {
             Self::NotAtTop => "remove what stands above it",
             Self::NeverClosed => "add a `---` line after the last key",

@@ -1,52 +1,61 @@
 //! Frontmatter as Claude Code reads it, which is more forgiving than YAML.
 //!
-//! The block is split into its top-level entries, and each is read alone. So a repeated key does
+//! The block is split into its top-level fields, and each is read alone. So a repeated key does
 //! no harm, and a one-line value that YAML refuses stands as it is written.
 
+mod bounds;
 mod fault;
 mod lines;
 
-use std::ops::Range;
-
 use serde_json::Value;
 
-pub(super) use fault::{Fault, FaultKind};
+pub(super) use bounds::split_frontmatter;
+use bounds::{Bounds, Leniency};
+pub use fault::{Fault, FaultKind};
 use lines::{
     before_comment, continues, has_open_bracket, has_open_quote, indent_of, is_blank, key_of, lines_from, raw_value,
-    skip_blanks_and_comments,
 };
+
+use crate::offsets::Span;
 
 /// The longest in real use is a few kilobytes.
 const MAX_BYTES: usize = 64 << 10;
 
-pub(crate) struct Frontmatter<'a> {
+/// The fields at the top of a Markdown file. Every span and offset is of the file's text.
+#[non_exhaustive]
+pub struct Frontmatter<'a> {
     /// What lies between the two `---` lines.
-    pub(super) block: Range<usize>,
-    pub(super) entries: Vec<Entry<'a>>,
-    pub(super) fault: Option<Fault>,
+    pub block: Span,
+    /// In the order written.
+    pub fields: Vec<Field<'a>>,
+    /// The first thing that is wrong with it.
+    pub fault: Option<Fault>,
 }
 
-pub(super) struct Entry<'a> {
-    pub(super) key: &'a str,
+/// A top-level key with its value.
+#[non_exhaustive]
+pub struct Field<'a> {
+    /// Without its quotes.
+    pub key: &'a str,
     /// From the key to the end of the value.
-    pub(super) span: Range<usize>,
-    pub(super) value: Value,
+    pub span: Span,
+    /// As YAML reads it, or else its first line as written.
+    pub value: Value,
     /// Where a ` #` ends an unquoted value.
-    pub(super) cut: Option<usize>,
+    pub cut: Option<usize>,
 }
 
 impl<'a> Frontmatter<'a> {
     /// `text` has no byte-order mark and LF line ends. `None` if it has no frontmatter.
-    pub(crate) fn read(text: &'a str) -> Option<Self> {
-        let opening = text.len() - skip_blanks_and_comments(text).len();
-        let mut lines = lines_from(text, opening);
-        lines.next().filter(|(_, line)| line.trim_end() == "---")?;
-        let (start, first) = lines.clone().find(|(_, line)| !is_blank(line))?;
-        let end = lines.find(|(_, line)| line.starts_with("---")).map(|(at, _)| at);
+    pub fn read(text: &'a str) -> Option<Self> {
+        let bounds = Bounds::find(text, Leniency::AsLoaded)?;
+        let (start, first) = lines_from(text, bounds.inner.start).find(|(_, line)| !is_blank(line))?;
+        let end = bounds.body_start.and(Some(bounds.inner.end));
 
         let misplaced = match end {
             None => Some(FaultKind::NeverClosed),
-            Some(_) => (opening > 0).then_some(FaultKind::NotAtTop),
+            Some(_) if bounds.opening > 0 => Some(FaultKind::NotAtTop),
+            Some(_) => None,
         };
         // A `---` with no key under it is a horizontal rule.
         if misplaced.is_some() && key_of(first.trim_start()).is_none() {
@@ -55,11 +64,11 @@ impl<'a> Frontmatter<'a> {
         let limit = text.floor_char_boundary(start + MAX_BYTES);
         if end.is_some_and(|end| end > limit) {
             let fault = Some(Fault { kind: FaultKind::TooLong, at: 0 });
-            return Some(Self { block: start..start, entries: Vec::new(), fault });
+            return Some(Self { block: start..start, fields: Vec::new(), fault });
         }
         let block = start..end.unwrap_or(limit);
-        let mut frontmatter = Self { block, entries: Vec::new(), fault: None };
-        frontmatter.read_entries(text, indent_of(first));
+        let mut frontmatter = Self { block, fields: Vec::new(), fault: None };
+        frontmatter.read_fields(text, indent_of(first));
         if frontmatter.fault.is_some() {
             frontmatter.read_as_one_document(text);
         }
@@ -69,21 +78,21 @@ impl<'a> Frontmatter<'a> {
         Some(frontmatter)
     }
 
-    /// The last entry with this key.
-    pub(super) fn entry(&self, key: &str) -> Option<&Entry<'a>> {
-        self.entries.iter().rfind(|entry| entry.key == key)
+    /// The last field with this key.
+    pub fn field(&self, key: &str) -> Option<&Field<'a>> {
+        self.fields.iter().rfind(|field| field.key == key)
     }
 
     /// The value of `key` as text, unless it is absent or blank.
-    pub(super) fn text(&self, key: &str) -> Option<String> {
-        match &self.entry(key)?.value {
+    pub fn text(&self, key: &str) -> Option<String> {
+        match &self.field(key)?.value {
             Value::Null => None,
             Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
             other => Some(other.to_string()),
         }
     }
 
-    fn read_entries(&mut self, text: &'a str, indent: usize) {
+    fn read_fields(&mut self, text: &'a str, indent: usize) {
         let mut open: Option<(&str, usize, usize)> = None;
         for (at, line) in lines_from(&text[..self.block.end], self.block.start) {
             if is_blank(line) || indent_of(line) > indent {
@@ -106,16 +115,16 @@ impl<'a> Frontmatter<'a> {
             self.add(text, key, start, value..self.block.end);
         }
 
-        let unread = || self.entries.iter().map(|entry| raw_value(&text[entry.span.clone()]));
+        let mut values = self.fields.iter().map(|field| raw_value(&text[field.span.clone()]));
         if self.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Doubtful)
-            && unread().any(has_open_bracket)
-            && let Some(index) = unread().position(has_open_quote)
+            && values.clone().any(has_open_bracket)
+            && let Some(index) = values.position(has_open_quote)
         {
-            self.note(FaultKind::OpenQuoteAndBracket, self.entries[index].span.start);
+            self.note(FaultKind::OpenQuoteAndBracket, self.fields[index].span.start);
         }
     }
 
-    fn add(&mut self, text: &str, key: &'a str, start: usize, value: Range<usize>) {
+    fn add(&mut self, text: &str, key: &'a str, start: usize, value: Span) {
         let written = text[value.clone()].trim_end();
         let span = start..value.start + written.len();
         let mut lines = lines_from(&text[..span.end], value.start);
@@ -140,10 +149,10 @@ impl<'a> Frontmatter<'a> {
             }
             Value::from(first.trim())
         };
-        self.entries.push(Entry { key, span, value, cut });
+        self.fields.push(Field { key, span, value, cut });
     }
 
-    /// Valid YAML always loads, also where entries cannot be read alone: aliases, a flow mapping.
+    /// Valid YAML always loads, also where fields cannot be read alone: aliases, a flow mapping.
     fn read_as_one_document(&mut self, text: &'a str) {
         let block = &text[self.block.clone()];
         let Ok(Value::Object(map)) = serde_saphyr::from_str(block) else { return };
@@ -151,12 +160,12 @@ impl<'a> Frontmatter<'a> {
             return;
         }
         self.fault = None;
-        self.entries = map
+        self.fields = map
             .into_iter()
             .filter_map(|(key, value)| {
                 let at = block.find(&key)?;
                 let span = self.block.start + at..self.block.start + at + key.len();
-                Some(Entry { key: &text[span.clone()], span, value, cut: None })
+                Some(Field { key: &text[span.clone()], span, value, cut: None })
             })
             .collect();
     }
@@ -169,8 +178,9 @@ impl<'a> Frontmatter<'a> {
     }
 }
 
-impl Entry<'_> {
-    pub(super) fn key_span(&self) -> Range<usize> {
+impl Field<'_> {
+    /// Where its key is.
+    pub fn key_span(&self) -> Span {
         self.span.start..self.span.end.min(self.span.start + self.key.len())
     }
 }

@@ -1,0 +1,258 @@
+//! Whether a file has a section that another file cites.
+//!
+//! An address must lead to one text, so it is matched strictly. A citation only has to have a meaning, so this errs
+//! toward finding a section: people cite headings, bold leads, list items and the lines of fenced templates alike.
+
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
+
+use super::id::{IdContext, is_part_of, leading_id, number_of};
+use crate::document::Prose;
+use crate::file::File;
+use crate::offsets::{Span, line_around};
+
+/// A citation often shortens a title, so only its opening words are looked for.
+const WORDS_OF_A_QUOTED_TITLE: usize = 3;
+/// Without quotes, the third word may already belong to the sentence.
+const WORDS_OF_A_BARE_TITLE: usize = 2;
+/// A number further into a line than this is not its label.
+const LONGEST_LEAD: usize = 24;
+const LONGEST_HEADING: usize = 200;
+const MIN_LIKENESS: f64 = 0.6;
+
+/// How a citation names a section.
+#[derive(Debug, Clone)]
+pub enum SectionName<'a> {
+    /// `Step 0.6`, or with no word, `§9`.
+    Numbered {
+        /// What stands before the id.
+        word: Option<&'a str>,
+        /// It opens with a digit.
+        id: &'a str,
+    },
+    /// `§ "Title"`.
+    Titled {
+        /// Its words, with one space between them.
+        title: String,
+        /// Without quotes, where the title ends is not known.
+        quoted: bool,
+    },
+}
+
+/// The sections of a Markdown file that can be cited. It reads lines, since a full parse of each cited file is slow.
+pub struct CitableSections {
+    file: Arc<File>,
+    /// Sorted by the digits that open their ids.
+    labels: Vec<Label>,
+    /// The words that stand before a number in a heading, in lower case.
+    heading_words: HashSet<String>,
+    /// The heading lines outside fences and comments.
+    headings: Vec<Span>,
+    letters: OnceLock<String>,
+}
+
+/// The id that opens a line, with the word before it.
+struct Label {
+    kind: LineKind,
+    word: Span,
+    id: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LineKind {
+    Heading,
+    /// It opens in bold, or is a row of a table.
+    Marked,
+    Plain,
+}
+
+impl CitableSections {
+    /// Reads the file's lines once.
+    pub fn new(file: Arc<File>) -> Self {
+        let text = file.text();
+        let prose = Prose::new(text);
+        let mut labels = Vec::new();
+        let mut headings = Vec::new();
+        let mut next_start = 0;
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+            let line = text[next_start..end].trim_ascii_start();
+            let start = end - line.len();
+            let is_underlined = text[end..].starts_with("\n===") || text[end..].starts_with("\n---");
+            let is_heading = is_underlined || line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+            if is_heading && prose.holds(start) {
+                headings.push(start..end);
+            }
+            let reach = if is_heading { LONGEST_HEADING } else { LONGEST_LEAD };
+            labels.extend(number_starts(line, reach).filter_map(|at| Label::read(line, at, start, is_heading)));
+            next_start = end + 1;
+        }
+        labels.sort_by_key(|label| number_of(&text[label.id.clone()]));
+        let in_headings = labels.iter().filter(|label| label.kind == LineKind::Heading);
+        let heading_words = in_headings.map(|label| text[label.word.clone()].to_ascii_lowercase()).collect();
+        Self { file, labels, heading_words, headings, letters: OnceLock::new() }
+    }
+
+    /// Whether the name can mean something in the file.
+    pub fn has(&self, name: &SectionName<'_>) -> bool {
+        match name {
+            SectionName::Numbered { word, id } => self.has_id(*word, id),
+            SectionName::Titled { title, quoted: true } => self.has_words(&opening(title, WORDS_OF_A_QUOTED_TITLE)),
+            SectionName::Titled { title, quoted: false } => self.has_bare_title(title),
+        }
+    }
+
+    /// The title of the heading that a missing section most likely became.
+    pub fn nearest(&self, name: &SectionName<'_>) -> Option<&str> {
+        let line = match name {
+            SectionName::Numbered { word, id } => self.nearest_by_id(word.unwrap_or_default(), id)?,
+            SectionName::Titled { title, .. } => self.nearest_by_title(title)?,
+        };
+        Some(line.trim_matches(['#', ' ']))
+    }
+
+    fn has_id(&self, word: Option<&str>, cited: &str) -> bool {
+        let has_such_headings = self.heading_words.contains(&word.unwrap_or_default().to_ascii_lowercase());
+        let ids = self
+            .numbered_as(cited)
+            .filter(move |label| self.can_be_meant(label, word, has_such_headings))
+            .map(|label| self.id(label));
+        for own in ids.clone() {
+            // "Step 9" means 9a and 9b together, but the steps 0.5 and 0.6 are no parts of a "Step 0".
+            if own.eq_ignore_ascii_case(cited) || is_part_of(own, cited) && !cited.starts_with('0') {
+                return true;
+            }
+        }
+        ids.clone().any(|whole| is_part_of(cited, whole) && self.can_be_unlabelled_part(cited, whole, ids.clone()))
+    }
+
+    /// Whether a citation with this word can mean the label. Once headings carry such ids, a plain line is not meant.
+    fn can_be_meant(&self, label: &Label, word: Option<&str>, has_such_headings: bool) -> bool {
+        let is_plain = label.kind == LineKind::Plain;
+        match (self.word(label), word) {
+            ("", Some(word)) => !is_plain || !has_such_headings || word.starts_with(char::is_lowercase),
+            ("", None) => !is_plain || self.headings.len() <= 1,
+            (own, Some(word)) => own.eq_ignore_ascii_case(word) && (!is_plain || !has_such_headings),
+            (_, None) => label.kind == LineKind::Heading,
+        }
+    }
+
+    /// "Step 3.2" can be the second item of Step 3, unless Step 3 has labelled parts of that kind.
+    fn can_be_unlabelled_part<'a>(&self, cited: &str, whole: &str, ids: impl Iterator<Item = &'a str>) -> bool {
+        let suffix = &cited[whole.len()..];
+        if suffix.starts_with('-') && !self.has_dashed_parts(whole) {
+            return true;
+        }
+        let mut parts = ids.filter(|own| is_part_of(own, whole));
+        if parts.any(|own| own[whole.len()..].starts_with('.') == suffix.starts_with('.')) {
+            return false;
+        }
+        match suffix.strip_prefix('.') {
+            Some(ordinal) if ordinal.starts_with(|c: char| c.is_ascii_digit()) => self.has_item(ordinal),
+            _ => true,
+        }
+    }
+
+    fn has_dashed_parts(&self, whole: &str) -> bool {
+        let mut suffixes = self.numbered_as(whole).filter_map(|label| self.id(label).strip_prefix(whole));
+        suffixes.any(|suffix| suffix.starts_with('-'))
+    }
+
+    fn has_item(&self, ordinal: &str) -> bool {
+        self.numbered_as(ordinal).any(|label| label.word.is_empty() && self.id(label) == ordinal)
+    }
+
+    /// Whether the words stand anywhere in the file, with any marks between them.
+    fn has_words(&self, words: &str) -> bool {
+        let text = self.file.text();
+        memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some()
+            || self.letters.get_or_init(|| letters_of(text)).contains(&letters_of(words))
+    }
+
+    /// Only its first word surely belongs to the title, so that is enough in a heading or a bold lead.
+    fn has_bare_title(&self, title: &str) -> bool {
+        let first_word = opening(title, 1);
+        let letters = letters_of(&first_word);
+        let words = opening(title, WORDS_OF_A_BARE_TITLE);
+        let text = self.file.text();
+        // The cheapest test comes first.
+        memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some()
+            || self.heading_lines().any(|line| letters_of(line).contains(&letters))
+            || text.contains(&format!("**{first_word}"))
+            || self.has_words(&words)
+    }
+
+    fn nearest_by_id(&self, word: &str, id: &str) -> Option<&str> {
+        let headings = self.numbered_as(id).filter(|label| label.kind == LineKind::Heading);
+        let peers = headings.filter(|label| self.word(label).eq_ignore_ascii_case(word));
+        let closest = peers.min_by_key(|label| strsim::levenshtein(self.id(label), id))?;
+        Some(&self.file.text()[line_around(self.file.text(), closest.id.start)])
+    }
+
+    fn nearest_by_title(&self, title: &str) -> Option<&str> {
+        let title = letters_of(title);
+        let scored = self.heading_lines().map(|line| (strsim::sorensen_dice(&letters_of(line), &title), line));
+        let (likeness, line) = scored.max_by(|(one, _), (other, _)| one.total_cmp(other))?;
+        (likeness >= MIN_LIKENESS).then_some(line)
+    }
+
+    /// The labels whose ids open with the same digits as `id`.
+    fn numbered_as(&self, id: &str) -> std::slice::Iter<'_, Label> {
+        let number = number_of(id);
+        let start = self.labels.partition_point(|label| number_of(self.id(label)) < number);
+        let end = self.labels.partition_point(|label| number_of(self.id(label)) <= number);
+        self.labels[start..end].iter()
+    }
+
+    fn heading_lines(&self) -> impl Iterator<Item = &str> {
+        self.headings.iter().map(|line| &self.file.text()[line.clone()])
+    }
+
+    fn id(&self, label: &Label) -> &str {
+        &self.file.text()[label.id.clone()]
+    }
+
+    fn word(&self, label: &Label) -> &str {
+        &self.file.text()[label.word.clone()]
+    }
+}
+
+impl Label {
+    /// The label whose id is at the offset `at` of a line, which starts at `line_start` in its file.
+    fn read(line: &str, at: usize, line_start: usize, is_heading: bool) -> Option<Self> {
+        let before = line[..at].trim_end();
+        let marks = before.trim_end_matches(char::is_alphabetic);
+        let has_word = marks.len() < before.len();
+        // A heading may hold "Step 2" anywhere. Elsewhere only marks and an ordinal come before it.
+        if !(is_heading && has_word) && marks.contains(char::is_alphabetic) {
+            return None;
+        }
+        let kind = if is_heading {
+            LineKind::Heading
+        } else if marks.contains("**") || marks.contains('|') {
+            LineKind::Marked
+        } else {
+            LineKind::Plain
+        };
+        let id_start = line_start + at;
+        let id = id_start..id_start + leading_id(&line[at..], IdContext::Citation).len();
+        Some(Self { kind, word: line_start + marks.len()..line_start + before.len(), id })
+    }
+}
+
+/// Where a number starts, in the first `reach` bytes of a line.
+fn number_starts(line: &str, reach: usize) -> impl Iterator<Item = usize> {
+    let bytes = line.as_bytes();
+    (0..reach.min(bytes.len()))
+        .filter(move |&at| bytes[at].is_ascii_digit() && (at == 0 || !matches!(bytes[at - 1], b'0'..=b'9' | b'.')))
+}
+
+/// The first words of a title, before any remark on it.
+fn opening(title: &str, words: usize) -> String {
+    let name = title.split(['(', ':', '—', '…', '→']).next().unwrap_or(title);
+    name.split_whitespace().take(words).collect::<Vec<_>>().join(" ")
+}
+
+/// The letters and digits of a text, in lower case.
+fn letters_of(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
+}
