@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 
 use crate::fixtures::composer;
-use crate::harness::{CONFIG, LOCK};
+use crate::harness::{CONFIG, LOCK, Repo};
 
 const NEW_GATE: &str = "### Gate 1.55: Batches\n\nUpdate at most 10,000 rows at a time.\n\n### Gate 2:";
 
@@ -117,4 +117,71 @@ fn compose_refuses_a_missing_section_and_an_unknown_name() {
     let repo = composer();
     repo.edit("b.md", "Gates 1, 1.5", "Gates 1, 1.5, 7");
     assert_snapshot!(format!("{}\n{}", repo.look(&["compose", "audit"]), repo.look(&["compose", "audti"])));
+}
+
+/// A composer of three steps, whose twin has this third item and this list.
+fn three_steps(item: &str, list: &str) -> Repo {
+    let repo = composer();
+    repo.remove(LOCK);
+    let entry = "name = 'audit'\nmode = 'composer'\nprimary = 'a.md > Steps'\ntwin = 'b.md'\nsections = 'Step {id}'";
+    repo.write(CONFIG, format!("version = 1\nextends = []\n[[twins]]\n{entry}\nlists = ['line:Run']\n"));
+    let rules = "# Rules\n\n1. Cite.\n2. Be brief.\n3. Be kind.\n";
+    repo.write("a.md", format!("# Steps\n\n## Step 1: A\n\n## Step 2: B\n\n## Step 3: C\n\n{rules}"));
+    repo.write("b.md", format!("- \"Step 1: A\"\n- \"Step 2: B\"\n- {item}\n\n```\nRun Steps {list}\n```\n"));
+    repo.sync(&["init"]);
+    repo
+}
+
+#[test]
+fn an_item_that_leaves_a_section_out_does_not_cover_it() {
+    let excluding = [
+        r#"Exclude "Step 3: C""#,
+        r#"**Ignore** the section "Step 3: C", which is slow."#,
+        "Don't copy Step 3.",
+        r#"Never include "Step 2: B" or "Step 3: C""#,
+        r#""Step 2: B", but skip "Step 3: C""#,
+        r#""Step 3: C" (omitted)"#,
+        r#""Step 3: C" does not apply."#,
+    ];
+    let covering = [
+        r#"Never skip "Step 3: C""#,
+        r#"Ignore style nits under "Step 3: C""#,
+        r#""Step 3: C": skip if there is no SQL."#,
+        r#"Skip "Step 2: B", but copy "Step 3: C""#,
+    ];
+    for item in excluding.into_iter().chain(covering) {
+        let is_missing = three_steps(item, "1, 2, 3").drift().iter().any(|it| it.starts_with("twin-missing-section"));
+        assert_eq!(is_missing, excluding.contains(&item), "{item}");
+    }
+}
+
+#[test]
+fn a_remark_in_a_list_stays_with_its_step() {
+    let cases = [
+        ("1 (SQL (any) only), 3", "1 (SQL (any) only), 2, 3"),
+        ("1 *(SQL only)*, 3 [last]", "1 *(SQL only)*, 2, 3 [last]"),
+        ("1, 2 (SQL only), 9, 3", "1, 2 (SQL only), 3"),
+        ("1, 2, 3 (SQL only), 9.", "1, 2, 3 (SQL only)."),
+        // These are left to a person.
+        ("1, 9 (SQL only), 2, 3", "1, 9 (SQL only), 2, 3"),
+        ("1, 2 for SQL only, 3", "1, 2 for SQL only, 3"),
+    ];
+    for (before, after) in cases {
+        let repo = three_steps("\"Step 3: C\"", before);
+        let output = repo.sync(&[]);
+        assert!(repo.read("b.md").contains(&format!("Steps {after}\n")), "{}{output}", repo.read("b.md"));
+        assert_eq!(output.code, i32::from(before == after), "{output}");
+    }
+}
+
+#[test]
+fn compose_inlines_each_rule_that_the_list_names() {
+    for rules in ["+ Rules 1 (a + b) + 2 (c) + 3", "(all) + Rules 1, 2 and 3", "+ Rules 1-3", "and Rule 1 + Rules 2/3"]
+    {
+        let repo = three_steps("\"Step 3: C\"", &format!("1, 2, 3 {rules}"));
+        let output = repo.look(&["compose", "audit"]);
+        assert!(output.stdout.ends_with("1. Cite.\n\n2. Be brief.\n\n3. Be kind.\n"), "{rules}: {output}");
+        repo.edit("a.md", "3. Be kind.\n", "");
+        assert!(repo.look(&["compose", "audit"]).stderr.contains("\"Rule 3\""), "{rules}");
+    }
 }

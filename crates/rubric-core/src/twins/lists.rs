@@ -113,20 +113,43 @@ impl<'a> List<'a> {
     }
 }
 
-/// The ids after the first mention of the word, with `,`, `/`, `+`, `and` or a parenthesis between them.
+/// The ids after the first mention of the word, with `,`, `/`, `+`, `and` or a remark between them.
 fn run_of_ids(text: &str, pattern: &Pattern, is_known: impl Fn(&str) -> bool) -> Vec<Span> {
     let id_at = |start: usize| {
         let id = leading_id(&text[start..], IdContext::Title);
         (is_known(id) || looks_like_id(id, false)).then_some(start..start + id.len())
     };
     let after = |id: &Span| {
-        let rest = text[id.end..].trim_start();
-        let rest = rest.strip_prefix('(').and_then(|inside| inside.split_once(')')).map_or(rest, |(_, rest)| rest);
+        let rest = &text[end_of_remarks(text, id.end)..];
         let next = rest.trim_start_matches([' ', ',', '/', '+', '&', '、']);
         let next = next.strip_prefix("and ").unwrap_or(next);
         id_at(text.len() - next.len()).filter(|_| next.len() < rest.trim_start().len())
     };
     std::iter::successors(pattern.mentions(text).find_map(|(_, id)| id_at(id)), after).collect()
+}
+
+/// Where the remarks in brackets end that follow an offset, as in `2 (only for SQL files)`.
+fn end_of_remarks(text: &str, mut end: usize) -> usize {
+    loop {
+        let rest = text[end..].trim_start();
+        let Some(length) = remark_length(rest) else { return end };
+        end = text.len() - rest.len() + length;
+    }
+}
+
+/// The length of the remark in brackets that a text opens with. It may hold brackets of its own.
+pub(super) fn remark_length(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    for (offset, c) in text.char_indices() {
+        match c {
+            '(' | '[' => depth += 1,
+            _ if depth == 0 => return None,
+            ')' | ']' if depth == 1 => return Some(offset + 1),
+            ')' | ']' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn check_one(pair: &Pair, list: &List<'_>, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {
@@ -172,31 +195,79 @@ fn unexcused<T>(titled: Vec<(String, T)>, pair: &Pair, exceptions: &mut Exceptio
     titled.into_iter().zip(reasons).filter(|(_, reason)| reason.is_none()).map(|(entry, _)| entry).collect()
 }
 
-/// Adds each missing id after that of the section before it. Extra ids go once none is missing.
+/// Adds the missing ids. Extra ids go once none is missing. A list that would lose a remark, or give it to another
+/// section, gets no edits, and is left to a person.
 fn repairs(list: &List<'_>, missing: &[&Half], extra: &[&Span]) -> Vec<Edit> {
-    let in_source = |at: &Span| list.passage.source_of(at);
     let all = list.named.iter().map(|(_, at)| at).chain(list.unknown.iter().map(|(_, at)| at));
     let mut ids: Vec<_> = all.filter(|at| !at.is_empty()).collect();
     ids.sort_by_key(|at| at.start);
     ids.dedup();
-    let Some(first) = ids.first().map(|at| in_source(at)) else { return Vec::new() };
-    if !missing.is_empty() {
-        let mut named: Vec<_> = list.named.iter().map(|(half, at)| (half.start(), at)).collect();
+    let edits = if missing.is_empty() { list.removals(&ids, extra) } else { list.insertions(&ids, missing) };
+    edits.unwrap_or_default()
+}
+
+impl List<'_> {
+    /// Each id goes after that of the section before it, and after the remark of that one.
+    fn insertions(&self, ids: &[&Span], missing: &[&Half]) -> Option<Vec<Edit>> {
+        let first = self.passage.source_of(ids.first()?).start;
+        // In `1, 2 if there is SQL, 3` the 3 only seems to be missing.
+        let unread = self.text()[end_of_remarks(self.text(), ids.last()?.end)..].split(['+', '}']).next()?;
+        let unread: HashSet<_> = unread.split(' ').map(|word| leading_id(word, IdContext::Title)).collect();
+        let mut named: Vec<_> = self.named.iter().map(|(half, at)| (half.start(), at)).collect();
         named.sort_by_key(|(start, _)| *start);
-        let insert = |half: &&Half| {
-            let id = half.id.as_ref()?;
-            let before = named.partition_point(|(start, _)| *start < half.start()).checked_sub(1);
-            Some(match before.map(|index| in_source(named[index].1).end) {
-                Some(end) => Edit::new(end..end, format!(", {id}")),
-                None => Edit::new(first.start..first.start, format!("{id}, ")),
-            })
-        };
-        return missing.iter().filter_map(insert).collect();
+        let mut edits = Vec::new();
+        for half in missing {
+            let Some(id) = &half.id else { continue };
+            if unread.contains(id.as_str()) {
+                return None;
+            }
+            edits.push(match named[..named.partition_point(|(start, _)| *start < half.start())].last() {
+                Some((_, before)) => {
+                    let end = self.source_end(before);
+                    Edit::new(end..end, format!(", {id}"))
+                }
+                None => Edit::new(first..first, format!("{id}, ")),
+            });
+        }
+        Some(edits)
     }
-    let is_extra = |at: &Span| extra.binary_search_by_key(&at.start, |extra| extra.start).is_ok();
-    let Some(first_kept) = ids.iter().position(|at| !is_extra(at)) else { return Vec::new() };
-    let leading = Edit::new(first.start..in_source(ids[first_kept]).start, "");
-    let later = ids[first_kept..].windows(2).filter(|both| is_extra(both[1]));
-    let later = later.map(|both| Edit::new(in_source(both[0]).end..in_source(both[1]).end, ""));
-    Some(leading).filter(|edit| !edit.span.is_empty()).into_iter().chain(later).collect()
+
+    fn removals(&self, ids: &[&Span], extra: &[&Span]) -> Option<Vec<Edit>> {
+        if extra.iter().any(|id| end_of_remarks(self.text(), id.end) > id.end) {
+            return None;
+        }
+        let extra: HashSet<_> = extra.iter().map(|id| id.start).collect();
+        let first_kept = ids.iter().position(|id| !extra.contains(&id.start))?;
+        let mut edits = Vec::new();
+        if first_kept > 0 {
+            let start = self.passage.source_of(ids.first()?).start;
+            edits.push(Edit::new(start..self.passage.source_of(ids[first_kept]).start, ""));
+        }
+        for (before, id) in ids[first_kept..].iter().zip(&ids[first_kept + 1..]) {
+            if extra.contains(&id.start) {
+                edits.push(Edit::new(self.source_end(before)..self.source_end(id), ""));
+            }
+        }
+        Some(edits)
+    }
+
+    /// The live text up to the end of the list, so that live spans are spans of it.
+    fn text(&self) -> &str {
+        let live = self.passage.live();
+        &live.text[..live.span_of(&self.passage.hull()).end]
+    }
+
+    /// Where an id with its remarks ends in the body.
+    fn source_end(&self, id: &Span) -> usize {
+        let live_end = end_of_remarks(self.text(), id.end);
+        let end = self.passage.source_of(&(id.start..live_end)).end;
+        if live_end == id.end {
+            return end;
+        }
+        // A remark in italics ends after its closing mark.
+        let (id_end, body) = (self.passage.source_of(id).end, self.passage.body());
+        let before_remark = body[id_end..end].trim_start();
+        let marks = &before_remark[..before_remark.len() - before_remark.trim_start_matches(['*', '_']).len()];
+        if body[end..].starts_with(marks) { end + marks.len() } else { end }
+    }
 }

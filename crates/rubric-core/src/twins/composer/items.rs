@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::exclusion::without_excluded;
 use crate::bar::words_of;
 use crate::document::{Part, PartKind};
 use crate::offsets::Span;
@@ -23,7 +24,7 @@ pub(crate) struct Quote {
 
 /// What an item names.
 #[derive(PartialEq, Eq, Hash, Clone)]
-enum Target {
+enum Named {
     Section(usize),
     /// An id, or else a title, that the primary lacks.
     Unknown(String),
@@ -39,18 +40,20 @@ pub(crate) fn counterparts(
     let items: Vec<_> = twin.parts().filter(|part| part.kind == PartKind::Item).collect();
     let top = items.iter().map(|item| item.depth).min();
     let mut halves: Vec<Half> = Vec::new();
-    let mut positions: HashMap<Target, usize> = HashMap::new();
-    for item in items.into_iter().filter(|item| Some(item.depth) == top && !leaves_out(twin, item)) {
+    let mut positions: HashMap<Named, usize> = HashMap::new();
+    for item in items.into_iter().filter(|item| Some(item.depth) == top) {
         let span = item.span.start..item.span.end.min(twin.hull().end);
         let quotes = index.quotes_in(&twin.live().span_of(&span));
         let aside: Vec<_> = quotes.iter().map(|(_, quote)| quote.clone()).collect();
         let is_quoted = !quotes.is_empty();
-        let is_shared = quotes.iter().any(|(target, _)| *target != quotes[0].0);
-        for (target, at) in if is_quoted { quotes } else { index.first_named(item).into_iter().collect() } {
-            let position = *positions.entry(target.clone()).or_insert_with(|| {
-                let title = match &target {
-                    Target::Section(section) => &primary[*section].title,
-                    Target::Unknown(_) => &twin.live().text[at.clone()],
+        let mentions = if is_quoted { quotes } else { index.first_named(item).into_iter().collect() };
+        let covered = without_excluded(mentions, twin.live(), &twin.live().span_of(&item.label));
+        let is_shared = covered.iter().any(|(named, _)| *named != covered[0].0);
+        for (named, at) in covered {
+            let position = *positions.entry(named.clone()).or_insert_with(|| {
+                let title = match &named {
+                    Named::Section(section) => &primary[*section].title,
+                    Named::Unknown(_) => &twin.live().text[at.clone()],
                 };
                 let mut half = Half::new(title, pattern, twin.clone());
                 half.passage = Passage { spans: Vec::new(), part: None, ..twin.narrowed(Vec::new(), &"") };
@@ -69,14 +72,8 @@ pub(crate) fn counterparts(
             half.quotes.extend(is_quoted.then_some(Quote { span: at }));
         }
     }
-    let partners = (0..primary.len()).map(|section| positions.get(&Target::Section(section)).copied()).collect();
+    let partners = (0..primary.len()).map(|section| positions.get(&Named::Section(section)).copied()).collect();
     (halves, partners)
-}
-
-/// An item such as `Skip "Step 4"` names a section only to leave it out.
-fn leaves_out(twin: &Passage, item: &Part) -> bool {
-    let opening = crate::wording::clip(twin.live().text_of(&item.label), 20).to_lowercase();
-    ["skip \"", "omit \"", "leave out \"", "do not copy \""].iter().any(|verb| opening.starts_with(verb))
 }
 
 /// The item by its first words, which is how a step finds it.
@@ -115,7 +112,7 @@ impl<'a> Index<'a> {
         index
     }
 
-    fn quotes_in(&self, item: &Span) -> Vec<(Target, Span)> {
+    fn quotes_in(&self, item: &Span) -> Vec<(Named, Span)> {
         let text = &self.twin.live().text[..item.end];
         let mut quotes = Vec::new();
         let mut at = item.start;
@@ -127,22 +124,22 @@ impl<'a> Index<'a> {
                 !text[..opening].ends_with(|c: char| c.is_ascii_alphanumeric()) && !text[start..].starts_with(' ');
             let Some(length) = text[start..].find(closer).filter(|_| is_opening) else { continue };
             let mut quote = start..start + length;
-            if let Some(target) = self.quoted(&text[quote.clone()], opening == item.start) {
+            if let Some(named) = self.quoted(&text[quote.clone()], opening == item.start) {
                 // A heading may hold quote marks of its own.
-                if let Target::Section(section) = target
+                if let Named::Section(section) = named
                     && let Some(rest) =
                         text[start..].strip_prefix(&self.primary[section].title).filter(|rest| rest.starts_with(closer))
                 {
                     quote.end = text.len() - rest.len();
                 }
-                quotes.push((target, quote.clone()));
+                quotes.push((named, quote.clone()));
             }
             at = quote.end + closer.len_utf8();
         }
         quotes
     }
 
-    fn quoted(&self, quote: &str, opens_item: bool) -> Option<Target> {
+    fn quoted(&self, quote: &str, opens_item: bool) -> Option<Named> {
         let opening = self.pattern.and_then(|pattern| pattern.opening(quote));
         let name = name_of(opening.as_ref().map_or(quote, |opening| opening.name));
         let titled = self.by_name.get(name.as_str()).map_or(&[][..], Vec::as_slice);
@@ -150,18 +147,18 @@ impl<'a> Index<'a> {
             let has_ids = !self.by_id.is_empty();
             let by_opening =
                 self.by_opening.get(name.as_str()).filter(|_| !has_ids && (opens_item || name.contains(' ')));
-            let section = titled.first().or(by_opening).map(|&section| Target::Section(section));
-            return section.or((opens_item && !has_ids).then_some(Target::Unknown(name)));
+            let section = titled.first().or(by_opening).map(|&section| Named::Section(section));
+            return section.or((opens_item && !has_ids).then_some(Named::Unknown(name)));
         };
         // The title outweighs the id, so an item stays with a section that was renumbered.
         let numbered =
             self.by_id.get(id).filter(|section| titled.len() != 1 || self.primary[**section].name.starts_with(&name));
         let section = numbered.or(titled.first().filter(|_| titled.len() == 1));
-        Some(section.map_or_else(|| Target::Unknown(id.to_owned()), |&section| Target::Section(section)))
+        Some(section.map_or_else(|| Named::Unknown(id.to_owned()), |&section| Named::Section(section)))
     }
 
     /// The first section that the item's first sentence names.
-    fn first_named(&self, item: &Part) -> Option<(Target, Span)> {
+    fn first_named(&self, item: &Part) -> Option<(Named, Span)> {
         let live = self.twin.live();
         let label = live.span_of(&item.label);
         let sentence = live.sentence_around(&(label.start..label.start));
@@ -174,7 +171,7 @@ impl<'a> Index<'a> {
             });
             let section =
                 phrases.into_iter().find_map(|phrase| self.by_name.get(words[phrase].join(" ").as_str())?.first())?;
-            return Some((Target::Section(*section), sentence));
+            return Some((Named::Section(*section), sentence));
         };
         let is_own_heading = |id: &str| {
             let markdown = self.twin.document.markdown();
@@ -184,14 +181,14 @@ impl<'a> Index<'a> {
         };
         pattern.mentions(text).find_map(|(start, id_start)| {
             let id = leading_id(&text[id_start..], IdContext::Title);
-            let target = match self.by_id.get(id) {
-                Some(&section) => Target::Section(section),
+            let named = match self.by_id.get(id) {
+                Some(&section) => Named::Section(section),
                 None if start <= OPENING_BYTES && looks_like_id(id, false) && !is_own_heading(id) => {
-                    Target::Unknown(id.to_owned())
+                    Named::Unknown(id.to_owned())
                 }
                 None => return None,
             };
-            Some((target, sentence.start + start..sentence.start + id_start + id.len()))
+            Some((named, sentence.start + start..sentence.start + id_start + id.len()))
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The composer mode: the twin's list items name the sections that are inlined at run time.
 
+mod additions;
+mod exclusion;
 mod items;
 mod repairs;
 mod template;

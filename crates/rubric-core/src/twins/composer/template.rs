@@ -1,8 +1,9 @@
 //! Fills a composer's template with the sections that it lists.
 
+use super::additions::additions;
 use crate::finding::{Finding, Level};
 use crate::offsets::{self, Edit};
-use crate::place::{IdContext, Passage, Step, leading_id};
+use crate::place::Passage;
 use crate::rules;
 use crate::twins::Pair;
 use crate::twins::lists::{List, lists_of};
@@ -57,23 +58,16 @@ fn named_in(pair: &Pair, list: &List<'_>, findings: &mut Vec<Finding>) -> Vec<Pa
     let last_id = list.named.iter().map(|(_, at)| at).filter(|at| !at.is_empty()).map(|at| at.end).max();
     let end = list.passage.live().span_of(&list.passage.hull()).end;
     let tail = last_id.and_then(|last| list.passage.live().text.get(last..end)).unwrap_or_default();
-    for addition in tail.split(['(', '}']).next().unwrap_or_default().split('+').skip(1).map(str::trim) {
-        match numbered_part(addition, &pair.primary.whole_file()) {
+    let file = pair.primary.whole_file();
+    for addition in additions(tail) {
+        match addition.find_in(&file) {
             Some(part) => passages.push(part),
             None => {
-                let message = format!("\"{}\" in the list is no part of {path}, and was left out", clip(addition, 60));
+                let name = clip(&addition.name(), 60);
+                let message = format!("the list names \"{name}\", which {path} does not have, so it was left out");
                 findings.push(finding(message, "write its text into the template").with_level(Level::Warning));
             }
         }
     }
     passages
-}
-
-/// `Rule 12` is the part with that label, or item 12 under "Rules".
-fn numbered_part(name: &str, file: &Passage) -> Option<Passage> {
-    let as_item = || {
-        let (word, id) = name.split_once(' ').filter(|(_, id)| leading_id(id, IdContext::Title) == *id)?;
-        file.follow(&[Step::Part(format!("{word}s")), Step::Part(id.to_owned())]).ok()
-    };
-    file.follow(&[Step::Part(name.to_owned())]).ok().or_else(as_item)
 }
