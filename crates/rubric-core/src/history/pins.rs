@@ -1,7 +1,10 @@
 //! Whether the later pins still demand all that the earlier ones did. Pins may be renamed, split and narrowed freely.
 
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
 use super::{Difference, Revision};
-use crate::config::{Pin, Within};
+use crate::config::{Config, Pin, Within};
 use crate::finding::Level;
 use crate::pins::Targets;
 use crate::place::{Passage, Place, Token};
@@ -10,7 +13,7 @@ use crate::place::{Passage, Place, Token};
 struct Heir<'a> {
     pin: &'a Pin,
     level: Level,
-    passages: Vec<Passage>,
+    passages: OnceCell<Vec<Passage>>,
 }
 
 /// One thing that a pin asserts in each of its places.
@@ -21,43 +24,54 @@ enum Demand<'a> {
     Same(&'a str),
 }
 
+/// The pins of the later revision, with what finds the right one without trying each.
+struct Heirs<'a> {
+    all: Vec<Heir<'a>>,
+    by_place: HashMap<&'a Place, Vec<usize>>,
+    /// The highest level at which a pin has each [`summary`].
+    level_by_summary: HashMap<String, Level>,
+}
+
+/// What finds the places of pins, in each revision.
+#[derive(Clone, Copy)]
+struct Revisions<'a> {
+    then: &'a Targets<'a>,
+    now: &'a Targets<'a>,
+}
+
 pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
-    let [then, now] = [before, after].map(|revision| Targets::new(revision.config, revision.tree, None));
-    let heir = |pin| {
-        let level = after.config.level(Pin::id(pin), pin.level())?;
-        Some(Heir { pin, level, passages: now.of_pin(pin).0.into_iter().map(|target| target.passage).collect() })
-    };
-    let heirs: Vec<_> = after.config.pins().iter().filter_map(heir).collect();
+    let then = Targets::new(before.config, before.tree, None);
+    let now = Targets::new(after.config, after.tree, None);
+    let heirs = Heirs::new(after.config);
+    let namesakes: HashMap<_, _> = after.config.pins().iter().rev().map(|pin| (pin.full_id(), pin)).collect();
     let mut differences = Vec::new();
     for pin in before.config.pins() {
         let Some(level) = before.config.level(pin.id(), pin.level()) else { continue };
-        let namesake = after.config.pins().iter().find(|other| other.full_id() == pin.full_id());
-        if namesake.is_some_and(|namesake| {
-            after.config.level(pin.id(), namesake.level()) >= Some(level) && summary(namesake) == summary(pin)
-        }) {
+        let namesake = namesakes.get(&pin.full_id()).copied();
+        let new_level = namesake.and_then(|namesake| after.config.level(namesake.id(), namesake.level()));
+        if namesake.is_some_and(|namesake| new_level >= Some(level) && summary(namesake) == summary(pin)) {
             continue;
         }
-        let lost = lost_demands(pin, level, &heirs, [&then, &now]);
-        let description = match namesake.map(|namesake| (namesake, after.config.level(namesake.id(), namesake.level())))
-        {
-            None if lost.is_empty() => "the pin gave way to others that demand as much".to_owned(),
-            None => format!("the pin was removed; it demanded {}", lost.join(", and ")),
-
-            Some((namesake, _)) if lost.is_empty() => format!("the pin now {}", summary(namesake)),
-            Some((_, None)) => "the pin was switched off".to_owned(),
-            Some((_, Some(lower))) if lower < level => "the pin is now only a warning".to_owned(),
-            Some((namesake, _)) => {
+        let lost = heirs.lost_demands(pin, level, Revisions { then: &then, now: &now });
+        let description = match (namesake, new_level) {
+            (None, _) if lost.is_empty() => "the pin was replaced by others that demand as much".to_owned(),
+            (None, _) => format!("the pin was removed; it demanded {}", lost.join(", and ")),
+            (Some(namesake), _) if lost.is_empty() => format!("the pin now {}", summary(namesake)),
+            (Some(_), None) => "the pin was switched off".to_owned(),
+            (Some(_), Some(lower)) if lower < level => "the pin is now only a warning".to_owned(),
+            (Some(namesake), _) => {
                 format!("the pin was weakened: it demanded {}, and now {}", lost.join(", and "), summary(namesake))
             }
         };
         let location = namesake.map_or_else(|| after.config_location(), |namesake| namesake.location().clone());
         differences.push(Difference::new(pin.full_id(), description, location).lowering_if(!lost.is_empty()));
     }
-    let is_new = |heir: &&Heir<'_>| before.config.pins().iter().all(|pin| pin.full_id() != heir.pin.full_id());
-    let added = heirs.iter().filter(is_new).map(|Heir { pin, .. }| {
-        Difference::new(pin.full_id(), format!("a new pin, which {}", summary(pin)), pin.location().clone())
-    });
-    differences.into_iter().chain(added).collect()
+    let old_ids: HashSet<_> = before.config.pins().iter().map(Pin::full_id).collect();
+    for Heir { pin, .. } in heirs.all.iter().filter(|heir| !old_ids.contains(&heir.pin.full_id())) {
+        let description = format!("a new pin, which {}", summary(pin));
+        differences.push(Difference::new(pin.full_id(), description, pin.location().clone()));
+    }
+    differences
 }
 
 fn summary(pin: &Pin) -> String {
@@ -68,32 +82,64 @@ fn places<'a>(places: impl Iterator<Item = &'a Place>) -> String {
     places.map(|place| format!("`{place}`")).collect::<Vec<_>>().join(", ")
 }
 
-/// Each demand of an earlier pin that no heir makes, with the places where none does.
-fn lost_demands(pin: &Pin, level: Level, heirs: &[Heir<'_>], targets: [&Targets<'_>; 2]) -> Vec<String> {
-    let holds = pin.tokens.iter().map(Demand::Holds);
-    let demands = holds
-        .chain(pin.never.iter().map(Demand::Never))
-        .chain(pin.same.iter().map(|regex| Demand::Same(regex.as_str())));
-    let lost = demands.filter_map(|demand| {
-        let able: Vec<_> =
-            heirs.iter().filter(|heir| heir.level >= level && demand.is_made_by(heir.pin, pin)).collect();
-        let left: Vec<_> = pin.places().filter(|place| !is_covered(place, pin, demand, &able, targets)).collect();
-        (!left.is_empty()).then(|| format!("{} in {}", demand.describe(pin), places(left.into_iter())))
-    });
-    lost.collect()
+impl<'a> Heirs<'a> {
+    fn new(config: &'a Config) -> Self {
+        let mut heirs = Self { all: Vec::new(), by_place: HashMap::new(), level_by_summary: HashMap::new() };
+        for pin in config.pins() {
+            let Some(level) = config.level(pin.id(), pin.level()) else { continue };
+            for place in pin.places() {
+                heirs.by_place.entry(place).or_default().push(heirs.all.len());
+            }
+            let highest = heirs.level_by_summary.entry(summary(pin)).or_insert(level);
+            *highest = level.max(*highest);
+            heirs.all.push(Heir { pin, level, passages: OnceCell::new() });
+        }
+        heirs
+    }
+
+    /// Each demand of an earlier pin that no heir makes, with the places where none does.
+    fn lost_demands(&self, pin: &Pin, level: Level, revisions: Revisions<'_>) -> Vec<String> {
+        let is_only_renamed = self.level_by_summary.get(&summary(pin)).is_some_and(|&new| new >= level);
+        if is_only_renamed {
+            return Vec::new();
+        }
+        let mut demands: Vec<_> = pin.tokens.iter().map(Demand::Holds).collect();
+        demands.extend(pin.never.iter().map(Demand::Never));
+        demands.extend(pin.same.iter().map(|regex| Demand::Same(regex.as_str())));
+        let mut lost = Vec::new();
+        for demand in demands {
+            let mut left: Vec<_> = pin.places().collect();
+            left.retain(|place| !self.at(place).any(|heir| heir.makes(demand, pin, level)));
+            if !left.is_empty() {
+                let able: Vec<_> = self.all.iter().filter(|heir| heir.makes(demand, pin, level)).collect();
+                left.retain(|place| !is_covered(place, pin, demand, &able, revisions));
+            }
+            if !left.is_empty() {
+                lost.push(format!("{} in {}", demand.describe(pin), places(left.into_iter())));
+            }
+        }
+        lost
+    }
+
+    fn at(&self, place: &Place) -> impl Iterator<Item = &Heir<'a>> {
+        self.by_place.get(place).into_iter().flatten().map(|&index| &self.all[index])
+    }
 }
 
-fn is_covered(
-    place: &Place,
-    pin: &Pin,
-    demand: Demand<'_>,
-    heirs: &[&Heir<'_>],
-    [then, now]: [&Targets<'_>; 2],
-) -> bool {
-    if heirs.iter().any(|heir| heir.pin.places().any(|own| own == place)) {
-        return true;
+impl Heir<'_> {
+    fn makes(&self, demand: Demand<'_>, earlier: &Pin, level: Level) -> bool {
+        self.level >= level && demand.is_made_by(self.pin, earlier)
     }
-    let theirs = || heirs.iter().flat_map(|heir| &heir.passages);
+
+    fn passages(&self, now: &Targets<'_>) -> &[Passage] {
+        self.passages.get_or_init(|| now.of_pin(self.pin).0.into_iter().map(|target| target.passage).collect())
+    }
+}
+
+/// Whether heirs that name other places make the demand in this one.
+fn is_covered(place: &Place, pin: &Pin, demand: Demand<'_>, heirs: &[&Heir<'_>], revisions: Revisions<'_>) -> bool {
+    let Revisions { then, now } = revisions;
+    let theirs = || heirs.iter().flat_map(|heir| heir.passages(now));
     if let Ok(targets) = now.of_place(place, None).into_iter().collect::<Result<Vec<_>, _>>() {
         // A token is demanded more firmly in a narrower place, and forbidden more firmly in a wider one.
         return targets.iter().map(|target| &target.passage).all(|old| {

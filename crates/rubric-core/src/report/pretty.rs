@@ -6,13 +6,18 @@ use annotate_snippets::{Annotation, AnnotationKind, Element, Origin, Renderer, S
 use similar::{ChangeTag, TextDiff};
 
 use super::{Report, printable};
+use crate::file::File;
 use crate::finding::{Finding, Level, Location};
+use crate::offsets::Span;
 use crate::tree::Tree;
 
 /// Words of unchanged text on each side of a difference.
 const CONTEXT_WORDS: usize = 5;
 const MAX_DIFFERENCES: usize = 4;
 const MAX_DIFF_WORDS: usize = 3000;
+/// A prompt in JSON is one line. Of a line longer than this, only the part around the finding is laid out.
+const MAX_LINE_BYTES: usize = 4000;
+const CONTEXT_BYTES: usize = 30;
 /// What `error[]: ` and `   = help: ` take of a line.
 const LABEL_WIDTH: usize = 13;
 
@@ -31,9 +36,9 @@ fn render_one(finding: &Finding, tree: &Tree, width: usize) -> String {
     };
     // A secondary title is the one that may span lines; its text is already made safe.
     let title = label.secondary_title(wrap(&finding.message, LABEL_WIDTH + finding.rule.len()));
-    let mut group = title.id(printable(&finding.rule)).element(excerpt(&finding.location, None, tree));
+    let mut group = title.id(printable(&finding.rule)).elements(excerpt(&finding.location, None, tree));
     for related in &finding.related {
-        group = group.element(excerpt(&related.location, Some(&related.message), tree));
+        group = group.elements(excerpt(&related.location, Some(&related.message), tree));
     }
     for difference in finding.contrast.iter().flat_map(|texts| differences(&texts.0, &texts.1)) {
         group = group.element(Label::NOTE.with_name("diff").message(wrap(&difference, LABEL_WIDTH)));
@@ -45,27 +50,76 @@ fn render_one(finding: &Finding, tree: &Tree, width: usize) -> String {
 }
 
 /// The line at a location, underlined. With a `note` it is a related line.
-fn excerpt<'a>(at: &'a Location, note: Option<&'a str>, tree: &Tree) -> Element<'a> {
-    let line = tree.file(&at.path).ok().and_then(|file| file.line(at.line).map(|line| line.replace('\t', " ")));
-    let Some(line) = line.filter(|line| !line.trim().is_empty()) else {
-        return Origin::path(printable(&at.path)).line(at.line).into();
-    };
-    let offset = |column: usize| {
-        let end = line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
-        printable(&line[..end]).len()
-    };
-    let shown = printable(&line).into_owned();
-    let span = match at.end_column {
-        Some(end) => offset(at.column)..offset(end),
-        None => offset(at.column).max(shown.len() - shown.trim_start().len())..shown.len(),
+fn excerpt<'a>(at: &'a Location, note: Option<&'a str>, tree: &Tree) -> Vec<Element<'a>> {
+    let origin = Origin::path(printable(&at.path)).line(at.line);
+    let Some(line) = tree.file(&at.path).ok().and_then(|file| ShownLine::of(&file, at)) else {
+        return vec![origin.into()];
     };
     let kind = if note.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-    let annotation: Annotation<'a> = kind.span(span).label(note.map(|note| printable(note).into_owned()));
-    Snippet::source(Cow::Owned(shown))
-        .line_start(at.line)
-        .path(printable(&at.path).into_owned())
-        .annotation(annotation)
-        .into()
+    let annotation: Annotation<'a> = kind.span(line.marked).label(note.map(|note| printable(note).into_owned()));
+    let snippet = Snippet::source(Cow::Owned(line.text)).line_start(at.line).annotation(annotation);
+    // A snippet counts its column from its own start, which is wrong for a part of a line.
+    if line.is_cut {
+        return vec![origin.char_column(at.column).into(), snippet.into()];
+    }
+    vec![snippet.path(printable(&at.path).into_owned()).into()]
+}
+
+/// A line, or a part of a very long one, made safe to print.
+struct ShownLine {
+    text: String,
+    marked: Span,
+    is_cut: bool,
+}
+
+impl ShownLine {
+    /// `None` for a line that is blank or missing.
+    fn of(file: &File, at: &Location) -> Option<Self> {
+        let (text, line) = (file.text(), file.line_span(at.line)?);
+        if text[line.clone()].trim_start().is_empty() {
+            return None;
+        }
+        let marked = marked_in(text, &line, at);
+        if line.len() <= MAX_LINE_BYTES {
+            return Some(Self::new(
+                &text[line.start..marked.start],
+                &text[marked.clone()],
+                &text[marked.end..line.end],
+            ));
+        }
+        let start = text.ceil_char_boundary(marked.start.saturating_sub(CONTEXT_BYTES)).max(line.start);
+        let marked_end = text.floor_char_boundary(marked.start + CONTEXT_BYTES * 2).min(marked.end);
+        let end = text.floor_char_boundary(marked.start + CONTEXT_BYTES * 2).min(line.end);
+        let before = format!("{}{}", if start > line.start { "..." } else { "" }, &text[start..marked.start]);
+        let after = format!("{}{}", &text[marked_end..end], if end < line.end { "..." } else { "" });
+        Some(Self { is_cut: true, ..Self::new(&before, &text[marked.start..marked_end], &after) })
+    }
+
+    fn new(before: &str, marked: &str, after: &str) -> Self {
+        let [before, marked, after] =
+            [before, marked, after].map(|text| printable(&text.replace('\t', " ")).into_owned());
+        Self { marked: before.len()..before.len() + marked.len(), text: before + &marked + &after, is_cut: false }
+    }
+}
+
+/// What to underline in a line: the location's own text, or else the rest of the line.
+fn marked_in(text: &str, line: &Span, at: &Location) -> Span {
+    let own = at.span().filter(|span| line.contains(&span.start) && text.get(span.clone()).is_some());
+    let first_word = line.end - text[line.clone()].trim_start().len();
+    match own {
+        Some(span) if at.end_column.is_some() => span.start..span.end.min(line.end),
+        Some(span) => span.start.max(first_word)..line.end,
+        // A location that was made by hand, or from another text, has only its columns.
+        None => {
+            let start = offset_of(text, line, at.column);
+            at.end_column.map_or(start.max(first_word)..line.end, |end| start..offset_of(text, line, end).max(start))
+        }
+    }
+}
+
+fn offset_of(text: &str, line: &Span, column: usize) -> usize {
+    let found = text[line.clone()].char_indices().nth(column.saturating_sub(1));
+    found.map_or(line.end, |(offset, _)| line.start + offset)
 }
 
 /// Each stretch where the texts differ, as `kept [-found-]{+wanted+} kept`.
