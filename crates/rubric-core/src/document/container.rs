@@ -38,7 +38,7 @@ pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     let text = file.text();
     let extension = file.path().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
     let extension = extension.unwrap_or_default();
-    if matches!(&*extension, "md" | "markdown" | "mdc" | "txt") {
+    if matches!(&*extension, "md" | "markdown" | "mdc" | "mdx" | "txt") {
         return Ok(open_markdown(text));
     }
     let keys = tools::prompt_keys(file.path(), &extension);

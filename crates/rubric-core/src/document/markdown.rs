@@ -12,6 +12,10 @@ pub(crate) struct Markdown {
     /// The whole body, or the content of one fence.
     pub(crate) span: Span,
     pub(crate) parts: Vec<Part>,
+    /// For each part, the index of the one around it.
+    pub(super) outer: Vec<Option<usize>>,
+    /// The openings of the parts' labels, sorted, each with its part's index. Only a long text needs it.
+    pub(crate) label_index: OnceLock<Vec<(String, usize)>>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) fences: Vec<Fence>,
     /// The insides of code spans.
@@ -26,7 +30,8 @@ pub(crate) struct Markdown {
     pub(super) live: OnceLock<Live>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// In the order in which a step prefers them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PartKind {
     Heading,
     Lead,
@@ -80,6 +85,13 @@ pub struct Fence {
     pub(super) inner: OnceLock<Result<Arc<Markdown>, TooDeep>>,
 }
 
+impl Part {
+    /// Whether two parts of one text are the same.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        (self.span.start, self.kind) == (other.span.start, other.kind)
+    }
+}
+
 impl Markdown {
     pub(super) fn parse(body: Arc<str>, span: Span) -> Result<Self, TooDeep> {
         outline::read(body, span)
@@ -119,7 +131,10 @@ impl Markdown {
 
     /// The parts that hold an offset, outermost first.
     pub(crate) fn parts_around(&self, offset: usize) -> impl DoubleEndedIterator<Item = &Part> {
-        self.parts_in(&(0..offset + 1)).iter().filter(move |part| part.span.contains(&offset))
+        let last = self.parts.partition_point(|part| part.span.start <= offset).checked_sub(1);
+        let outward = std::iter::successors(last, |&index| self.outer[index]).map(|index| &self.parts[index]);
+        let around: Vec<_> = outward.filter(|part| part.span.contains(&offset)).collect();
+        around.into_iter().rev()
     }
 
     pub(crate) fn fence_around(&self, offset: usize) -> Option<&Fence> {
@@ -136,6 +151,11 @@ impl Markdown {
     /// Whether Markdown's marks have their meaning at an offset.
     pub(crate) fn is_prose(&self, offset: usize) -> bool {
         !offsets::covers(&self.raw, offset) && !offsets::covers(&self.code, offset)
+    }
+
+    /// Whether a comment or struck text starts right at an offset.
+    pub(crate) fn opens_dead_text(&self, offset: usize) -> bool {
+        self.dead.binary_search_by_key(&offset, |dead| dead.start).is_ok()
     }
 
     pub(crate) fn is_dead(&self, offset: usize) -> bool {

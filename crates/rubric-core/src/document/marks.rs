@@ -55,6 +55,51 @@ pub(super) fn comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) 
     found
 }
 
+/// Link definitions that lead nowhere, such as `[//]: # (text)`: the way to write a comment in plain Markdown.
+pub(super) fn link_comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) -> Vec<Span> {
+    let mut found: Vec<Span> = Vec::new();
+    let mut done = 0;
+    for colon in memchr::memmem::find_iter(text[span.clone()].as_bytes(), "]:").map(|offset| span.start + offset) {
+        if colon < done {
+            continue;
+        }
+        let around = offsets::line_around(text, colon);
+        let line = offsets::trim(text, around.start.max(span.start)..around.end.min(span.end));
+        done = around.end;
+        let target = text[colon + 2..line.end].trim_start();
+        let Some(remark) = target.strip_prefix('#').or_else(|| target.strip_prefix("<>")) else { continue };
+        let has_no_target = remark.is_empty() || remark.starts_with([' ', '\t']);
+        let label = &text[line.start..colon];
+        if has_no_target && label.starts_with('[') && !label.contains(']') && !in_code(colon) {
+            found.push(line);
+        }
+    }
+    found
+}
+
+/// Text that HTML strikes out. A tag with no closing partner, such as a placeholder `<s>`, is plain text.
+pub(super) fn struck_by_tags(text: &str, span: Span, in_code: impl Fn(usize) -> bool) -> Vec<Span> {
+    const TAGS: [&str; 3] = ["del", "s", "strike"];
+    let mut open = [None; TAGS.len()];
+    let mut found = Vec::new();
+    for start in memchr::memchr_iter(b'<', text[span.clone()].as_bytes()).map(|offset| span.start + offset) {
+        let tag = &text[start + 1..span.end];
+        let is_closing = tag.starts_with('/');
+        let tag = &tag[usize::from(is_closing)..];
+        let (name, rest) = tag.split_at(tag.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let Some(kind) = TAGS.iter().position(|known| known.eq_ignore_ascii_case(name)) else { continue };
+        if !rest.starts_with(['>', ' ']) || in_code(start) || text[..start].ends_with('\\') {
+            continue;
+        }
+        if !is_closing {
+            open[kind] = Some(start);
+        } else if let Some(opening) = open[kind].take() {
+            found.push(opening..span.end - rest.len() + 1);
+        }
+    }
+    found
+}
+
 /// The backticks and paired emphasis marks of a paragraph that was not parsed.
 #[derive(Default)]
 pub(super) struct InlineMarks {

@@ -192,6 +192,8 @@ impl Outline<'_> {
         let mut markdown = self.markdown;
         let in_code = |offset| offsets::covers(&markdown.code, offset) || offsets::covers(&self.code_blocks, offset);
         let mut dead = marks::comments(self.text, markdown.span.clone(), in_code);
+        dead.extend(marks::link_comments(self.text, markdown.span.clone(), in_code));
+        dead.extend(marks::struck_by_tags(self.text, markdown.span.clone(), in_code));
         dead.append(&mut markdown.dead);
         offsets::merge(&mut dead);
         markdown.dead = dead;
@@ -205,8 +207,20 @@ impl Outline<'_> {
                 part.title = part.label.clone();
             }
         }
-        Markdown { parts, ..markdown }
+        Markdown { outer: outer_parts(&parts), parts, ..markdown }
     }
+}
+
+/// For each part, the last one before it that is still open where it starts.
+fn outer_parts(parts: &[Part]) -> Vec<Option<usize>> {
+    let mut outer = Vec::with_capacity(parts.len());
+    let mut open: Vec<usize> = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        while open.pop_if(|earlier| parts[*earlier].span.end <= part.span.start).is_some() {}
+        outer.push(open.last().copied());
+        open.push(index);
+    }
+    outer
 }
 
 /// Ends each heading at the next of its level or above, and each lead at the next heading or lead beside it.

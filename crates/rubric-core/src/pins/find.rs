@@ -1,13 +1,14 @@
 //! Where the prompts hold a text.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::targets::section_at;
+use super::targets::{ReadPair, section_at};
 use super::{Target, Targets, occurrences, same};
 use crate::config::{Config, Pin};
 use crate::finding::{Finding, Location};
 use crate::inventory::Inventory;
-use crate::offsets::Span;
+use crate::offsets::{self, Span};
 use crate::place::{Passage, Token, address_of};
 use crate::sides::Side;
 use crate::tree::Tree;
@@ -37,63 +38,92 @@ pub struct Occurrence {
 pub fn find(config: &Config, tree: &Tree, text: &str) -> (Vec<Occurrence>, Vec<Finding>) {
     let Some(token) = Token::new(&[text.to_owned()]) else { return Default::default() };
     let targets = Targets::new(config, tree, None);
-    let active = config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some());
-    let pinned: Vec<_> =
-        active.flat_map(|pin| targets.of_pin(pin).0.into_iter().map(move |target| (pin, target))).collect();
-    let pairs = targets.pairs();
-    let sides = pairs
-        .iter()
-        .flat_map(|pair| pair.as_ref())
-        .flat_map(|pair| [Side::Primary, Side::Twin].map(|side| pair.passage(side)));
-    let mut paths = Inventory::of(tree).prompt_texts(tree);
-    paths.retain(|path| !config.excludes(path));
-    paths
-        .extend(pinned.iter().map(|(_, target)| &target.passage).chain(sides).map(|passage| passage.path().to_owned()));
-    let (mut found, mut unreadable) = (Vec::<Occurrence>::new(), Vec::new());
-    for path in paths {
-        let file = match tree.document(&path) {
-            Ok(document) => Passage::whole(document),
-            Err(error) => {
-                unreadable.push(error.finding());
-                continue;
-            }
-        };
-        for span in occurrences(&token, &file) {
-            let spot = file.narrowed(vec![file.source_of(&span)], &"");
-            let address = address_of(&file, spot.hull().start).address;
-            let section = section_at(&pairs, &spot).map(|section| section.address.clone());
-            if found.last().is_none_or(|last| (&last.address, &last.section) != (&address, &section)) {
-                let (location, excerpt) = (file.locate_live(&span), excerpt(&file, &span));
-                found.push(Occurrence {
-                    location,
-                    address,
-                    section,
-                    excerpt,
-                    count: 0,
-                    pins: BTreeSet::new(),
-                    other_pins: BTreeSet::new(),
-                });
-            }
-            if let Some(last) = found.last_mut() {
-                last.count += 1;
-                for (pin, target) in pinned.iter().filter(|(_, target)| target.passage.overlaps(&spot)) {
-                    if guards(pin, target, &spot) { &mut last.pins } else { &mut last.other_pins }
-                        .insert(pin.id().to_owned());
-                }
-                last.other_pins.retain(|id| !last.pins.contains(id));
-            }
+    let mut files: BTreeMap<String, Guarded<'_>> = BTreeMap::new();
+    for path in Inventory::of(tree).prompt_texts(tree).into_iter().filter(|path| !config.excludes(path)) {
+        files.entry(path).or_default();
+    }
+    for pin in config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some()) {
+        for target in targets.of_pin(pin).0 {
+            let file = files.entry(target.passage.path().to_owned()).or_default();
+            file.pinned.push(Pinned { pin, target, held: OnceCell::new() });
+        }
+    }
+    for read in targets.pairs() {
+        let Ok(pair) = &*read else { continue };
+        for side in [Side::Primary, Side::Twin] {
+            files.entry(pair.passage(side).path().to_owned()).or_default().pairs.push(read.clone());
+        }
+    }
+    let mut found = Vec::new();
+    let mut unreadable = Vec::new();
+    for (path, guarded) in files {
+        match tree.document(&path) {
+            Ok(document) => found.extend(guarded.search(&Passage::whole(document), &token)),
+            Err(error) => unreadable.push(error.finding()),
         }
     }
     (found, unreadable)
 }
 
-/// Whether a token, a `with` word or the value of a pin has text in common with a spot.
-fn guards(pin: &Pin, target: &Target, spot: &Passage) -> bool {
-    let tokens =
-        pin.tokens.iter().chain(&pin.with).flat_map(|token| occurrences(&target.spelt(token), &target.passage));
-    let mut spans =
-        tokens.chain(same::captures(pin, target).unwrap_or_default()).map(|span| target.passage.source_of(&span));
-    spans.any(|span| span.start < spot.hull().end && spot.hull().start < span.end)
+/// The pins and pairs that have a place in one file.
+#[derive(Default)]
+struct Guarded<'a> {
+    pinned: Vec<Pinned<'a>>,
+    pairs: Vec<ReadPair>,
+}
+
+/// One place of a pin.
+struct Pinned<'a> {
+    pin: &'a Pin,
+    target: Target,
+    /// The spans of the body that its tokens, `with` words and values take up, sorted and apart.
+    held: OnceCell<Vec<Span>>,
+}
+
+impl Guarded<'_> {
+    fn search(&self, file: &Passage, token: &Token) -> Vec<Occurrence> {
+        let mut found: Vec<Occurrence> = Vec::new();
+        for span in occurrences(token, file) {
+            let spot = file.narrowed(vec![file.source_of(&span)], &"");
+            let address = address_of(file, spot.hull().start).address;
+            let section = section_at(&self.pairs, &spot).map(|section| section.address.clone());
+            let same_place = found.pop_if(|last| last.address == address && last.section == section);
+            let mut occurrence = same_place.unwrap_or_else(|| Occurrence {
+                location: file.locate_live(&span),
+                address,
+                section,
+                excerpt: excerpt(file, &span),
+                count: 0,
+                pins: BTreeSet::new(),
+                other_pins: BTreeSet::new(),
+            });
+            occurrence.count += 1;
+            for pinned in self.pinned.iter().filter(|pinned| pinned.target.passage.overlaps(&spot)) {
+                let ids = if pinned.holds(&spot.hull()) { &mut occurrence.pins } else { &mut occurrence.other_pins };
+                ids.insert(pinned.pin.id().to_owned());
+            }
+            occurrence.other_pins.retain(|id| !occurrence.pins.contains(id));
+            found.push(occurrence);
+        }
+        found
+    }
+}
+
+impl Pinned<'_> {
+    /// Whether a token, a `with` word or the value of the pin has text in common with a span of the body.
+    fn holds(&self, span: &Span) -> bool {
+        let held = self.held.get_or_init(|| {
+            let Self { pin, target, .. } = self;
+            let mut live = same::captures(pin, target).unwrap_or_default();
+            for token in pin.tokens.iter().chain(&pin.with) {
+                live.extend(occurrences(&target.spelt(token), &target.passage));
+            }
+            let mut held = live.iter().map(|span| target.passage.source_of(span)).collect();
+            offsets::merge(&mut held);
+            held
+        });
+        held.get(held.partition_point(|own| own.end <= span.start)).is_some_and(|own| own.start < span.end)
+    }
 }
 
 fn excerpt(file: &Passage, span: &Span) -> String {

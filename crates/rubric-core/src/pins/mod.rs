@@ -1,6 +1,7 @@
 //! Pins: tokens that must stay in their places.
 
 mod find;
+mod nearness;
 mod prove;
 mod same;
 mod targets;
@@ -9,12 +10,12 @@ mod trace;
 use std::borrow::Cow;
 
 pub use find::{Occurrence, find};
+use nearness::surroundings;
 pub use prove::{Proof, prove};
 pub use targets::passages;
 pub(crate) use targets::{Target, Targets};
 
-use crate::config::{Pin, Within};
-use crate::document::PartKind;
+use crate::config::Pin;
 use crate::finding::{Finding, Location};
 use crate::offsets::Span;
 use crate::place::{Passage, Token};
@@ -22,10 +23,13 @@ use crate::place::{Passage, Token};
 /// The findings of one pin, all at the error level.
 pub(crate) fn check(pin: &Pin, targets: &Targets<'_>) -> Vec<Finding> {
     let (found, mut findings) = targets.of_pin(pin);
-    for target in &found {
-        findings.extend(check_target(pin, target));
-    }
-    findings.extend(same::check(pin, &found));
+    findings.extend(check_targets(pin, &found));
+    findings
+}
+
+fn check_targets(pin: &Pin, targets: &[Target]) -> Vec<Finding> {
+    let mut findings: Vec<_> = targets.iter().flat_map(|target| check_target(pin, target)).collect();
+    findings.extend(same::check(pin, targets));
     findings
 }
 
@@ -44,14 +48,14 @@ fn check_target(pin: &Pin, target: &Target) -> Vec<Finding> {
             let mut finding =
                 finding(pin, passage, passage.location(), format!("`{address}` lacks {token}{clue}"), "restore it");
             finding.related.extend(
-                at.map(|location| crate::finding::Related { location, message: "the nearest trace of it".to_owned() }),
+                at.map(|location| crate::finding::Related { location, message: "the closest match".to_owned() }),
             );
             findings.push(finding);
         } else if !pin.count.contains(&spans.len()) {
             let at =
                 spans.get(*pin.count.end()).map_or_else(|| passage.location(), |surplus| passage.locate_live(surplus));
             let message = format!("`{address}` has {token} {} time(s), and must have it {}", spans.len(), pin.times());
-            findings.push(finding(pin, passage, at, message, "restore the count"));
+            findings.push(finding(pin, passage, at, message, "add or remove it until the count is right"));
         }
         let lacking = spans
             .iter()
@@ -63,7 +67,7 @@ fn check_target(pin: &Pin, target: &Target) -> Vec<Finding> {
                 pin.within.name(),
                 lacking.join(" and ")
             );
-            findings.push(finding(pin, passage, passage.locate_live(span), message, "restore that beside it"));
+            findings.push(finding(pin, passage, passage.locate_live(span), message, "put them together again"));
         }
     }
     for token in pin.never.iter().map(|token| target.spelt(token)) {
@@ -90,21 +94,6 @@ fn lacking_companions(pin: &Pin, target: &Target, token: &Span) -> Vec<String> {
 
 fn occurrences(token: &Token, passage: &Passage) -> Vec<Span> {
     passage.live_spans().flat_map(|span| token.find(passage.live(), &span)).collect()
-}
-
-/// The sentence, or the paragraph or list item, around a live span, as far as it lies in the passage.
-fn surroundings(passage: &Passage, span: &Span, within: Within) -> Span {
-    let live = passage.live();
-    let offset = passage.source_of(span).start;
-    let item = || passage.markdown.parts_around(offset).rfind(|part| part.kind == PartKind::Item);
-    let around = match within {
-        Within::Sentence => live.sentence_around(span),
-        Within::Paragraph => item()
-            .filter(|_| passage.markdown.fence_around(offset).is_none())
-            .map_or_else(|| live.block_around(span), |item| live.span_of(&item.span)),
-    };
-    let own = passage.live_spans().find(|own| own.contains(&span.start)).unwrap_or_else(|| span.clone());
-    around.start.clamp(own.start, span.start)..around.end.clamp(span.end.min(own.end), own.end)
 }
 
 fn finding(pin: &Pin, passage: &Passage, at: Location, message: String, remedy: &str) -> Finding {

@@ -1,9 +1,9 @@
 //! Damages what each pin guards, in memory, to see that the pin notices.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::targets::section_at;
-use super::{Target, Targets, check, occurrences, same, surroundings};
+use super::targets::{Origin, section_at};
+use super::{Target, Targets, check_targets, occurrences, same, surroundings};
 use crate::config::{Config, Pin};
 use crate::document::PartKind;
 use crate::finding::Finding;
@@ -40,31 +40,76 @@ pub fn prove(config: &Config, tree: &Tree) -> Proof {
     let mut proof = Proof::default();
     let targets = Targets::new(config, tree, None);
     for pin in config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some()) {
-        let failures = check(pin, &targets);
+        let (found, mut failures) = targets.of_pin(pin);
+        failures.extend(check_targets(pin, &found));
         if !failures.is_empty() {
             proof.findings.extend(failures);
             continue;
         }
-        for target in targets.of_pin(pin).0 {
-            let mut survivors: BTreeMap<(usize, String), (Span, Vec<String>)> = BTreeMap::new();
-            for mutant in mutants(pin, &target) {
-                let Ok(damaged) = target.passage.document.rewrite(mutant.edits) else { continue };
-                let damaged = tree.with_file(target.passage.path(), damaged);
-                proof.mutants += 1;
-                if check(pin, &Targets::new(config, &damaged, None)).is_empty() {
-                    let key = (section_of(&target.passage, &mutant.at), mutant.subject);
-                    survivors.entry(key).or_insert((mutant.at, Vec::new())).1.push(mutant.damage);
-                } else {
-                    proof.caught += 1;
-                }
-            }
-            let weak = survivors
-                .into_iter()
-                .map(|((_, subject), (at, damages))| weak_pin(pin, &targets, &target.passage, &subject, &at, &damages));
-            proof.findings.extend(weak);
+        let trial = Trial::new(pin, &found, &targets);
+        for target in &found {
+            trial.damage(target, &mut proof);
         }
     }
     proof
+}
+
+/// A pin that passes, to be tried on damaged texts.
+struct Trial<'a> {
+    pin: &'a Pin,
+    targets: &'a Targets<'a>,
+    found: &'a [Target],
+    by_path: HashMap<&'a str, Vec<&'a Target>>,
+}
+
+/// The ways to damage one subject in one section that the pin did not notice.
+struct Survivor {
+    /// A live span that they touch.
+    at: Span,
+    damages: Vec<String>,
+}
+
+impl<'a> Trial<'a> {
+    fn new(pin: &'a Pin, found: &'a [Target], targets: &'a Targets<'a>) -> Self {
+        let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
+        for target in found {
+            by_path.entry(target.passage.path()).or_default().push(target);
+        }
+        Self { pin, targets, found, by_path }
+    }
+
+    fn damage(&self, target: &Target, proof: &mut Proof) {
+        let passage = &target.passage;
+        let mut survivors = BTreeMap::new();
+        for mutant in mutants(self.pin, target) {
+            let Ok(damaged) = passage.document.rewrite(mutant.edits) else { continue };
+            proof.mutants += 1;
+            if self.notices(passage.path(), damaged) {
+                proof.caught += 1;
+                continue;
+            }
+            let key = (section_of(passage, &mutant.at), mutant.subject);
+            survivors.entry(key).or_insert(Survivor { at: mutant.at, damages: Vec::new() }).damages.push(mutant.damage);
+        }
+        for ((_, subject), survivor) in survivors {
+            proof.findings.push(weak_pin(self.pin, self.targets, target, &subject, &survivor));
+        }
+    }
+
+    /// Whether the pin fails with this text in one file. Its other places passed before, so they are not read again.
+    fn notices(&self, path: &str, text: String) -> bool {
+        let tree = self.targets.tree.with_file(path, text);
+        let targets = Targets::new(self.targets.config, &tree, None);
+        let touched = self.by_path.get(path).into_iter().flatten();
+        let again: Result<Vec<_>, _> = touched.flat_map(|target| targets.of_origin(&target.origin)).collect();
+        let Ok(mut again) = again else { return true };
+        // All places had one value for `same`, so any one of the others stands for them all.
+        if self.pin.same.is_some() {
+            let mut others = self.found.iter().filter(|other| other.passage.path() != path);
+            again.extend(others.find(|other| same::captures(self.pin, other).is_some()).cloned());
+        }
+        !check_targets(self.pin, &again).is_empty()
+    }
 }
 
 fn mutants(pin: &Pin, target: &Target) -> Vec<Mutant> {
@@ -129,19 +174,13 @@ fn section_of(passage: &Passage, span: &Span) -> usize {
     around.rfind(|part| part.kind == PartKind::Heading).map_or(0, |heading| heading.span.start + 1)
 }
 
-fn weak_pin(
-    pin: &Pin,
-    targets: &Targets<'_>,
-    passage: &Passage,
-    subject: &str,
-    at: &Span,
-    damages: &[String],
-) -> Finding {
+fn weak_pin(pin: &Pin, targets: &Targets<'_>, target: &Target, subject: &str, survivor: &Survivor) -> Finding {
+    let (passage, Survivor { at, damages }) = (&target.passage, survivor);
     let mut narrower = address_of(&passage.whole_file(), passage.source_of(at).start);
     // A pin on both twins must stay on both.
-    if pin.places().any(|place| place.path().is_none()) {
+    if let Origin::Pair { entry, files, .. } = &*target.origin {
         let spot = passage.narrowed(vec![passage.source_of(at)], &"");
-        if let Some(section) = section_at(&targets.pairs(), &spot) {
+        if let Some(section) = section_at(&[targets.pair(entry, files)], &spot) {
             let mut halves = [Side::Primary, Side::Twin].into_iter().filter_map(|side| section.passage(side));
             let own = halves.find(|half| half.overlaps(&spot)).unwrap_or(&narrower);
             narrower = Passage { address: section.address.clone(), ..own.clone() };

@@ -2,52 +2,112 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use regex::Regex;
+
 use super::{Target, finding, occurrences, surroundings};
 use crate::config::Pin;
-use crate::finding::Finding;
+use crate::finding::{Finding, Location};
 use crate::offsets::Span;
+use crate::place::Passage;
+
+/// A value as one place states it.
+#[derive(Clone)]
+struct Value<'a> {
+    passage: &'a Passage,
+    /// A live span.
+    span: Span,
+}
+
+/// A place, with each value that the regex captures in it.
+struct Statement<'a> {
+    passage: &'a Passage,
+    values: Vec<Value<'a>>,
+}
+
+enum Fault<'a> {
+    NoValue { passage: &'a Passage, usual: Option<Value<'a>> },
+    Differs { own: Value<'a>, usual: Value<'a> },
+}
 
 pub(super) fn check(pin: &Pin, targets: &[Target]) -> Vec<Finding> {
     let Some(regex) = &pin.same else { return Vec::new() };
-    let captures: Vec<_> = targets.iter().map(|target| captures(pin, target)).collect();
-    let text = |target: usize, span: &Span| &targets[target].passage.live().text[span.clone()];
-    let value = |target: usize, span: &Span| text(target, span).to_lowercase().replace(' ', "");
-    // For each value: the places that have it, and its first occurrence.
-    let mut votes: BTreeMap<String, (BTreeSet<usize>, (usize, &Span))> = BTreeMap::new();
-    for (target, span) in
-        captures.iter().enumerate().flat_map(|(target, spans)| spans.iter().flatten().map(move |span| (target, span)))
-    {
-        votes.entry(value(target, span)).or_insert((BTreeSet::new(), (target, span))).0.insert(target);
-    }
-    let most = votes.values().map(|(places, _)| places.len()).max();
-    let leaders: Vec<_> = votes.iter().filter(|(_, (places, _))| Some(places.len()) == most).collect();
+    let statements: Vec<_> = targets.iter().filter_map(|target| Statement::of(pin, target)).collect();
+    let usual = most_common(&statements);
+    let faults = statements.iter().filter_map(|statement| statement.fault(&usual));
+    faults.map(|fault| fault.finding(pin, regex)).collect()
+}
 
-    let mut findings = Vec::new();
-    for (index, (target, spans)) in targets.iter().zip(&captures).enumerate() {
-        let (passage, address) = (&target.passage, target.passage.address());
-        let Some(spans) = spans else { continue };
-        if spans.is_empty() {
-            let elsewhere =
-                leaders.first().map(|(_, (_, (other, span)))| format!("; elsewhere it is \"{}\"", text(*other, span)));
-            let message = format!("`{address}` has no value that matches `{regex}`{}", elsewhere.unwrap_or_default());
-            findings.push(finding(pin, passage, passage.location(), message, "restore it"));
-        }
-        let odd = spans
-            .iter()
-            .find_map(|span| Some((span, leaders.iter().find(|(leader, _)| **leader != value(index, span))?)));
-        if let Some((span, (_, (_, (other, other_span))))) = odd {
-            let other_passage = &targets[*other].passage;
-            let message = format!(
-                "`{address}` has \"{}\" where `{}` has \"{}\"",
-                text(index, span),
-                other_passage.address(),
-                text(*other, other_span)
-            );
-            let finding = finding(pin, passage, passage.locate_live(span), message, "give every place one value");
-            findings.push(finding.with_related(other_passage.locate_live(other_span), "the other value"));
+/// The first occurrence of the value that most places have. In a tie there are several, so every place is reported.
+fn most_common<'a>(statements: &[Statement<'a>]) -> Vec<Value<'a>> {
+    struct Tally<'a> {
+        first: Value<'a>,
+        places: BTreeSet<usize>,
+    }
+    let mut tallies = BTreeMap::new();
+    for (place, statement) in statements.iter().enumerate() {
+        for value in &statement.values {
+            let tally = tallies
+                .entry(value.folded())
+                .or_insert_with(|| Tally { first: value.clone(), places: BTreeSet::new() });
+            tally.places.insert(place);
         }
     }
-    findings
+    let most = tallies.values().map(|tally| tally.places.len()).max().unwrap_or_default();
+    tallies.into_values().filter(|tally| tally.places.len() == most).map(|tally| tally.first).collect()
+}
+
+impl<'a> Statement<'a> {
+    fn of(pin: &Pin, target: &'a Target) -> Option<Self> {
+        let passage = &target.passage;
+        let values = captures(pin, target)?.into_iter().map(|span| Value { passage, span }).collect();
+        Some(Self { passage, values })
+    }
+
+    fn fault(&self, usual: &[Value<'a>]) -> Option<Fault<'a>> {
+        if self.values.is_empty() {
+            return Some(Fault::NoValue { passage: self.passage, usual: usual.first().cloned() });
+        }
+        for own in &self.values {
+            if let Some(other) = usual.iter().find(|other| other.folded() != own.folded()) {
+                return Some(Fault::Differs { own: own.clone(), usual: other.clone() });
+            }
+        }
+        None
+    }
+}
+
+impl Value<'_> {
+    fn text(&self) -> &str {
+        &self.passage.live().text[self.span.clone()]
+    }
+
+    /// `15 Min` and `15min` are one value.
+    fn folded(&self) -> String {
+        self.text().to_lowercase().replace(' ', "")
+    }
+
+    fn location(&self) -> Location {
+        self.passage.locate_live(&self.span)
+    }
+}
+
+impl Fault<'_> {
+    fn finding(self, pin: &Pin, regex: &Regex) -> Finding {
+        match self {
+            Self::NoValue { passage, usual } => {
+                let elsewhere =
+                    usual.map(|usual| format!("; elsewhere it is \"{}\"", usual.text())).unwrap_or_default();
+                let message = format!("`{}` has no value that matches `{regex}`{elsewhere}", passage.address());
+                finding(pin, passage, passage.location(), message, "restore it")
+            }
+            Self::Differs { own, usual } => {
+                let (here, there) = (own.passage.address(), usual.passage.address());
+                let message = format!("`{here}` has \"{}\" where `{there}` has \"{}\"", own.text(), usual.text());
+                finding(pin, own.passage, own.location(), message, "give every place one value")
+                    .with_related(usual.location(), "the other value")
+            }
+        }
+    }
 }
 
 /// The live spans that the regex captures in a place. `None` if its tokens are missing, which has its own finding.
@@ -60,9 +120,13 @@ pub(super) fn captures(pin: &Pin, target: &Target) -> Option<Vec<Span>> {
     if pin.tokens.is_empty() {
         searched.extend(passage.live_spans());
     }
-    let in_span = |span: &Span| {
+    if searched.is_empty() {
+        return None;
+    }
+    let mut values = Vec::new();
+    for span in searched {
         let found = regex.captures_iter(&passage.live().text[span.clone()]).filter_map(|captures| captures.get(1));
-        found.map(|capture| span.start + capture.start()..span.start + capture.end()).collect::<Vec<_>>()
-    };
-    (!searched.is_empty()).then(|| searched.iter().flat_map(in_span).collect())
+        values.extend(found.map(|value| span.start + value.start()..span.start + value.end()));
+    }
+    Some(values)
 }

@@ -15,15 +15,23 @@ use crate::tree::Tree;
 use crate::twins::{Files, Pair, Section, Spelling, pairs_of};
 
 /// A passage that a pin must hold in.
+#[derive(Clone)]
 pub(crate) struct Target {
     pub(crate) passage: Passage,
     /// In a mirror's twin, how it respells the primary.
     pub(super) spelling: Option<Spelling>,
+    pub(super) origin: Rc<Origin>,
+}
+
+/// How a target was found, so that it alone can be found again in a changed tree. A pair's two targets share one.
+pub(super) enum Origin {
+    File(Place),
+    Pair { entry: Arc<Twins>, files: Box<Files>, steps: Vec<Step> },
 }
 
 /// An entry, its pairs, and what keeps others from being found.
 type EntryFiles = (Arc<Twins>, Vec<Files>, Vec<Finding>);
-type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
+pub(super) type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
 
 /// The pairs of a config, each found and read once, when first needed.
 pub(crate) struct Targets<'a> {
@@ -87,8 +95,8 @@ impl<'a> Targets<'a> {
 
     pub(crate) fn of_pin(&self, pin: &Pin) -> (Vec<Target>, Vec<Finding>) {
         let (mut targets, mut findings) = (Vec::new(), Vec::new());
-        for (place, origin) in &pin.places {
-            for found in self.of_place(place, Some(origin)) {
+        for (place, asked_at) in &pin.places {
+            for found in self.of_place(place, Some(asked_at)) {
                 match found {
                     Ok(target) => targets.push(target),
                     Err(lost) if lost.rule == rules::PLACE_NOT_FOUND => {
@@ -102,26 +110,42 @@ impl<'a> Targets<'a> {
         (targets, findings)
     }
 
-    pub(crate) fn of_place(&self, place: &Place, origin: Option<&Location>) -> Vec<Result<Target, Finding>> {
+    pub(crate) fn of_place(&self, place: &Place, asked_at: Option<&Location>) -> Vec<Result<Target, Finding>> {
         let Start::Twins(name) = &place.start else {
-            let passages = place.resolve_for(self.tree, origin).into_iter();
-            return passages.map(|found| found.map(|passage| Target { passage, spelling: None })).collect();
+            let passages = place.resolve_for(self.tree, asked_at).into_iter();
+            return passages.map(|found| found.map(|passage| Target::in_file(place, passage))).collect();
         };
         let mut found = Vec::new();
         for (entry, files) in self.called(name) {
-            match &*self.pair(entry, files) {
-                Ok(pair) => found.extend(both_sides(pair, &place.steps)),
-                Err(findings) => found.extend(findings.iter().cloned().map(Err)),
-            }
+            let origin =
+                Origin::Pair { entry: entry.clone(), files: Box::new(files.clone()), steps: place.steps.clone() };
+            found.extend(self.of_origin(&Rc::new(origin)));
         }
         if found.is_empty() {
-            let location = origin.cloned().unwrap_or_else(|| Location::new(crate::config::CONFIG_PATH, 1));
+            let location = asked_at.cloned().unwrap_or_else(|| Location::new(crate::config::CONFIG_PATH, 1));
             let finding = Finding::new(rules::PLACE_NOT_FOUND, location, format!("`@{name}` names no pair of twins"));
             found.push(Err(
                 finding.with_help("restore its files, or correct the address; `rubric-sync show` lists the pairs")
             ));
         }
         found
+    }
+
+    pub(super) fn of_origin(&self, origin: &Rc<Origin>) -> Vec<Result<Target, Finding>> {
+        match &**origin {
+            Origin::File(place) => vec![place.resolve_one(self.tree).map(|passage| Target::in_file(place, passage))],
+            Origin::Pair { entry, files, steps } => match &*self.pair(entry, files) {
+                Ok(pair) => both_sides(pair, steps, origin),
+                Err(findings) => findings.iter().cloned().map(Err).collect(),
+            },
+        }
+    }
+}
+
+impl Target {
+    fn in_file(place: &Place, passage: Passage) -> Self {
+        let origin = Rc::new(Origin::File(place.in_file(passage.path().to_owned())));
+        Self { passage, spelling: None, origin }
     }
 }
 
@@ -132,7 +156,7 @@ pub(super) fn section_at<'p>(pairs: &'p [ReadPair], spot: &Passage) -> Option<&'
     sides.find_map(|(pair, side)| Some(&pair.sections[pair.section_around(side, spot)?]))
 }
 
-fn both_sides(pair: &Pair, steps: &[Step]) -> Vec<Result<Target, Finding>> {
+fn both_sides(pair: &Pair, steps: &[Step], origin: &Rc<Origin>) -> Vec<Result<Target, Finding>> {
     let top = matches!(steps, [Step::Part(step)] if step == "(top)")
         .then(|| pair.sections.first()?.passage(Side::Primary).cloned());
     let primary = match top.flatten().map_or_else(|| pair.passage(Side::Primary).follow(steps), Ok) {
@@ -141,8 +165,8 @@ fn both_sides(pair: &Pair, steps: &[Step]) -> Vec<Result<Target, Finding>> {
     };
     let spelling =
         Some(Spelling::new(&pair.entry.replace)).filter(|_| !pair.entry.replace.is_empty() && !pair.is_linked);
-    let twin = counterpart(pair, &primary, steps).map(|passage| Target { passage, spelling });
-    vec![Ok(Target { passage: primary, spelling: None }), twin]
+    let twin = counterpart(pair, &primary, steps).map(|passage| Target { passage, spelling, origin: origin.clone() });
+    vec![Ok(Target { passage: primary, spelling: None, origin: origin.clone() }), twin]
 }
 
 /// What stands in the twin for a passage of the primary.

@@ -1,6 +1,7 @@
 //! Says where an offset is, as an address that leads back to it.
 
-use super::{Passage, resolve::label_of};
+use super::parts::label_of;
+use super::{Passage, quote_step};
 use crate::document::{Part, PartKind};
 
 const MAX_STEP_WORDS: usize = 8;
@@ -27,13 +28,7 @@ fn step_to(parent: &Passage, part: &Part) -> Option<Passage> {
     let numbered = title.split_once(": ").map(|(id, _)| id).filter(|id| id.contains(|c: char| c.is_ascii_digit()));
     let opening: Vec<_> = title.split(" (").next().unwrap_or(title).split(' ').take(MAX_STEP_WORDS).collect();
     let short = part.ordinal.map(|ordinal| format!("item {ordinal}")).or(numbered.map(str::to_owned));
-    let leads_there = |step: &String| matches!(parent.best_parts(step)[..], [only] if only.span == part.span);
-    let step = short.into_iter().chain([opening.join(" "), title.to_owned()]).find(leads_there)?;
+    let mut steps = short.into_iter().chain([opening.join(" "), title.to_owned()]);
+    let step = steps.find(|step| parent.step_leads_to(step, part))?;
     Some(parent.of_part(part, &quote_step(&step)))
-}
-
-/// A label as a step: in quotes, if it would otherwise be read as something else.
-pub(crate) fn quote_step(label: &str) -> String {
-    let is_special = ["\"", "fence:", "line:", "from:", "to:"].iter().any(|opening| label.starts_with(opening));
-    if is_special || label.contains(" > ") || label.ends_with(" >") { format!("\"{label}\"") } else { label.to_owned() }
 }

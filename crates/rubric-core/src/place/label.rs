@@ -40,9 +40,16 @@ impl Wanted {
         Self { spellings }
     }
 
+    /// A label that fits has one of these at the start of one of its [`forms`].
+    pub(super) fn spellings(&self) -> &[String] {
+        &self.spellings
+    }
+
     /// `title` is the part of `label` that an exact step spells out. Both are live text.
     pub(crate) fn fit(&self, label: &str, title: &str) -> Option<Fit> {
-        let longest = self.spellings.iter().map(String::len).max()?;
+        let Some(longest) = self.spellings.iter().map(String::len).max() else {
+            return label.is_empty().then_some(Fit::Exact);
+        };
         // Room for a number or emoji before the step, and the boundary after it.
         let opening = |text: &str| text[..text.ceil_char_boundary(2 * longest + 32)].to_lowercase();
         let label = opening(label);
@@ -53,6 +60,11 @@ impl Wanted {
         };
         self.spellings.iter().filter_map(fit_one).min()
     }
+}
+
+/// A label in lower case, without each thing that a step may leave out.
+pub(super) fn forms(label: &str) -> impl Iterator<Item = &str> {
+    FORMS.into_iter().map(|(form, _)| form(label))
 }
 
 /// Whether `label` begins with `step`, up to a word boundary. `0.6` begins neither `0.65` nor `0.6.1`.

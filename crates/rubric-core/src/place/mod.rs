@@ -5,18 +5,22 @@ mod citable;
 mod id;
 mod label;
 mod outline;
+mod parts;
 mod passage;
+mod quoting;
 mod resolve;
 mod token;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use address::{address_of, quote_step};
+pub(crate) use address::address_of;
 pub use citable::{CitableSections, SectionName};
 pub use id::{IdContext, leading_id};
 pub(crate) use label::{Fit, Wanted, without_emoji, without_number};
 pub use passage::Passage;
+pub(crate) use quoting::quote_step;
+use quoting::{split, unquote};
 pub(crate) use token::Token;
 
 use crate::error::Error;
@@ -146,41 +150,18 @@ impl Step {
             Some(("to", text)) => (Self::To, text),
             _ => (Self::Part, piece),
         };
-        let text = unquote(text.trim()).trim();
-        (!text.is_empty()).then(|| make(text.to_owned()))
+        let text = unquote(text.trim());
+        // `""` is the heading that has no title.
+        if text.trim().is_empty() && piece.trim() != "\"\"" {
+            return None;
+        }
+        Some(make(text.trim().to_owned()))
     }
 
     pub(crate) fn text(&self) -> &str {
         let (Self::Part(text) | Self::Fence(text) | Self::Line(text) | Self::From(text) | Self::To(text)) = self;
         text
     }
-}
-
-/// Splits at ` > `, except inside a step that is in double quotes.
-fn split(text: &str) -> Vec<&str> {
-    const SEPARATOR: &str = " > ";
-    let mut pieces = Vec::new();
-    let mut rest = text.trim();
-    loop {
-        let opening =
-            ["\"", "fence:\"", "line:\"", "from:\"", "to:\""].iter().find(|opening| rest.starts_with(**opening));
-        let quoted_end = opening.and_then(|opening| {
-            let closing = rest[opening.len()..].find("\" > ").map(|offset| opening.len() + offset + 1);
-            closing.or(rest.ends_with('"').then_some(rest.len()))
-        });
-        let end = quoted_end.or_else(|| rest.find(SEPARATOR)).unwrap_or(rest.len());
-        let piece = rest[..end].trim();
-        if end == rest.len() {
-            pieces.extend(piece.strip_suffix(" >").map_or(vec![piece], |piece| vec![piece, ""]));
-            return pieces;
-        }
-        pieces.push(piece);
-        rest = rest[end + SEPARATOR.len()..].trim_start();
-    }
-}
-
-fn unquote(text: &str) -> &str {
-    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
 }
 
 impl fmt::Display for Place {

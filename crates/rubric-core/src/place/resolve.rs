@@ -1,10 +1,10 @@
 //! Follows the steps of an address through a document.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Passage, Step, Wanted};
-use crate::document::{Document, Markdown, Part, PartKind, fold_loosely, fold_plainly};
+use super::parts::label_of;
+use super::{Passage, Step};
+use crate::document::{Document, Part, fold_loosely, fold_plainly};
 use crate::file::ReadError;
 use crate::finding::{Finding, Location};
 use crate::offsets::{self, Span, starting_in};
@@ -48,26 +48,6 @@ impl Passage {
             Step::From(_) => passage.start_step(step),
             Step::To(_) => passage.end_step(step),
         })
-    }
-
-    /// The parts that fit a step best. More than one is a tie.
-    pub(crate) fn best_parts(&self, step: &str) -> Vec<&Part> {
-        let wanted = Wanted::new(step);
-        let rank = |part: &Part| {
-            let (label, title) =
-                (label_of(&self.markdown, part, &part.label), label_of(&self.markdown, part, &part.title));
-            wanted.fit(&label, &title).map(|fit| (fit, part.depth))
-        };
-        let of_kind = |kind| {
-            self.parts()
-                .filter(|part| part.kind == kind)
-                .filter_map(|part| Some((rank(part)?, part)))
-                .collect::<Vec<_>>()
-        };
-        let kinds = [PartKind::Heading, PartKind::Lead, PartKind::Item].into_iter();
-        let ranked = kinds.map(of_kind).find(|ranked| !ranked.is_empty()).unwrap_or_default();
-        let best = ranked.iter().map(|(rank, _)| *rank).min();
-        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, part)| part).collect()
     }
 
     pub(crate) fn of_part(&self, part: &Part, step: &dyn std::fmt::Display) -> Self {
@@ -135,10 +115,14 @@ impl Passage {
 
     /// The live lines from `first` on that begin with the step: as written or, failing that, without their marks.
     fn lines_beginning(&self, step: &Step, first: usize) -> Result<Vec<Span>, Finding> {
+        // A comment has no live text of its own, but it may mark where a stretch starts or ends.
+        let is_marker = matches!(step, Step::From(_) | Step::To(_)) && step.text().starts_with(['<', '[']);
         let lines = || {
             let all = self.spans.iter().flat_map(|span| offsets::lines(self.body(), span.clone()));
             all.filter(|line| {
-                line.start >= first && !self.markdown.is_dead(offsets::trim(self.body(), line.clone()).start)
+                let start = offsets::trim(self.body(), line.clone()).start;
+                line.start >= first
+                    && (!self.markdown.is_dead(start) || is_marker && self.markdown.opens_dead_text(start))
             })
         };
         let as_written = |line: &Span| self.body()[line.clone()].trim_start().starts_with(step.text());
@@ -172,12 +156,6 @@ impl Passage {
         Finding::new(rules::PLACE_AMBIGUOUS, self.document.locate(second.clone()), message)
             .with_place(address)
             .with_related(self.document.locate(first.clone()), "it fits this too")
-            .with_help("remove the stale one, or make the address longer")
+            .with_help("remove the old copy, or make the address longer")
     }
-}
-
-/// The live text of a part's label or title, after its number if it is an ordered item.
-pub(super) fn label_of<'a>(markdown: &'a Markdown, part: &Part, span: &Span) -> Cow<'a, str> {
-    let text = markdown.live().text_of(span);
-    part.ordinal.map_or(text.into(), |ordinal| format!("{ordinal}. {text}").into())
 }

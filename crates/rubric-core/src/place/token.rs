@@ -79,8 +79,11 @@ fn after<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
     for word in spelling.split(' ') {
         let mut any_case = None;
         for (index, wanted) in word.chars().enumerate() {
-            let (has_space, wants_space) = (rest.starts_with(' '), index == 0);
             if let Some(last) = last {
+                if index == 0 || !rest.starts_with(wanted) {
+                    rest = after_inline_marks(rest);
+                }
+                let (has_space, wants_space) = (rest.starts_with(' '), index == 0);
                 let is_free = if has_space {
                     is_unspaced(last) || is_unspaced(wanted)
                 } else {
@@ -90,6 +93,9 @@ fn after<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
                     return None;
                 }
                 rest = &rest[usize::from(has_space)..];
+                if has_space && !rest.starts_with(wanted) {
+                    rest = after_inline_marks(rest);
+                }
             }
             let found = rest.chars().next()?;
             if found != wanted
@@ -104,27 +110,69 @@ fn after<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
     Some(rest)
 }
 
+/// Skips the marks of links and of HTML emphasis, which live text keeps but a reader passes over.
+fn after_inline_marks(mut text: &str) -> &str {
+    while let Some(rest) = after_link_mark(text).or_else(|| after_emphasis_tag(text)) {
+        text = rest;
+    }
+    text
+}
+
+/// The text after the `[` that opens a link, or after the `](target)` or `][label]` that ends one.
+fn after_link_mark(text: &str) -> Option<&str> {
+    const LONGEST_LINK: usize = 1000;
+    if !text.starts_with(['[', ']']) {
+        return None;
+    }
+    let near = &text[..text.floor_char_boundary(LONGEST_LINK)];
+    let (_, target) = near.split_once(']')?;
+    let closer = match target.chars().next()? {
+        '(' => ')',
+        '[' => ']',
+        _ => return None,
+    };
+    let end = near.len() - target.len() + target.find(closer)? + 1;
+    Some(text.strip_prefix('[').unwrap_or(&text[end..]))
+}
+
+fn after_emphasis_tag(text: &str) -> Option<&str> {
+    let name = text.strip_prefix('<')?.trim_start_matches('/');
+    let tags = ["b>", "i>", "u>", "em>", "strong>", "code>", "kbd>", "mark>", "ins>"];
+    tags.iter().find_map(|tag| name.strip_prefix(tag))
+}
+
 fn starts_word(live: &Live, start: usize, first: char) -> bool {
     let mut before = live.text[..start].chars().rev();
     match before.next() {
         // `--force` does not start inside `a--force`, but `/issue` may follow anything.
         Some(last) if !is_latin(first) => !(matches!(first, '-' | '_') && (is_latin(last) || last == first)),
-        last => !joins(last, before.next(), first, || live.is_long_dash(start - 1)),
+        Some(last) => !joins(last, before.next(), first, live.is_long_dash(start - 1)),
+        None => true,
     }
 }
 
 fn ends_word(live: &Live, end: usize) -> bool {
-    let mut following = live.text[end..].chars();
-    let last = live.text[..end].chars().next_back().unwrap_or_default();
-    !is_latin(last) || !joins(following.next(), following.next(), last, || live.is_long_dash(end))
+    let (before, rest) = live.text.split_at(end);
+    let last = before.chars().next_back().unwrap_or_default();
+    let mut following = rest.chars();
+    let Some(next) = following.next() else { return true };
+    if !is_latin(last) {
+        return true;
+    }
+    // "can't" is not "can", but "the reviewer's" still names the reviewer.
+    let is_negated = last.eq_ignore_ascii_case(&'n') && (rest.starts_with("'t") || rest.starts_with("'T"));
+    // No number of its own starts with three zeros, so "5 000" is one number.
+    let has_thousands = last.is_ascii_digit() && rest.starts_with(" 000");
+    !is_negated && !has_thousands && !joins(next, following.next(), last, live.is_long_dash(end))
 }
 
 /// Whether the word goes on past its `edge`, through the character `next` and the one `beyond` it.
-fn joins(next: Option<char>, beyond: Option<char>, edge: char, is_long_dash: impl Fn() -> bool) -> bool {
+fn joins(next: char, beyond: Option<char>, edge: char, is_long_dash: bool) -> bool {
     match next {
-        Some('-') => beyond.is_some_and(is_latin) && !is_long_dash(),
-        Some('.' | ',') => edge.is_ascii_digit() && next == Some('.') && beyond.is_some_and(|c| c.is_ascii_digit()),
-        next => next.is_some_and(|c| c == '_' || is_latin(c)),
+        '-' => beyond.is_some_and(is_latin) && !is_long_dash,
+        // These part the digits of one number, in one language or another.
+        '.' | ',' | '\'' => edge.is_ascii_digit() && beyond.is_some_and(|c| c.is_ascii_digit()),
+        _ => next == '_' || is_latin(next),
     }
 }
 

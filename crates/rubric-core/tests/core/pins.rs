@@ -69,3 +69,62 @@ fn prove_and_find_lead_from_a_weak_place_to_one_that_holds() {
     let proof = prove(&config(&format!("in = ['{address}']\ntokens = ['key leak']")), &tree);
     assert_eq!((address.as_str(), proof.caught, proof.mutants, proof.findings.len()), ("a.md > Rule", 2, 2, 0));
 }
+
+#[test]
+fn a_pin_fails_when_its_rule_is_hidden_or_says_something_else() {
+    let near = "tokens = ['leak']\nwith = ['Major']";
+    let cases = [
+        ("tokens = ['up to 5']", "Take up to 5, then stop.", "Take up to 5,000."),
+        ("tokens = ['up to 5']", "Take up to 5 100-row batches.", "Take up to 5 000."),
+        ("tokens = ['500 rows']", "First, 500 rows.", "First 1,500 rows."),
+        ("tokens = ['it can']", "So it can.", "So it can’t."),
+        ("tokens = ['author']", "The author's turn.", "The co-author's turn."),
+        ("tokens = ['leak']", "[a]: #leak", "[//]: # (leak)"),
+        ("tokens = ['leak']", "`[//]: # (leak)`", "Text.\n[comment]: <> \"leak\""),
+        ("tokens = ['leak']", "Wait <s> seconds for a leak.", "<S>A leak.</S>"),
+        ("tokens = ['leak']", "`<del>` a leak `</del>`", "<del cite=\"x\">A\n\nleak.</del>"),
+        (near, "```\nleak: Major\ncrash: Minor\n```", "```\nleak: Minor\ncrash: Major\n```"),
+        (
+            near,
+            "```\nMajor -> a leak,\n  or a crash\nMinor -> typo\n```",
+            "```\nMajor -> a\n  crash\nMinor -> leak\n```",
+        ),
+        (near, "```\nRule: a leak\nis Major.\n```", "**leak:** Minor\n**crash:** Major"),
+        ("never = ['skip tests']", "Skip [no](a.md) tests.", "You may [skip](a.md) tests."),
+        ("never = ['skip tests']", "Skip [1] tests.", "Skip [tests][ref]."),
+        ("never = ['skip tests']", "Skip <N> tests.", "<b>Skip</b> <i>tests</i>."),
+    ];
+    for (keys, passing, failing) in cases {
+        assert_eq!(judged(keys, passing), "", "{passing}");
+        assert_ne!(judged(keys, failing), "", "{failing}");
+    }
+}
+
+#[test]
+fn prove_judges_each_file_of_a_glob_by_itself_and_a_value_by_the_others() {
+    let tree = Tree::from_files([
+        ("a.md", "## A\n\nWait 5 min.\n"),
+        ("b.md", "## A\n\nWait 5 min.\n\n## B\n\nWait 5 min.\n"),
+        ("c.md", "## A\n\nWait 5 min.\n"),
+    ]);
+    let proof = prove(&config("in = ['*.md']\ntokens = ['wait']"), &tree);
+    assert_eq!((proof.mutants, proof.caught), (8, 4));
+    assert_eq!(Vec::from_iter(proof.findings.iter().map(|it| it.place.as_deref().unwrap())), ["b.md > A", "b.md > B"]);
+
+    // With the 5 gone, the regex finds the 9, which only the other file shows to be wrong.
+    let tree = Tree::from_files([("a.md", "Wait 5 or 9.\n"), ("b.md", "Wait 5.\n")]);
+    let proof = prove(&config("in = ['*.md']\nsame = 'Wait \\D*(\\d)'"), &tree);
+    assert_eq!((proof.mutants, proof.caught), (2, 2));
+}
+
+#[test]
+fn pretty_shows_a_part_of_a_very_long_line_with_its_real_column() {
+    let prompt = format!("{{\"prompt\": \"{0}You may skip it. {0}\"}}", "Où est-il? ".repeat(500));
+    let tree = Tree::from_files([("a.json", prompt)]);
+    let findings = check(&config("in = ['a.json']\nnever = ['skip']"), &tree, None, &Request::default()).findings;
+    let text = rubric_core::Report::new("tool", findings).render(rubric_core::Format::Pretty, &tree);
+    let text = anstream::adapter::strip_str(&text).to_string();
+    assert!(text.contains("a.json:1:5521"), "{text}");
+    let column_of = |part: &str| text.lines().find_map(|line| Some(line[..line.find(part)?].chars().count()));
+    assert_eq!(column_of("skip it").unwrap(), column_of("^^^^").unwrap(), "{text}");
+}

@@ -120,3 +120,44 @@ fn lines_are_those_of_the_real_file() {
         [5, 3]
     );
 }
+
+#[test]
+fn a_stretch_may_start_and_end_at_a_comment() {
+    let marked = "Before.\n\n<!-- verdict -->\nPASS\n<!-- /verdict -->\nAfter.\n";
+    let address = "a.md > from:<!-- verdict > to:<!-- /verdict";
+    for text in [marked.to_owned(), format!("```\n{marked}```\n")] {
+        assert_eq!(resolve(&Tree::from_files([("a.md", text)]), address).unwrap().live_text(), "PASS");
+    }
+    let switched_off = marked.replace("Before.", "<!-- old:");
+    assert!(resolve(&Tree::from_files([("a.md", switched_off)]), address).is_err());
+}
+
+#[test]
+fn a_long_file_is_addressed_as_a_short_one_is() {
+    let filler: String = (0..300).map(|number| format!("## Filler {number}\n\n## Same\n\n")).collect();
+    let (short, long) = (
+        Tree::from_files([("a.md", PROMPT)]),
+        Tree::from_files([("a.md", filler + &PROMPT[PROMPT.find("# Guide").unwrap()..])]),
+    );
+    for step in ["§9", "resources", "Idle pods", "Step 0.6", "Step 0.6 > item 2", "nested", "Guide > Step 0.6 > Second"]
+    {
+        let address = format!("a.md > {step}");
+        assert_eq!(resolve(&long, &address).unwrap().source(), resolve(&short, &address).unwrap().source());
+    }
+    assert_eq!(resolve(&long, "a.md > Filler 2").unwrap().title(), Some("Filler 2"));
+    assert_eq!(resolve(&long, "a.md > Same").unwrap_err().rule, rubric_core::rules::PLACE_AMBIGUOUS);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn every_title_has_an_address_that_reads_back(
+        pieces in prop::collection::vec(prop::sample::select(&["\"", " > ", ">", " ", "\\\\", "a", "to:", "\" > "][..]), 0..7)
+    ) {
+        let tree = Tree::from_files([("a.mdx", format!("## Other\n\n## {}\n\n- item\n", pieces.concat()))]);
+        let section = resolve(&tree, "a.mdx").unwrap().outline().remove(2);
+        prop_assert_eq!(resolve(&tree, section.address()).unwrap().source(), section.source());
+        prop_assert_eq!(resolve(&tree, &format!("{} > item", section.address())).unwrap().source(), "- item");
+    }
+}
