@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,29 @@ from measure import Command, compare
 
 BENCH = Path(__file__).resolve().parent
 PARTS = ["pins", "agents", "growth", "script"]
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A command that is timed on a tree, and on one with 10 times as much of something."""
+
+    command: str
+    grows: str
+    make: Callable[[Path, int], Path]
+    needs_lock: bool = False
+    exit: int = 0
+
+
+GROWTH = [
+    Growth("workflow-lint", "files", trees.with_files, needs_lock=True),
+    Growth("workflow-lint", "sections", trees.with_sections, needs_lock=True),
+    Growth("workflow-lint", "pins", trees.with_pins, needs_lock=True),
+    Growth("workflow-lint", "dead paths", trees.with_dead_paths),
+    Growth("workflow-lint prove", "files under one pin", trees.with_glob_pin, exit=1),
+    Growth("workflow-lint find missed", "equal titles", trees.with_equal_titles),
+    Growth("rubric-sync --check --format pretty", "sections of a JSON twin", trees.with_json_twin, exit=1),
+    Growth("rubric-sync changes HEAD", "renamed pins", trees.with_renamed_pins),
+]
 
 
 @dataclass(frozen=True)
@@ -83,13 +107,15 @@ class Bench:
 
     def growth(self) -> bool:
         met = []
-        lint = self.program("workflow-lint")
-        for name, make in {"files": trees.with_files, "sections": trees.with_sections, "pins": trees.with_pins}.items():
-            roots = [make(self.scratch / f"{name}-{scale}", scale) for scale in [1, 10]]
-            for root in roots:
-                Command([self.programs / "rubric-sync", "init"], root).check()
-            small, large = compare([Command([lint], root) for root in roots], self.runs)
-            print(f"10 times the {name}: from {small} to {large}")
+        for job in GROWTH:
+            roots = [job.make(self.scratch / f"{job.make.__name__}-{scale}", scale) for scale in [1, 10]]
+            if job.needs_lock:
+                for root in roots:
+                    Command([self.programs / "rubric-sync", "init"], root).check()
+            program, *arguments = job.command.split()
+            words: list[str | Path] = [self.program(program), *arguments]
+            small, large = compare([Command(words, root, exits=[job.exit]) for root in roots], self.runs)
+            print(f"`{job.command}` on 10 times the {job.grows}: from {small} to {large}")
             met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
             met.append(verdict("times the memory", large.mebibytes / small.mebibytes, most=12))
         return all(met)

@@ -1,6 +1,8 @@
 """Seeded trees of made-up prompts, shaped like real ones."""
 
+import json
 import random
+import subprocess
 from pathlib import Path
 
 PRIMARY = ".claude/agents/code-reviewer.md"
@@ -104,3 +106,45 @@ def with_pins(root: Path, scale: int) -> Path:
         PRIMARY: prompt("code-reviewer", body(0, 200)),
     }
     return write(root, files)
+
+
+def with_glob_pin(root: Path, scale: int) -> Path:
+    """One pin on many files."""
+    pin = '[[pin]]\nid = "gate"\nwhy = "It blocks."\nin = ["rules/*.md"]\ntokens = ["missed"]\nwith = ["Critical"]\n'
+    files = {f"rules/rule-{number}.md": body(number, 3) for number in range(20 * scale)}
+    return write(root, files | {".claude/rubric.toml": f"version = 1\nextends = []\n{pin}"})
+
+
+def with_dead_paths(root: Path, scale: int) -> Path:
+    """Paths that lead nowhere, in a folder of as many files."""
+    numbers = range(200 * scale)
+    files = {f"docs/page-{number}.md": "" for number in numbers}
+    files["CLAUDE.md"] = "".join(f"- Read `docs/lost-{number}.md` first.\n" for number in numbers)
+    return write(root, files | {".claude/rubric.toml": "version = 1\n"})
+
+
+def with_json_twin(root: Path, scale: int) -> Path:
+    """A mirror whose twin is one line of JSON, and differs in every section."""
+    text = body(0, 50 * scale)
+    files = {
+        ".claude/rubric.toml": f"version = 1\nextends = []\n{twins('mirror', PRIMARY, 'twin.json')}",
+        PRIMARY: prompt("code-reviewer", text),
+        "twin.json": json.dumps({"prompt": text.replace("is Critical", "is Minor")}),
+    }
+    return write(root, files)
+
+
+def with_equal_titles(root: Path, scale: int) -> Path:
+    """One prompt whose headings are all the same."""
+    text = "## Notes\n\nA missed gate is Critical.\n\n" * 500 * scale
+    return write(root, {".claude/rubric.toml": "version = 1\n", "CLAUDE.md": text})
+
+
+def with_renamed_pins(root: Path, scale: int) -> Path:
+    """A git repository in which every pin has had a new id since the last commit."""
+    config = with_pins(root, scale) / ".claude/rubric.toml"
+    git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
+    for words in [["init", "-q"], ["add", "-A"], ["commit", "-qm", "Pins"]]:
+        subprocess.run([*git, *words], cwd=root, check=True)
+    config.write_text(config.read_text(encoding="utf-8").replace('id = "gate-', 'id = "rule-'), encoding="utf-8")
+    return root
