@@ -36,9 +36,11 @@ fn render_one(finding: &Finding, tree: &Tree, width: usize) -> String {
     };
     // A secondary title is the one that may span lines; its text is already made safe.
     let title = label.secondary_title(wrap(&finding.message, LABEL_WIDTH + finding.rule.len()));
-    let mut group = title.id(printable(&finding.rule)).elements(excerpt(&finding.location, None, tree));
+    let mut corrections = Vec::new();
+    let mut group =
+        title.id(printable(&finding.rule)).element(excerpt(&finding.location, None, tree, &mut corrections));
     for related in &finding.related {
-        group = group.elements(excerpt(&related.location, Some(&related.message), tree));
+        group = group.element(excerpt(&related.location, Some(&related.message), tree, &mut corrections));
     }
     for difference in finding.contrast.iter().flat_map(|texts| differences(&texts.0, &texts.1)) {
         group = group.element(Label::NOTE.with_name("diff").message(wrap(&difference, LABEL_WIDTH)));
@@ -46,23 +48,41 @@ fn render_one(finding: &Finding, tree: &Tree, width: usize) -> String {
     if let Some(help) = &finding.help {
         group = group.element(Label::HELP.message(wrap(help, LABEL_WIDTH)));
     }
-    Renderer::styled().term_width(width).render(&[group])
+    corrected(&Renderer::styled().term_width(width).render(&[group]), &corrections)
+}
+
+/// A snippet counts the column in its header from its own start, which is wrong for a part of a line.
+struct Correction {
+    shown: String,
+    real: String,
 }
 
 /// The line at a location, underlined. With a `note` it is a related line.
-fn excerpt<'a>(at: &'a Location, note: Option<&'a str>, tree: &Tree) -> Vec<Element<'a>> {
-    let origin = Origin::path(printable(&at.path)).line(at.line);
+fn excerpt<'a>(at: &'a Location, note: Option<&'a str>, tree: &Tree, corrections: &mut Vec<Correction>) -> Element<'a> {
+    let path = printable(&at.path);
     let Some(line) = tree.file(&at.path).ok().and_then(|file| ShownLine::of(&file, at)) else {
-        return vec![origin.into()];
+        return Origin::path(path).line(at.line).into();
     };
+    if line.is_cut {
+        let column = line.text[..line.marked.start].chars().count() + 1;
+        let shown = format!("{path}:{}:{column}\n", at.line);
+        corrections.push(Correction { shown, real: format!("{path}:{}:{}\n", at.line, at.column) });
+    }
     let kind = if note.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
     let annotation: Annotation<'a> = kind.span(line.marked).label(note.map(|note| printable(note).into_owned()));
-    let snippet = Snippet::source(Cow::Owned(line.text)).line_start(at.line).annotation(annotation);
-    // A snippet counts its column from its own start, which is wrong for a part of a line.
-    if line.is_cut {
-        return vec![origin.char_column(at.column).into(), snippet.into()];
+    Snippet::source(Cow::Owned(line.text)).line_start(at.line).path(path).annotation(annotation).into()
+}
+
+fn corrected(rendered: &str, corrections: &[Correction]) -> String {
+    let mut text = String::new();
+    let mut rest = rendered;
+    for Correction { shown, real } in corrections {
+        if let Some((before, after)) = rest.split_once(shown) {
+            text.extend([before, real.as_str()]);
+            rest = after;
+        }
     }
-    vec![snippet.path(printable(&at.path).into_owned()).into()]
+    text + rest
 }
 
 /// A line, or a part of a very long one, made safe to print.
