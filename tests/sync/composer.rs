@@ -184,4 +184,6 @@ fn compose_inlines_each_rule_that_the_list_names() {
         repo.edit("a.md", "3. Be kind.\n", "");
         assert!(repo.look(&["compose", "audit"]).stderr.contains("\"Rule 3\""), "{rules}");
     }
+    let output = three_steps("\"Step 3: C\"", "1, 2, 3, and report 2 faults at most").look(&["compose", "audit"]);
+    assert!(output.stderr.is_empty() && output.stdout.ends_with("Step 3: C\n"), "{output}");
 }

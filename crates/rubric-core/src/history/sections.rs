@@ -41,7 +41,7 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
     for (_, pair) in old.pairs.iter().enumerate().filter(|(index, _)| !matching.is_taken(*index)) {
         let (primary, twin) = pair.files.paths();
         let is_cause = |finding: &&Finding| {
-            !finding.rule.starts_with("twin-") && [primary, twin].contains(&&*finding.location.path)
+            !rules::is_about_twins(&finding.rule) && [primary, twin].contains(&&*finding.location.path)
         };
         let (cause, location) = match new.findings.iter().find(is_cause) {
             Some(finding) => (format!("`{}`: {}", finding.location.path, finding.message), finding.location.clone()),

@@ -198,15 +198,21 @@ fn unexcused<T>(titled: Vec<(String, T)>, pair: &Pair, exceptions: &mut Exceptio
 /// Adds the missing ids. Extra ids go once none is missing. A list that would lose a remark, or give it to another
 /// section, gets no edits, and is left to a person.
 fn repairs(list: &List<'_>, missing: &[&Half], extra: &[&Span]) -> Vec<Edit> {
-    let all = list.named.iter().map(|(_, at)| at).chain(list.unknown.iter().map(|(_, at)| at));
-    let mut ids: Vec<_> = all.filter(|at| !at.is_empty()).collect();
-    ids.sort_by_key(|at| at.start);
-    ids.dedup();
+    let ids = list.ids();
     let edits = if missing.is_empty() { list.removals(&ids, extra) } else { list.insertions(&ids, missing) };
     edits.unwrap_or_default()
 }
 
 impl List<'_> {
+    /// The live span of each id, known or not, in order.
+    pub(super) fn ids(&self) -> Vec<&Span> {
+        let all = self.named.iter().map(|(_, at)| at).chain(self.unknown.iter().map(|(_, at)| at));
+        let mut ids: Vec<_> = all.filter(|at| !at.is_empty()).collect();
+        ids.sort_by_key(|at| at.start);
+        ids.dedup();
+        ids
+    }
+
     /// Each id goes after that of the section before it, and after the remark of that one.
     fn insertions(&self, ids: &[&Span], missing: &[&Half]) -> Option<Vec<Edit>> {
         let first = self.passage.source_of(ids.first()?).start;

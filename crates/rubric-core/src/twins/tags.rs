@@ -5,51 +5,69 @@ use std::collections::BTreeMap;
 use super::exceptions::key_for;
 use super::lists::with_wrapped_lines;
 use super::{Exceptions, Judgement, Pair};
-use crate::finding::Finding;
+use crate::finding::{Finding, Location};
 use crate::offsets::{Span, starting_in};
 use crate::place::Passage;
 use crate::rules;
-use crate::sides::Side;
+use crate::sides::{Side, Sides};
 
 const PRESCRIBING: &str = "blocker tag";
 
+/// A tag that one side's list lacks.
+struct Lacking<'a> {
+    tag: &'a str,
+    /// Where it is asked for: in the other side's list, or in this side's own text.
+    wanted_at: Location,
+    is_prescribed: bool,
+}
+
 pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {
     let Some(steps) = &pair.entry.tags else { return };
-    let files = [Side::Primary, Side::Twin].map(|side| pair.passage(side).whole_file());
-    let places = match files.each_ref().map(|file| file.follow(steps).map(with_wrapped_lines)) {
-        [Ok(primary), Ok(twin)] => [primary, twin],
-        results => {
+    let found = Sides::from_fn(|side| pair.passage(side).whole_file().follow(steps).map(with_wrapped_lines));
+    let lists = match found {
+        Sides { primary: Ok(primary), twin: Ok(twin) } => Sides { primary, twin },
+        Sides { primary, twin } => {
             exceptions.give_benefit_of_doubt(&pair.files);
-            return judgement.findings.extend(results.into_iter().filter_map(Result::err));
+            judgement.findings.extend(primary.err().into_iter().chain(twin.err()));
+            return;
         }
     };
-    let declared = places.each_ref().map(declared);
-    for (own, other) in [(0, 1), (1, 0)] {
-        let mut lacking = BTreeMap::new();
-        for (tag, span) in &declared[other] {
-            lacking.insert(*tag, (format!("{} declares", places[other].path()), places[other].locate_live(span)));
+    for side in Side::BOTH {
+        let file = lists[side].whole_file();
+        let lacking = lacking_in(&lists[side], &file, &lists[side.other()]);
+        let reasons = exceptions.excuse(pair, &lacking.iter().map(|lacking| lacking.tag).collect::<Vec<_>>());
+        for (lacking, reason) in lacking.into_iter().zip(reasons) {
+            if reason.is_none() {
+                judgement.excusable.push(key_for(pair, lacking.tag));
+                judgement.findings.push(lacking.finding(pair, &lists[side]));
+            }
         }
-        for (tag, span) in prescribed(&files[own]) {
-            lacking.insert(tag, ("this file prescribes".to_owned(), files[own].locate_live(&span)));
-        }
-        lacking.retain(|tag, _| !declared[own].contains_key(tag));
-        let reasons = exceptions.excuse(pair, &lacking.keys().copied().collect::<Vec<_>>());
-        for ((tag, (source, at)), _) in lacking.into_iter().zip(reasons).filter(|(_, reason)| reason.is_none()) {
-            let (key, address) = (key_for(pair, tag), places[own].address());
-            let finding = Finding::new(
-                rules::TWIN_TAGS,
-                places[own].location(),
-                format!("the tags lack `{tag}`, which {source}"),
-            )
+    }
+}
+
+/// The tags that the `other` list declares, or the `file` prescribes, and its `list` does not declare.
+fn lacking_in<'a>(list: &Passage, file: &'a Passage, other: &'a Passage) -> Vec<Lacking<'a>> {
+    let mut wanted = BTreeMap::new();
+    for (tag, span) in declared(other) {
+        wanted.insert(tag, Lacking { tag, wanted_at: other.locate_live(&span), is_prescribed: false });
+    }
+    for (tag, span) in prescribed(file) {
+        wanted.insert(tag, Lacking { tag, wanted_at: file.locate_live(&span), is_prescribed: true });
+    }
+    let own = declared(list);
+    wanted.into_values().filter(|lacking| !own.contains_key(lacking.tag)).collect()
+}
+
+impl Lacking<'_> {
+    fn finding(self, pair: &Pair, list: &Passage) -> Finding {
+        let Self { tag, wanted_at, is_prescribed } = self;
+        let asker =
+            if is_prescribed { "this file prescribes".to_owned() } else { format!("{} declares", wanted_at.path) };
+        let (key, address, name) = (key_for(pair, tag), list.address(), pair.entry.name());
+        Finding::new(rules::TWIN_TAGS, list.location(), format!("the tags lack `{tag}`, which {asker}"))
             .with_place(address)
-            .with_related(at, format!("{source} it here"))
-            .with_help(format!(
-                "add it to `{address}`, or give {key:?} a reason in `except` of the twins `{}`",
-                pair.entry.name()
-            ));
-            judgement.findings.push(finding);
-            judgement.excusable.push(key);
-        }
+            .with_related(wanted_at, format!("{asker} it here"))
+            .with_help(format!("add it to `{address}`, or give {key:?} a reason in `except` of the twins `{name}`"))
     }
 }
 

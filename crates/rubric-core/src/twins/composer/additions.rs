@@ -26,8 +26,11 @@ pub(super) fn additions(tail: &str) -> Vec<Addition> {
     let first = groups.next().unwrap_or_default();
     if first.starts_with([',', ';', '&']) || first.starts_with("and ") {
         for piece in pieces(first) {
-            if word_and_id(piece).is_some_and(|(word, _)| !word.contains(' ')) {
-                add(piece, &mut found);
+            // A name such as "Rule" has a capital, and prose such as "at most 3" has none.
+            match word_and_id(piece) {
+                Some((word, _)) if word.starts_with(char::is_uppercase) => add(piece, &mut found),
+                Some(("", _)) if !found.is_empty() => add(piece, &mut found),
+                _ => break,
             }
         }
     }

@@ -55,7 +55,7 @@ fn named_in(pair: &Pair, list: &List<'_>, findings: &mut Vec<Finding>) -> Vec<Pa
         halves().filter(|half| half.start() == named.start() || half.id.is_some() && half.id == named.id)
     });
     let mut passages: Vec<_> = meant.map(|half| half.passage.clone()).collect();
-    let last_id = list.named.iter().map(|(_, at)| at).filter(|at| !at.is_empty()).map(|at| at.end).max();
+    let last_id = list.ids().last().map(|id| id.end);
     let end = list.passage.live().span_of(&list.passage.hull()).end;
     let tail = last_id.and_then(|last| list.passage.live().text.get(last..end)).unwrap_or_default();
     let file = pair.primary.whole_file();
