@@ -4,10 +4,10 @@ pub(crate) mod builtin;
 pub(crate) mod files;
 pub(crate) mod findings;
 pub(crate) mod keys;
+pub(crate) mod linted_file;
 pub(crate) mod manifest;
 pub(crate) mod notices;
 pub(crate) mod scripts;
-pub(crate) mod source;
 pub(crate) mod waiver;
 
 use std::sync::Arc;
@@ -16,9 +16,9 @@ use rubric_core::{File, Fix, Location, Tree};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::{Manifest, Manifests};
 use crate::rule::scripts::ScriptRunner;
-use crate::rule::source::Source;
 use crate::syntax::pattern::PatternError;
 
 pub(crate) type Checked = Result<(), PatternError>;
@@ -32,7 +32,7 @@ pub(crate) struct BadSetting {
 /// A rule is its settings. Its id, reason, files, level and waivers are kept for it.
 pub(crate) trait Rule: Send + Sync {
     /// Called for each readable file of the rule's `in`, from any thread.
-    fn check_file(&self, _source: &Source, _context: &Context, _out: &mut Findings) -> Checked {
+    fn check_file(&self, _source: &LintedFile, _context: &Context, _out: &mut Findings) -> Checked {
         Ok(())
     }
 

@@ -9,10 +9,10 @@ use crate::config::Check;
 use crate::rule::files::Globs;
 use crate::rule::findings::{Findings, Hit};
 use crate::rule::keys::invalid;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::Manifests;
 use crate::rule::notices::{CHECK_SKIPPED, LIMIT_EXCEEDED};
 use crate::rule::scripts::ScriptRunner;
-use crate::rule::source::Source;
 use crate::rule::{Checked, Context};
 use crate::run::focus::Reach;
 use crate::syntax::pattern::{PatternError, any_match};
@@ -90,7 +90,7 @@ impl Engine<'_> {
 
     fn check_file(&self, path: &str, checks: &[&Check]) -> Result<Vec<Hit>, Error> {
         let source = match self.tree.file(path) {
-            Ok(file) => Source::new(file),
+            Ok(file) => LintedFile::new(file),
             // The file may be deleted while the run goes on.
             Err(error) if error.is_missing() => return Ok(Vec::new()),
             Err(error) => return Ok(vec![error.finding().into()]),

@@ -12,7 +12,7 @@ use super::cited::{self, Citation};
 use super::lookup;
 use super::prompt::Prompt;
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ pub(super) struct StaleCitation {
 type Slot = Arc<OnceLock<Option<Arc<CitableSections>>>>;
 
 impl Rule for StaleCitation {
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(prompt) = Prompt::read(source.path(), context.tree) else { return Ok(()) };
         let mut resolved = HashMap::new();
         for Citation { file, section, span } in cited::citations(prompt.text(), &self.section_words) {

@@ -5,14 +5,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AgentDropped {}
 
 impl Rule for AgentDropped {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
         if let Some(refusal) = refusal(&frontmatter) {
             let location = source.file().locate(line_around(source.text(), refusal.at));
@@ -61,7 +61,7 @@ pub(super) struct AgentUnnamed {
 }
 
 impl Rule for AgentUnnamed {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         if let Some(frontmatter) = Frontmatter::read(source.text())
             && frontmatter.field("name").is_none()
             && let Some(key) = self.agent_keys.iter().find(|key| frontmatter.field(key).is_some())
@@ -78,7 +78,7 @@ impl Rule for AgentUnnamed {
 pub(super) struct BrokenFrontmatter {}
 
 impl Rule for BrokenFrontmatter {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Some(Fault { kind, at }) = Frontmatter::read(source.text()).and_then(|read| read.fault) else {
             return Ok(());
         };
@@ -106,7 +106,7 @@ pub(super) struct ValueCut {
 }
 
 impl Rule for ValueCut {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
         let Some(frontmatter) = Frontmatter::read(text).filter(|read| read.fault.is_none()) else { return Ok(()) };
         for field in self.text_keys.iter().filter_map(|key| frontmatter.field(key)) {

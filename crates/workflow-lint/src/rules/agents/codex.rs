@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::lookup;
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 pub(super) const CODEX_CONFIG: &str = ".codex/config.toml";
@@ -24,7 +24,7 @@ pub(super) struct CodexAgentDropped {
 }
 
 impl Rule for CodexAgentDropped {
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let mut refuse = |span: Range<usize>, cause: String, remedy: String| {
             out.add(source.file().locate(span), format!("Codex drops this agent: {cause}")).help(remedy);
         };
@@ -104,7 +104,7 @@ pub(super) struct CodexUnknownKey {
 }
 
 impl Rule for CodexUnknownKey {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Ok(table) = DeTable::parse(source.text()) else { return Ok(()) };
         for key in table.get_ref().keys() {
             let name: &str = key.get_ref();

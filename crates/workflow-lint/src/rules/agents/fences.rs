@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::text::line_around;
 
@@ -14,7 +14,7 @@ use crate::syntax::text::line_around;
 pub(super) struct UnclosedFence {}
 
 impl Rule for UnclosedFence {
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         // Most files need no parse.
         if !ends_open(source.text(), Nesting::Never) && !ends_open(source.text(), Nesting::Always) {
             return Ok(());

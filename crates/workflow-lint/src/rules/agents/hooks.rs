@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::dead_paths::DeadPaths;
 use super::{lookup, shell};
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use rubric_core::Location;
 
@@ -22,7 +22,7 @@ pub(super) struct MissingHookScript {
 }
 
 impl Rule for MissingHookScript {
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
         let mut commands = Vec::new();
         if source.path().ends_with(".json") {

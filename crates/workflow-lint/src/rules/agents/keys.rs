@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 /// Among shorter keys, one letter apart is often another word: `mode`, `model`.
@@ -27,7 +27,7 @@ pub(super) struct IgnoredKey {
 }
 
 impl Rule for IgnoredKey {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
         let (kind, known) = match source.path() {
             path if path.contains(".claude/agents/") => ("an agent", &self.agent_keys),

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::folder_of;
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 const SKILLS: &str = ".claude/skills/**/SKILL.md";
@@ -22,7 +22,7 @@ pub(super) struct MissingSkill {
 }
 
 impl Rule for MissingSkill {
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
         let Some(field) = frontmatter.field("skills") else { return Ok(()) };
         for name in names(&field.value) {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::units::{By, Exceptions, Per, units};
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{BadSetting, Checked, Context, Rule};
 use crate::syntax::pattern::{Match, Pattern, PatternError};
 use crate::syntax::python::Query;
@@ -57,7 +57,7 @@ impl Rule for Forbid {
         Ok(())
     }
 
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let exceptions = Exceptions::new(&self.unless, self.skip_fences, source);
         for unit in units(source, self.by) {
             for matcher in &self.matchers {
@@ -83,7 +83,7 @@ impl Rule for Forbid {
 }
 
 impl Matcher {
-    fn spans(&self, text: &str, source: &Source) -> Result<Vec<Range<usize>>, PatternError> {
+    fn spans(&self, text: &str, source: &LintedFile) -> Result<Vec<Range<usize>>, PatternError> {
         Ok(match self {
             Self::Text(pattern) => {
                 let span = |found: Match| match pattern.has_group("at") {

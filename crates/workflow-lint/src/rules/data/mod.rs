@@ -1,9 +1,9 @@
 //! The three kinds of rule that are data.
 
+mod destination;
 mod forbid;
 mod reference;
 mod size;
-mod target;
 mod units;
 
 pub(crate) use self::forbid::Forbid;

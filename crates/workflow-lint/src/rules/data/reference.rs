@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::target::{Destination, Listed, Miss};
+use super::destination::{Destination, Listed, Miss};
 use super::units::{By, Exceptions, Per, units};
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::Manifest;
-use crate::rule::source::Source;
 use crate::rule::{BadSetting, Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::text::{excerpt, suggestion};
@@ -69,7 +69,7 @@ impl Rule for Reference {
         self.to.iter().filter_map(Destination::files_read).collect()
     }
 
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let exceptions = Exceptions::new(&self.unless, self.skip_fences, source);
         let folder = source.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
         let (mut reported, mut resolved) = (HashSet::new(), HashSet::new());

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 /// A size budget.
@@ -37,7 +37,7 @@ enum Unit {
 }
 
 impl Rule for Size {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let (size, unit) = match self.unit {
             Unit::Bytes => (source.text().len(), "bytes"),
             Unit::Lines => (source.lines().count(), "lines"),

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Spot;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::syntax::pattern::{Pattern, PatternError, any_match};
 use crate::syntax::text::{covers, fenced_spans, line_around};
 
@@ -41,7 +41,7 @@ pub(super) struct Unit<'a> {
     by: By,
 }
 
-pub(super) fn units(source: &Source, by: By) -> Box<dyn Iterator<Item = Unit<'_>> + '_> {
+pub(super) fn units(source: &LintedFile, by: By) -> Box<dyn Iterator<Item = Unit<'_>> + '_> {
     match by {
         By::Line => Box::new(source.lines().map(move |l| Unit { text: l.text, span: l.span(), by })),
         By::Shell => Box::new(source.shell().iter().map(move |l| Unit { text: &l.text, span: l.span.clone(), by })),
@@ -51,7 +51,7 @@ pub(super) fn units(source: &Source, by: By) -> Box<dyn Iterator<Item = Unit<'_>
 
 impl Unit<'_> {
     /// Where a span of this unit's text is reported.
-    pub(super) fn spot(&self, span: &Range<usize>, source: &Source) -> Spot {
+    pub(super) fn spot(&self, span: &Range<usize>, source: &LintedFile) -> Spot {
         let in_file = self.span.start + span.start..self.span.start + span.end;
         match self.by {
             By::Shell => source.at(self.span.clone()),
@@ -68,7 +68,7 @@ pub(super) struct Exceptions<'a> {
 }
 
 impl<'a> Exceptions<'a> {
-    pub(super) fn new(unless: &'a [Pattern], skip_fences: bool, source: &Source) -> Self {
+    pub(super) fn new(unless: &'a [Pattern], skip_fences: bool, source: &LintedFile) -> Self {
         Self { unless, fences: if skip_fences { fenced_spans(source.text()) } else { Vec::new() } }
     }
 

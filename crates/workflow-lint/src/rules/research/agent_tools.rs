@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::text::{Line, file_name, suggestion, word_offsets};
@@ -31,7 +31,7 @@ pub(super) struct AgentTools {
 type Declared<'a> = Vec<(&'a str, Line<'a>)>;
 
 impl Rule for AgentTools {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let top = Location::new(source.path(), 1);
         let Some(frontmatter) = frontmatter(source) else {
             out.add(top, "no frontmatter: begin the file with `---`, a `tools:` line and `---`")
@@ -105,7 +105,7 @@ impl AgentTools {
 }
 
 /// The frontmatter, if it is at the top and closed.
-fn frontmatter(source: &Source) -> Option<Frontmatter<'_>> {
+fn frontmatter(source: &LintedFile) -> Option<Frontmatter<'_>> {
     let frontmatter = Frontmatter::read(source.text())?;
     match frontmatter.fault.as_ref().map(|fault| fault.kind) {
         Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
@@ -114,7 +114,7 @@ fn frontmatter(source: &Source) -> Option<Frontmatter<'_>> {
 }
 
 /// The items are taken as written, since a finding names the line of each, and how it is indented.
-fn declared<'a>(source: &'a Source, frontmatter: &Frontmatter, key: &str) -> Option<Declared<'a>> {
+fn declared<'a>(source: &'a LintedFile, frontmatter: &Frontmatter, key: &str) -> Option<Declared<'a>> {
     let start = frontmatter.field(key)?.span.start;
     let mut lines = source.lines().skip_while(|line| line.end() < start);
     let first = lines.next()?;

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::Manifest;
-use crate::rule::source::Source;
 use crate::rule::{Checked, Context, Rule};
 use crate::rules::workflow::{self, Workflow};
 use crate::syntax::pattern::{Pattern, any_match};
@@ -27,7 +27,7 @@ impl Rule for Asks {
         Some(workflow::MANIFEST)
     }
 
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
         if !holds(text, &self.tool) {
             return Ok(());
@@ -91,7 +91,7 @@ pub(super) struct AutonomousAsks {
 }
 
 impl Rule for AutonomousAsks {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
         if !holds(text, &self.tool) {
             return Ok(());

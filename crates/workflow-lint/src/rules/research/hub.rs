@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Import, Node, NodeExt};
 
@@ -19,7 +19,7 @@ pub(super) struct FolderFileCount {
 }
 
 impl Rule for FolderFileCount {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Some(module) = source.python_naming(&self.uploads) else { return Ok(()) };
         if self.guards.iter().any(|guard| module.names(guard).iter().any(Node::is_use)) {
             return Ok(());
@@ -48,7 +48,7 @@ pub(super) struct VerifyRetry {
 }
 
 impl Rule for VerifyRetry {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Some(module) = source.python_naming(&self.functions) else { return Ok(()) };
         let as_attribute = |node: &Node<'_>| node.as_field("attribute", "attribute").is_some();
         let imports = module.imports();
@@ -84,7 +84,7 @@ pub(super) struct DotenvBeforeImport {
 }
 
 impl Rule for DotenvBeforeImport {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Self { module: hub, wrapper_module } = self;
         let Some(module) = source.python_naming(std::slice::from_ref(hub)) else { return Ok(()) };
         let imports = module.imports();

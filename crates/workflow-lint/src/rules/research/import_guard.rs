@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Node, NodeExt};
 use crate::syntax::text::{has_word, line_around, word_offsets};
@@ -21,7 +21,7 @@ pub(super) struct ImportGuard {
 }
 
 impl Rule for ImportGuard {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let module = if self.may_import(source.text()) { source.python() } else { None };
         let Some(module) = module else { return Ok(()) };
         let imports = module.imports().into_iter().filter(|import| import.is_under(&self.package));

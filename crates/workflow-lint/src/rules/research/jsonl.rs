@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 use crate::syntax::text::holds;
@@ -22,7 +22,7 @@ pub(super) struct JsonlSplitlines {
 }
 
 impl Rule for JsonlSplitlines {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
         let names_path = || {
             let text = text.to_ascii_lowercase();

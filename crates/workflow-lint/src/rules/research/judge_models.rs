@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::pattern::{Pattern, PatternError, any_match};
 use crate::syntax::text::{Line, file_name, holds, is_comment};
@@ -34,7 +34,7 @@ pub(super) struct JudgeModels {
 }
 
 impl Rule for JudgeModels {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         if self.model_in(source.text()).is_none() {
             return Ok(());
         }
@@ -67,7 +67,7 @@ impl JudgeModels {
         self.models.iter().find(|model| holds(text, model))
     }
 
-    fn is_judge_file(&self, source: &Source) -> Result<bool, PatternError> {
+    fn is_judge_file(&self, source: &LintedFile) -> Result<bool, PatternError> {
         Ok(file_name(source.path()).to_lowercase().contains("judge") || any_match(&self.judge_files, source.text())?)
     }
 

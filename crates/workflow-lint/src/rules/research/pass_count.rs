@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 
@@ -33,7 +33,7 @@ impl Rule for PassCount {
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        let Some(source) = context.require(&self.file, out).map(Source::new) else { return Ok(()) };
+        let Some(source) = context.require(&self.file, out).map(LintedFile::new) else { return Ok(()) };
         let Some(module) = source.python() else {
             out.add(Location::new(&self.file, 1), "the passes cannot be counted: fix the Python syntax").stops_rule();
             return Ok(());

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::waiver::Waiver;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
@@ -40,7 +40,7 @@ impl Rule for PhaseDone {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let mut printing_lines: HashMap<String, Vec<usize>> = HashMap::new();
         for path in context.paths() {
-            let Some(caller) = context.read(&path, out).map(Source::new) else { continue };
+            let Some(caller) = context.read(&path, out).map(LintedFile::new) else { continue };
             for line in caller.shell() {
                 for child in self.children(&line.text).into_iter().filter(|&child| child != path) {
                     let lines = printing_lines
@@ -86,7 +86,7 @@ impl PhaseDone {
 
     fn printing_lines(&self, path: &str, context: &Context, out: &mut Findings) -> Vec<usize> {
         let file = context.read(path, out).filter(|file| self.may_print(file.text()));
-        let Some(child) = file.map(Source::new) else { return Vec::new() };
+        let Some(child) = file.map(LintedFile::new) else { return Vec::new() };
         let lines: BTreeSet<usize> = if path.ends_with(".py") {
             child.python().map(|module| self.python_lines(module)).unwrap_or_default()
         } else {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::text::{self, Line, file_name, squeeze};
 
@@ -22,7 +22,7 @@ impl Rule for SectionPointers {
         vec![format!("{}/*.md", self.agents)]
     }
 
-    fn check_file(&self, source: &Source, context: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let name = file_name(source.path());
         let Some(name) = self.suffixes.iter().find_map(|suffix| name.strip_suffix(suffix)) else {
             return Ok(());
@@ -54,7 +54,7 @@ impl Rule for SectionPointers {
     }
 }
 
-fn headings<'a>(source: &'a Source, marks: &str) -> Vec<(String, Line<'a>)> {
+fn headings<'a>(source: &'a LintedFile, marks: &str) -> Vec<(String, Line<'a>)> {
     let fences = text::fenced_spans(source.text());
     let outside = source.lines().filter(|line| !text::covers(&fences, line.start));
     let titled = outside.filter_map(|line| Some((squeeze(line.text.strip_prefix(marks)?), line)));

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::shell::{LogicalLine, Reader, heredoc_openers};
@@ -18,7 +18,7 @@ use crate::syntax::text::{Line, covers, excerpt, fenced_spans, holds, is_comment
 pub(super) struct HeredocDotenv {}
 
 impl Rule for HeredocDotenv {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         if !holds(source.text(), "load_dotenv") {
             return Ok(());
         }
@@ -60,7 +60,7 @@ pub(super) struct PipedPush {
 }
 
 impl Rule for PipedPush {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let has_any = |text: &str, words: &[String]| words.iter().any(|word| text.contains(word));
         for line in source.shell().iter().take_while(|line| !has_any(&line.text, &self.until)) {
             let text = line.text.replace("|&", "|");
@@ -85,7 +85,7 @@ const LONGEST_GIT_OPTIONS: usize = 500;
 pub(super) struct GrepQuietInvert {}
 
 impl Rule for GrepQuietInvert {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         if !holds(source.text(), "grep") {
             return Ok(());
         }
@@ -123,7 +123,7 @@ impl Rule for GrepQuietInvert {
     }
 }
 
-fn fenced_commands(source: &Source) -> Vec<LogicalLine> {
+fn fenced_commands(source: &LintedFile) -> Vec<LogicalLine> {
     let fences = fenced_spans(source.text());
     let marked: Vec<_> = fence_lines(source.text()).map(|line| line.span.end).collect();
     let lines: Vec<Line> = source.lines().collect();

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::pattern::{Pattern, PatternError, any_match};
 use crate::syntax::shell::{Reader, heredoc_openers, without_comment};
@@ -25,7 +25,7 @@ pub(super) struct SwallowedUploads {
 type Verdict = Result<bool, PatternError>;
 
 impl Rule for SwallowedUploads {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let mut reader = Reader::new(source.text());
         while let Some(line) = reader.next() {
             let command = without_comment(&line.text).trim();

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::source::Source;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 
@@ -30,7 +30,7 @@ pub(super) struct UploadAsFile {
 }
 
 impl Rule for UploadAsFile {
-    fn check_file(&self, source: &Source, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Some(module) = source.python_naming(&self.functions) else { return Ok(()) };
         let mut holds_file = HashMap::new();
         for call in self.functions.iter().flat_map(|name| module.calls(name)) {

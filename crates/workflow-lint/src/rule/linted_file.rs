@@ -12,13 +12,13 @@ use crate::syntax::python::{Module, ParseError};
 use crate::syntax::shell::{LogicalLine, Reader};
 use crate::syntax::text::{self, Line};
 
-pub(crate) struct Source {
+pub(crate) struct LintedFile {
     file: Arc<File>,
     shell: OnceCell<Vec<LogicalLine>>,
     python: OnceCell<Result<Module, ParseError>>,
 }
 
-impl Source {
+impl LintedFile {
     pub(crate) fn new(file: Arc<File>) -> Self {
         Self { file, shell: OnceCell::new(), python: OnceCell::new() }
     }
