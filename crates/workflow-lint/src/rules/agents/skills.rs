@@ -1,12 +1,15 @@
 //! Skills that an agent preloads.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use rubric_core::markup::Frontmatter;
 use rubric_core::{Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::folder_of;
+use super::{folder_of, lookup};
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
@@ -19,6 +22,9 @@ const COMMANDS: &str = ".claude/commands/**/*.md";
 pub(super) struct MissingSkill {
     /// Skills that come from outside the repository.
     installed: Vec<String>,
+    /// The file of each skill, by each of its names. It is read when a skill is not in its usual place.
+    #[serde(skip)]
+    skills: OnceLock<BTreeMap<String, String>>,
 }
 
 impl Rule for MissingSkill {
@@ -30,9 +36,11 @@ impl Rule for MissingSkill {
             if name.contains(':') || self.installed.iter().any(|skill| skill == name) {
                 continue;
             }
-            let found = find(name, context.tree);
+            let found = self.find(name, context.tree);
             let (message, help) = match &found {
-                None => (format!("the preloaded skill `{name}` is not in .claude/skills"), suggest(name, context.tree)),
+                None => {
+                    (format!("the preloaded skill `{name}` is not in .claude/skills"), self.suggest(name, context.tree))
+                }
                 Some(path) if is_for_users_only(path, context.tree) => (
                     format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded"),
                     format!("take it off this list, or remove that key from {path}"),
@@ -67,28 +75,44 @@ fn names(value: &Value) -> impl Iterator<Item = &str> {
     names.map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// The file of the skill whose folder, file or `name` is `name`.
-fn find(name: &str, tree: &Tree) -> Option<String> {
-    let usual = usual_path(name);
-    // A link that leaves the root cannot be read, but it is there.
-    if tree.file(&usual).map_or_else(|error| !error.is_missing(), |_| true) {
-        return Some(usual);
+impl MissingSkill {
+    /// The file of the skill whose folder, file or `name` is `name`.
+    fn find(&self, name: &str, tree: &Tree) -> Option<String> {
+        let usual = usual_path(name);
+        if lookup::exists(tree, &usual) {
+            return Some(usual);
+        }
+        self.skills(tree).get(name).cloned()
     }
-    let is_labelled = |path: &str| setting(path, "name", tree).is_some_and(|label| label == name);
-    all_skills(tree).find(|path| command_of(path) == name || is_labelled(path))
+
+    fn suggest(&self, name: &str, tree: &Tree) -> String {
+        match rubric_core::nearest(name, self.skills(tree).keys().map(String::as_str)) {
+            Some(meant) => format!("write `{meant}`"),
+            None => {
+                "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
+                    .to_owned()
+            }
+        }
+    }
+
+    fn skills(&self, tree: &Tree) -> &BTreeMap<String, String> {
+        self.skills.get_or_init(|| skills_by_name(tree))
+    }
 }
 
 fn usual_path(name: &str) -> String {
     format!(".claude/skills/{name}/SKILL.md")
 }
 
-fn suggest(name: &str, tree: &Tree) -> String {
-    let paths: Vec<_> = all_skills(tree).collect();
-    match rubric_core::nearest(name, paths.iter().map(|path| command_of(path))) {
-        Some(meant) => format!("write `{meant}`"),
-        None => "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
-            .to_owned(),
+/// Of two skills with one name, the first stays.
+fn skills_by_name(tree: &Tree) -> BTreeMap<String, String> {
+    let mut skills = BTreeMap::new();
+    for path in [SKILLS, COMMANDS].into_iter().flat_map(|pattern| tree.glob(pattern).files) {
+        for name in [command_of(&path).to_owned()].into_iter().chain(setting(&path, "name", tree)) {
+            skills.entry(name).or_insert_with(|| path.clone());
+        }
     }
+    skills
 }
 
 fn is_for_users_only(path: &str, tree: &Tree) -> bool {
@@ -98,10 +122,6 @@ fn is_for_users_only(path: &str, tree: &Tree) -> bool {
 
 fn setting(path: &str, key: &str, tree: &Tree) -> Option<String> {
     Frontmatter::read(tree.file(path).ok()?.text())?.text(key)
-}
-
-fn all_skills(tree: &Tree) -> impl Iterator<Item = String> {
-    [SKILLS, COMMANDS].into_iter().flat_map(|pattern| tree.glob(pattern).files)
 }
 
 fn command_of(path: &str) -> &str {
