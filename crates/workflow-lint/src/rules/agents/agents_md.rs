@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rubric_core::{Location, Tree};
+use rubric_core::{Location, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::codex::CODEX_CONFIG;
-use super::{folder_of, lookup};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 
@@ -35,12 +34,12 @@ impl Rule for AgentsMdCut {
 
         let mut paths = context.paths();
         paths.extend(fallbacks.iter().flat_map(|name| tree.glob(&format!("**/{}", globset::escape(name))).files));
-        let folders: BTreeSet<_> = paths.iter().map(|path| folder_of(path)).collect();
+        let folders: BTreeSet<_> = paths.iter().map(|path| paths::parent(path)).collect();
         let chosen: BTreeMap<_, _> =
             folders.into_iter().filter_map(|folder| Some((folder, chosen_in(folder, &fallbacks, tree)?))).collect();
 
         for (path, saved) in chosen.values() {
-            let above: Vec<_> = lookup::folders_above(path).skip(1).filter_map(|folder| chosen.get(folder)).collect();
+            let above: Vec<_> = paths::folders_above(path).skip(1).filter_map(|folder| chosen.get(folder)).collect();
             let used: usize = above.iter().map(|(_, saved)| saved.len()).sum();
             // Past the limit, the cut is in a file further up and is reported there.
             let Some(room) = limit.checked_sub(used).filter(|&room| room < saved.trim_end().len()) else { continue };
@@ -67,6 +66,6 @@ impl Rule for AgentsMdCut {
 /// The one file that Codex takes from `folder`, with its line ends as they are saved.
 fn chosen_in(folder: &str, fallbacks: &[String], tree: &Tree) -> Option<(String, String)> {
     let names = ["AGENTS.override.md", "AGENTS.md"].into_iter().chain(fallbacks.iter().map(String::as_str));
-    let file = names.filter_map(|name| lookup::join(folder, name)).find_map(|path| tree.file(&path).ok())?;
+    let file = names.filter_map(|name| paths::join(folder, name)).find_map(|path| tree.file(&path).ok())?;
     Some((file.path().to_owned(), file.saved().to_owned()))
 }

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rubric_core::Tree;
 use rubric_core::markup::{CitableSections, SectionName};
+use rubric_core::{Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::cited::{self, Citation};
-use super::lookup;
 use super::prompt::Prompt;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
@@ -68,7 +67,7 @@ impl Rule for StaleCitation {
 impl StaleCitation {
     /// The file that `written` most likely means, if that is clear, and the others that it could mean.
     fn candidates(&self, written: &str, citer: &str, tree: &Tree) -> (Option<String>, Vec<String>) {
-        let near = lookup::folders_above(citer).filter_map(|folder| lookup::join(folder, written));
+        let near = paths::folders_above(citer).filter_map(|folder| paths::join(folder, written));
         let mut paths: Vec<_> = near.filter(|path| tree.kind(path).is_some()).collect();
         let is_near = !paths.is_empty();
         let searched =

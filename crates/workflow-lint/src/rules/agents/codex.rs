@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use rubric_core::Tree;
+use rubric_core::{Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
-use super::lookup;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
@@ -59,7 +58,7 @@ fn is_declared(path: &str, tree: &Tree) -> bool {
     let config = tree.file(CODEX_CONFIG).ok().and_then(|file| file.text().parse::<toml::Table>().ok());
     let agents = config.as_ref().and_then(|config| config.get("agents")?.as_table());
     let mut files = agents.into_iter().flatten().filter_map(|(_, agent)| agent.get("config_file")?.as_str());
-    files.any(|file| lookup::join(".codex", file).is_some_and(|file| file == path))
+    files.any(|file| paths::join(".codex", file).is_some_and(|file| file == path))
 }
 
 impl CodexAgentDropped {

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rubric_core::Tree;
+use rubric_core::{Tree, paths};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{folder_of, lookup};
 use crate::syntax::text::file_name;
 
 /// Keeps what it has read of one tree.
@@ -30,7 +29,7 @@ impl DeadPaths {
     /// Whether a `.gitignore` covers `path`, so that a clean checkout is not expected to have it.
     pub(super) fn is_ignored(&self, tree: &Tree, path: &str) -> bool {
         let mut ignore_files = self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner);
-        for folder in lookup::folders_above(path) {
+        for folder in paths::folders_above(path) {
             let patterns = ignore_files.entry(folder.to_owned()).or_insert_with(|| read_gitignore(tree, folder));
             let Some(patterns) = patterns else { continue };
             let found = patterns.matched_path_or_any_parents(path[folder.len()..].trim_start_matches('/'), false);
@@ -44,7 +43,7 @@ impl DeadPaths {
 
     /// `advice`, and then the file in the same folder that `path` is a typo for, if there is one.
     pub(super) fn help(&self, tree: &Tree, path: &str, advice: &str) -> String {
-        let folder = folder_of(path);
+        let folder = paths::parent(path);
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         let listing = listings.entry(folder.to_owned()).or_insert_with(|| Listing::read(tree, folder));
         match listing.meant_by(path) {
@@ -56,7 +55,7 @@ impl DeadPaths {
 
 impl Listing {
     fn read(tree: &Tree, folder: &str) -> Self {
-        let paths = tree.glob(&lookup::join(&globset::escape(folder), "*").unwrap_or_default()).files;
+        let paths = tree.glob(&paths::join(&globset::escape(folder), "*").unwrap_or_default()).files;
         let mut keys = Vec::new();
         for (index, path) in paths.iter().enumerate() {
             keys.extend(typo_keys(&loose_name(path)).map(|key| (key, index)));
@@ -91,7 +90,7 @@ fn loose_name(path: &str) -> String {
 }
 
 fn read_gitignore(tree: &Tree, folder: &str) -> Option<Gitignore> {
-    let file = tree.file(&lookup::join(folder, ".gitignore")?).ok()?;
+    let file = tree.file(&paths::join(folder, ".gitignore")?).ok()?;
     let mut patterns = GitignoreBuilder::new("");
     for line in file.text().lines() {
         // Git skips a pattern that it cannot read.

@@ -10,7 +10,7 @@ use super::{lookup, shell};
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
-use rubric_core::Location;
+use rubric_core::{Location, paths};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -40,8 +40,8 @@ impl Rule for MissingHookScript {
         }
 
         for script in commands.iter().flat_map(|command| shell::scripts(command, &self.runners)) {
-            let Some(path) = lookup::join("", &script) else { continue };
-            let beside = lookup::join(super::folder_of(source.path()), &script);
+            let Some(path) = paths::join("", &script) else { continue };
+            let beside = paths::join(paths::parent(source.path()), &script);
             if [Some(&path), beside.as_ref()].into_iter().flatten().any(|path| lookup::exists(context.tree, path))
                 || self.dead_paths.is_ignored(context.tree, &path)
             {

@@ -3,13 +3,13 @@
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
-use rubric_core::Tree;
 use rubric_core::markup::Prose;
+use rubric_core::{Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dead_paths::DeadPaths;
-use super::{folder_of, lookup};
+use super::lookup;
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 
@@ -36,7 +36,7 @@ impl Rule for MissingImport {
                 if !told.insert(written.clone()) {
                     continue;
                 }
-                let Some(path) = lookup::join(folder_of(&importer), &written) else { continue };
+                let Some(path) = paths::join(paths::parent(&importer), &written) else { continue };
                 if !lookup::exists(tree, &path) {
                     if self.must_exist(&written, &path, tree) {
                         out.add(file.locate(span), format!("`@{written}` imports nothing: {path} does not exist"))
@@ -72,7 +72,7 @@ impl MissingImport {
     }
 
     fn help(&self, written: &str, path: &str, importer: &str, tree: &Tree) -> String {
-        if let Some(from_root) = lookup::join("", written)
+        if let Some(from_root) = paths::join("", written)
             && lookup::exists(tree, &from_root)
         {
             let up = "../".repeat(importer.matches('/').count());

@@ -36,8 +36,3 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<paths::MissingPath>("missing-path"),
     Builtin::of::<citations::StaleCitation>("stale-citation"),
 ];
-
-/// Empty for a file at the root.
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}

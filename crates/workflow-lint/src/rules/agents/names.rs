@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use rubric_core::markup::Frontmatter;
-use rubric_core::{File, Location};
+use rubric_core::{File, Location, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{claude, codex, folder_of};
+use super::{claude, codex};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 
@@ -42,7 +42,7 @@ impl Rule for DuplicateAgentName {
 fn scope_of(path: &str) -> (bool, &str) {
     let is_codex = path.ends_with(".toml");
     let tree = path.split_once("/agents/").filter(|_| !is_codex);
-    (is_codex, tree.map_or(folder_of(path), |(owner, _)| owner))
+    (is_codex, tree.map_or(paths::parent(path), |(owner, _)| owner))
 }
 
 fn name_of(file: &File) -> Option<(String, Location)> {

@@ -8,13 +8,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rubric_core::markup::Prose;
-use rubric_core::{EntryKind, Location, Tree};
+use rubric_core::{EntryKind, Location, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dead_paths::DeadPaths;
+use super::lookup;
 use super::prompt::Prompt;
-use super::{folder_of, lookup};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 
@@ -116,8 +116,7 @@ impl MissingPath {
 
 /// Where `written` would be, if it is nowhere and its folder is ours.
 fn missing(written: &str, citer: &str, tree: &Tree) -> Option<String> {
-    let mut readings: Vec<_> =
-        lookup::folders_above(citer).filter_map(|folder| lookup::join(folder, written)).collect();
+    let mut readings: Vec<_> = paths::folders_above(citer).filter_map(|folder| paths::join(folder, written)).collect();
     if readings.iter().rev().any(|path| tree.kind(path).is_some()) {
         return None;
     }
@@ -125,7 +124,7 @@ fn missing(written: &str, citer: &str, tree: &Tree) -> Option<String> {
     // A tool keeps optional settings and folders of its own in `.claude` and the like.
     let is_a_tools = |folder: &str| folder.starts_with('.') && !folder.contains('/');
     let is_ours = |path: &String| {
-        let (folder, above) = (folder_of(path), folder_of(folder_of(path)));
+        let (folder, above) = (paths::parent(path), paths::parent(paths::parent(path)));
         let went_with_its_folder = || !is_a_tools(above) && written.matches('/').count() > 1 && is_folder(above);
         !(is_a_tools(folder) && path.ends_with(".json")) && (is_folder(folder) || went_with_its_folder())
     };

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use rubric_core::markup::Frontmatter;
-use rubric_core::{Location, Tree};
+use rubric_core::{Location, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{folder_of, lookup};
+use super::lookup;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
@@ -125,6 +125,6 @@ fn setting(path: &str, key: &str, tree: &Tree) -> Option<String> {
 }
 
 fn command_of(path: &str) -> &str {
-    let named = if path.ends_with("/SKILL.md") { folder_of(path) } else { path.trim_end_matches(".md") };
+    let named = if path.ends_with("/SKILL.md") { paths::parent(path) } else { path.trim_end_matches(".md") };
     named.rsplit('/').next().unwrap_or(named)
 }
