@@ -53,6 +53,9 @@ pub(crate) enum Command {
         /// Except or accept the drift that is already there
         #[arg(long)]
         accept: bool,
+        /// Add to the config the twins that it lacks
+        #[arg(long)]
+        add: bool,
     },
     /// Record the difference in some sections as intended
     #[command(after_help = "Example:\n  rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'")]

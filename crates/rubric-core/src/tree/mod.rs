@@ -109,6 +109,11 @@ impl Tree {
         if self.changed.contains_key(path) { Some(EntryKind::File) } else { self.shared.source.kind(path) }
     }
 
+    /// A path with its links followed, as far as they stay inside the root.
+    pub fn real_path(&self, path: &str) -> String {
+        self.shared.source.follow(path)
+    }
+
     /// Whether two paths lead to one file.
     pub fn same_file(&self, first: &str, second: &str) -> bool {
         self.shared.source.follow(first) == self.shared.source.follow(second)

@@ -1,153 +1,231 @@
-//! Decides which namesakes are twins.
+//! Decides which prompts are twins, and which is the primary of each.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 
-use rubric_core::{Mode, Pair, Passage, Side, Tree};
+use rubric_core::Tree;
 
-use super::candidates::{self, Prompt};
 use super::entry::Entry;
-use super::likeness::words;
-use super::{composer, mirror, paraphrase, patterns};
+use super::names::Template;
+use super::neighbours::{Neighbour, Neighbours};
+use super::prompts::Prompt;
+use super::{composer, mirror, paraphrase, verdicts};
 
-/// A prompt of fewer words holds no rubric; one of fewer than `MAX_POINTER_WORDS` may only point to one.
-const MIN_WORDS: usize = 20;
-const MAX_POINTER_WORDS: usize = 200;
+/// How many namesakes are tried as the source of a paraphrase or a composer. Each trial runs the real check.
+const MAX_TRIALS: usize = 3;
+/// Namesakes for two tools that still share this much of the shorter one's wording began as one text.
+const MIN_SHARE_OF_ORIGIN: f64 = 0.3;
+/// Where no tool loads one of two folders, one namesake in this many must be a copy for the rest to be twins too.
+const MAX_NAMESAKES_PER_COPY: usize = 3;
 
-#[derive(Default)]
-pub(super) struct Found {
+/// Two prompts, and the entries that guard them.
+pub(super) struct Twinning<'a> {
+    pub(super) primary: &'a Prompt,
+    pub(super) twin: &'a Prompt,
     pub(super) entries: Vec<Entry>,
-    /// Each namesake that is no twin, and why.
-    pub(super) left_out: Vec<(String, String)>,
 }
 
-/// An entry for one pair of files.
-pub(super) struct Confirmed {
-    pub(super) primary: Prompt,
-    pub(super) twin: Prompt,
-    pub(super) entry: Entry,
+/// Two folders whose files pair by name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Folders {
+    pub(super) primary: Template,
+    pub(super) twin: Template,
 }
 
-pub(super) fn discover(tree: &Tree) -> Found {
-    let (confirmed, left_out) = sort_out(candidates::groups(tree), tree);
-    Found { entries: patterns::entries(confirmed, tree), left_out }
+pub(super) fn twinnings<'a>(prompts: &'a [Prompt], neighbours: &Neighbours<'a>, tree: &Tree) -> Vec<Twinning<'a>> {
+    let mut search = Search {
+        prompts,
+        neighbours,
+        tree,
+        primary_of: vec![None; prompts.len()],
+        has_twin: vec![false; prompts.len()],
+        found: Vec::new(),
+    };
+    // A file that no tool loads is a source only if a loaded one comes after it. So the loaded ones choose first.
+    let (loaded, others): (Vec<_>, Vec<_>) = (0..prompts.len()).partition(|&index| prompts[index].loaded.is_some());
+    for twin in loaded.into_iter().chain(others) {
+        if !search.has_twin[twin] {
+            search.find_primary(twin);
+        }
+    }
+    search.add_drifted_namesakes();
+    search.found
 }
 
-/// A note for each twin that an existing config does not know.
-pub(super) fn unlisted(tree: &Tree, pairs: &[Pair]) -> Vec<String> {
-    let known: HashSet<_> =
-        pairs.iter().flat_map(|pair| [Side::Primary, Side::Twin].map(|side| pair.passage(side).path())).collect();
-    let mut groups = candidates::groups(tree);
-    groups.retain(|group| group.iter().any(|prompt| !known.contains(&*prompt.path)));
-    let unknown = sort_out(groups, tree).0.into_iter().filter(|pair| !known.contains(&*pair.twin.path));
-    unknown
-        .map(|Confirmed { entry, .. }| {
-            format!("not in the config: {} looks like a {} of {}", entry.twin, entry.mode, entry.primary)
-        })
-        .collect()
+impl Twinning<'_> {
+    /// The folders of the two, if one's name holds the other's.
+    pub(super) fn folders(&self) -> Option<Folders> {
+        let (primary, twin) = (self.primary, self.twin);
+        if primary.is_instructions() || twin.is_instructions() {
+            return None;
+        }
+        let name = if primary.name.len() <= twin.name.len() { &primary.name } else { &twin.name };
+        Some(Folders { primary: primary.shelf.around(name, &primary.name)?, twin: twin.shelf.around(name, &twin.name)? })
+    }
 }
 
-/// The twins, and each namesake that is none with the reason.
-fn sort_out(groups: Vec<Vec<Prompt>>, tree: &Tree) -> (Vec<Confirmed>, Vec<(String, String)>) {
-    let (mut confirmed, mut left_out) = (Vec::new(), Vec::new());
-    for group in groups {
-        let readable = || group.iter().filter_map(|prompt| Some((prompt, prompt.whole.as_ref().ok()?)));
-        left_out.extend(group.iter().filter_map(|prompt| Some((prompt.path.clone(), prompt.whole.clone().err()?))));
-        // Each prompt is a twin of the first earlier primary that it fits, or else may be a primary itself.
-        let mut primaries: Vec<(&Prompt, &Passage, bool)> = Vec::new();
-        for (index, (twin, text)) in readable().enumerate() {
-            if let Some((original, _)) =
-                readable().take(index).find(|(other, _)| tree.same_file(&other.path, &twin.path))
-            {
-                left_out.push((
-                    twin.path.clone(),
-                    format!("a link makes it one file with {}, so they cannot drift", original.path),
-                ));
-                continue;
+struct Search<'a, 'b> {
+    prompts: &'a [Prompt],
+    neighbours: &'b Neighbours<'a>,
+    tree: &'b Tree,
+    primary_of: Vec<Option<usize>>,
+    has_twin: Vec<bool>,
+    found: Vec<Twinning<'a>>,
+}
+
+/// How good a primary is for a twin. The greater is better, and the first field counts most.
+#[derive(PartialEq, PartialOrd)]
+struct Fitness {
+    is_namesake: bool,
+    is_in_same_base: bool,
+    is_original: bool,
+    is_same_kind: bool,
+    /// In tenths, so that of two that are about as close the earlier wins.
+    closeness: f64,
+}
+
+impl Search<'_, '_> {
+    fn find_primary(&mut self, twin: usize) {
+        let candidates = self.candidates(twin);
+        let prompt = &self.prompts[twin];
+        let mut trials = 0;
+        for candidate in candidates {
+            let primary = &self.prompts[candidate.index];
+            let mut entries = Vec::new();
+            if self.is_copy(twin, candidate) {
+                entries.push(mirror::entry(primary, prompt, candidate.shares, self.tree));
+            } else if may_be_rewritten(primary, prompt) && trials < MAX_TRIALS {
+                trials += 1;
+                entries = self.rewritten(primary, prompt, candidate);
             }
-            let rivals = primaries
-                .iter_mut()
-                .filter(|(primary, ..)| primary.tool != twin.tool || primary.is_prefixed() != twin.is_prefixed());
-            match rivals.map(|rival| (recognise(rival.1, text, tree), rival)).find(|(entries, _)| !entries.is_empty()) {
-                Some((entries, (primary, _, has_twin))) => {
-                    *has_twin = true;
-                    confirmed.extend(entries.into_iter().map(|entry| Confirmed {
-                        primary: (*primary).clone(),
-                        twin: twin.clone(),
-                        entry,
-                    }));
+            if !entries.is_empty() {
+                return self.join(candidate.index, twin, entries);
+            }
+        }
+    }
+
+    /// The neighbours that could be the primary of a prompt, the best first.
+    fn candidates(&self, twin: usize) -> Vec<Neighbour> {
+        let prompt = &self.prompts[twin];
+        let mut candidates = self.neighbours.of(twin).to_vec();
+        candidates.retain(|candidate| match prompt.loaded {
+            Some(_) => candidate.index < twin,
+            None => self.prompts[candidate.index].loaded.is_some() || self.has_twin[candidate.index],
+        });
+        candidates.retain(|candidate| !self.prompts[candidate.index].is_bare_reference());
+        candidates.sort_by(|a, b| {
+            let by_fitness = self.fitness(*b, prompt).partial_cmp(&self.fitness(*a, prompt));
+            by_fitness.unwrap_or(std::cmp::Ordering::Equal).then(a.index.cmp(&b.index))
+        });
+        candidates
+    }
+
+    fn fitness(&self, candidate: Neighbour, twin: &Prompt) -> Fitness {
+        let primary = &self.prompts[candidate.index];
+        Fitness {
+            is_namesake: primary.is_namesake_of(twin),
+            is_in_same_base: primary.base() == twin.base(),
+            is_original: self.primary_of[candidate.index].is_none(),
+            is_same_kind: primary.kind() == twin.kind(),
+            closeness: (candidate.shares.of_longer * 10.0).round(),
+        }
+    }
+
+    fn is_copy(&self, twin: usize, candidate: Neighbour) -> bool {
+        let (primary, prompt) = (&self.prompts[candidate.index], &self.prompts[twin]);
+        let is_told_apart = primary.is_namesake_of(prompt) || self.neighbours.is_clear_match(twin, candidate);
+        is_told_apart && mirror::is_copy(primary, prompt, candidate.shares)
+    }
+
+    /// The entries for a namesake that is no plain copy.
+    fn rewritten(&self, primary: &Prompt, twin: &Prompt, candidate: Neighbour) -> Vec<Entry> {
+        if let Some(entry) = mirror::in_fence(primary, twin, 0.0, self.tree) {
+            return vec![entry];
+        }
+        let mut entries = composer::recognise(&primary.text, &twin.text, self.tree);
+        if entries.is_empty() && has_own_rubrics(primary, twin) {
+            entries = paraphrase::recognise(&primary.text, &twin.text, self.tree);
+        }
+        if entries.is_empty() && candidate.shares.of_shorter >= MIN_SHARE_OF_ORIGIN {
+            entries.extend(drifted(primary, twin));
+        }
+        if let Some(first) = entries.first_mut() {
+            composer::add_tags(first, &primary.text, &twin.text, self.tree);
+            entries.extend(verdicts::recognise(&primary.text, &twin.text, &entries, self.tree));
+        }
+        entries
+    }
+
+    /// Between two folders that hold twins, a namesake is a twin too, however far it has drifted.
+    fn add_drifted_namesakes(&mut self) {
+        let mut confirmed: BTreeMap<Folders, usize> = BTreeMap::new();
+        for twinning in self.found.iter().filter(|twinning| !twinning.primary.is_cousin_of(twinning.twin)) {
+            if let Some(folders) = twinning.folders() {
+                *confirmed.entry(folders).or_default() += 1;
+            }
+        }
+        let by_path: HashMap<_, _> = self.prompts.iter().enumerate().map(|(index, it)| (&*it.path, index)).collect();
+        for (folders, copies) in confirmed {
+            let namesakes = self.lone_namesakes(&folders, &by_path);
+            let is_common = namesakes.len() + copies <= copies * MAX_NAMESAKES_PER_COPY;
+            for (primary, twin) in namesakes {
+                let (first, second) = (&self.prompts[primary], &self.prompts[twin]);
+                if (is_common || first.is_for_another_tool_than(second))
+                    && let Some(entry) = drifted(first, second)
+                {
+                    self.join(primary, twin, vec![entry]);
                 }
-                None => primaries.push((twin, text, false)),
             }
         }
-        for (index, (prompt, text, _)) in primaries.iter().enumerate().filter(|(_, (.., has_twin))| !has_twin) {
-            let others: Vec<_> = group.iter().filter(|other| other.path != prompt.path).collect();
-            let namesake = primaries
-                .first()
-                .filter(|(first, ..)| index > 0 && !is_pointer(first, &group))
-                .map(|(first, ..)| *first);
-            let is_copied = |other: &&Prompt| tree.same_file(&other.path, &prompt.path);
-            let reason = if others.iter().all(is_copied) { None } else { why_not(prompt, text, &group, namesake) };
-            left_out.extend(reason.map(|reason| (prompt.path.clone(), reason)));
+    }
+
+    /// The namesakes of two folders that are not yet joined, even through a third file.
+    fn lone_namesakes(&self, folders: &Folders, by_path: &HashMap<&str, usize>) -> Vec<(usize, usize)> {
+        let mut namesakes = Vec::new();
+        for path in self.tree.glob(&folders.twin.glob()).files {
+            let Some(name) = folders.twin.name_in(&path) else { continue };
+            let (Some(&primary), Some(&twin)) = (by_path.get(&*folders.primary.filled(name)), by_path.get(&*path))
+            else {
+                continue;
+            };
+            if self.original(primary) != self.original(twin) && self.primary_of[twin].is_none() {
+                namesakes.push((primary, twin));
+            }
         }
+        namesakes
     }
-    (confirmed, left_out)
-}
 
-fn recognise(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {
-    let is_reference = |text: &Passage| {
-        let live = text.live_text();
-        words(&live).len() < MIN_WORDS && (live.contains(".md") || live.is_empty())
-    };
-    if is_reference(primary) && primary.outline().len() <= 2 {
-        return Vec::new();
-    }
-    let found = mirror::recognise(primary, twin, tree).or_else(|| composer::recognise(primary, twin, tree));
-    let mut entries = found.map_or_else(|| paraphrase::recognise(primary, twin, tree), |entry| vec![entry]);
-    entries.retain(|entry| entry.only_pair(tree).is_some());
-    if let Some(first) = entries.first_mut().filter(|entry| entry.mode != Mode::Mirror) {
-        let tagged = Entry { tags: composer::tags_line(primary, twin), ..first.clone() };
-        if tagged.tags.is_some() && tagged.only_pair(tree).is_some() {
-            *first = tagged;
+    /// The first of the chain of primaries above a prompt.
+    fn original(&self, mut index: usize) -> usize {
+        while let Some(primary) = self.primary_of[index] {
+            index = primary;
         }
+        index
     }
-    entries
-}
 
-fn why_not(prompt: &Prompt, text: &Passage, group: &[Prompt], namesake: Option<&Prompt>) -> Option<String> {
-    if let Some(target) = pointed_to(prompt, group) {
-        return Some(format!("it is a pointer to {}, with no rubric of its own", target.path));
+    fn join(&mut self, primary: usize, twin: usize, entries: Vec<Entry>) {
+        if self.original(primary) == twin {
+            return;
+        }
+        self.primary_of[twin] = Some(primary);
+        self.has_twin[primary] = true;
+        self.found.push(Twinning { primary: &self.prompts[primary], twin: &self.prompts[twin], entries });
     }
-    let namesake = &namesake?.path;
-    Some(match words(&text.live_text()).len() {
-        ..MIN_WORDS => format!("it is a stub, with none of the rubric of {namesake}"),
-        _ => format!("it is a namesake of {namesake}, and says something else"),
-    })
 }
 
-fn is_pointer(prompt: &Prompt, group: &[Prompt]) -> bool {
-    pointed_to(prompt, group).is_some()
+/// Only a namesake for another tool is taken for a twin with other words.
+fn may_be_rewritten(primary: &Prompt, twin: &Prompt) -> bool {
+    let is_about_two_tools = primary.is_about_its_tool() && twin.is_about_its_tool();
+    primary.is_namesake_of(twin) && primary.is_for_another_tool_than(twin) && !is_about_two_tools
 }
 
-/// The longer prompt of the group that a short one names.
-fn pointed_to<'a>(prompt: &Prompt, group: &'a [Prompt]) -> Option<&'a Prompt> {
-    let text = prompt.whole.as_ref().ok()?.live_text();
-    let is_named = |other: &&Prompt| {
-        let file = other.path.rsplit('/').next().filter(|name| *name != "SKILL.md").unwrap_or(&other.path);
-        let own_name = prompt.path.rsplit('/').next().unwrap_or_default();
-        other.path != prompt.path && (text.contains(&other.path) || file != own_name && text.contains(file))
-    };
-    group.iter().find(is_named).filter(|_| words(&text).len() < MAX_POINTER_WORDS)
+fn has_own_rubrics(primary: &Prompt, twin: &Prompt) -> bool {
+    !primary.points_to(twin) && !twin.points_to(primary) && !primary.points_away_from(twin)
 }
 
-impl Found {
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
-        let found = self
-            .entries
-            .iter()
-            .map(|entry| format!("found @{}: {} is a {} of {}", entry.name, entry.twin, entry.mode, entry.primary));
-        let left_out = self.left_out.iter().map(|(path, reason)| format!("left out {path}: {reason}"));
-        let none =
-            self.entries.is_empty().then(|| "found no twins; the config shows how to name some by hand".to_owned());
-        found.chain(left_out).chain(none)
+/// The entry for twins that have drifted far apart, unless one only stands in for the other.
+fn drifted(primary: &Prompt, twin: &Prompt) -> Option<Entry> {
+    if primary.is_stub() || twin.is_stub() || !has_own_rubrics(primary, twin) {
+        return None;
     }
+    Some(paraphrase::loose(&primary.text, &twin.text))
 }

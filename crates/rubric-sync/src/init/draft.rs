@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use rubric_core::{Mode, Tree, printable};
 
-use super::discovery::Found;
+use super::entry::Entry;
+use super::leftovers::LeftOut;
+use super::survey::Survey;
 
 const MAX_LEFT_OUT: usize = 8;
 
@@ -33,11 +35,30 @@ const PIN_EXAMPLE: &str = r#"
 # with = ["Critical"]
 "#;
 
-pub(super) fn config(found: &Found, tree: &Tree) -> String {
+pub(super) fn config(survey: &Survey, tree: &Tree) -> String {
     let packs = if has_workflow(tree) { r#""agents", "research-workflow""# } else { r#""agents""# };
     let mut text = format!("{OPENING}extends = [{packs}]\n");
+    text.push_str(&entries(&survey.entries));
+    if survey.entries.is_empty() {
+        text.push_str(TWINS_EXAMPLE);
+    }
+    if !survey.left_out.is_empty() {
+        text.push_str("\n# Not twins:\n");
+    }
+    for LeftOut { path, reason } in survey.left_out.iter().take(MAX_LEFT_OUT) {
+        let _ = writeln!(text, "# - {}", printable(&format!("{path}: {reason}")));
+    }
+    if survey.left_out.len() > MAX_LEFT_OUT {
+        let _ = writeln!(text, "# - and {} more", survey.left_out.len() - MAX_LEFT_OUT);
+    }
+    text + PIN_EXAMPLE
+}
+
+/// Entries to put at the end of a config, each after a blank line. The first of each mode says what the mode is.
+pub(super) fn entries(entries: &[Entry]) -> String {
+    let mut text = String::new();
     let mut explained = Vec::new();
-    for entry in &found.entries {
+    for entry in entries {
         text.push('\n');
         if !explained.contains(&entry.mode) {
             explained.push(entry.mode);
@@ -45,19 +66,7 @@ pub(super) fn config(found: &Found, tree: &Tree) -> String {
         }
         let _ = write!(text, "{entry}");
     }
-    if found.entries.is_empty() {
-        text.push_str(TWINS_EXAMPLE);
-    }
-    if !found.left_out.is_empty() {
-        text.push_str("\n# Not twins:\n");
-    }
-    for (path, reason) in found.left_out.iter().take(MAX_LEFT_OUT) {
-        let _ = writeln!(text, "# - {}", printable(&format!("{path}: {reason}")));
-    }
-    if found.left_out.len() > MAX_LEFT_OUT {
-        let _ = writeln!(text, "# - and {} more", found.left_out.len() - MAX_LEFT_OUT);
-    }
-    text + PIN_EXAMPLE
+    text
 }
 
 pub(super) fn packs_note(tree: &Tree) -> Option<&'static str> {

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use rubric_core::{Config, Mode, Pair, Passage, Place, Section, Side, Tree, check};
+use rubric_core::{Config, Mode, Pair, Tree, check, rules};
+use toml_edit::Value;
 
 use crate::project::twins_request;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Entry {
     pub(super) name: String,
+    /// What it guards, where two files have several entries. It goes into the name.
+    pub(super) role: Option<&'static str>,
     pub(super) mode: Mode,
     pub(super) primary: String,
     pub(super) twin: String,
@@ -17,111 +20,88 @@ pub(super) struct Entry {
     pub(super) list: Option<String>,
     pub(super) tags: Option<String>,
     pub(super) skip: Vec<String>,
+    pub(super) severities: Vec<String>,
     pub(super) except: BTreeMap<String, String>,
     pub(super) pair: BTreeMap<String, String>,
     pub(super) replace: BTreeMap<String, String>,
     pub(super) is_generated: bool,
+    /// The sides have too few words in common for each changed word to count.
+    pub(super) is_far_apart: bool,
 }
 
 impl Entry {
     pub(super) fn new(mode: Mode, primary: &str, twin: &str) -> Self {
-        let (sections, list, tags, skip, except, pair, replace) = Default::default();
-        let (name, primary, twin) = ("trial".to_owned(), primary.to_owned(), twin.to_owned());
-        Self { name, mode, primary, twin, sections, list, tags, skip, except, pair, replace, is_generated: false }
-    }
-
-    /// Its pairs. None if one of its places leads nowhere.
-    pub(super) fn pairs(&self, tree: &Tree) -> Vec<Pair> {
-        let Ok(config) = Config::parse(&format!("version = 1\n{self}"), "trial") else { return Vec::new() };
-        let outcome = check(&config, tree, None, &twins_request());
-        if outcome.findings.iter().any(|finding| finding.rule.starts_with("place-")) {
-            Vec::new()
-        } else {
-            outcome.pairs
+        Self {
+            name: "trial".to_owned(),
+            role: None,
+            mode,
+            primary: primary.to_owned(),
+            twin: twin.to_owned(),
+            sections: None,
+            list: None,
+            tags: None,
+            skip: Vec::new(),
+            severities: Vec::new(),
+            except: BTreeMap::new(),
+            pair: BTreeMap::new(),
+            replace: BTreeMap::new(),
+            is_generated: false,
+            is_far_apart: false,
         }
     }
 
-    pub(super) fn only_pair(&self, tree: &Tree) -> Option<Pair> {
-        self.pairs(tree).pop()
-    }
-}
-
-/// The two sides of each section under a heading that both have.
-pub(super) fn counterparts(pair: &Pair) -> Vec<(&Passage, &Passage)> {
-    fn both(section: &Section) -> Option<(&Passage, &Passage)> {
-        section.passage(Side::Primary).filter(|primary| primary.title().is_some()).zip(section.passage(Side::Twin))
-    }
-    pair.sections().iter().filter_map(both).collect()
-}
-
-pub(super) fn resolve(address: &str, tree: &Tree) -> Option<Passage> {
-    address.parse::<Place>().ok()?.resolve(tree).pop()?.ok()
-}
-
-/// The deepest heading of a place that holds all of `parts` below it, or else the place. A title that heads the
-/// whole place narrows nothing, and is passed over.
-pub(super) fn narrowest(place: &Passage, parts: &[&Passage], tree: &Tree) -> Passage {
-    let outline = place.outline();
-    let first = parts.iter().map(|part| part.location().line).min().unwrap_or(0);
-    let above = outline.iter().skip(1).filter(|part| part.location().line < first).rev();
-    let heading = |part: &Passage| {
-        let short = part.title()?.split(" (").next()?;
-        let found = resolve(&format!("{} > {short}", place.address()), tree).filter(|found| found.contains(part));
-        found.or_else(|| resolve(part.address(), tree))
-    };
-    let holds_parts = |heading: &Passage| parts.iter().all(|part| heading.contains(part));
-    let is_narrower = |heading: &Passage| !outline.iter().skip(1).all(|part| heading.contains(part));
-    above.filter_map(heading).find(holds_parts).filter(is_narrower).unwrap_or_else(|| place.clone())
-}
-
-/// The whole of a prompt, then each fence in it that could hold a rubric.
-pub(super) fn places_in(whole: &Passage, tree: &Tree) -> Vec<Passage> {
-    const MIN_LINES: usize = 4;
-    let Ok(document) = tree.document(whole.path()) else { return Vec::new() };
-    let inside = |fence: &rubric_core::Fence| {
-        let content = &document.body()[fence.content.clone()];
-        let is_prose = ["", "markdown", "md", "text", "txt", "prompt"].contains(&fence.info.trim());
-        if !is_prose || content.lines().count() < MIN_LINES {
+    /// Its pair as the check reads it, unless one of its places leads nowhere.
+    pub(super) fn trial(&self, tree: &Tree) -> Option<Pair> {
+        let config = Config::parse(&format!("version = 1\nextends = []\n{self}"), "trial").ok()?;
+        let mut outcome = check(&config, tree, None, &twins_request());
+        let faults = [rules::PLACE_NOT_FOUND, rules::PLACE_AMBIGUOUS];
+        if outcome.findings.iter().any(|finding| faults.contains(&&*finding.rule)) {
             return None;
         }
-        let lines = content.lines().filter(|line| !line.contains("{{"));
-        let openings =
-            lines.map(|line| opening_words(line.trim_start_matches(['#', ' ']), 5)).filter(|text| !text.is_empty());
-        openings.take(3).find_map(|text| resolve(&format!("{} > fence:{text}", whole.address()), tree))
-    };
-    [whole.clone()].into_iter().chain(document.fences().iter().filter_map(inside)).collect()
-}
-
-pub(super) fn opening_words(text: &str, count: usize) -> String {
-    text.split_whitespace().take(count).collect::<Vec<_>>().join(" ").chars().take(40).collect()
+        outcome.pairs.pop()
+    }
 }
 
 impl Display for Entry {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let quoted = |text: &String| toml_edit::Value::from(text).to_string();
-        let list = |entries: &[String]| format!("[{}]", entries.iter().map(quoted).collect::<Vec<_>>().join(", "));
-        let table = |entries: &BTreeMap<String, String>| {
-            let entries: Vec<_> =
-                entries.iter().map(|(key, value)| format!("{} = {}", quoted(key), quoted(value))).collect();
-            (!entries.is_empty()).then(|| format!("{{ {} }}", entries.join(", ")))
-        };
-        let keys = [
-            ("name", Some(quoted(&self.name))),
-            ("mode", Some(quoted(&self.mode.to_string()))),
-            ("primary", Some(quoted(&self.primary))),
-            ("twin", Some(quoted(&self.twin))),
-            ("skip", (!self.skip.is_empty()).then(|| list(&self.skip))),
-            ("sections", self.sections.as_ref().map(quoted)),
-            ("lists", self.list.is_some().then(|| list(self.list.as_slice()))),
-            ("tags", self.tags.as_ref().map(quoted)),
-            ("except", table(&self.except)),
-            ("pair", table(&self.pair)),
-            ("replace", table(&self.replace)),
-            ("write", self.is_generated.then(|| "false  # the twin says that it is generated".to_owned())),
-        ];
         writeln!(out, "[[twins]]")?;
-        keys.iter()
-            .filter_map(|(key, value)| Some((key, value.as_ref()?)))
-            .try_for_each(|(key, value)| writeln!(out, "{key} = {value}"))
+        write_string(out, "name", Some(&self.name))?;
+        write_string(out, "mode", Some(&self.mode.to_string()))?;
+        write_string(out, "primary", Some(&self.primary))?;
+        write_string(out, "twin", Some(&self.twin))?;
+        write_list(out, "skip", &self.skip)?;
+        write_string(out, "sections", self.sections.as_ref())?;
+        write_list(out, "lists", self.list.as_slice())?;
+        write_string(out, "tags", self.tags.as_ref())?;
+        write_list(out, "severities", &self.severities)?;
+        write_table(out, "except", &self.except)?;
+        write_table(out, "pair", &self.pair)?;
+        write_table(out, "replace", &self.replace)?;
+        if self.is_generated {
+            writeln!(out, "write = false  # the twin says that it is generated")?;
+        }
+        if self.is_far_apart {
+            writeln!(out, "strict = false  # the texts are far apart")?;
+        }
+        Ok(())
     }
+}
+
+fn write_string(out: &mut Formatter<'_>, key: &str, value: Option<&String>) -> fmt::Result {
+    value.map_or(Ok(()), |value| writeln!(out, "{key} = {}", Value::from(value)))
+}
+
+fn write_list(out: &mut Formatter<'_>, key: &str, values: &[String]) -> fmt::Result {
+    if values.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{key} = {}", values.iter().collect::<Value>())
+}
+
+fn write_table(out: &mut Formatter<'_>, key: &str, table: &BTreeMap<String, String>) -> fmt::Result {
+    if table.is_empty() {
+        return Ok(());
+    }
+    let entries = table.iter().map(|(key, value)| format!("{} = {}", Value::from(key), Value::from(value)));
+    writeln!(out, "{key} = {{ {} }}", entries.collect::<Vec<_>>().join(", "))
 }

@@ -1,44 +1,51 @@
 //! `rubric-sync init`: writes a config if there is none, and starts the lock.
 
-mod candidates;
 mod composer;
+mod coverage;
 mod discovery;
 mod draft;
 mod entry;
 mod except;
+mod leftovers;
 mod likeness;
 mod mirror;
+mod names;
+mod neighbours;
 mod paraphrase;
 mod patterns;
+mod places;
+mod pointers;
+mod prompts;
+mod severities;
+mod spelling;
+mod survey;
+mod verdicts;
 
 use std::process::ExitCode;
 
-use rubric_core::{Error, LOCK_PATH, Level, Request, Tree, Workspace, check};
+use rubric_core::{Config, Error, LOCK_PATH, Level, Request, Tree, Workspace, check};
 
+use self::survey::Survey;
 use crate::console::Console;
 use crate::project::{Project, twins_request, usual_request};
 
 /// Excusing one finding can uncover another, such as the stale title of a section that was missing from a list.
 const MAX_ROUNDS: usize = 4;
 
-pub(crate) fn run(workspace: &Workspace, accept: bool, console: Console) -> Result<ExitCode, Error> {
+pub(crate) fn run(workspace: &Workspace, accept: bool, add: bool, console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
     let (path, lock) = (workspace.config_path(), workspace.lock()?);
-    let (mut config, mut tree) = (crate::config::of_workspace(workspace)?, workspace.tree().clone());
-    let (had_config, mut is_changed) = (config.is_some(), config.is_none());
-    if config.is_none() {
-        let found = discovery::discover(&tree);
-        found.notes().for_each(|note| console.note(&note));
-        draft::packs_note(&tree).into_iter().for_each(|note| console.note(note));
-        tree = tree.with_file(&path, draft::config(&found, &tree));
-        config = crate::config::in_tree(&tree, &path)?;
-    }
+    let saved = crate::config::of_workspace(workspace)?;
+    let drafted = match &saved {
+        None => Some(with_first_config(workspace.tree(), &path, console)),
+        Some(config) => with_missing_entries(config, workspace.tree(), &path, add, console)?,
+    };
+    let mut is_changed = drafted.is_some();
+    let mut tree = drafted.unwrap_or_else(|| workspace.tree().clone());
+    let config = if is_changed { crate::config::in_tree(&tree, &path)? } else { saved };
     let mut project = Project { workspace, config: config.unwrap_or_default(), lock };
     let request = twins_request().starting(accept.then_some(Request::ADOPTION_REASON));
     let mut outcome = project.check(&request);
-    if had_config {
-        discovery::unlisted(&tree, &outcome.pairs).iter().for_each(|note| console.note(note));
-    }
     let mut excepted = Vec::new();
     for _ in 0..if accept { MAX_ROUNDS } else { 0 } {
         let Some(next) = with_exceptions(&tree, &path, &outcome, &mut excepted)? else { break };
@@ -55,12 +62,48 @@ pub(crate) fn run(workspace: &Workspace, accept: bool, console: Console) -> Resu
             console.note(&format!("wrote {path}"));
         }
     }
+    coverage::notes(&outcome.pairs).iter().for_each(|note| console.note(note));
     let mut findings = check(&project.config, &tree, Some(&outcome.lock), &usual_request()).findings;
     if !accept && findings.iter().any(|finding| finding.level == Level::Error) && project.lock.is_none() {
-        console.note("the drift below is there already: mend it, or keep it with `rubric-sync init --accept`");
+        console.note("the drift below is there already: fix it, or keep it with `rubric-sync init --accept`");
     }
     findings.extend(outcome.findings.into_iter().filter(|finding| finding.level == Level::Warning));
     Ok(console.report(findings, &tree))
+}
+
+/// The tree with a config for the twins that it holds.
+fn with_first_config(tree: &Tree, path: &str, console: Console) -> Tree {
+    let survey = Survey::of(tree, &Config::default(), &[]);
+    for note in survey.found_notes().iter().chain(&survey.leftover_notes()) {
+        console.note(note);
+    }
+    if let Some(note) = draft::packs_note(tree) {
+        console.note(note);
+    }
+    tree.with_file(path, draft::config(&survey, tree))
+}
+
+/// Names the twins that a config lacks. With `add`, gives the tree with their entries at the end of the config.
+fn with_missing_entries(
+    config: &Config,
+    tree: &Tree,
+    path: &str,
+    add: bool,
+    console: Console,
+) -> Result<Option<Tree>, Error> {
+    let known = check(config, tree, None, &twins_request()).pairs;
+    let survey = Survey::of(tree, config, &known);
+    for note in if add { survey.found_notes() } else { survey.unlisted_notes() } {
+        console.note(&note);
+    }
+    if !add || survey.entries.is_empty() {
+        return Ok(None);
+    }
+    let file = tree.file(path)?;
+    let end = file.text().len();
+    let line_end = if file.text().ends_with('\n') { "" } else { "\n" };
+    let text = file.splice(end..end, &format!("{line_end}{}", draft::entries(&survey.entries)));
+    Ok(Some(tree.with_file(path, text)))
 }
 
 /// The tree with the findings of structure excepted in its config, if there are any. `added` gains a line for each.

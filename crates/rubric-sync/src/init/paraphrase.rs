@@ -3,14 +3,15 @@
 use rubric_core::{Mode, Pair, Passage, Side, Tree};
 
 use super::composer::numberings;
-use super::entry::{Entry, counterparts, narrowest, places_in, resolve};
-use super::likeness::Features;
+use super::entry::Entry;
+use super::likeness::{Features, share};
+use super::places::{counterparts, fences_in, narrowest, short_title, step_into};
 
 /// How much of its subject the shorter side shares: under titles that agree, and with no title to go by.
 const MIN_OVERLAP: f64 = 0.4;
 const MIN_UNTITLED_OVERLAP: f64 = 0.55;
 /// Prompts with this many words of content share this much more by chance, above all when one template made both.
-const LONG_SUBJECT: f64 = 200.0;
+const LONG_SUBJECT: usize = 200;
 const CHANCE_OVERLAP: f64 = 0.2;
 /// A long section holds most words of any short one.
 const MIN_UNTITLED_SHARE_OF_LONGER: f64 = 0.3;
@@ -20,85 +21,181 @@ const MIN_UNTITLED_SHARED: usize = 6;
 /// Past this many lone sections on a side, none are paired by their text.
 const MAX_LONE: usize = 60;
 
+/// An entry that pairs headings, and by how many its paired sections outweigh the lone ones.
+struct Scored {
+    entry: Entry,
+    score: isize,
+}
+
 pub(super) fn recognise(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {
-    let patterns: Vec<_> = [None].into_iter().chain(numberings(primary).into_iter().take(1).map(Some)).collect();
-    let places = places_in(twin, tree);
-    let trials = places.iter().flat_map(|place| {
-        patterns.iter().filter_map(move |sections| by_headings(primary, place, sections.clone(), tree))
-    });
-    // The first of equals is the plainest.
-    if let Some((_, entry)) = trials.min_by_key(|(score, _)| std::cmp::Reverse(*score)) {
+    if let Some(entry) = by_headings(primary, twin, tree) {
         return vec![entry];
     }
     let labelled = by_labels(primary, twin, tree);
-    let has_no_headings = |place: &Passage| place.outline().len() <= 2;
-    if labelled.is_empty() && has_no_headings(primary) && has_no_headings(twin) && is_alike(primary, twin) {
-        return vec![Entry::new(Mode::Paraphrase, primary.address(), twin.address())];
+    let have_headings = primary.outline().len() > 2 || twin.outline().len() > 2;
+    if labelled.is_empty() && !have_headings && is_alike(primary, twin) {
+        return vec![entry(primary, twin)];
     }
     labelled
 }
 
-/// An entry that pairs the headings of two places, and by how many its paired sections outweigh the lone ones.
-fn by_headings(primary: &Passage, twin: &Passage, sections: Option<String>, tree: &Tree) -> Option<(isize, Entry)> {
-    let mut entry = Entry { sections, ..Entry::new(Mode::Paraphrase, primary.address(), twin.address()) };
-    let wide = entry.only_pair(tree)?;
-    entry.pair.extend(lone_likes(&wide));
-    let wide = if entry.pair.is_empty() { wide } else { entry.only_pair(tree)? };
-    let (ours, theirs): (Vec<_>, Vec<_>) = counterparts(&wide).into_iter().unzip();
-    // A place is narrowed only where most of it has no counterpart.
-    let narrowed = |place: &Passage, parts: &[&Passage]| {
-        let is_mostly_paired = entry.sections.is_none() && 2 * parts.len() >= place.outline().len();
-        if is_mostly_paired { place.address().to_owned() } else { narrowest(place, parts, tree).address().to_owned() }
-    };
-    let entry = Entry { primary: narrowed(primary, &ours), twin: narrowed(twin, &theirs), ..entry.clone() };
-    let pair = entry.only_pair(tree)?;
-    let subjects = counterparts(&pair).into_iter().map(|(ours, theirs)| [ours, theirs].map(Features::subject));
-    let subjects: Vec<_> = subjects.filter(|sides| sides.iter().any(|side| side.len() > 0)).collect();
-    let shared: usize = subjects.iter().map(|[ours, theirs]| ours.shared(theirs)).sum();
-    let shorter: usize = subjects.iter().map(|[ours, theirs]| ours.len().min(theirs.len())).sum();
-    let [lone_ours, lone_theirs] = [Side::Primary, Side::Twin].map(|side| lone(&pair, side).len());
-    // Sections that were paired by their text are weak evidence, unless nearly all pair.
-    let titled = subjects.len().saturating_sub(entry.pair.len());
-    let is_most = titled >= lone_ours.min(lone_theirs) && 3 * titled >= lone_ours.max(lone_theirs) && titled > 0
-        || subjects.len() > lone_ours + lone_theirs;
+/// The entry for twins that have drifted far apart.
+pub(super) fn loose(primary: &Passage, twin: &Passage) -> Entry {
+    Entry { is_far_apart: true, ..entry(primary, twin) }
+}
+
+/// An entry for two places, with the titles that only their text pairs.
+pub(super) fn with_paired_titles(mut entry: Entry, tree: &Tree) -> Option<Entry> {
+    entry.pair.extend(lone_likes(&entry.trial(tree)?));
+    Some(entry)
+}
+
+fn entry(primary: &Passage, twin: &Passage) -> Entry {
+    Entry::new(Mode::Paraphrase, primary.address(), twin.address())
+}
+
+/// The best entry for the whole twin or one of its fences, by all headings or by the numbered ones.
+fn by_headings(primary: &Passage, twin: &Passage, tree: &Tree) -> Option<Entry> {
+    let mut patterns = vec![None];
+    patterns.extend(numberings(primary).into_iter().take(1).map(Some));
+    let mut best: Option<Scored> = None;
+    for place in [twin.clone()].into_iter().chain(fences_in(twin, tree)) {
+        for sections in &patterns {
+            let Some(trial) = try_headings(primary, &place, sections.clone(), tree) else { continue };
+            // The first of equals is the plainest.
+            if best.as_ref().is_none_or(|best| trial.score > best.score) {
+                best = Some(trial);
+            }
+        }
+    }
+    best.map(|best| best.entry)
+}
+
+fn try_headings(primary: &Passage, twin: &Passage, sections: Option<String>, tree: &Tree) -> Option<Scored> {
+    let mut entry = with_paired_titles(Entry { sections, ..entry(primary, twin) }, tree)?;
+    let wide = entry.trial(tree)?;
+    let (ours, theirs): (Vec<_>, Vec<_>) = counterparts(&wide).iter().map(|both| (both.primary, both.twin)).unzip();
+    entry.primary = narrowed(primary, &ours, &entry, tree);
+    entry.twin = narrowed(twin, &theirs, &entry, tree);
+    let evidence = Evidence::of(&entry.trial(tree)?);
     let length = Features::subject(primary).len().min(Features::subject(twin).len());
-    let needed = MIN_OVERLAP + CHANCE_OVERLAP * (length as f64 / LONG_SUBJECT).min(1.0);
-    let is_confirmed = shared >= MIN_SHARED && shared as f64 >= needed * shorter as f64;
-    let score = 2 * subjects.len() as isize - (lone_ours + lone_theirs) as isize;
-    (is_most && is_confirmed && (subjects.len() > 1 || lone_ours + lone_theirs == 0)).then_some((score, entry))
+    if !evidence.has_same_outline(entry.pair.len()) || !evidence.has_same_subject(length) {
+        return None;
+    }
+    Some(Scored { entry, score: 2 * evidence.paired as isize - evidence.lone() as isize })
+}
+
+/// A place is narrowed only where most of it has no counterpart.
+fn narrowed(place: &Passage, paired: &[&Passage], entry: &Entry, tree: &Tree) -> String {
+    if entry.sections.is_none() && 2 * paired.len() >= place.outline().len() {
+        return place.address().to_owned();
+    }
+    narrowest(place, paired, tree).address().to_owned()
+}
+
+/// What speaks for and against two places being twins.
+#[derive(Default)]
+struct Evidence {
+    /// The sections with text that both sides have.
+    paired: usize,
+    lone_in_primary: usize,
+    lone_in_twin: usize,
+    /// Over the paired sections: the words of content that both sides have, and that the shorter has.
+    shared_words: usize,
+    shorter_words: usize,
+}
+
+impl Evidence {
+    fn of(pair: &Pair) -> Self {
+        let mut evidence = Self {
+            lone_in_primary: lone(pair, Side::Primary).len(),
+            lone_in_twin: lone(pair, Side::Twin).len(),
+            ..Self::default()
+        };
+        for both in counterparts(pair) {
+            let (ours, theirs) = (Features::subject(both.primary), Features::subject(both.twin));
+            evidence.paired += usize::from(ours.len() + theirs.len() > 0);
+            evidence.shared_words += ours.shares(&theirs).count;
+            evidence.shorter_words += ours.len().min(theirs.len());
+        }
+        evidence
+    }
+
+    fn lone(&self) -> usize {
+        self.lone_in_primary + self.lone_in_twin
+    }
+
+    /// Sections that were paired by their text are weak evidence, unless nearly all pair.
+    fn has_same_outline(&self, paired_by_text: usize) -> bool {
+        let titled = self.paired.saturating_sub(paired_by_text);
+        let (fewer, more) = (self.lone_in_primary.min(self.lone_in_twin), self.lone_in_primary.max(self.lone_in_twin));
+        let is_most = titled > 0 && titled >= fewer && 3 * titled >= more || self.paired > self.lone();
+        is_most && (self.paired > 1 || self.lone() == 0)
+    }
+
+    /// `length` is the number of words of content in the shorter prompt.
+    fn has_same_subject(&self, length: usize) -> bool {
+        let needed = MIN_OVERLAP + CHANCE_OVERLAP * share(length, LONG_SUBJECT).min(1.0);
+        self.shared_words >= MIN_SHARED && share(self.shared_words, self.shorter_words) >= needed
+    }
 }
 
 /// The headings that only one side has.
 fn lone(pair: &Pair, side: Side) -> Vec<&Passage> {
-    let alone = pair
-        .sections()
-        .iter()
-        .filter(|section| section.passage(Side::Primary).zip(section.passage(Side::Twin)).is_none());
-    alone.filter_map(|section| section.passage(side)).collect()
+    let mut found = Vec::new();
+    for section in pair.sections() {
+        if section.passage(Side::Primary).is_none() || section.passage(Side::Twin).is_none() {
+            found.extend(section.passage(side));
+        }
+    }
+    found
+}
+
+/// A section that only one side has.
+struct Lone<'a> {
+    title: &'a str,
+    is_file_title: bool,
+    subject: Features,
+}
+
+impl<'a> Lone<'a> {
+    fn all(pair: &'a Pair, side: Side) -> Vec<Self> {
+        let mut all = Vec::new();
+        for part in lone(pair, side).into_iter().take(MAX_LONE) {
+            let Some(title) = part.title() else { continue };
+            let is_file_title = all.is_empty() && part.source().starts_with("# ");
+            all.push(Self { title, is_file_title, subject: Features::subject(part) });
+        }
+        all
+    }
+
+    fn closest<'b>(&self, others: &'b [Self]) -> Option<&'b Self> {
+        others.iter().max_by_key(|other| self.subject.shares(&other.subject).count)
+    }
 }
 
 /// The titles of lone sections that are each other's best match by text, and of the two documents.
 fn lone_likes(pair: &Pair) -> Vec<(String, String)> {
-    let read = |side| {
-        lone(pair, side).into_iter().take(MAX_LONE).map(|part| (part, Features::subject(part))).collect::<Vec<_>>()
-    };
-    let (ours, theirs) = (read(Side::Primary), read(Side::Twin));
-    let best = |subject: &Features, among: &[(&Passage, Features)]| {
-        (0..among.len()).max_by_key(|&index| subject.shared(&among[index].1))
-    };
-    let like = |(index, (part, subject)): (usize, &(&Passage, Features))| {
-        let (other, their_subject) = &theirs[best(subject, &theirs)?];
-        let is_mutual = best(their_subject, &ours) == Some(index)
-            && are_alike(subject, their_subject)
-            && subject.share_in(their_subject).min(their_subject.share_in(subject)) >= MIN_UNTITLED_SHARE_OF_LONGER;
-        Some((part.title()?.to_owned(), other.title()?.to_owned())).filter(|_| is_mutual)
-    };
-    let mut likes: Vec<_> = ours.iter().enumerate().filter_map(like).collect();
-    let title = |parts: &[(&Passage, Features)]| {
-        Some(parts.first().filter(|(part, _)| part.source().starts_with("# "))?.0.title()?.to_owned())
-    };
-    let is_free = |(ours, theirs): &(String, String)| likes.iter().all(|like| like.0 != *ours && like.1 != *theirs);
-    likes.extend(title(&ours).zip(title(&theirs)).filter(is_free));
+    let (ours, theirs) = (Lone::all(pair, Side::Primary), Lone::all(pair, Side::Twin));
+    let mut likes = Vec::new();
+    for own in &ours {
+        let Some(other) = own.closest(&theirs) else { continue };
+        let is_mutual = other.closest(&ours).is_some_and(|back| std::ptr::eq(back, own));
+        let shares = own.subject.shares(&other.subject);
+        if is_mutual
+            && shares.count >= MIN_UNTITLED_SHARED
+            && shares.reach(MIN_UNTITLED_OVERLAP, MIN_UNTITLED_SHARE_OF_LONGER)
+        {
+            likes.push((own.title.to_owned(), other.title.to_owned()));
+        }
+    }
+    if let (Some(own), Some(other)) = (ours.first(), theirs.first())
+        && own.is_file_title
+        && other.is_file_title
+        && likes.iter().all(|(primary, twin)| primary != own.title && twin != other.title)
+    {
+        likes.push((own.title.to_owned(), other.title.to_owned()));
+    }
     likes
 }
 
@@ -110,28 +207,29 @@ fn by_labels(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {
         let labels: Vec<_> = document.body()[fence.content.clone()].lines().filter_map(label).collect();
         for (index, label) in labels.iter().enumerate() {
             let end = labels.get(index + 1).map(|next| format!(" > to:{next}")).unwrap_or_default();
-            let ours = resolve(&format!("{} > {label}", primary.address()), tree);
-            let titled = ours.as_ref().and_then(Passage::title).and_then(|title| title.split(" (").next());
-            let ours = titled.and_then(|title| resolve(&format!("{} > {title}", primary.address()), tree));
-            let theirs = resolve(&format!("{} > from:{label}{end}", twin.address()), tree);
-            if let Some((ours, theirs)) = ours.zip(theirs).filter(|(ours, theirs)| is_alike(ours, theirs)) {
-                entries.push(Entry::new(Mode::Paraphrase, ours.address(), theirs.address()));
+            if let Some(ours) = heading_for(label, primary, tree)
+                && let Some(theirs) = step_into(twin, &format!("from:{label}{end}"), tree)
+                && is_alike(&ours, &theirs)
+            {
+                entries.push(entry(&ours, &theirs));
             }
         }
     }
     entries
 }
 
+/// The heading that a label stands for, addressed in the heading's own letter case.
+fn heading_for(label: &str, primary: &Passage, tree: &Tree) -> Option<Passage> {
+    step_into(primary, short_title(&step_into(primary, label, tree)?)?, tree)
+}
+
 fn label(line: &str) -> Option<&str> {
-    let end = line.find(|c: char| !c.is_ascii_uppercase() && c != ' ')?;
-    let is_label = line[end..].starts_with([':', '(', '+', '&', '/']) && line.contains(':') && !line.starts_with(' ');
-    Some(line[..end].trim_end()).filter(|label| is_label && label.len() > 2)
+    let (capitals, rest) = line.split_at(line.find(|c: char| !c.is_ascii_uppercase() && c != ' ')?);
+    let is_label = rest.starts_with([':', '(', '+', '&', '/']) && rest.contains(':') && !line.starts_with(' ');
+    if is_label && capitals.trim_end().len() > 2 { Some(capitals.trim_end()) } else { None }
 }
 
 fn is_alike(first: &Passage, second: &Passage) -> bool {
-    are_alike(&Features::subject(first), &Features::subject(second))
-}
-
-fn are_alike(first: &Features, second: &Features) -> bool {
-    first.shared(second) >= MIN_UNTITLED_SHARED && first.overlap(second) >= MIN_UNTITLED_OVERLAP
+    let shares = Features::subject(first).shares(&Features::subject(second));
+    shares.count >= MIN_UNTITLED_SHARED && shares.of_shorter >= MIN_UNTITLED_OVERLAP
 }

@@ -1,70 +1,167 @@
-//! Names the entries, and folds pairs that are alike into one `{name}` pattern.
+//! Makes the entries of the config: pairs that are alike become one `{name}` pattern, and each entry gets a name.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use rubric_core::{Mode, Tree};
+use rubric_core::{Mode, PromptKind, Tree};
 
-use super::candidates::Kind;
-use super::discovery::Confirmed;
+use super::discovery::{Folders, Twinning};
 use super::entry::Entry;
-use super::mirror;
+use super::names::literal_glob;
+use super::prompts::Prompt;
+use super::{severities, spelling};
 
-pub(super) fn entries(confirmed: Vec<Confirmed>, tree: &Tree) -> Vec<Entry> {
-    let mut families: Vec<(Option<Entry>, Vec<Confirmed>)> = Vec::new();
-    for pair in confirmed {
-        let pattern = as_pattern(&pair);
-        match families.iter_mut().find(|(known, _)| known.is_some() && *known == pattern) {
-            Some((_, members)) => members.push(pair),
-            None => families.push((pattern, vec![pair])),
+/// An entry, and the pairs of files that it covers.
+struct Group<'a> {
+    entry: Entry,
+    members: Vec<&'a Twinning<'a>>,
+    /// The folders of a pattern.
+    folders: Option<Folders>,
+}
+
+/// `taken` has the names that the config uses already.
+pub(super) fn entries(twinnings: &[Twinning<'_>], prompts: &[Prompt], taken: Vec<String>, tree: &Tree) -> Vec<Entry> {
+    let is_callable = |prompt: &&Prompt| matches!(prompt.kind(), Some(PromptKind::Skill | PromptKind::Command));
+    let callable: HashSet<_> = prompts.iter().filter(is_callable).map(|prompt| &*prompt.name).collect();
+    let mut names = Names::new(taken);
+    let mut entries = Vec::new();
+    for group in groups(twinnings, tree) {
+        let name = names.take(&group.wishes());
+        let Group { mut entry, members, .. } = group;
+        entry.name = name;
+        if entry.mode == Mode::Mirror {
+            entry.replace = spelling::learn(&members, &callable, tree);
         }
-    }
-    let (mut entries, mut taken) = (Vec::new(), HashSet::new());
-    for (pattern, members) in families {
-        let folded = pattern.and_then(|pattern| fold(pattern, &members, tree));
-        let single = |pair: &Confirmed| {
-            ([pair.primary.stem.clone(), format!("{}-{}", pair.primary.stem, tool_of(pair))], pair.entry.clone())
-        };
-        for (names, mut entry) in folded.map_or_else(|| members.iter().map(single).collect(), |folded| vec![folded]) {
-            entry.name = free_name(&names, &mut taken);
-            if entry.mode == Mode::Mirror {
-                mirror::learn_spelling(&mut entry, tree);
-            }
-            entries.push(entry);
-        }
+        entry.severities = severities::propose(&members);
+        entries.push(entry);
     }
     entries
 }
 
-fn tool_of(pair: &Confirmed) -> &'static str {
-    if pair.twin.is_prefixed() { "codex" } else { pair.twin.tool }
+fn groups<'a>(twinnings: &'a [Twinning<'a>], tree: &Tree) -> Vec<Group<'a>> {
+    let mut families = families(twinnings);
+    // The twins of a folder can have only one pattern, which goes to the largest family.
+    let mut by_size: Vec<_> = (0..families.len()).collect();
+    by_size.sort_by_key(|&index| std::cmp::Reverse(families[index].members.len()));
+    let twins: HashMap<_, _> = twinnings.iter().map(|pair| (&*pair.twin.path, &*pair.primary.path)).collect();
+    let mut patterned = HashSet::new();
+    for index in by_size {
+        let family = &mut families[index];
+        let Some(folders) = family.folders.take() else { continue };
+        if !patterned.contains(&folders.twin) && family.fold(&folders, &twins, tree) {
+            patterned.insert(folders.twin.clone());
+            family.folders = Some(folders);
+        }
+    }
+    let mut groups = Vec::new();
+    for family in families {
+        if family.folders.is_some() {
+            groups.push(family);
+            continue;
+        }
+        for member in family.members {
+            let singles = member.entries.iter().cloned();
+            groups.extend(singles.map(|entry| Group { entry, members: vec![member], folders: None }));
+        }
+    }
+    groups
 }
 
-/// The entry with `{name}` in its paths, if it covers two whole files of one name.
-fn as_pattern(Confirmed { primary, twin, entry }: &Confirmed) -> Option<Entry> {
-    let is_whole = (&entry.primary, &entry.twin) == (&primary.path, &twin.path) && entry.pair.is_empty();
-    let (primary, twin) = (primary.template(&primary.stem)?, twin.template(&primary.stem)?);
-    is_whole.then(|| Entry { primary, twin, ..entry.clone() })
+/// The pairs whose entries differ only in a name, in the order of the first of each.
+fn families<'a>(twinnings: &'a [Twinning<'a>]) -> Vec<Group<'a>> {
+    let mut families: Vec<Group<'_>> = Vec::new();
+    let mut by_pattern: HashMap<String, usize> = HashMap::new();
+    for pair in twinnings {
+        let (folders, entry) = match as_pattern(pair) {
+            Some((folders, entry)) => (Some(folders), entry),
+            None => (None, Entry::new(Mode::Mirror, &pair.primary.path, &pair.twin.path)),
+        };
+        let index = *by_pattern.entry(entry.to_string()).or_insert(families.len());
+        match families.get_mut(index) {
+            Some(family) => family.members.push(pair),
+            None => families.push(Group { entry, members: vec![pair], folders }),
+        }
+    }
+    families
 }
 
-/// A pattern guards tomorrow's twins too. It is used unless it would skip more files than it takes.
-fn fold(mut pattern: Entry, members: &[Confirmed], tree: &Tree) -> Option<([String; 2], Entry)> {
-    let (before, after) = pattern.twin.split_once("{name}")?;
-    let is_member = |name: &str| members.iter().any(|pair| pair.primary.stem == name);
-    let files = tree.glob(&format!("{before}*{after}")).files;
-    let names = files.iter().filter_map(|path| path.strip_prefix(before)?.strip_suffix(after));
-    let literal = |name: &str| {
-        name.chars().map(|c| if "*?[]{}".contains(c) { format!("[{c}]") } else { c.to_string() }).collect()
-    };
-    pattern.skip = names.filter(|name| !is_member(name)).map(literal).collect();
-    let first = members.first()?;
-    let is_worth_it = pattern.skip.len() < members.len() && (members.len() > 1 || pattern.mode == Mode::Mirror);
-    let kind = if first.twin.kind == Kind::Skill { "-skills" } else { "" };
-    let names = [format!("{}{kind}", tool_of(first)), format!("{}{kind}-{}", tool_of(first), pattern.mode)];
-    (is_worth_it && pattern.pairs(tree).len() == members.len()).then_some((names, pattern))
+/// The entry with `{name}` in its paths, if it covers two whole files.
+fn as_pattern(pair: &Twinning<'_>) -> Option<(Folders, Entry)> {
+    let [entry] = &pair.entries[..] else { return None };
+    if entry.primary != pair.primary.path || entry.twin != pair.twin.path || !entry.pair.is_empty() {
+        return None;
+    }
+    let folders = pair.folders()?;
+    let entry = Entry { primary: folders.primary.to_string(), twin: folders.twin.to_string(), ..entry.clone() };
+    Some((folders, entry))
 }
 
-fn free_name(wishes: &[String; 2], taken: &mut HashSet<String>) -> String {
-    let wishes = wishes.each_ref().map(|wish| wish.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-"));
-    let numbered = (2..).map(|number| format!("{}-{number}", wishes[1]));
-    wishes.iter().cloned().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+impl Group<'_> {
+    /// A pattern guards tomorrow's twins too. It is used unless most files of the twins' folder have no primary in it.
+    /// `twins` gives the primary of each twin.
+    fn fold(&mut self, folders: &Folders, twins: &HashMap<&str, &str>, tree: &Tree) -> bool {
+        let members: HashSet<_> = self.members.iter().map(|pair| &*pair.twin.path).collect();
+        let (mut covered, mut strangers, mut skip) = (0, 0, Vec::new());
+        for path in tree.glob(&folders.twin.glob()).files {
+            let Some(name) = folders.twin.name_in(&path) else { continue };
+            let primary = folders.primary.filled(name);
+            if members.contains(&*path) || tree.same_file(&primary, &path) {
+                covered += 1;
+                continue;
+            }
+            skip.push(literal_glob(name));
+            strangers += usize::from(twins.get(&*path) != Some(&&*primary));
+        }
+        let is_habit = match &self.members[..] {
+            [only] => self.entry.mode == Mode::Mirror && only.primary.is_for_another_tool_than(only.twin),
+            _ => true,
+        };
+        self.entry.skip = skip;
+        is_habit && strangers < covered && covered >= members.len()
+    }
+
+    /// The names that would suit it, the best first.
+    fn wishes(&self) -> Vec<String> {
+        let Some(first) = self.members.first() else { return Vec::new() };
+        let twin = first.twin;
+        let top_folder = twin.path.split('/').next().unwrap_or_default().trim_start_matches('.');
+        let tool = twin.reader().unwrap_or(top_folder);
+        if self.folders.is_none() {
+            let name = &first.primary.name;
+            let role = self.entry.role.map(|role| format!("{name}-{role}"));
+            return role.into_iter().chain([name.clone(), format!("{name}-{tool}")]).collect();
+        }
+        let mut name = match twin.kind() {
+            Some(PromptKind::Agent) | None => tool.to_owned(),
+            Some(kind) => format!("{tool}-{}", kind.plural()),
+        };
+        if let Some(package) = twin.base().rsplit('/').next().filter(|package| !package.is_empty()) {
+            name = format!("{package}-{name}");
+        }
+        vec![name.clone(), format!("{name}-{}", self.entry.mode)]
+    }
+}
+
+/// Each name in use, with how often it was wished for.
+struct Names(HashMap<String, usize>);
+
+impl Names {
+    fn new(taken: Vec<String>) -> Self {
+        Self(taken.into_iter().map(|name| (name, 1)).collect())
+    }
+
+    /// The first wish that is free, or else the last with a number.
+    fn take(&mut self, wishes: &[String]) -> String {
+        let mut name = String::new();
+        for wish in wishes {
+            name = wish.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
+            if !name.is_empty() && !self.0.contains_key(&name) {
+                self.0.insert(name.clone(), 1);
+                return name;
+            }
+        }
+        let count = self.0.entry(name.clone()).or_insert(1);
+        *count += 1;
+        let numbered = format!("{name}-{count}");
+        self.take(&[numbered])
+    }
 }
