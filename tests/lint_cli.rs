@@ -261,3 +261,13 @@ fn the_hooks_own_faults_never_block() {
     repo.write(CONFIG, "version = ");
     assert_eq!(hook(&repo, "Stop", "").code, 1);
 }
+
+#[test]
+fn the_top_level_exclude_hides_files_from_rules_and_not_from_pins() {
+    let files = [("a.md", PROMPT), ("b.md", "Nothing.\n"), ("a.sh", "sudo ls\n"), ("b.sh", "sudo ls\n")];
+    let repo = Repo::with_config(&format!("exclude = ['b.*']\n{ENTRIES}"), &files);
+    for arguments in [&[][..], &["--files", "a.sh", "b.sh", "b.md"]] {
+        let said = repo.run(arguments).stderr;
+        assert!(said.contains("a.sh:1") && said.contains("b.md:1") && !said.contains("b.sh:1"), "{said}");
+    }
+}

@@ -48,7 +48,7 @@ pub fn pack(name: &str, files: &[(&str, &str)]) {
     let mut manifests = Manifests::default();
     // Rules still run, with an empty workflow, if it is not valid.
     let _ = manifests.add(&ManifestFile::at_usual_path(workflow::MANIFEST), tree);
-    let engine = Engine { tree, manifests: &manifests, globs: &Globs::default(), scripts: None };
+    let engine = Engine { tree, manifests: &manifests, globs: &Globs::of(&catalog.config), scripts: None };
     let jobs: Vec<_> = checks.iter().map(|check| Job { check, reach: Reach::Everything }).collect();
     if let Ok((hits, coverage)) = engine.run(&jobs) {
         waive::apply(hits, coverage, &checks, &catalog, tree);

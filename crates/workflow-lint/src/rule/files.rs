@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use globset::{GlobBuilder, GlobMatcher};
-use rubric_core::{Finding, Matches, Tree};
+use rubric_core::{Config, Finding, Matches, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,7 +31,7 @@ impl TryFrom<String> for Glob {
     }
 }
 
-/// A rule's `in` less its `exclude`.
+/// A rule's `in` less its `exclude`, and less that of the config.
 pub(crate) struct FileSet {
     pub(crate) include: Vec<Glob>,
     pub(crate) exclude: Vec<Glob>,
@@ -42,18 +42,20 @@ impl FileSet {
     pub(crate) fn list(&self, tree: &Tree, globs: &Globs) -> (Vec<String>, Vec<Finding>) {
         let lists: Vec<_> = self.include.iter().map(|glob| globs.list(tree, &glob.0)).collect();
         let paths: BTreeSet<&String> = lists.iter().flat_map(|list| &list.files).collect();
-        let is_kept = |path: &str| !self.exclude.iter().any(|glob| globs.is_match(&glob.0, path));
         let folders = lists.iter().flat_map(|list| &list.unreadable);
         (
-            paths.into_iter().filter(|path| is_kept(path)).cloned().collect(),
-            folders.filter(|finding| is_kept(&finding.location.path)).cloned().collect(),
+            paths.into_iter().filter(|path| !self.leaves_out(path, globs)).cloned().collect(),
+            folders.filter(|finding| !self.leaves_out(&finding.location.path, globs)).cloned().collect(),
         )
     }
 
     /// Answers without reading the tree.
     pub(crate) fn contains(&self, path: &str, globs: &Globs) -> bool {
-        let any = |list: &[Glob]| list.iter().any(|glob| globs.is_match(&glob.0, path));
-        any(&self.include) && !any(&self.exclude)
+        self.include.iter().any(|glob| globs.is_match(&glob.0, path)) && !self.leaves_out(path, globs)
+    }
+
+    fn leaves_out(&self, path: &str, globs: &Globs) -> bool {
+        globs.config.excludes(path) || self.exclude.iter().any(|glob| globs.is_match(&glob.0, path))
     }
 
     /// The part of the first glob that has no wildcard.
@@ -65,13 +67,17 @@ impl FileSet {
 }
 
 /// Most rules share their globs, so each is compiled and listed once in a run.
-#[derive(Default)]
-pub(crate) struct Globs {
+pub(crate) struct Globs<'a> {
+    config: &'a Config,
     matchers: Mutex<HashMap<String, Option<GlobMatcher>>>,
     lists: Mutex<HashMap<String, Arc<Matches>>>,
 }
 
-impl Globs {
+impl<'a> Globs<'a> {
+    pub(crate) fn of(config: &'a Config) -> Self {
+        Self { config, matchers: Mutex::default(), lists: Mutex::default() }
+    }
+
     pub(crate) fn list(&self, tree: &Tree, glob: &str) -> Arc<Matches> {
         let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(lists.entry(glob.to_owned()).or_insert_with(|| Arc::new(tree.glob(glob))))

@@ -68,7 +68,7 @@ pub(crate) struct Context<'a> {
     /// `None` unless the command line allows scripts to run.
     pub(crate) scripts: Option<&'a dyn ScriptRunner>,
     pub(crate) files: &'a FileSet,
-    pub(crate) globs: &'a Globs,
+    pub(crate) globs: &'a Globs<'a>,
 }
 
 impl Context<'_> {

@@ -24,7 +24,7 @@ const FEWEST_FOR_THREADS: usize = 24;
 pub(crate) struct Engine<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) manifests: &'a Manifests,
-    pub(crate) globs: &'a Globs,
+    pub(crate) globs: &'a Globs<'a>,
     pub(crate) scripts: Option<&'a dyn ScriptRunner>,
 }
 

@@ -72,7 +72,7 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
         checks.retain(|check| check.level == Level::Error);
     }
     let focus = focus_of(&options.files, tree, &catalog);
-    let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs: Globs::default() };
+    let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs: Globs::of(&catalog.config) };
     let jobs = run.jobs();
 
     let mut linted = Linted { reasons: catalog.reasons(), ..Linted::default() };
@@ -116,7 +116,7 @@ struct Run<'a> {
     /// With those that the focus leaves nothing to do, since their waivers and baseline entries are judged too.
     checks: &'a [Check<'a>],
     focus: Option<Focus>,
-    globs: Globs,
+    globs: Globs<'a>,
 }
 
 impl<'a> Run<'a> {
