@@ -90,7 +90,8 @@ fn skipped(pair: &Pair) -> BTreeMap<String, String> {
 
 /// Whether the twin's items quote the opening of the section's heading.
 fn is_quoted(both: &Counterparts<'_>) -> bool {
-    let (items, title) = (both.twin.live_text().to_lowercase(), both.primary.title().unwrap_or_default().to_lowercase());
+    let (items, title) =
+        (both.twin.live_text().to_lowercase(), both.primary.title().unwrap_or_default().to_lowercase());
     let opening: Vec<_> = words(&title).take(2).collect();
     let mut quotes = items.split(['"', '「']).skip(1);
     !opening.is_empty() && quotes.any(|quote| words(quote).take(opening.len()).eq(opening.iter().copied()))
@@ -112,7 +113,8 @@ fn list_line(twin: &Passage, pattern: &str, sections: &[&Passage]) -> Option<Str
 /// The shortest `line:` step, made of the first words of `lead`, that fits one line of a text.
 fn line_step(lead: &str, text: &str) -> Option<String> {
     let mut openings = (2..8).map(|count| opening_words(lead, count));
-    let opening = openings.find(|opening| text.lines().filter(|line| line.trim_start().starts_with(opening)).count() == 1)?;
+    let opening =
+        openings.find(|opening| text.lines().filter(|line| line.trim_start().starts_with(opening)).count() == 1)?;
     Some(format!("line:{opening}"))
 }
 

@@ -10,7 +10,7 @@ struct Guarded<'a> {
     pairs: Vec<&'a Pair>,
 }
 
-/// A line for each two files. The pairs of a pattern that are compared in full share one.
+/// A line for each two files. Those that are compared in full share one.
 pub(super) fn notes(pairs: &[Pair]) -> Vec<String> {
     let mut by_files: BTreeMap<_, Guarded<'_>> = BTreeMap::new();
     for pair in pairs {
@@ -29,15 +29,19 @@ pub(super) fn notes(pairs: &[Pair]) -> Vec<String> {
         }
     }
     let mut notes = Vec::new();
-    for (name, count) in in_full {
-        let each = if count > 1 { format!(" of each of {count} pairs") } else { String::new() };
-        notes.push(format!("guarded @{name}: 100%{each}"));
+    if !in_full.is_empty() {
+        let names: Vec<_> = in_full.into_iter().map(|(name, count)| with_count(name, count)).collect();
+        notes.push(format!("guarded {}: 100% of both sides", names.join(", ")));
     }
     if !in_part.is_empty() {
         in_part.push("`rubric-sync show` lists the text that is not guarded".to_owned());
     }
     notes.extend(in_part);
     notes
+}
+
+fn with_count(name: &str, pairs: usize) -> String {
+    if pairs > 1 { format!("@{name} ({pairs} pairs)") } else { format!("@{name}") }
 }
 
 impl Guarded<'_> {

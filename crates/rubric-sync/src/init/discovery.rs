@@ -59,7 +59,10 @@ impl Twinning<'_> {
             return None;
         }
         let name = if primary.name.len() <= twin.name.len() { &primary.name } else { &twin.name };
-        Some(Folders { primary: primary.shelf.around(name, &primary.name)?, twin: twin.shelf.around(name, &twin.name)? })
+        Some(Folders {
+            primary: primary.shelf.around(name, &primary.name)?,
+            twin: twin.shelf.around(name, &twin.name)?,
+        })
     }
 }
 

@@ -64,6 +64,9 @@ fn why_not(prompt: &Prompt, rivals: &[Rival<'_>]) -> Option<String> {
     }
     // Of two strangers only the later is named, and what a pointer points to needs no note.
     let namesake = &rivals.iter().find(|rival| rival.is_earlier && !rival.prompt.points_to(prompt))?.prompt.path;
+    if prompt.is_about_its_tool() {
+        return Some(format!("it is about its own tool, and {namesake} is not"));
+    }
     if prompt.is_stub() {
         return Some(format!("it is a stub, with none of the rubric of {namesake}"));
     }
@@ -76,7 +79,8 @@ fn pointer_to(target: &str) -> String {
 
 /// The files with no twin in folders whose other files are copied or linked.
 pub(super) fn one_sided(prompts: &Prompts, twinnings: &[Twinning<'_>], tree: &Tree) -> Vec<OneSided> {
-    let apart = twinnings.iter().filter(|pair| !pair.primary.is_cousin_of(pair.twin));
+    let apart =
+        twinnings.iter().filter(|pair| pair.primary.shelf != pair.twin.shelf && !pair.primary.is_cousin_of(pair.twin));
     let mut all_folders: BTreeSet<_> = apart.filter_map(Twinning::folders).collect();
     for alias in prompts.aliases.iter().filter(|alias| alias.is_link) {
         let ((primary, name), (twin, link_name)) = (Template::of(&alias.target), Template::of(&alias.path));

@@ -90,6 +90,10 @@ fn as_pattern(pair: &Twinning<'_>) -> Option<(Folders, Entry)> {
     if entry.primary != pair.primary.path || entry.twin != pair.twin.path || !entry.pair.is_empty() {
         return None;
     }
+    // Two plugins that share some prompts are not meant to share them all.
+    if pair.primary.is_cousin_of(pair.twin) {
+        return None;
+    }
     let folders = pair.folders()?;
     let entry = Entry { primary: folders.primary.to_string(), twin: folders.twin.to_string(), ..entry.clone() };
     Some((folders, entry))
@@ -125,8 +129,12 @@ impl Group<'_> {
         let twin = first.twin;
         let top_folder = twin.path.split('/').next().unwrap_or_default().trim_start_matches('.');
         let tool = twin.reader().unwrap_or(top_folder);
+        let package = twin.base().rsplit('/').next().unwrap_or_default();
         if self.folders.is_none() {
             let name = &first.primary.name;
+            if first.primary.is_cousin_of(twin) {
+                return vec![format!("{name}-{package}")];
+            }
             let role = self.entry.role.map(|role| format!("{name}-{role}"));
             return role.into_iter().chain([name.clone(), format!("{name}-{tool}")]).collect();
         }
@@ -134,7 +142,7 @@ impl Group<'_> {
             Some(PromptKind::Agent) | None => tool.to_owned(),
             Some(kind) => format!("{tool}-{}", kind.plural()),
         };
-        if let Some(package) = twin.base().rsplit('/').next().filter(|package| !package.is_empty()) {
+        if !package.is_empty() {
             name = format!("{package}-{name}");
         }
         vec![name.clone(), format!("{name}-{}", self.entry.mode)]

@@ -31,7 +31,8 @@ impl Prompt {
         }
         let text = self.text.live_text();
         let their_file = file_name(&other.path);
-        if text.contains(&other.path) || their_file != file_name(&self.path) && self.named_files().contains(their_file) {
+        if text.contains(&other.path) || their_file != file_name(&self.path) && self.named_files().contains(their_file)
+        {
             return true;
         }
         let calls = ["skill", "agent", "command"].map(|kind| format!("{} {kind}", other.name));
@@ -61,7 +62,11 @@ impl Prompt {
     fn named_files(&self) -> HashSet<String> {
         let text = self.text.live_text();
         let pieces = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
-        pieces.map(|piece| piece.trim_end_matches('.')).filter(|piece| piece.ends_with(".md")).map(str::to_owned).collect()
+        pieces
+            .map(|piece| piece.trim_end_matches('.'))
+            .filter(|piece| piece.ends_with(".md"))
+            .map(str::to_owned)
+            .collect()
     }
 }
 

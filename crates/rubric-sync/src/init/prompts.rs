@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use rubric_core::markup::Frontmatter;
 use rubric_core::{Config, Inventory, Passage, PromptFile, PromptKind, TOOLS, Tree, paths};
-
 
 use super::likeness::{Features, words};
 use super::names::{self, Template};
@@ -225,14 +225,11 @@ fn says_generated(path: &str, tree: &Tree) -> bool {
 }
 
 fn name_field(path: &str, tree: &Tree) -> Option<String> {
-    let document = tree.document(path).ok()?;
-    let text = document.file().text();
+    let file = tree.file(path).ok()?;
+    let text = file.text();
     match path.rsplit('.').next()? {
         "toml" => Some(text.parse::<toml_edit::DocumentMut>().ok()?.get("name")?.as_str()?.to_owned()),
         "json" => Some(serde_json::from_str::<serde_json::Value>(text).ok()?.get("name")?.as_str()?.to_owned()),
-        _ => {
-            let value = text[document.frontmatter()?].lines().find_map(|line| line.strip_prefix("name:"))?;
-            Some(value.split(" #").next()?.trim().trim_matches(['"', '\'']).to_owned())
-        }
+        _ => Some(Frontmatter::read(text)?.text("name")?.to_owned()),
     }
 }

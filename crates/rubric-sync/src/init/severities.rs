@@ -41,7 +41,9 @@ fn is_label(word: &str, text: &str) -> bool {
     text.match_indices(word).any(|(start, _)| {
         let after = &text[start + word.len()..];
         let after = after.strip_prefix('s').unwrap_or(after);
-        if text[..start].ends_with(char::is_alphanumeric) || after.starts_with(|c: char| c == '-' || c.is_alphanumeric()) {
+        if text[..start].ends_with(char::is_alphanumeric)
+            || after.starts_with(|c: char| c == '-' || c.is_alphanumeric())
+        {
             return false;
         }
         let next_word = after.trim_start_matches(' ').split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();

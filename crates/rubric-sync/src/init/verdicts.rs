@@ -46,6 +46,7 @@ fn titles(template: &Passage) -> HashSet<String> {
 }
 
 fn is_compared(template: &Passage, entries: &[Entry], tree: &Tree) -> bool {
-    let mut places = entries.iter().filter(|entry| entry.mode != Mode::Composer).map(|entry| resolve(&entry.twin, tree));
+    let mut places =
+        entries.iter().filter(|entry| entry.mode != Mode::Composer).map(|entry| resolve(&entry.twin, tree));
     places.any(|place| place.is_some_and(|place| place.contains(template)))
 }
