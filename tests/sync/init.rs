@@ -179,6 +179,8 @@ fn texts_that_only_look_alike_are_no_twins() {
         (".claude/agents/rust.md", &form("Rust")),
         (".claude/agents/go.md", &form("Go")),
         (".cursor/agents/java.md", &form("Java")),
+        (".claude/skills/notes/SKILL.md", &topic("skill")),
+        (".claude.bak/skills/notes/SKILL.md", &topic("skill")),
         ("docs/notes.md", &notes),
         ("wiki/notes.md", &notes),
         ("tests/fixtures/.claude/agents/a.md", &sample),

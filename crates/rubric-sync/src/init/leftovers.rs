@@ -32,7 +32,8 @@ pub(super) fn left_out(prompts: &Prompts, neighbours: &Neighbours<'_>, twinnings
         let mut rivals = Vec::new();
         for neighbour in neighbours.of(index) {
             let other = &prompts.all[neighbour.index];
-            if other.is_namesake_of(prompt) && other.is_for_another_tool_than(prompt) {
+            if other.is_namesake_of(prompt) && other.is_for_another_tool_than(prompt) && !other.points_away_from(prompt)
+            {
                 rivals.push(Rival { prompt: other, is_earlier: neighbour.index < index });
             }
         }

@@ -11,7 +11,9 @@ use super::places::resolve_file;
 
 /// Folders of samples and old copies, which nobody keeps in step.
 const UNKEPT_FOLDERS: &str = "test tests __tests__ fixtures __fixtures__ testdata snapshots __snapshots__ archive \
-    archived backup backups vendor third_party";
+    archived backups before previous deprecated tmp temp vendor third_party";
+/// Last words that mark a folder as an old copy, as in `.claude.bak`.
+const OLD_COPY_WORDS: [&str; 5] = ["bak", "backup", "old", "orig", "copy"];
 /// Folders in which teams keep the text that each tool's copy is made from.
 const SOURCE_FOLDERS: &str = "agents skills commands prompts rules templates src source sources shared canonical ai \
     .ai .agents .ruler .rulesync";
@@ -191,7 +193,11 @@ impl Prompt {
 }
 
 fn is_unkept(folder: &str) -> bool {
-    folder.split('/').any(|part| UNKEPT_FOLDERS.split_whitespace().any(|unkept| part.trim_start_matches('.') == unkept))
+    folder.split('/').any(|part| {
+        let last_word = part.rsplit(['.', '-', '_', ' ']).next().unwrap_or(part);
+        OLD_COPY_WORDS.contains(&last_word)
+            || UNKEPT_FOLDERS.split_whitespace().any(|unkept| part.trim_start_matches('.') == unkept)
+    })
 }
 
 /// A file for people, or for one person, beside the prompts.
