@@ -30,12 +30,12 @@ pub(super) fn heading_text(text: &str, heading: Span) -> Span {
 
 /// The HTML comments. One may open in the middle of a line and run over blank lines, as its writer meant it to.
 pub(super) fn comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) -> Vec<Span> {
-    let find_all = |mark: &str| -> Vec<usize> {
-        memchr::memmem::find_iter(text[span.clone()].as_bytes(), mark).map(|offset| span.start + offset).collect()
-    };
-    let mut openers = find_all("<!--");
-    openers.retain(|&offset| !in_code(offset) && !text[..offset].ends_with('\\'));
-    let closers = if openers.is_empty() { Vec::new() } else { find_all("-->") };
+    let bytes = &text.as_bytes()[..span.end];
+    let openers = memchr::memmem::find_iter(&bytes[span.start..], "<!--").map(|offset| span.start + offset);
+    let openers: Vec<_> = openers.filter(|&offset| !in_code(offset) && !text[..offset].ends_with('\\')).collect();
+    let closers = memchr::memmem::Finder::new("-->");
+    // The first closer after the last opener. It is searched again only once it is passed, so no text is read twice.
+    let mut next_closer = Some(0);
     let mut found: Vec<Span> = Vec::new();
     for (index, &start) in openers.iter().enumerate() {
         if found.last().is_some_and(|last| start < last.end) {
@@ -43,9 +43,12 @@ pub(super) fn comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) 
         }
         let opens_line =
             text[span.start..start].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n');
-        match closers.get(closers.partition_point(|&closer| closer < start + 2)) {
+        if next_closer.is_some_and(|closer| closer < start + 2) {
+            next_closer = closers.find(&bytes[start + 2..]).map(|offset| start + 2 + offset);
+        }
+        match next_closer {
             // A sentence that merely mentions `<!--` must not reach to the end of some later comment.
-            Some(&closer) if opens_line || openers.get(index + 1).is_none_or(|&next| next > closer) => {
+            Some(closer) if opens_line || openers.get(index + 1).is_none_or(|&next| next > closer) => {
                 found.push(start..closer + 3);
             }
             None if opens_line => found.push(start..span.end),

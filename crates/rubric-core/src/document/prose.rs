@@ -1,8 +1,8 @@
 //! A quick reading of Markdown that tells prose from fences, comments and code spans without a parse.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 
-use memchr::{memchr_iter, memchr2_iter};
+use memchr::memchr_iter;
 
 use super::fences::{Nesting, fenced_blocks};
 use super::marks;
@@ -13,14 +13,22 @@ pub struct Prose<'a> {
     text: &'a str,
     /// Fences and HTML comments, sorted and apart.
     hidden: Vec<Span>,
-    code_spans: OnceCell<Vec<Span>>,
+    /// The line that was last asked about, so that a long one is read once.
+    last_line: RefCell<CodeLine>,
+}
+
+#[derive(Default)]
+struct CodeLine {
+    span: Span,
+    /// The insides of its code spans.
+    code: Vec<Span>,
 }
 
 impl<'a> Prose<'a> {
     /// Reads a text with `\n` line ends.
     pub fn new(text: &'a str) -> Self {
         let fences = fenced_blocks(text, Nesting::IfAllClose).into_iter().map(|block| block.span).collect();
-        let mut prose = Self { text, hidden: fences, code_spans: OnceCell::new() };
+        let mut prose = Self { text, hidden: fences, last_line: RefCell::default() };
         let comments = marks::comments(text, 0..text.len(), |offset| {
             text[..offset].ends_with('`') || !prose.holds(offset) || prose.in_code_span(offset)
         });
@@ -36,7 +44,11 @@ impl<'a> Prose<'a> {
 
     /// Whether an offset lies in a code span that opens on its line.
     pub fn in_code_span(&self, offset: usize) -> bool {
-        offsets::covers(self.code_spans.get_or_init(|| code_spans(self.text)), offset)
+        let mut line = self.last_line.borrow_mut();
+        if !line.span.contains(&offset) {
+            *line = CodeLine::read(self.text, offsets::line_around(self.text, offset));
+        }
+        offsets::covers(&line.code, offset)
     }
 
     /// The stretches between two backticks on a line that hold a `/`. Backticks are not paired, since one stray
@@ -52,19 +64,22 @@ impl<'a> Prose<'a> {
     }
 }
 
-/// The insides of the code spans. One that is not closed on its line runs to the end of that line.
-fn code_spans(text: &str) -> Vec<Span> {
-    let bytes = text.as_bytes();
-    let mut spans = Vec::new();
-    let mut open: Option<Span> = None;
-    let starts = memchr2_iter(b'`', b'\n', bytes).filter(|&at| bytes[at] == b'\n' || !text[..at].ends_with('`'));
-    for at in starts.chain([text.len()]) {
-        let marks = at..at + bytes[at..].iter().take_while(|&&byte| byte == b'`').count();
-        match open.take_if(|opening| marks.is_empty() || marks.len() == opening.len()) {
-            Some(opening) => spans.push(opening.end..at),
-            None if open.is_none() && !marks.is_empty() => open = Some(marks),
-            None => {}
+impl CodeLine {
+    /// A code span that is not closed runs to the end of the line.
+    fn read(text: &str, span: Span) -> Self {
+        let bytes = &text.as_bytes()[..span.end];
+        let mut code = Vec::new();
+        let mut open: Option<Span> = None;
+        let backticks = memchr_iter(b'`', &bytes[span.start..]).map(|offset| span.start + offset);
+        for start in backticks.filter(|&start| !bytes[..start].ends_with(b"`")) {
+            let marks = start..start + bytes[start..].iter().take_while(|&&byte| byte == b'`').count();
+            match open.take_if(|opening| opening.len() == marks.len()) {
+                Some(opening) => code.push(opening.end..start),
+                None if open.is_none() => open = Some(marks),
+                None => {}
+            }
         }
+        code.extend(open.map(|opening| opening.end..span.end));
+        Self { span, code }
     }
-    spans
 }
