@@ -8,13 +8,13 @@ fn a_bad_config_or_lock_names_its_line_and_cause() {
     let edits = [
         (CONFIG, "mode =", "mdoe ="),
         (CONFIG, "'paraphrase'", "'parafrase'"),
-        (CONFIG, "version = 1", "version = 2"),
+        (CONFIG, "version = 1", "version = 3"),
         (CONFIG, "version = 1", "version =\u{a0}1"),
         (CONFIG, "'b.md'", "'../b.md'"),
         (CONFIG, "'b.md'", "'b.md"),
         (CONFIG, "'b.md'", "'b.md'\n[[pin]]\nid = 'idle'\nwhy = 'None.'\nin = ['a.md']"),
         (CONFIG, "'b.md'", "'b.md'\n[[pin]]\nid = 'lost'\nwhy = 'None.'\nin = ['@relase']\ntokens = ['x']"),
-        (LOCK, "version = 1", "version = 2"),
+        (LOCK, "version = 2", "version = 3"),
         (LOCK, "primary.size", "primary.sise"),
     ];
     let said = edits.map(|(path, old, new)| {

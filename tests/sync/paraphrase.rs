@@ -24,7 +24,7 @@ fn each_kind_of_one_sided_change_is_named() {
     let message = |(old, new)| {
         let repo = paraphrase();
         repo.edit("a.md", old, new);
-        repo.look(&[]).stderr.split("; follow it").next().unwrap().to_owned()
+        repo.look(&[]).stderr.split("; make the same").next().unwrap().to_owned()
     };
     assert_snapshot!(edits.map(message).join("\n"));
 }

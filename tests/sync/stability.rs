@@ -19,10 +19,16 @@ fn a_version_1_config_and_lock_open_unchanged() {
     assert_eq!((repo.look(&[]).code, repo.run(&[]).code), (0, 0));
 }
 
+/// The lines that hold facts and hashes.
+fn facts(lock: String) -> Vec<String> {
+    let is_fact =
+        |line: &&str| ["primary", "twin"].iter().any(|side| line.starts_with(side)) && !line.contains(".text");
+    lock.lines().filter(is_fact).map(str::to_owned).collect()
+}
+
 #[test]
 fn the_facts_in_a_version_1_lock_are_still_the_facts_of_its_text() {
     let repo = version_1();
-    let facts = |lock: String| lock.lines().filter(|line| !line.contains("reason = ")).collect::<Vec<_>>().join("\n");
     let recorded = facts(repo.read(LOCK));
     repo.remove(LOCK);
     repo.settle(&["init", "--accept"]);

@@ -99,6 +99,11 @@ impl Run<'_> {
             self.outcome.findings.extend(exceptions.findings());
         }
         self.keep_unclaimed(unclaimed, &mut stale);
+        if let Some(lock) = lock
+            && stale.is_empty()
+        {
+            self.outcome.lock.keep_unless_news(lock);
+        }
         unstarted.dedup();
         self.outcome.findings.extend(lock_findings(lock.is_some(), &stale, &unstarted));
     }

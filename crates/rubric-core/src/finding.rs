@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fix::Fix;
 use crate::offsets::Span;
+use crate::sides::{Side, Sides};
 
 /// A problem at one location, with what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +28,7 @@ pub struct Finding {
     /// Other spots that bear on it, such as the other twin.
     pub related: Vec<Related>,
     fix: Option<Box<Fix>>,
+    drift: Option<Box<Drift>>,
     /// The text as it is and as it should be, where both are at hand.
     pub(crate) contrast: Option<Box<(String, String)>>,
 }
@@ -43,6 +45,7 @@ impl Finding {
             help: None,
             related: Vec::new(),
             fix: None,
+            drift: None,
             contrast: None,
         }
     }
@@ -86,10 +89,46 @@ impl Finding {
         self
     }
 
+    pub(crate) fn with_drift(mut self, drift: Drift) -> Self {
+        self.drift = Some(Box::new(drift));
+        self
+    }
+
+    /// For a section that has drifted: how the words of one side changed, if they did and the lock has its old text.
+    pub fn change(&self, side: Side) -> Option<&TextChange> {
+        self.drift.as_ref()?.changes[side].as_ref()
+    }
+
+    /// For a section that has drifted: why it cannot be accepted as the same, if it cannot.
+    pub fn needs_reason(&self) -> Option<&str> {
+        self.drift.as_ref()?.needs_reason.as_deref()
+    }
+
     /// Whether it is in, or points to, that file.
     pub fn concerns(&self, path: &str) -> bool {
         self.location.path == path || self.related.iter().any(|related| related.location.path == path)
     }
+}
+
+/// What a finding about a section's two sides knows beyond its message.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Drift {
+    pub(crate) changes: Sides<Option<TextChange>>,
+    pub(crate) needs_reason: Option<String>,
+}
+
+/// How one side of a section changed since its record. Each text has one sentence on a line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextChange {
+    /// The sentences that changed or went, as they were.
+    pub old: String,
+    /// The sentences that changed or came, as they are.
+    pub new: String,
+    /// The first few changes on one line, such as `"Always [-read-]{+skim+} the diff."`.
+    pub quoted: String,
+    /// The whole side as it was recorded.
+    pub recorded: String,
 }
 
 /// How much a finding weighs.

@@ -23,13 +23,15 @@ pub(crate) fn require_version(text: &str, path: &str) -> Result<(), Error> {
         version: Option<toml::Spanned<i64>>,
     }
     match parse_toml::<Versioned>(text, path)?.version {
-        Some(version) if *version.get_ref() == 1 => Ok(()),
+        Some(version) if matches!(version.get_ref(), 1 | 2) => Ok(()),
         Some(version) => {
-            let message =
-                format!("it has version {}, but this release reads version 1; upgrade rubric-tools", version.get_ref());
+            let message = format!(
+                "it has version {}, but this release reads versions 1 and 2; upgrade rubric-tools",
+                version.get_ref()
+            );
             Err(Lines::new(text, path).error(&version.span(), message))
         }
-        None => Err(Error::invalid(path, 1, "it lacks the line `version = 1` at its top")),
+        None => Err(Error::invalid(path, 1, "it lacks the line `version = 2` at its top")),
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::config::{CONFIG_PATH, Config};
 use crate::error::Error;
 use crate::file::ReadError;
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::max_bytes_of;
 use crate::lock::{LOCK_PATH, Lock};
 use crate::tree::{self, Disk, Tree};
 
@@ -102,7 +102,7 @@ impl Workspace {
         let failed =
             |cause: &dyn std::fmt::Display| Error::io(path, format!("not written, and left as it was: {cause}"));
         let target = self.target(path).map_err(|error| failed(&error))?;
-        if text.len() as u64 > MAX_FILE_BYTES {
+        if text.len() as u64 > max_bytes_of(path) {
             return Err(failed(&ReadError::too_large(path, text.len() as u64)));
         }
         match (Disk::read_real(&target, path), self.tree.file(path)) {

@@ -12,6 +12,7 @@ Examples:
   rubric-sync --check                Report drift, and write nothing
   rubric-sync                        Copy what is mechanical, and record the lock
   rubric-sync show '@review > Step 2'
+  rubric-sync accept '@review > Step 2' --same
   rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'
   rubric-sync changes main...HEAD --check
 
@@ -57,15 +58,21 @@ pub(crate) enum Command {
         #[arg(long)]
         add: bool,
     },
-    /// Record the difference in some sections as intended
-    #[command(after_help = "Example:\n  rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'")]
+    /// Answer for sections that changed: they still ask for the same, or differ for a reason
+    #[command(group = clap::ArgGroup::new("answer").required(true))]
+    #[command(
+        after_help = "Examples:\n  rubric-sync accept '@review > Step 2' --same\n  rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'"
+    )]
     Accept {
         /// Each as `@twins > title`, or as a place in either file
         #[arg(required = true, value_name = "SECTION")]
         sections: Vec<Place>,
+        /// The words changed, but both sides still ask for the same
+        #[arg(long, group = "answer")]
+        same: bool,
         /// Why the sides differ; the lock keeps it
-        #[arg(long, value_name = "TEXT")]
-        reason: String,
+        #[arg(long, value_name = "TEXT", group = "answer")]
+        reason: Option<String>,
     },
     /// List the sections with their state and pins, or show both sides of one
     #[command(after_help = "Examples:\n  rubric-sync show\n  rubric-sync show '@review > Step 2'")]

@@ -39,7 +39,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
         None if cli.diff => sync::preview(&workspace, &cli.from, console),
         None => sync::write(&workspace, &cli.from, console),
         Some(Command::Init { accept, add }) => init::run(&workspace, accept, add, console),
-        Some(Command::Accept { sections, reason }) => accept::run(&workspace, &sections, &reason, console),
+        Some(Command::Accept { sections, reason, .. }) => {
+            accept::run(&workspace, &sections, reason.as_deref(), console)
+        }
         Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
         Some(Command::Changes { range, check }) => changes::run(&workspace, &range, check, console),
         Some(Command::Compose { name }) => compose::run(&workspace, &name, console),

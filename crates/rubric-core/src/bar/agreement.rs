@@ -1,76 +1,123 @@
-//! Whether changes to both sides of a section answer each other.
+//! Whether changes to the facts of both sides answer each other.
 
 use std::collections::BTreeSet;
 
-use super::verdict::{Side, set, unstated};
-use super::vocabulary::NEGATIONS;
-use super::{Change, Rules, numbers};
-use crate::wording::listed;
+use super::by_facts::{Edited, set, unstated, value};
+use super::{Change, Rules};
+use crate::sides::Sides;
+use crate::words::Delta;
+use crate::words::vocabulary::NEGATIONS;
 
-/// Which part of one side's change the other's does not answer, if any.
-pub(super) fn unanswered(primary: &Side<'_>, twin: &Side<'_>, rules: Rules) -> Option<String> {
-    let (ours, theirs) = (&primary.change, &twin.change);
-    let one_sided = |ours: &[String], theirs: &[String]| {
-        Vec::from_iter(set(ours).symmetric_difference(&set(theirs)).map(|word| word.to_string()))
-    };
-    let only = |verb: &str, facts: Vec<String>| {
-        (!facts.is_empty()).then(|| format!("only one side {verb} {}", listed(&facts)))
-    };
-    let reordered = |change: &Change| change.severities.swapped.is_some();
-
-    let lost_force = |change: &Change| !change.force.lost.is_empty();
-    // A composer's primary gathers changes that never counted, so only the twin's need an answer.
-    let differs = |test: &dyn Fn(&Change) -> bool| test(theirs) != test(ours) && (test(theirs) || !rules.is_composer);
-    let (our_new, their_new) =
-        (unstated(&ours.numbers.gained, &twin.now.bar), unstated(&theirs.numbers.gained, &primary.now.bar));
-    let size_is_free = rules.is_composer && ours.checks.is_empty() && theirs.growth().is_eq();
-    only("lost", one_sided(&ours.severities.lost, &theirs.severities.lost))
-        .or_else(|| only("gained", one_sided(&ours.severities.gained, &theirs.severities.gained)))
-        .or_else(|| (reordered(ours) != reordered(theirs)).then(|| "only one side reordered its severities".to_owned()))
-        .or_else(|| only("lost", [lost_alone(primary, twin), lost_alone(twin, primary)].concat()))
-        .or_else(|| {
-            let both = !our_new.is_empty() && !their_new.is_empty();
-            both.then(|| format!("the primary now states {} and the twin {}", listed(&our_new), listed(&their_new)))
-        })
-        .or_else(|| differs(&lost_force).then(|| "only one side lost a force word".to_owned()))
-        .or_else(|| flipped_alone(ours, theirs, rules).then(|| "only one side gained or lost a negation".to_owned()))
-        .or_else(|| (!size_is_free && !grew_alike(ours, theirs)).then(|| "only one side grew or shrank".to_owned()))
+/// How the changes of two sides differ.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Disagreement {
+    /// Only one side lost these facts.
+    Lost(Vec<String>),
+    /// Only one side gained these severities.
+    Gained(Vec<String>),
+    /// Only one side changed the order of its severities.
+    Order,
+    /// Each side brought in numbers that the other lacks.
+    Numbers(Sides<Vec<String>>),
+    /// Only one side lost a force word.
+    Force,
+    /// Only one side gained or lost a negation.
+    Negation,
+    /// Only one side grew or shrank.
+    Size,
+    /// They changed different words.
+    Words,
 }
 
-/// Whether a small edit turned a rule round on one side, while the other's negations stayed as many as they were.
-fn flipped_alone(primary: &Change, twin: &Change, rules: Rules) -> bool {
-    let negations = |words: &[String]| words.iter().filter(|word| NEGATIONS.contains(&word.as_str())).count();
-    let is_level = |change: &Change| negations(&change.force.gained) == negations(&change.force.lost);
-    let is_flipped = |change: &Change| {
-        !is_level(change) && (change.growth().is_eq() || change.is_reworded && !change.force.lost.is_empty())
-    };
-    is_flipped(twin) && is_level(primary) || is_flipped(primary) && is_level(twin) && !rules.is_composer
+/// The first way in which one side's change does not answer the other's, if there is one.
+pub(super) fn disagreement(sides: &Sides<Edited<'_>>, rules: Rules<'_>) -> Option<Disagreement> {
+    let (primary, twin) = (&sides.primary.change, &sides.twin.change);
+    let lost = in_only_one(&primary.severities.lost, &twin.severities.lost);
+    if !lost.is_empty() {
+        return Some(Disagreement::Lost(lost));
+    }
+    let gained = in_only_one(&primary.severities.gained, &twin.severities.gained);
+    if !gained.is_empty() {
+        return Some(Disagreement::Gained(gained));
+    }
+    if primary.severities.swapped.is_some() != twin.severities.swapped.is_some() {
+        return Some(Disagreement::Order);
+    }
+    let lost = [lost_alone(&sides.primary, &sides.twin), lost_alone(&sides.twin, &sides.primary)].concat();
+    if !lost.is_empty() {
+        return Some(Disagreement::Lost(lost));
+    }
+    let numbers = Sides::from_fn(|side| unstated(&sides[side].change.numbers.gained, &sides[side.other()].now.bar));
+    if !numbers.primary.is_empty() && !numbers.twin.is_empty() {
+        return Some(Disagreement::Numbers(numbers));
+    }
+    // A composer's primary gathers changes that never counted, so from here on only the twin's need an answer.
+    let primary_counts = !rules.is_composer;
+    if lost_force_alone(twin, primary) || primary_counts && lost_force_alone(primary, twin) {
+        return Some(Disagreement::Force);
+    }
+    if flipped_alone(twin, primary) || primary_counts && flipped_alone(primary, twin) {
+        return Some(Disagreement::Negation);
+    }
+    let size_counts = primary_counts || !primary.checks.is_empty() || twin.growth().is_ne();
+    if size_counts && !grew_alike(primary, twin) {
+        return Some(Disagreement::Size);
+    }
+    None
 }
 
-/// A side that gained a fact in a word or two has grown enough to answer one that gained a paragraph.
+fn in_only_one(these: &[String], those: &[String]) -> Vec<String> {
+    set(these).symmetric_difference(&set(those)).map(|word| (*word).to_owned()).collect()
+}
+
+fn lost_force_alone(change: &Change, other: &Change) -> bool {
+    !change.force.lost.is_empty() && other.force.lost.is_empty()
+}
+
+/// Whether a small edit turned a rule round, while the other side has as many negations as it had.
+fn flipped_alone(change: &Change, other: &Change) -> bool {
+    let is_small = change.growth().is_eq() || change.is_reworded && !change.force.lost.is_empty();
+    is_small && !keeps_negations(change) && keeps_negations(other)
+}
+
+fn keeps_negations(change: &Change) -> bool {
+    count_negations(&change.force.gained) == count_negations(&change.force.lost)
+}
+
+fn count_negations(words: &[String]) -> usize {
+    words.iter().filter(|word| NEGATIONS.contains(&word.as_str())).count()
+}
+
 fn grew_alike(first: &Change, second: &Change) -> bool {
-    let answers_growth = |small: &Change, large: &Change| {
-        let gained_fact = [&small.severities, &small.checks, &small.code].iter().any(|delta| !delta.gained.is_empty());
-        large.growth().is_gt() && small.growth().is_eq() && small.words > 0 && gained_fact
-    };
     first.growth() == second.growth() || answers_growth(first, second) || answers_growth(second, first)
 }
 
+/// A side that gained a fact in a word or two has grown enough to answer one that gained a paragraph.
+fn answers_growth(small: &Change, large: &Change) -> bool {
+    let gained_fact = [&small.severities, &small.checks, &small.code].iter().any(|delta| !delta.gained.is_empty());
+    large.growth().is_gt() && small.growth().is_eq() && small.words > 0 && gained_fact
+}
+
 /// The numbers, code and checks that both sides stated, and only `side` lost.
-fn lost_alone(side: &Side<'_>, other: &Side<'_>) -> Vec<String> {
-    let values =
-        |list: &'_ [String]| list.iter().map(|number| numbers::split(number).1.to_owned()).collect::<BTreeSet<_>>();
+fn lost_alone(side: &Edited<'_>, other: &Edited<'_>) -> Vec<String> {
     let (stated, also_lost) = (values(&other.old.numbers), values(&other.change.numbers.lost));
-    let kept_there =
-        |number: &&String| stated.contains(numbers::split(number).1) && !also_lost.contains(numbers::split(number).1);
-    let mut lost: Vec<_> = side.change.numbers.lost.iter().filter(kept_there).cloned().collect();
-    for (ours, stated, theirs) in [
-        (&side.change.code, set(&other.old.code), set(&other.change.code.lost)),
-        (&side.change.checks, set(&other.old.checks), set(&other.change.checks.lost)),
-    ] {
-        lost.extend(
-            ours.lost.iter().filter(|fact| stated.contains(fact.as_str()) && !theirs.contains(fact.as_str())).cloned(),
-        );
-    }
+    let mut lost = side.change.numbers.lost.clone();
+    lost.retain(|number| stated.contains(value(number)) && !also_lost.contains(value(number)));
+    lost.extend(kept_by_other(&side.change.code, &other.old.code, &other.change.code));
+    lost.extend(kept_by_other(&side.change.checks, &other.old.checks, &other.change.checks));
     lost
+}
+
+fn values(numbers: &[String]) -> BTreeSet<&str> {
+    numbers.iter().map(|number| value(number)).collect()
+}
+
+fn kept_by_other(delta: &Delta, other_had: &[String], other_delta: &Delta) -> Vec<String> {
+    let (stated, also_lost) = (set(other_had), set(&other_delta.lost));
+    delta
+        .lost
+        .iter()
+        .filter(|fact| stated.contains(fact.as_str()) && !also_lost.contains(fact.as_str()))
+        .cloned()
+        .collect()
 }

@@ -1,18 +1,20 @@
-//! How a bar moved.
+//! How the facts of one side moved.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fmt;
 
-use super::{Bar, Reading, vocabulary};
-use crate::wording::listed;
+use super::{Bar, Reading, is_own_severity, words_of};
+use crate::words::{Delta, vocabulary};
 
 /// A difference of fewer words is a rewording.
 const SIZE_SLACK: usize = 3;
-/// Past this many, the checks that were lost and gained are not searched for respellings.
+/// Past this many, the checks and code that were lost are not searched for in the new text.
 const MAX_RESPELT: usize = 64;
+/// The weight of a team's own severity.
+const MIDDLE_WEIGHT: u8 = 3;
 
-/// What one side of a section gained and lost. It prints as `Major -> Minor, lost "not"`.
+/// What one side of a section gained and lost. It prints as `Major -> Minor; lost "not"`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Change {
     pub(super) severities: Delta,
@@ -26,19 +28,11 @@ pub(crate) struct Change {
     pub(super) is_reworded: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Delta {
-    pub(super) lost: Vec<String>,
-    pub(super) gained: Vec<String>,
-    /// The first entries that traded places, when nothing was lost or gained.
-    pub(super) swapped: Option<(String, String)>,
-}
-
 impl Change {
-    pub(crate) fn since(old: &Bar, now: &Reading, strict: bool) -> Self {
+    pub(crate) fn since(old: &Bar, now: &Reading, every_word_counts: bool) -> Self {
         let new = &now.bar;
         if old.words == new.words {
-            return Self::default();
+            return Self::of_signs_and_case(old, now);
         }
         let mut change = Self {
             severities: Delta::between(&old.severities, &new.severities),
@@ -48,37 +42,57 @@ impl Change {
             checks: Delta { swapped: None, ..Delta::between(&old.checks, &new.checks) },
             items: new.items as isize - old.items as isize,
             words: new.size as isize - old.size as isize,
-            is_reworded: strict || now.is_non_latin,
+            is_reworded: every_word_counts || now.is_non_latin,
         };
-        change.forgive_restyling(now);
+        change.forgive_restyled_checks(now);
+        change.forgive_restyled_code(now);
         change
     }
 
-    /// Backticks or bold that came or went around words that stayed, and typos in a label, are no change.
-    fn forgive_restyling(&mut self, now: &Reading) {
-        let is_lead = |check: &String| !check.starts_with('(');
+    /// While the words stand, only a sign or the letter case can have changed: `-5`, `&&`, `FAIL`.
+    fn of_signs_and_case(old: &Bar, now: &Reading) -> Self {
+        let mut severities = Delta::between(&old.severities, &now.bar.severities);
+        // A team's own word also comes and goes with the config.
+        severities.gained.retain(|word| !is_own_severity(word));
+        let absent: HashSet<_> = severities.lost.iter().filter(|word| is_own_severity(word)).cloned().collect();
+        let still_there: Vec<_> = absent.into_iter().filter(|word| now.prose().as_str().contains(word)).collect();
+        severities.lost.retain(|word| !still_there.contains(word));
+
+        // Backticks that came or went are free, so a span counts only if another with the same words took its place.
+        let mut code = Delta::between(&old.code, &now.bar.code);
+        let lost_words: HashSet<_> = code.lost.iter().map(|span| words_of(span)).collect();
+        code.gained.retain(|span| lost_words.contains(&words_of(span)));
+        let gained_words: HashSet<_> = code.gained.iter().map(|span| words_of(span)).collect();
+        code.lost.retain(|span| gained_words.contains(&words_of(span)));
+
+        Self { severities, code, numbers: Delta::between(&old.numbers, &now.bar.numbers), ..Self::default() }
+    }
+
+    /// Bold that came or went around words that stayed, and a typo in a label, are no change.
+    fn forgive_restyled_checks(&mut self, now: &Reading) {
         if self.checks.lost.len().max(self.checks.gained.len()) <= MAX_RESPELT {
-            let gained = &mut self.checks.gained;
-            self.checks.lost.retain(|lost| {
-                let is_respelt = |new: &String| {
-                    is_lead(lost)
-                        && lost.len() > 4
-                        && strsim::damerau_levenshtein(&lost.to_lowercase(), &new.to_lowercase()) <= 2
-                };
-                gained.iter().position(is_respelt).map(|index| gained.remove(index)).is_none()
-            });
+            for lost in std::mem::take(&mut self.checks.lost) {
+                match self.checks.gained.iter().position(|gained| is_respelling(&lost, gained)) {
+                    Some(index) => drop(self.checks.gained.remove(index)),
+                    None => self.checks.lost.push(lost),
+                }
+            }
             if self.words > -(SIZE_SLACK as isize) {
-                self.checks.lost.retain(|lost| !is_lead(lost) || !now.mentions(lost));
+                self.checks.lost.retain(|lost| is_clause(lost) || !now.mentions(lost));
             }
         }
+        if self.words <= 0 && self.checks.lost.is_empty() {
+            self.checks.gained.retain(|check| is_clause(check));
+        }
+    }
+
+    /// Backticks that came or went around words that stayed are no change.
+    fn forgive_restyled_code(&mut self, now: &Reading) {
         if self.code.lost.len() <= MAX_RESPELT && self.words >= 0 && self.code.gained.is_empty() {
             self.code.lost.retain(|lost| !now.mentions(lost));
         }
         if self.words <= 0 && self.code.lost.is_empty() {
             self.code.gained.clear();
-        }
-        if self.words <= 0 && self.checks.lost.is_empty() {
-            self.checks.gained.retain(|check| !is_lead(check));
         }
     }
 
@@ -89,22 +103,23 @@ impl Change {
 
     /// Whether a severity gave way to a lighter one, or to none.
     pub(crate) fn lowers_severity(&self) -> bool {
-        let weights = |words: &[String]| {
-            let mut weights: Vec<_> = words.iter().map(|word| vocabulary::weight(word).unwrap_or(3)).collect();
-            weights.sort_unstable_by(|a, b| b.cmp(a));
-            weights
-        };
-        let gained = weights(&self.severities.gained).into_iter().chain(std::iter::repeat(0));
-        let swap_lowers = self.severities.swapped.is_some();
-        swap_lowers || weights(&self.severities.lost).into_iter().zip(gained).any(|(lost, gained)| gained < lost)
+        if self.severities.swapped.is_some() {
+            return true;
+        }
+        let gained = falling_weights(&self.severities.gained).into_iter().chain(std::iter::repeat(0));
+        falling_weights(&self.severities.lost).into_iter().zip(gained).any(|(lost, gained)| gained < lost)
     }
 
     pub(crate) fn is_cut(&self) -> bool {
         self.growth().is_lt()
     }
 
+    pub(super) fn facts(&self) -> [&Delta; 4] {
+        [&self.severities, &self.numbers, &self.code, &self.checks]
+    }
+
     pub(super) fn has_facts(&self) -> bool {
-        [&self.severities, &self.numbers, &self.code, &self.checks].iter().any(|delta| !delta.is_empty())
+        self.facts().iter().any(|delta| !delta.is_empty())
     }
 
     pub(super) fn growth(&self) -> Ordering {
@@ -112,72 +127,52 @@ impl Change {
     }
 
     /// Whether two sections changed alike, as they do when one item that names both is edited.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let facts =
-            |change: &Self| [&change.severities, &change.numbers, &change.force, &change.checks].map(Delta::clone);
-        facts(self) == facts(other) && self.items == other.items && self.words.abs_diff(other.words) < SIZE_SLACK
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.severities == other.severities
+            && self.numbers == other.numbers
+            && self.force == other.force
+            && self.checks == other.checks
+            && self.items == other.items
+            && self.words.abs_diff(other.words) < SIZE_SLACK
     }
 }
 
-impl Delta {
-    fn between(old: &[String], new: &[String]) -> Self {
-        let (lost, gained) = (surplus(old, new), surplus(new, old));
-        let first_difference = old.iter().zip(new).find(|(old, new)| old != new);
-        let swapped = first_difference.filter(|_| lost.is_empty() && gained.is_empty());
-        Self { swapped: swapped.map(|(old, new)| (old.clone(), new.clone())), lost, gained }
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.lost.is_empty() && self.gained.is_empty() && self.swapped.is_none()
-    }
-
-    fn describe(&self, quote: &str) -> Option<String> {
-        let list = |entries: &[String]| {
-            listed(&entries.iter().map(|entry| format!("{quote}{entry}{quote}")).collect::<Vec<_>>())
-        };
-        match (&self.lost[..], &self.gained[..]) {
-            ([], []) => self
-                .swapped
-                .as_ref()
-                .map(|(old, new)| format!("{quote}{old}{quote} and {quote}{new}{quote} traded places")),
-            (lost, []) => Some(format!("lost {}", list(lost))),
-            ([], gained) => Some(format!("gained {}", list(gained))),
-            (lost, gained) => Some(format!("{} -> {}", list(lost), list(gained))),
-        }
-    }
+/// Whether a check is a label such as `(d)`, and not a heading or a bold opening.
+pub(super) fn is_clause(check: &str) -> bool {
+    check.starts_with('(')
 }
 
-/// The entries of `these` that `those` has fewer of.
-fn surplus(these: &[String], those: &[String]) -> Vec<String> {
-    let mut left: HashMap<&str, usize> = HashMap::new();
-    for entry in those {
-        *left.entry(entry).or_default() += 1;
-    }
-    let is_surplus =
-        |entry: &&String| left.get_mut(entry.as_str()).filter(|count| **count > 0).map(|count| *count -= 1).is_none();
-    these.iter().filter(is_surplus).cloned().collect()
+fn is_respelling(lost: &str, gained: &str) -> bool {
+    !is_clause(lost) && lost.len() > 4 && strsim::damerau_levenshtein(&lost.to_lowercase(), &gained.to_lowercase()) <= 2
+}
+
+fn falling_weights(severities: &[String]) -> Vec<u8> {
+    let mut weights: Vec<_> = severities.iter().map(|word| vocabulary::weight(word).unwrap_or(MIDDLE_WEIGHT)).collect();
+    weights.sort_unstable_by(|a, b| b.cmp(a));
+    weights
 }
 
 impl fmt::Display for Change {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |difference: isize, noun: &str| {
-            let plural = if difference.unsigned_abs() == 1 { "" } else { "s" };
-            format!("{} {noun}{plural} {}", difference.unsigned_abs(), if difference > 0 { "added" } else { "cut" })
-        };
-        let parts = [
+        let facts = [
             self.severities.describe(""),
             self.numbers.describe(""),
             self.checks.describe("\""),
             self.force.describe("\""),
             self.code.describe("`"),
-            (self.items != 0).then(|| count(self.items, "item")),
-            (self.words.unsigned_abs() >= SIZE_SLACK).then(|| count(self.words, "word")),
         ];
-        let parts: Vec<_> = parts.into_iter().flatten().collect();
-        if parts.is_empty() {
-            out.write_str("reworded, and every word counts here")
-        } else {
-            out.write_str(&parts.join("; "))
+        let mut parts: Vec<_> = facts.into_iter().flatten().collect();
+        if self.items != 0 {
+            parts.push(added_or_cut(self.items, "item"));
         }
+        if self.words.unsigned_abs() >= SIZE_SLACK {
+            parts.push(added_or_cut(self.words, "word"));
+        }
+        if parts.is_empty() { out.write_str("some words changed") } else { out.write_str(&parts.join("; ")) }
     }
+}
+
+fn added_or_cut(difference: isize, noun: &str) -> String {
+    let plural = if difference.unsigned_abs() == 1 { "" } else { "s" };
+    format!("{} {noun}{plural} {}", difference.unsigned_abs(), if difference > 0 { "added" } else { "cut" })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::is_name;
+use super::{Version, is_name};
 use crate::error::Error;
 use crate::finding::Location;
 use crate::place::{Place, Step};
@@ -53,6 +53,8 @@ pub struct Twins {
     pub(crate) replace: BTreeMap<String, String>,
     pub(crate) write: bool,
     pub(crate) strict: bool,
+    /// That of the file which has the entry.
+    pub(crate) version: Version,
     pub(crate) severities: Vec<String>,
     pub(crate) origin: Location,
 }
@@ -116,9 +118,8 @@ pub(super) struct TwinsTable {
     replace: BTreeMap<String, String>,
     /// `false` only checks the twin, for one that something else generates.
     write: Option<bool>,
-    /// Every word counts toward the bar.
-    #[serde(default)]
-    strict: bool,
+    /// Every changed word needs an answer, unless it cannot change the meaning. The default is `true` in version 2.
+    strict: Option<bool>,
     /// A team's own severity words.
     #[serde(default)]
     severities: Vec<String>,
@@ -139,7 +140,12 @@ impl Twins {
         name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || self.is_pattern() && rest.starts_with('/'))
     }
 
-    pub(super) fn read(table: Spanned<TwinsTable>, severities: &[String], lines: &Lines<'_>) -> Result<Self, Error> {
+    pub(super) fn read(
+        table: Spanned<TwinsTable>,
+        version: Version,
+        severities: &[String],
+        lines: &Lines<'_>,
+    ) -> Result<Self, Error> {
         let (span, table) = (table.span(), table.into_inner());
         if let Some(fault) = table.fault() {
             return Err(lines.error(&span, format!("the twins `{}`: {fault}", table.name)));
@@ -165,7 +171,8 @@ impl Twins {
             skip: table.skip.iter().map(glob).collect::<Result<_, _>>()?,
             replace: table.replace,
             write: table.write.unwrap_or(true),
-            strict: table.strict,
+            strict: table.strict.unwrap_or(version == Version::Two),
+            version,
             severities: table.severities.into_iter().chain(severities.iter().cloned()).collect(),
             origin: lines.locate(&span),
             name: table.name,

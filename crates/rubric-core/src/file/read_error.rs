@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::finding::{Finding, Location};
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::max_bytes_of;
 use crate::rules;
 
 /// A file that is missing, or cannot be read, decoded or parsed.
@@ -26,9 +26,12 @@ impl ReadError {
         Self { path: path.to_owned(), line: 1, cause: cause.to_string(), missing: false }
     }
 
-    /// The file is over [`MAX_FILE_BYTES`].
+    /// The file is over its [limit](max_bytes_of).
     pub fn too_large(path: &str, bytes: u64) -> Self {
-        Self::new(path, format!("the file has {bytes} bytes, over the limit of {} MiB; split it", MAX_FILE_BYTES >> 20))
+        Self::new(
+            path,
+            format!("the file has {bytes} bytes, over the limit of {} MiB; split it", max_bytes_of(path) >> 20),
+        )
     }
 
     pub(crate) fn at_line(self, line: usize) -> Self {

@@ -36,7 +36,9 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
             continue;
         };
         differences.extend(guards::of_pairs(earlier, pair));
-        differences.extend(of_pair(earlier, pair, &drifted(earlier, pair, &old, before)));
+        let mut drifted = drifted(earlier, pair, &old, before);
+        forgive_same(pair, &new, &mut drifted);
+        differences.extend(of_pair(earlier, pair, &drifted));
     }
     for (_, pair) in old.pairs.iter().enumerate().filter(|(index, _)| !matching.is_taken(*index)) {
         let (primary, twin) = pair.files.paths();
@@ -71,11 +73,23 @@ fn drifted(earlier: &Pair, pair: &Pair, old: &Outcome, before: Revision<'_>) -> 
     (0..pair.sections.len()).map(has_drifted).collect()
 }
 
+/// A section that was answered `--same`, and has no open finding, has not drifted.
+fn forgive_same(pair: &Pair, new: &Outcome, drifted: &mut [bool]) {
+    let own = new.lock.pairs.iter().filter(|records| records.files() == pair.files.paths());
+    let answered = own.flat_map(|records| &records.bars).filter(|record| record.same.is_some());
+    let answered: HashSet<_> = answered.map(|record| &record.title).collect();
+    for (section, has_drifted) in pair.sections.iter().zip(drifted) {
+        if answered.contains(&section.key) && !matches!(section.state, State::Drifted(_)) {
+            *has_drifted = false;
+        }
+    }
+}
+
 fn of_pair(earlier: &Pair, pair: &Pair, drifted: &[bool]) -> Vec<Difference> {
     let record = |(section, readings): (&Section, [Option<Reading>; 2])| {
         let [primary, twin] = readings.map(|reading| reading.map(|reading| reading.bar).unwrap_or_default());
         let twin_title = section.twin.as_ref().map(|half| half.title.clone());
-        BarRecord { title: section.key.clone(), twin_title, reason: None, primary, twin }
+        BarRecord { title: section.key.clone(), twin_title, primary, twin, ..BarRecord::default() }
     };
     let records: Vec<_> = earlier.sections.iter().zip(earlier.readings()).map(record).collect();
     let readings = pair.readings();

@@ -1,26 +1,52 @@
 //! Git's conflict markers. No line of a sound lock can look like one.
 
-const MARKS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-
-fn mark_of(line: &str) -> Option<usize> {
-    MARKS.iter().position(|mark| line.starts_with(mark))
+/// Whose lines follow a marker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Ours,
+    Ancestor,
+    Theirs,
+    Both,
 }
 
+fn marker(line: &str) -> Option<Owner> {
+    match line.get(..7)? {
+        "<<<<<<<" => Some(Owner::Ours),
+        "|||||||" => Some(Owner::Ancestor),
+        "=======" => Some(Owner::Theirs),
+        ">>>>>>>" => Some(Owner::Both),
+        _ => None,
+    }
+}
+
+/// The line of the first marker, from 1.
 pub(super) fn first_marker(text: &str) -> Option<usize> {
-    text.lines().position(|line| mark_of(line).is_some()).map(|index| index + 1)
+    text.trim_start_matches('\u{feff}').lines().position(|line| marker(line).is_some()).map(|index| index + 1)
 }
 
-/// The text as each branch has it.
-pub(super) fn branches(text: &str) -> [String; 2] {
-    let mut branches = [String::new(), String::new()];
-    let mut takes = [true, true];
-    for line in text.split_inclusive('\n') {
-        match mark_of(line) {
-            Some(mark) => takes = [[true, false], [false, false], [false, true], [true, true]][mark],
-            None => {
-                branches.iter_mut().zip(takes).filter(|(_, takes)| *takes).for_each(|(branch, _)| branch.push_str(line))
+/// A text as each branch has it.
+#[derive(Default)]
+pub(super) struct Branches {
+    pub(super) ours: String,
+    pub(super) theirs: String,
+}
+
+impl Branches {
+    pub(super) fn of(text: &str) -> Self {
+        let mut branches = Self::default();
+        let mut owner = Owner::Both;
+        for line in text.split_inclusive('\n') {
+            if let Some(next) = marker(line) {
+                owner = next;
+                continue;
+            }
+            if matches!(owner, Owner::Ours | Owner::Both) {
+                branches.ours.push_str(line);
+            }
+            if matches!(owner, Owner::Theirs | Owner::Both) {
+                branches.theirs.push_str(line);
             }
         }
+        branches
     }
-    branches
 }

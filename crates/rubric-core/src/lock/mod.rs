@@ -1,93 +1,48 @@
 //! The lock: each section as both sides stood when they last agreed.
+//!
+//! `records` has what it holds. `read` and `write` have its file format, and `seal` the hash that exposes an edit.
 
 mod conflict;
+mod read;
+mod records;
+mod seal;
 mod write;
 
-use serde::{Deserialize, Deserializer};
+pub(crate) use records::{BarRecord, CopyRecord, PairRecords, Reader, Same};
 
 use crate::bar::Bar;
-use crate::config::Mode;
 use crate::error::Error;
-use crate::place::Place;
-use crate::toml_text::{parse_toml, require_version};
-
-/// Where the lock is, from the root.
-pub const LOCK_PATH: &str = ".claude/rubric.lock";
+pub use crate::limits::LOCK_PATH;
 
 /// The records of every pair. It prints as the text of the lock file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Lock {
     pub(crate) pairs: Vec<PairRecords>,
+    version: Version,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct LockFile {
-    version: i64,
-    #[serde(default)]
-    pair: Vec<PairRecords>,
-}
-
-/// After a merge conflict, several records of a pair may share a title.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct PairRecords {
-    #[serde(deserialize_with = "place")]
-    pub(crate) primary: Place,
-    #[serde(deserialize_with = "place")]
-    pub(crate) twin: Place,
-    pub(crate) mode: Mode,
-    /// A mirror's sections, in the primary's order.
-    #[serde(default)]
-    pub(crate) order: Vec<String>,
-    /// The twin's order, where a different one was accepted.
-    #[serde(default)]
-    pub(crate) twin_order: Vec<String>,
-    pub(crate) order_reason: Option<String>,
-    #[serde(default, rename = "section")]
-    pub(crate) bars: Vec<BarRecord>,
-    #[serde(default, rename = "copy")]
-    pub(crate) copies: Vec<CopyRecord>,
-}
-
-/// A section of a paraphrase or a composer.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct BarRecord {
-    pub(crate) title: String,
-    pub(crate) twin_title: Option<String>,
-    pub(crate) reason: Option<String>,
-    pub(crate) primary: Bar,
-    pub(crate) twin: Bar,
-}
-
-/// A section of a mirror.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct CopyRecord {
-    pub(crate) title: String,
-    pub(crate) reason: Option<String>,
-    /// Hashes, equal unless a difference was accepted.
-    pub(crate) primary: String,
-    pub(crate) twin: String,
-    /// For an accepted difference, the lines of each side: the base of later merges.
-    #[serde(default)]
-    pub(crate) primary_text: Vec<String>,
-    #[serde(default)]
-    pub(crate) twin_text: Vec<String>,
+/// The format of the file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Version {
+    /// Facts and hashes only. It is read, and kept until there is something to record.
+    One,
+    /// Also the text of each paraphrase and composer, and a seal on each record.
+    #[default]
+    Two,
 }
 
 impl Lock {
-    /// Reads a lock. Conflict markers and a later version are errors.
+    /// Reads a lock. Conflict markers, an edited record and a later version are errors.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let text = text.trim_start_matches('\u{feff}');
         if let Some(line) = conflict::first_marker(text) {
-            let message = "it has conflict markers; settle the prompts, then run `rubric-sync` to keep the records that match them";
+            let message =
+                "it has conflict markers; fix the prompts, then run `rubric-sync` to keep the records that match them";
             return Err(Error::invalid(LOCK_PATH, line, message));
         }
-        match parse_toml::<LockFile>(text, LOCK_PATH) {
-            Ok(file) if file.version == 1 => Ok(Self { pairs: file.pair }),
-            other => require_version(text, LOCK_PATH).and(other.map(|_| Self::default())),
+        let file = read::file(text)?;
+        match file.broken_seals.first() {
+            Some(seal) => Err(seal.error(text)),
+            None => Ok(file.lock),
         }
     }
 
@@ -95,43 +50,46 @@ impl Lock {
     /// [`check`](crate::check) then picks those that match the text.
     pub fn parse_merged(text: &str) -> Result<Self, Error> {
         let Some(line) = conflict::first_marker(text) else { return Self::parse(text) };
-        let read = |branch: String| {
-            Self::parse(&branch).map_err(|_| {
-                let message = "its conflict cannot be read as two locks; take one side with `git checkout --ours`, then run `rubric-sync`";
-                Error::invalid(LOCK_PATH, line, message)
-            })
+        let branches = conflict::Branches::of(text);
+        let (Ok(ours), Ok(theirs)) = (read::file(&branches.ours), read::file(&branches.theirs)) else {
+            let message = "its conflict cannot be read as two locks; take one side with `git checkout --ours`, then run `rubric-sync`";
+            return Err(Error::invalid(LOCK_PATH, line, message));
         };
-        let [ours, theirs] = conflict::branches(text).map(read);
-        let mut lock = ours?;
-        for pair in theirs?.pairs {
+        // Where both branches changed a record, git has merged its lines, and neither branch's seal fits them.
+        // A seal that both branches have is outside the conflict.
+        if let Some(seal) = ours.broken_seals.intersection(&theirs.broken_seals).next() {
+            return Err(seal.error(text));
+        }
+        let mut lock = ours.lock;
+        for pair in theirs.lock.pairs {
             match lock.pairs.iter_mut().find(|ours| (&ours.primary, &ours.twin) == (&pair.primary, &pair.twin)) {
-                Some(ours) => {
-                    ours.bars.extend(pair.bars);
-                    ours.copies.extend(pair.copies);
-                }
+                Some(ours) => ours.add_rivals(pair),
                 None => lock.pairs.push(pair),
             }
         }
         Ok(lock)
     }
-}
 
-impl PairRecords {
-    pub(crate) fn new(primary: Place, twin: Place, mode: Mode) -> Self {
-        let (order, twin_order, bars, copies) = Default::default();
-        Self { primary, twin, mode, order, twin_order, order_reason: None, bars, copies }
+    /// Goes back to the `earlier` lock, if this one has only gained text or a newer format.
+    /// A run with nothing to record then leaves the file alone.
+    pub(crate) fn keep_unless_news(&mut self, earlier: &Self) {
+        let mut earlier_bars = earlier.pairs.iter().flat_map(|pair| &pair.bars);
+        if earlier.version == Version::Two && earlier_bars.all(|record| record.text.is_some()) {
+            return;
+        }
+        if self.outline() == earlier.outline() {
+            self.clone_from(earlier);
+        }
     }
 
-    pub(crate) fn files(&self) -> (&str, &str) {
-        (self.primary.path().unwrap_or_default(), self.twin.path().unwrap_or_default())
+    /// The lock as text, without what a record gains along with its sentences.
+    fn outline(&self) -> String {
+        let mut outline = Self { pairs: self.pairs.clone(), version: Version::One };
+        for record in outline.pairs.iter_mut().flat_map(|pair| &mut pair.bars) {
+            for bar in [&mut record.primary, &mut record.twin] {
+                *bar = Bar { words: std::mem::take(&mut bar.words), ..Bar::default() };
+            }
+        }
+        outline.to_string()
     }
-
-    pub(crate) fn titles(&self) -> impl Iterator<Item = &str> {
-        let bars = self.bars.iter().map(|record| record.title.as_str());
-        bars.chain(self.copies.iter().map(|record| record.title.as_str()))
-    }
-}
-
-fn place<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Place, D::Error> {
-    Place::parse_literal(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }

@@ -1,90 +1,129 @@
 //! The lock as text: sorted and spaced, so that branches which edit different sections merge.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Display, Formatter};
 
-use super::{Lock, PairRecords};
+use super::seal::Sealed;
+use super::{BarRecord, CopyRecord, Lock, PairRecords, Version};
 use crate::bar::Bar;
+use crate::document::Quoting;
+use crate::words::Prose;
 
-impl fmt::Display for Lock {
+impl Display for Lock {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(out, "# Written by rubric-sync. Commit it; on a merge conflict, run `rubric-sync`.\nversion = 1")?;
-        let mut pairs: Vec<_> = self.pairs.iter().collect();
+        Writer { out, version: self.version }.lock(self)
+    }
+}
+
+struct Writer<'a, 'b> {
+    out: &'a mut Formatter<'b>,
+    version: Version,
+}
+
+impl Writer<'_, '_> {
+    fn lock(&mut self, lock: &Lock) -> fmt::Result {
+        writeln!(self.out, "# Written by rubric-sync. Commit it; on a merge conflict, run `rubric-sync`.")?;
+        writeln!(self.out, "version = {}", if self.version == Version::One { 1 } else { 2 })?;
+        let mut pairs: Vec<_> = lock.pairs.iter().collect();
         pairs.sort_by_cached_key(|pair| (pair.files(), pair.primary.to_string(), pair.twin.to_string()));
-        pairs.into_iter().try_for_each(|pair| write_pair(out, pair))
+        pairs.into_iter().try_for_each(|pair| self.pair(pair))
+    }
+
+    fn pair(&mut self, pair: &PairRecords) -> fmt::Result {
+        writeln!(self.out, "\n[[pair]]")?;
+        self.string("primary", &pair.primary.to_string())?;
+        self.string("twin", &pair.twin.to_string())?;
+        self.string("mode", &pair.mode.to_string())?;
+        self.column_if_any("order", &pair.order)?;
+        self.column_if_any("twin-order", &pair.twin_order)?;
+        self.string_if_any("order-reason", &pair.order_reason)?;
+        by_title(&pair.bars).into_iter().try_for_each(|record| self.section(record))?;
+        by_title(&pair.copies).into_iter().try_for_each(|record| self.copy(record))
+    }
+
+    fn section(&mut self, record: &BarRecord) -> fmt::Result {
+        writeln!(self.out, "\n[[pair.section]]")?;
+        self.string("title", &record.title)?;
+        self.string_if_any("twin-title", &record.twin_title)?;
+        self.string_if_any("reason", &record.reason)?;
+        if let Some(same) = &record.same {
+            writeln!(self.out, "same = true")?;
+            if let Some(reader) = &same.reader {
+                self.string("reader.name", &reader.name)?;
+                self.string("reader.why", &reader.why)?;
+            }
+        }
+        self.side("primary", &record.primary, record.text.as_ref().map(|text| &text.primary))?;
+        self.side("twin", &record.twin, record.text.as_ref().map(|text| &text.twin))?;
+        self.seal(record)
+    }
+
+    fn side(&mut self, side: &str, bar: &Bar, text: Option<&Prose>) -> fmt::Result {
+        if let (Some(text), Version::Two) = (text, self.version) {
+            self.column(&format!("{side}.text"), text.sentences())?;
+        }
+        let lists = [
+            ("severities", &bar.severities),
+            ("numbers", &bar.numbers),
+            ("force", &bar.force),
+            ("code", &bar.code),
+            ("checks", &bar.checks),
+        ];
+        for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+            let entries: Vec<_> = list.iter().map(|entry| toml_string(entry)).collect();
+            writeln!(self.out, "{side}.{key} = [{}]", entries.join(", "))?;
+        }
+        for (key, count) in [("items", bar.items), ("size", bar.size)].into_iter().filter(|(_, count)| *count > 0) {
+            writeln!(self.out, "{side}.{key} = {count}")?;
+        }
+        self.string(&format!("{side}.words"), &bar.words)
+    }
+
+    fn copy(&mut self, record: &CopyRecord) -> fmt::Result {
+        writeln!(self.out, "\n[[pair.copy]]")?;
+        self.string("title", &record.title)?;
+        self.string_if_any("reason", &record.reason)?;
+        self.string("primary", &record.primary)?;
+        self.string("twin", &record.twin)?;
+        self.column_if_any("primary-text", &record.primary_text)?;
+        self.column_if_any("twin-text", &record.twin_text)?;
+        self.seal(record)
+    }
+
+    fn seal(&mut self, record: &impl Sealed) -> fmt::Result {
+        if self.version == Version::One { Ok(()) } else { self.string("seal", &record.seal()) }
+    }
+
+    fn string(&mut self, key: &str, value: &str) -> fmt::Result {
+        writeln!(self.out, "{key} = {}", toml_string(value))
+    }
+
+    fn string_if_any(&mut self, key: &str, value: &Option<String>) -> fmt::Result {
+        value.iter().try_for_each(|value| self.string(key, value))
+    }
+
+    /// A list with one entry on each line.
+    fn column<'e>(&mut self, key: &str, entries: impl Iterator<Item = &'e str>) -> fmt::Result {
+        writeln!(self.out, "{key} = [")?;
+        for entry in entries {
+            writeln!(self.out, "  {},", toml_string(entry))?;
+        }
+        writeln!(self.out, "]")
+    }
+
+    fn column_if_any(&mut self, key: &str, entries: &[String]) -> fmt::Result {
+        if entries.is_empty() { Ok(()) } else { self.column(key, entries.iter().map(String::as_str)) }
     }
 }
 
-fn write_pair(out: &mut Formatter<'_>, pair: &PairRecords) -> fmt::Result {
-    writeln!(out, "\n[[pair]]")?;
-    string(out, "primary", Some(&pair.primary.to_string()))?;
-    string(out, "twin", Some(&pair.twin.to_string()))?;
-    string(out, "mode", Some(&pair.mode.to_string()))?;
-    column(out, "order", &pair.order)?;
-    column(out, "twin-order", &pair.twin_order)?;
-    string(out, "order-reason", pair.order_reason.as_ref())?;
-    for record in by_title(&pair.bars, |record| &record.title) {
-        writeln!(out, "\n[[pair.section]]")?;
-        string(out, "title", Some(&record.title))?;
-        string(out, "twin-title", record.twin_title.as_ref())?;
-        string(out, "reason", record.reason.as_ref())?;
-        write_bar(out, "primary", &record.primary)?;
-        write_bar(out, "twin", &record.twin)?;
-    }
-    for record in by_title(&pair.copies, |record| &record.title) {
-        writeln!(out, "\n[[pair.copy]]")?;
-        string(out, "title", Some(&record.title))?;
-        string(out, "reason", record.reason.as_ref())?;
-        string(out, "primary", Some(&record.primary))?;
-        string(out, "twin", Some(&record.twin))?;
-        column(out, "primary-text", &record.primary_text)?;
-        column(out, "twin-text", &record.twin_text)?;
-    }
-    Ok(())
-}
-
-fn by_title<T>(records: &[T], title: fn(&T) -> &String) -> Vec<&T> {
+/// Sorted, and with only the first record of each title.
+fn by_title<T: Sealed>(records: &[T]) -> Vec<&T> {
     let mut sorted: Vec<_> = records.iter().collect();
-    sorted.sort_by_key(|record| title(record));
-    sorted.dedup_by_key(|record| title(record).clone());
+    sorted.sort_by_key(|record| T::title(record));
+    sorted.dedup_by(|later, first| later.title() == first.title());
     sorted
-}
-
-fn write_bar(out: &mut Formatter<'_>, side: &str, bar: &Bar) -> fmt::Result {
-    let lists = [
-        ("severities", &bar.severities),
-        ("numbers", &bar.numbers),
-        ("force", &bar.force),
-        ("code", &bar.code),
-        ("checks", &bar.checks),
-    ];
-    for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        writeln!(
-            out,
-            "{side}.{key} = [{}]",
-            list.iter().map(|entry| toml_string(entry)).collect::<Vec<_>>().join(", ")
-        )?;
-    }
-    for (key, count) in [("items", bar.items), ("size", bar.size)].into_iter().filter(|(_, count)| *count > 0) {
-        writeln!(out, "{side}.{key} = {count}")?;
-    }
-    writeln!(out, "{side}.words = {}", toml_string(&bar.words))
-}
-
-fn string(out: &mut Formatter<'_>, key: &str, value: Option<&String>) -> fmt::Result {
-    value.map_or(Ok(()), |value| writeln!(out, "{key} = {}", toml_string(value)))
-}
-
-/// A list with one entry per line.
-fn column(out: &mut Formatter<'_>, key: &str, entries: &[String]) -> fmt::Result {
-    if entries.is_empty() {
-        return Ok(());
-    }
-    writeln!(out, "{key} = [")?;
-    entries.iter().try_for_each(|entry| writeln!(out, "  {},", toml_string(entry)))?;
-    writeln!(out, "]")
 }
 
 /// Always one line in double quotes, whichever release of a TOML library is in use.
 fn toml_string(text: &str) -> String {
-    format!("\"{}\"", crate::document::Quoting::Basic.encode(text))
+    format!("\"{}\"", Quoting::Basic.encode(text))
 }

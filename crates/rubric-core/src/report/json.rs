@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::{Report, is_unprintable};
 use crate::finding::Related;
+use crate::sides::Side;
 
 pub(super) fn render(report: &Report) -> String {
     let related = |related: &Related| json!({ "path": related.location.path, "line": related.location.line, "message": related.message });
     let findings = report.findings.iter().map(|finding| {
-        json!({
+        let mut object = json!({
             "rule": finding.rule,
             "level": finding.level,
             "path": finding.location.path,
@@ -18,7 +19,13 @@ pub(super) fn render(report: &Report) -> String {
             "message": finding.message,
             "help": finding.help,
             "related": finding.related.iter().map(related).collect::<Value>(),
-        })
+        });
+        for (side, name) in [(Side::Primary, "primary"), (Side::Twin, "twin")] {
+            if let Some(change) = finding.change(side) {
+                object["change"][name] = json!({ "old": change.old, "new": change.new });
+            }
+        }
+        object
     });
     printable_json(&json!({ "version": 1, "findings": findings.collect::<Value>() }))
 }

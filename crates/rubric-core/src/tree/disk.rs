@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{EntryKind, Source};
 use crate::file::ReadError;
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::max_bytes_of;
 
 #[derive(Clone)]
 pub(crate) struct Disk {
@@ -40,7 +40,7 @@ impl Disk {
         if !metadata.is_file() {
             return Err(ReadError::new(name, "it is not a regular file"));
         }
-        if metadata.len() > MAX_FILE_BYTES {
+        if metadata.len() > max_bytes_of(name) {
             return Err(ReadError::too_large(name, metadata.len()));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);

@@ -1,7 +1,8 @@
 //! What a run of [`check`](crate::check) covers, and what it may settle.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use crate::lock::{Reader, Same};
 use crate::sides::Side;
 use crate::twins::Section;
 
@@ -12,10 +13,10 @@ pub struct Request {
     pub(crate) pins: Pins,
     pub(crate) files: Option<Vec<String>>,
     pub(crate) starts: bool,
-    /// The reason for accepting every difference that has no record.
-    accept_all: Option<String>,
-    /// The addresses of sections, and the reason.
-    accept: Option<(HashSet<String>, String)>,
+    /// The answer to every difference that has no record.
+    accept_all: Option<Answer>,
+    /// The answers to single sections, by address.
+    answers: HashMap<String, Answer>,
     /// The side to copy from, and the addresses of sections; none means all that differ.
     pub(crate) copy: Option<(Side, HashSet<String>)>,
 }
@@ -26,6 +27,14 @@ pub(crate) enum Pins {
     All,
     OnTwins,
     Only(HashSet<String>),
+}
+
+/// What someone says about a section that has drifted.
+#[derive(Debug, Clone)]
+pub(crate) enum Answer {
+    /// The sides are meant to differ.
+    Reason(String),
+    Same(Same),
 }
 
 impl Request {
@@ -54,12 +63,29 @@ impl Request {
 
     /// Starts the records of entries that have none. With a reason, it also accepts each difference that has no record.
     pub fn starting(self, accept_all: Option<&str>) -> Self {
-        Self { starts: true, accept_all: accept_all.map(str::to_owned), ..self }
+        Self { starts: true, accept_all: accept_all.map(|reason| Answer::Reason(reason.to_owned())), ..self }
     }
 
     /// Records these sections as they stand, for this reason.
     pub fn accepting(self, sections: &[&Section], reason: &str) -> Self {
-        Self { accept: Some((addresses(sections), reason.to_owned())), ..self }
+        self.answering(sections, &Answer::Reason(reason.to_owned()))
+    }
+
+    /// Records that the sides of these sections, in a paraphrase or a composer, still demand the same.
+    /// A section keeps its finding if that [needs a reason](crate::Finding::needs_reason).
+    pub fn accepting_as_same(self, sections: &[&Section]) -> Self {
+        self.answering(sections, &Answer::Same(Same { reader: None }))
+    }
+
+    /// Like [`accepting_as_same`](Self::accepting_as_same), with the name of the program that said so, and why.
+    pub fn accepting_as_same_by(self, sections: &[&Section], reader: &str, why: &str) -> Self {
+        let reader = Reader { name: reader.to_owned(), why: why.to_owned() };
+        self.answering(sections, &Answer::Same(Same { reader: Some(reader) }))
+    }
+
+    fn answering(mut self, sections: &[&Section], answer: &Answer) -> Self {
+        self.answers.extend(addresses(sections).into_iter().map(|address| (address, answer.clone())));
+        self
     }
 
     /// Plans to copy these sections of mirrors from one side; with none given, every one that only a person can settle.
@@ -67,9 +93,18 @@ impl Request {
         Self { copy: Some((side, addresses(sections))), ..self }
     }
 
+    pub(crate) fn answer_for(&self, section: &Section, is_unrecorded: bool) -> Option<&Answer> {
+        match self.answers.get(section.address()) {
+            None if is_unrecorded => self.accept_all.as_ref(),
+            named => named,
+        }
+    }
+
     pub(crate) fn reason_to_accept(&self, section: &Section, is_unrecorded: bool) -> Option<&str> {
-        let named = self.accept.as_ref().filter(|(addresses, _)| addresses.contains(section.address()));
-        named.map(|(_, reason)| reason.as_str()).or(self.accept_all.as_deref().filter(|_| is_unrecorded))
+        match self.answer_for(section, is_unrecorded)? {
+            Answer::Reason(reason) => Some(reason),
+            Answer::Same(_) => None,
+        }
     }
 
     /// The side to copy a section from, and whether the section was named.

@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "inventory",
     "place",
     "config",
+    "words",
     "bar",
     "lock",
     "twins",

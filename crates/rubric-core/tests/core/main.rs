@@ -10,6 +10,7 @@ mod markup;
 mod pins;
 mod places;
 mod tools;
+mod verdicts;
 
 use proptest::test_runner::{Config, RngSeed};
 use rubric_core::{Finding, Passage, Place, Tree};

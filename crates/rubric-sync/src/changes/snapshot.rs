@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rubric_core::{EntryKind, Error, MAX_FILE_BYTES, ReadError, Source};
+use rubric_core::{EntryKind, Error, ReadError, Source, max_bytes_of};
 
 use super::git::{Git, not_started};
 
@@ -50,8 +50,8 @@ impl Snapshot {
 
     fn contents(&self, path: &str, blob: &Blob) -> Result<Vec<u8>, ReadError> {
         let mut reader = self.0.reader.lock().unwrap_or_else(PoisonError::into_inner);
-        match fetch(&mut reader, &blob.id) {
-            Ok((size, _)) if size > MAX_FILE_BYTES => Err(ReadError::too_large(path, size)),
+        match fetch(&mut reader, &blob.id, max_bytes_of(path)) {
+            Ok((size, _)) if size > max_bytes_of(path) => Err(ReadError::too_large(path, size)),
             Ok((_, bytes)) => Ok(bytes),
             Err(_) => {
                 self.0.absent.get_or_init(|| path.to_owned());
@@ -135,8 +135,8 @@ impl Drop for Store {
     }
 }
 
-/// A blob's size, and its bytes as far as the size limit.
-fn fetch(reader: &mut Child, id: &str) -> io::Result<(u64, Vec<u8>)> {
+/// A blob's size, and its bytes as far as the limit.
+fn fetch(reader: &mut Child, id: &str, limit: u64) -> io::Result<(u64, Vec<u8>)> {
     let (input, output) = reader.stdin.as_mut().zip(reader.stdout.as_mut()).ok_or(io::ErrorKind::BrokenPipe)?;
     writeln!(input, "{id}")?;
     let (mut output, mut header, mut bytes) = (BufReader::new(output), String::new(), Vec::new());
@@ -144,7 +144,7 @@ fn fetch(reader: &mut Child, id: &str) -> io::Result<(u64, Vec<u8>)> {
     let size: u64 =
         header.split(' ').nth(2).and_then(|size| size.trim().parse().ok()).ok_or(io::ErrorKind::NotFound)?;
     let mut blob = output.take(size + 1);
-    blob.by_ref().take(size.min(MAX_FILE_BYTES)).read_to_end(&mut bytes)?;
+    blob.by_ref().take(size.min(limit)).read_to_end(&mut bytes)?;
     io::copy(&mut blob, &mut io::sink())?;
     if blob.limit() > 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok((size, bytes)) }
 }

@@ -39,17 +39,20 @@ const UNITS: [&str; 22] = [
     "th st nd rd",
 ];
 
-pub(super) struct Found {
-    pub(super) numbers: Vec<String>,
+pub(crate) struct Found {
+    pub(crate) numbers: Vec<String>,
+    /// For each number, the index of the lexeme after it.
+    pub(crate) ends: Vec<usize>,
     /// For each lexeme: `least` in `at least 3` is no force word.
-    pub(super) is_part_of_number: Vec<bool>,
+    pub(crate) is_part_of_number: Vec<bool>,
     /// For each lexeme: it is an incident number, a date or a year.
-    pub(super) is_citation: Vec<bool>,
+    pub(crate) is_citation: Vec<bool>,
 }
 
-pub(super) fn read(lexemes: &[Lexeme<'_>]) -> Found {
+pub(crate) fn read(lexemes: &[Lexeme<'_>]) -> Found {
     let flags = vec![false; lexemes.len()];
-    let mut found = Found { numbers: Vec::new(), is_part_of_number: flags.clone(), is_citation: flags };
+    let mut found =
+        Found { numbers: Vec::new(), ends: Vec::new(), is_part_of_number: flags.clone(), is_citation: flags };
     let mut index = 0;
     while index < lexemes.len() {
         let (before, from) = lexemes.split_at(index);
@@ -65,7 +68,9 @@ pub(super) fn read(lexemes: &[Lexeme<'_>]) -> Found {
         } else {
             found.is_part_of_number[index - number.lead..index + number.length].fill(true);
             let gap = if matches!(number.unit, "" | "%") { "" } else { " " };
-            found.numbers.push(format!("{}{}{gap}{}", number.comparator, number.value, number.unit));
+            let sign = if is_negative(before, from[0]) { "-" } else { "" };
+            found.numbers.push(format!("{}{sign}{}{gap}{}", number.comparator, number.value, number.unit));
+            found.ends.push(index + number.length);
             number.length
         };
         index += length;
@@ -112,7 +117,16 @@ impl<'a> Number<'a> {
     }
 }
 
-fn value(lexeme: Lexeme<'_>) -> Option<String> {
+/// A minus touches its number, and no word before it.
+fn is_negative(before: &[Lexeme<'_>], first: Lexeme<'_>) -> bool {
+    let [earlier @ .., minus] = before else { return false };
+    let stands_apart =
+        minus.follows_space || earlier.last().is_some_and(|sign| sign.kind == Kind::Comparator || sign.is_among("( ="));
+    minus.text == "-" && stands_apart && first.kind == Kind::Number && !first.follows_space
+}
+
+/// The digits of a number, however it is spelt.
+pub(crate) fn value(lexeme: Lexeme<'_>) -> Option<String> {
     let position = |words: &[&str]| words.iter().position(|word| word.eq_ignore_ascii_case(lexeme.text));
     match lexeme.kind {
         Kind::Number => Some(lexeme.text.replace([',', '_'], "")),
@@ -136,7 +150,7 @@ fn japanese_comparator(after: &[Lexeme<'_>]) -> Option<&'static str> {
     })
 }
 
-fn unit(lexeme: &Lexeme<'_>) -> Option<&'static str> {
+pub(crate) fn unit(lexeme: &Lexeme<'_>) -> Option<&'static str> {
     let spellings = UNITS.iter().find(|spellings| lexeme.is_among(spellings))?;
     let unit = spellings.split(' ').next()?;
     (!lexeme.follows_space || !matches!(unit, "k" | "M" | "B" | "th")).then_some(unit)
@@ -221,14 +235,20 @@ fn id_length(number: &Number<'_>, lexemes: &[Lexeme<'_>], index: usize) -> Optio
 }
 
 /// A recorded number's comparator, value and unit.
-pub(super) fn split(number: &str) -> (&str, &str, &str) {
-    let (comparator, rest) = number.split_at(number.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+pub(crate) fn split(number: &str) -> (&str, &str, &str) {
+    let (comparator, rest) = number.split_at(number.find(|c: char| c.is_ascii_digit() || c == '-').unwrap_or(0));
     let (value, unit) = rest.split_at(rest.find([' ', '%']).unwrap_or(rest.len()));
     (comparator, value, unit)
 }
 
+/// A number as a version 1 lock has it, which kept no minus.
+pub(crate) fn without_sign(number: &str) -> String {
+    let (comparator, value, unit) = split(number);
+    format!("{comparator}{}{unit}", value.trim_start_matches('-'))
+}
+
 /// Whether two recorded numbers can be the same threshold: `500` restates `>500`, but `<500` does not.
-pub(super) fn are_compatible(first: &str, second: &str) -> bool {
+pub(crate) fn are_compatible(first: &str, second: &str) -> bool {
     let (first, second) = (split(first), split(second));
     let fit = |a: &str, b: &str| a == b || a.is_empty() || b.is_empty();
     first.1 == second.1 && fit(first.0, second.0) && fit(first.2, second.2)

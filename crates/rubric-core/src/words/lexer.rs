@@ -3,7 +3,7 @@
 use crate::document::{is_latin, is_unspaced};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Word,
     Number,
     Comparator,
@@ -11,21 +11,21 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Lexeme<'a> {
-    pub(super) kind: Kind,
-    pub(super) text: &'a str,
-    pub(super) offset: usize,
-    pub(super) follows_space: bool,
+pub(crate) struct Lexeme<'a> {
+    pub(crate) kind: Kind,
+    pub(crate) text: &'a str,
+    pub(crate) offset: usize,
+    pub(crate) follows_space: bool,
 }
 
 impl Lexeme<'_> {
     /// Whether it is one of the space-separated `words`, in any letter case.
-    pub(super) fn is_among(&self, words: &str) -> bool {
+    pub(crate) fn is_among(&self, words: &str) -> bool {
         words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
     }
 }
 
-pub(super) fn lex(text: &str) -> Vec<Lexeme<'_>> {
+pub(crate) fn lex(text: &str) -> Vec<Lexeme<'_>> {
     let mut lexemes = Vec::with_capacity(text.len() / 5);
     let (mut offset, mut follows_space) = (0, true);
     while let Some(first) = text[offset..].chars().next() {

@@ -26,14 +26,19 @@ const ENDINGS: [&str; 6] = ["", "s", "es", "d", "ed", "ing"];
 const FORCE: &str = "must shall should may never always not no none neither nor only exactly unless except optional \
     required mandatory forbidden more less fewer least most minimum maximum all any every each both either without \
     before after above below if";
-pub(super) const NEGATIONS: [&str; 6] = ["never", "not", "no", "none", "neither", "without"];
+pub(crate) const NEGATIONS: [&str; 6] = ["never", "not", "no", "none", "neither", "without"];
 
 /// How heavy a severity is. A team's own word has no weight.
-pub(super) fn weight(severity: &str) -> Option<u8> {
+pub(crate) fn weight(severity: &str) -> Option<u8> {
     CAPITALISED.iter().chain(&IN_CAPITALS).find(|(word, _)| *word == severity).map(|(_, weight)| *weight)
 }
 
-pub(super) fn severities(text: &str, lexemes: &[Lexeme<'_>], own: &[String]) -> Vec<String> {
+pub(crate) fn severities(text: &str, lexemes: &[Lexeme<'_>], own: &[String]) -> Vec<String> {
+    severities_at(text, lexemes, own).into_iter().map(|(_, word)| word.to_owned()).collect()
+}
+
+/// Each severity with its offset, in order.
+pub(crate) fn severities_at<'a>(text: &str, lexemes: &[Lexeme<'_>], own: &'a [String]) -> Vec<(usize, &'a str)> {
     let words = lexemes.iter().filter(|lexeme| lexeme.text.starts_with(|c: char| c.is_ascii_uppercase()));
     let mut found: Vec<_> = words.filter_map(|word| Some((word.offset, built_in_severity(word.text)?))).collect();
     for word in own {
@@ -50,7 +55,7 @@ pub(super) fn severities(text: &str, lexemes: &[Lexeme<'_>], own: &[String]) -> 
     }
     found.sort_by_key(|(offset, _)| *offset);
     found.dedup_by_key(|(offset, _)| *offset);
-    found.into_iter().map(|(_, word)| word.to_owned()).collect()
+    found
 }
 
 fn built_in_severity(word: &str) -> Option<&'static str> {
@@ -70,7 +75,7 @@ fn is_ending(text: &str) -> bool {
 }
 
 /// The force word at an index, in its recorded spelling.
-pub(super) fn force<'a>(lexemes: &[Lexeme<'a>], index: usize) -> Option<&'a str> {
+pub(crate) fn force<'a>(lexemes: &[Lexeme<'a>], index: usize) -> Option<&'a str> {
     let (lexeme, before, after) = (lexemes[index], &lexemes[..index], lexemes.get(index + 1));
     match (lexeme.kind, lexeme.text) {
         (Kind::Comparator, sign) => {
@@ -97,7 +102,7 @@ fn force_words() -> &'static [&'static str] {
 }
 
 /// The clause that opens at an index, such as `(d)`, `(iv)` or `(2)`. `file(s)` is none.
-pub(super) fn clause(lexemes: &[Lexeme<'_>], index: usize) -> Option<String> {
+pub(crate) fn clause(lexemes: &[Lexeme<'_>], index: usize) -> Option<String> {
     let [open, label, close, ..] = lexemes.get(index..)? else { return None };
     if open.text != "(" || close.text != ")" {
         return None;

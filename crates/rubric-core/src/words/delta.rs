@@ -1,0 +1,62 @@
+//! How a list of facts changed.
+
+use std::collections::HashMap;
+
+use crate::wording::listed;
+
+/// What a list lost and gained.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Delta {
+    pub(crate) lost: Vec<String>,
+    pub(crate) gained: Vec<String>,
+    /// The first entries that changed places, when nothing was lost or gained.
+    pub(crate) swapped: Option<(String, String)>,
+}
+
+impl Delta {
+    pub(crate) fn between(old: &[String], new: &[String]) -> Self {
+        let mut delta = Self { lost: surplus(old, new), gained: surplus(new, old), swapped: None };
+        if delta.is_empty() {
+            let first_difference = old.iter().zip(new).find(|(old, new)| old != new);
+            delta.swapped = first_difference.map(|(old, new)| (old.clone(), new.clone()));
+        }
+        delta
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lost.is_empty() && self.gained.is_empty() && self.swapped.is_none()
+    }
+
+    /// The change in words, such as `Major -> Minor`, with `mark` around each entry. `None` if there is none.
+    pub(crate) fn describe(&self, mark: &str) -> Option<String> {
+        if let Some((old, new)) = &self.swapped {
+            return Some(format!("{mark}{old}{mark} and {mark}{new}{mark} changed places"));
+        }
+        match (&self.lost[..], &self.gained[..]) {
+            ([], []) => None,
+            (lost, []) => Some(format!("lost {}", marked(lost, mark))),
+            ([], gained) => Some(format!("gained {}", marked(gained, mark))),
+            (lost, gained) => Some(format!("{} -> {}", marked(lost, mark), marked(gained, mark))),
+        }
+    }
+}
+
+fn marked(entries: &[String], mark: &str) -> String {
+    listed(&entries.iter().map(|entry| format!("{mark}{entry}{mark}")).collect::<Vec<_>>())
+}
+
+/// The entries of `these` that `those` has fewer of.
+fn surplus(these: &[String], those: &[String]) -> Vec<String> {
+    let mut unmatched: HashMap<&str, usize> = HashMap::new();
+    for entry in those {
+        *unmatched.entry(entry).or_default() += 1;
+    }
+    let mut surplus = Vec::new();
+    for entry in these {
+        match unmatched.get_mut(entry.as_str()) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => surplus.push(entry.clone()),
+        }
+    }
+    surplus
+}

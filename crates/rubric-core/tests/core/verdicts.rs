@@ -1,0 +1,281 @@
+//! What `check` says about a section, given how its two sides were recorded and how they are now.
+
+use rubric_core::{Config, Request, Tree, check};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passes,
+    /// `lock-stale`: a plain run records it.
+    Recorded,
+    /// `twin-bar` in the twin.
+    AsksTwin,
+    /// `twin-bar` in the primary.
+    AsksPrimary,
+}
+
+use Verdict::{AsksPrimary, AsksTwin, Passes, Recorded};
+
+/// The primary, the twin and the verdict. In a text, `[-old-]` is only in the record and `{+new+}` only in the file.
+type Row = (&'static str, &'static str, Verdict);
+
+/// The text without the marked stretches of one kind, and without the marks of the other.
+fn version(marked: &str, dropped: (&str, &str)) -> String {
+    let (mut text, mut rest) = (String::new(), marked);
+    while let Some((before, after)) = rest.split_once(dropped.0) {
+        text.push_str(before);
+        rest = after.split_once(dropped.1).unwrap().1;
+    }
+    text.push_str(rest);
+    ["[-", "-]", "{+", "+}"].iter().fold(text, |text, mark| text.replace(mark, ""))
+}
+
+fn tree(mode: &str, primary: &str, twin: &str, dropped: (&str, &str)) -> Tree {
+    let opening = if mode == "composer" { "- \"Keys\" " } else { "## Keys\n\n" };
+    Tree::from_files([
+        ("p.md", format!("## Keys\n\n{}\n", version(primary, dropped))),
+        ("t.md", format!("{opening}{}\n", version(twin, dropped))),
+    ])
+}
+
+fn verdict(config_version: u8, mode: &str, primary: &str, twin: &str) -> Verdict {
+    let config = format!(
+        "version = {config_version}\n[[twins]]\nname = 'x'\nmode = '{mode}'\nprimary = 'p.md'\ntwin = 't.md'\n"
+    );
+    let config = Config::parse(&config, "rubric.toml").unwrap();
+    let before = tree(mode, primary, twin, ("{+", "+}"));
+    let lock = check(&config, &before, None, &Request::default().starting(None)).lock;
+    let lock = rubric_core::Lock::parse(&lock.to_string()).unwrap();
+    let now = tree(mode, primary, twin, ("[-", "-]"));
+    let findings = check(&config, &now, Some(&lock), &Request::default()).findings;
+    let found: Vec<_> = findings.iter().map(|finding| (&*finding.rule, &*finding.location.path)).collect();
+    match found[..] {
+        [] => Passes,
+        [("lock-stale", _)] => Recorded,
+        [("twin-bar", "t.md")] => AsksTwin,
+        [("twin-bar", "p.md")] => AsksPrimary,
+        _ => panic!("{primary} | {twin}: {findings:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_rows(config_version: u8, mode: &str, rows: &[Row]) {
+    let mut wrong = Vec::new();
+    for &(primary, twin, wanted) in rows {
+        let got = verdict(config_version, mode, primary, twin);
+        if got != wanted {
+            wrong.push(format!("{primary} | {twin}: {got:?}, not {wanted:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn by_facts_one_side_changes() {
+    let rows = [
+        ("Always [-read-]{+skim+} the diff.", "Read it all.", Passes),
+        ("Flag a key{+ at once+}.", "Flag keys.", Passes),
+        ("Run [-`scan`-]{+scan+} first.", "Scan first.", Passes),
+        ("Run [-scan-]{+`scan`+} first.", "Look first.", Passes),
+        ("**[-Rotation-]{+Rotatoin+}.** Ask for it.", "Ask.", Passes),
+        ("A key is Major{+ (see issue #12 for the story)+}.", "Major: a key.", Passes),
+        ("A key is [-Major-]{+Minor+}.", "Major: a key.", AsksTwin),
+        ("A key is Major.", "[-Major-]{+Minor+}: a key.", AsksPrimary),
+        ("Keys are [-Major-]{+Minor+}, ids [-Minor-]{+Major+}.", "Major for keys, Minor for ids.", AsksTwin),
+        ("Allow [-3-]{+4+} keys.", "Up to 3 keys.", AsksTwin),
+        ("You [-must-]{+may+} rotate it.", "Rotate it.", AsksTwin),
+        ("Run [-`scan`-]{+`peek`+}.", "Run `scan`.", AsksTwin),
+        ("Check (a) keys{+, (b) ids+}.", "Check keys.", AsksTwin),
+        ("Flag a key.{+ Skip the test code.+}", "Flag keys.", AsksTwin),
+        ("- Keys\n[-- Ids-]", "Keys and ids.", AsksTwin),
+        ("鍵を[-確認-]{+無視+}する。", "鍵を見る。", AsksTwin),
+    ];
+    assert_rows(1, "paraphrase", &rows);
+}
+
+#[test]
+fn by_facts_a_side_catches_up() {
+    let rows = [
+        ("A key is Major.", "[-Minor-]{+Major+}: a key.", Recorded),
+        ("Allow at most 3 keys.", "Allow [-5-]{+3+} keys.", Recorded),
+        ("Run `scan` on it.", "Look at it{+ with `scan`+}.", Recorded),
+        ("You must rotate it.", "You [-may-]{+must+} rotate it.", Recorded),
+        ("A key is Major.", "[-Minor-]{+Major+}: a key[- that was left in the code-].", AsksPrimary),
+        ("A key is [-Major-]{+Minor+}.", "[-Minor-]{+Major+}: a key.", AsksTwin),
+    ];
+    assert_rows(1, "paraphrase", &rows);
+}
+
+#[test]
+fn by_facts_both_sides_change() {
+    let rows = [
+        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a key.", Recorded),
+        ("Allow [-3-]{+4+} keys.", "Up to [-3-]{+4+} keys.", Recorded),
+        ("Flag a key.{+ Ask who owns it.+}", "Flag keys.{+ Name the team too.+}", Recorded),
+        ("Flag a key.{+ Run `scan` on the whole tree.+}", "Flag keys{+ by `scan`+}.", Recorded),
+        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Nit+}: a key.", AsksTwin),
+        ("A key is [-Major-]{+Minor+}.", "Major: a key.{+ Name the team too.+}", AsksTwin),
+        ("Allow [-3-]{+4+} keys.", "Up to [-3-]{+5+} keys.", AsksTwin),
+        ("Flag keys.{+ Wait 4 days first.+}", "Flag a key.{+ Wait 5 days first.+}", AsksTwin),
+        ("Flag [-every-]{+a+} key.{+ Ask who owns that key.+}", "Flag keys.{+ Name the team too.+}", AsksTwin),
+        ("Do{+ not+} flag a key.", "Flag{+ all+} keys.", AsksTwin),
+        ("Flag a key.{+ Ask who owns it.+}", "Flag keys.[- Name the team too.-]", AsksTwin),
+    ];
+    assert_rows(1, "paraphrase", &rows);
+}
+
+#[test]
+fn by_facts_a_composer_counts_little_of_its_primary() {
+    let rows = [
+        ("You [-must-]{+may+} rotate it.{+ Wait 4 days first.+}", "in full.", Passes),
+        ("Allow [-3-]{+4+} keys. Run [-`scan`-]{+`peek`+}.", "in full.", Passes),
+        ("Allow [-3-]{+4+} keys.", "with its 3 keys.", AsksTwin),
+        ("Run [-`scan`-]{+`peek`+}.", "with `scan`.", AsksTwin),
+        ("A key is [-Major-]{+Minor+}.", "in full.", AsksTwin),
+        ("Check (a) keys{+, (b) ids+}.", "in full.", AsksTwin),
+        ("Rotate it.", "in full{+, but not for tests+}.", AsksPrimary),
+        ("Look{+ only+} for keys.", "{+only +}for keys.", Recorded),
+        ("Rotate each leaked key today.", "{+with rotate leaked key today.+}", Recorded),
+        ("Rotate each leaked key today.", "{+which small teams skip.+}", AsksPrimary),
+    ];
+    assert_rows(1, "composer", &rows);
+}
+
+#[test]
+fn by_facts_signs_and_letter_case_count() {
+    let rows = [
+        ("Run `lint && test`.", "Run `lint [-&&-]{+||+} test`.", AsksPrimary),
+        ("Require `ok`.", "Require `{+!+}ok`.", AsksPrimary),
+        ("Run `git branch -d`.", "Run `git branch -[-d-]{+D+}`.", AsksPrimary),
+        ("A delta of -5 is bad.", "A delta of [---]5 is bad.", AsksPrimary),
+        ("Need 3+ reviewers.", "Need 3[-+-] reviewers.", AsksPrimary),
+        ("The verdict is FAIL.", "The verdict is [-FAIL-]{+Fail+}.", AsksPrimary),
+        ("Flag keys[- and-]{+:\n\n- and+} ids.", "Flag them.", Passes),
+    ];
+    assert_rows(1, "paraphrase", &rows);
+}
+
+/// Each edit is made to the primary, beside a twin that shares no word with it.
+#[track_caller]
+fn assert_edits(edits: &[&'static str], wanted: Verdict) {
+    assert_rows(2, "paraphrase", &edits.iter().map(|edit| (*edit, "Zzz.", wanted)).collect::<Vec<_>>());
+}
+
+#[test]
+fn by_words_these_are_free() {
+    let edits = [
+        "Read[- -]{+\n+}the {+**+}whole{+**+} diff.",
+        "Read it[-. Then-]{+; then+} stop[- — -]{+, +}and report.",
+        "Check[- keys, ids.-]{+:\n\n1. keys\n2. ids+}",
+        "Flag [-a-]{+the+} key in {+an +}old code.",
+        "Run [-`a.py:LINE; f(x)`-]{+a.py:LINE; f(x)+} on [-Foo-]{+`Foo`+}.",
+        "It [-is not-]{+isn't+} so, and you [-cannot-]{+can't+} say [-it is-]{+it's+} so.",
+        "Wait [-three hours-]{+3 h+} for the [-fifth-]{+5th+} of [-1,000-]{+1000+} runs, or [-5 percent-]{+5%+}.",
+        "[-Normalise-]{+Normalize+} the [-colour-]{+color+} of [-labelled artefacts-]{+labeled artifacts+}.",
+        "You [-must not-]{+must never+} push, and [-never-]{+mustn't+} merge [-each-]{+every+} branch.",
+        "[-Do not-]{+Never+} push. It [-must-]{+is required to+} pass, and [-MUST-]{+must+} build.",
+        "The [-measured-]{+meausred+} time of a [-migration-]{+migrration+}.",
+        "It is [-non-binding-]{+nonbinding+} and [-work-conserving-]{+work conserving+}.",
+        "A key is Major{+ (see #813, 2025-03-01)+}.{+ See ADR-12.+}",
+        "A key is [-Major-]{+MAJOR+}.",
+    ];
+    assert_edits(&edits, Passes);
+}
+
+#[test]
+fn by_words_these_are_not() {
+    let edits = [
+        "Always [-read-]{+skim+} the diff.",
+        "Flag a {+local +}import.",
+        "Flag keys [-and-]{+or+} ids.",
+        "[-Read, then merge-]{+Merge, then read+}.",
+        "A key is Major{+ (waived since #12)+}.",
+        "Use a cipher ([-AES-256-]{+AES-128+}).",
+        "Use option [-A-]{+B+}.",
+        "Do step [-(a)-] now.",
+        "Allow {+a +}few retries.",
+        "It is [-provably-]{+probably+} wrong.",
+        "Keep the [-trial-]{+trail+}.",
+        "File a [-complaint-]{+compliant+} report.",
+        "It is [-striped-]{+stripped+}.",
+        "A key is [-Critical-]{+Criitcal+}.",
+        "A key is [-Major-]{+major+}.",
+        "Tests that [-do not-]{+must not+} pass.",
+        "You [-must not-]{+do not have to+} push.",
+        "You [-must-]{+should+} push.",
+        "Allow 5 [-MB-]{+Mb+}.",
+        "Allow {+-+}5 points.",
+        "Allow [-15-30-]{+15, 30+} rows.",
+        "Mark a leak [-🔴-]{+🟢+}.",
+        "Run git branch -[-d-]{+D+}.",
+        "Run `rm -r /{+ +}tmp`.",
+        "Run `git add[- .-]`.",
+        "Run `[-measured-]{+meausred+}`.",
+        "Run:\n\n```bash\nmake[-;-] Test\n```",
+        "鍵を[-確認-]{+無視+}する。",
+    ];
+    assert_edits(&edits, AsksTwin);
+}
+
+#[test]
+fn by_words_both_sides_change() {
+    let rows = [
+        ("A leaked key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a key that leaked.", Recorded),
+        ("Always [-read-]{+skim+} the diff.", "First [-read-]{+skim+} all of the diff.", Recorded),
+        ("Flag keys.{+ Flag ids too.+} Flag urls.", "{+Flag ids too. +}Report keys.", Recorded),
+        ("Flag each {+local +}import.", "Report any {+local +}import.", Recorded),
+        ("You [-should-]{+must+} run it.", "You [-should-]{+may+} run it.", AsksTwin),
+        ("Flag keys.{+ Ask who owns it.+}", "Report keys.{+ Name the team too.+}", AsksTwin),
+        ("A leak is Major. A typo is [-Major-]{+Minor+}.", "A leak is [-Major-]{+Minor+}. A typo is Major.", AsksTwin),
+        ("A leak is Major. A typo is [-Major-]{+Minor+}.", "A leak is [-Major-]{+Minor+}.", AsksTwin),
+        ("Leaks are Major, typos [-Major-]{+Nit+}.", "Leaks are [-Major-]{+Nit+}, typos Major.", AsksTwin),
+        ("Do {+not +}log keys, and do send ids.", "Do log keys, and do {+not +}send ids.", AsksTwin),
+        ("A key is [-Major-]{+Minor+}.", "A key is [-Minor-]{+Major+}.", AsksTwin),
+        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a{+n old+} key.", AsksPrimary),
+    ];
+    assert_rows(2, "paraphrase", &rows);
+}
+
+#[test]
+fn by_words_a_side_takes_over_the_words_of_the_other() {
+    let rows = [
+        ("Always read the whole diff.", "Please read the [-entire-]{+whole+} diff.", Recorded),
+        ("Flag keys. Name the team that owns it.", "Report keys.{+ Name the team that owns it.+}", Recorded),
+        (
+            "Flag keys. Read the whole diff.",
+            "Report keys. [-Look at all of the diff-]{+Read the whole diff+}.",
+            Recorded,
+        ),
+        ("A leaked key is Major.", "[-Minor-]{+Major+}: a key that leaked.", Recorded),
+        ("You must not push to main.", "Here you [-may-]{+must not+} push.", Recorded),
+        ("A leak is Major. A typo is Minor.", "A leak is [-Major-]{+Minor+}.", AsksPrimary),
+        ("Flag keys except in tests.", "Flag keys[- unless old-].", AsksPrimary),
+        (
+            "Flag keys. Name the team that owns it.",
+            "Report keys. [-Stop the merge-]{+Name the team that owns it+}.",
+            AsksPrimary,
+        ),
+        ("Flag keys.", "Report keys.[- Stop the merge.-]", AsksPrimary),
+    ];
+    assert_rows(2, "paraphrase", &rows);
+}
+
+#[test]
+fn by_words_a_composer_counts_what_its_twin_repeats() {
+    let rows = [
+        ("Always [-read-]{+skim+} the diff.", "in full.", Passes),
+        ("Always read the diff.{+ Take 2 notes.+}", "so always read the diff.", Passes),
+        ("Always [-read-]{+skim+} the diff.", "so always read it.", AsksTwin),
+        ("Check lazy {+local +}imports.", "with its rule on lazy imports.", AsksTwin),
+        ("It must be [-work-conserving-]{+brisk+}.", "with the work-conserving rule.", AsksTwin),
+        ("A key is [-Major-]{+Minor+}.", "in full.", AsksTwin),
+        ("Check (a) keys{+, (b) ids+}.", "in full.", AsksTwin),
+        ("Rotate it.", "in [-full-]{+part+}.", AsksPrimary),
+        ("A key is [-Major-]{+Minor+}. Be [-kind-]{+brief+}.", "where a key is [-Major-]{+Minor+}.", Recorded),
+        (
+            "A key is [-Major-]{+Minor+}. Be kind. An id is [-Major-]{+Nit+}.",
+            "where a key is [-Major-]{+Minor+}.",
+            AsksTwin,
+        ),
+    ];
+    assert_rows(2, "composer", &rows);
+}
