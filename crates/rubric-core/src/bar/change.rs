@@ -55,7 +55,7 @@ impl Change {
         // A team's own word also comes and goes with the config.
         severities.gained.retain(|word| !is_own_severity(word));
         let absent: HashSet<_> = severities.lost.iter().filter(|word| is_own_severity(word)).cloned().collect();
-        let still_there: Vec<_> = absent.into_iter().filter(|word| now.prose().as_str().contains(word)).collect();
+        let still_there: Vec<_> = absent.into_iter().filter(|word| now.sentences().as_str().contains(word)).collect();
         severities.lost.retain(|word| !still_there.contains(word));
 
         // Backticks that came or went are free, so a span counts only if another with the same words took its place.

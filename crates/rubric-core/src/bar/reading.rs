@@ -5,7 +5,7 @@ use crate::document::{PartKind, is_latin};
 use crate::offsets::{Span, starting_in};
 use crate::place::{Passage, without_number};
 use crate::words::lexer::{self, Kind, Lexeme};
-use crate::words::{Excerpt, Prose, Stakes, Words, numbers, vocabulary};
+use crate::words::{Excerpt, Sentences, Stakes, Words, numbers, vocabulary};
 
 const MAX_CHECK_WORDS: usize = 10;
 
@@ -46,9 +46,9 @@ impl Reading {
         // A heading such as "Secrets (Critical)" may be the only place that says how grave a section is.
         let mut severities = vocabulary::severities(title, &lexer::lex(title), own_severities);
         let words = hash(&format!("{}{spaced_words}", severities.join(" ")));
-        let mut sentences = Vec::from_iter(heading.map(|heading| demanding_part(passage, heading, own_severities)));
-        sentences.extend(kept.iter().cloned());
-        let mut excerpt = Excerpt::of(&passage.markdown, &sentences);
+        let mut spans = Vec::from_iter(heading.map(|heading| demanding_part(passage, heading, own_severities)));
+        spans.extend(kept.iter().cloned());
+        let mut excerpt = Excerpt::of(&passage.markdown, &spans);
         if passage.title().is_none() && !severities.is_empty() {
             excerpt.add_sentence(&severities.join(" "));
         }
@@ -68,8 +68,8 @@ impl Reading {
         Self { bar, excerpt, spaced_words, is_non_latin: is_non_latin(&lexemes) }
     }
 
-    pub(crate) fn prose(&self) -> &Prose {
-        &self.excerpt.prose
+    pub(crate) fn sentences(&self) -> &Sentences {
+        &self.excerpt.sentences
     }
 
     /// Whether its text holds these words in a row, in any letter case.

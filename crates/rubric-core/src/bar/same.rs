@@ -63,7 +63,7 @@ type Likeness = fn(&str, &str) -> bool;
 
 /// The severities and the thresholds of one side.
 fn values(comparison: Option<&Comparison<'_>>, side: Side, now: &Reading, rules: Rules<'_>) -> (Values, Values) {
-    let stakes = Words::of(now.prose().as_str(), rules.own_severities).all_stakes();
+    let stakes = Words::of(now.sentences().as_str(), rules.own_severities).all_stakes();
     let (severities, mut thresholds) = match comparison {
         Some(Comparison { diffs: Some(diffs), .. }) => {
             let moves = diffs[side].moves();

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::by_facts::{self, Edited};
 use super::{Bar, Change, Disagreement, Reading, by_words};
 use crate::sides::{Side, Sides};
-use crate::words::{Diff, Hunk, Prose, numbers};
+use crate::words::{Diff, Hunk, Sentences, numbers};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rules<'a> {
@@ -20,7 +20,7 @@ pub(crate) struct Rules<'a> {
 pub(crate) struct Recorded<'a> {
     pub(crate) bars: Sides<&'a Bar>,
     /// A record from a version 1 lock has none.
-    pub(crate) text: Option<&'a Sides<Prose>>,
+    pub(crate) text: Option<&'a Sides<Sentences>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(crate) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub(crate) fn of(record: Recorded<'a>, now: Sides<&'a Reading>, rules: Rules<'a>) -> Self {
         let is_as_recorded =
-            record.text.is_some_and(|text| Side::BOTH.iter().all(|&side| text[side] == *now[side].prose()));
+            record.text.is_some_and(|text| Side::BOTH.iter().all(|&side| text[side] == *now[side].sentences()));
         if is_as_recorded && rules.strict {
             return Self::default();
         }
@@ -60,7 +60,7 @@ impl<'a> Comparison<'a> {
         let edited = Sides::from_fn(|side| Edited::since(record.bars[side], &readings[side], every_word_counts));
         let diffs = match record.text {
             Some(text) if !is_as_recorded => Some(Sides::from_fn(|side| {
-                Diff::between(text[side].as_str(), now[side].prose().as_str(), rules.own_severities)
+                Diff::between(text[side].as_str(), now[side].sentences().as_str(), rules.own_severities)
             })),
             _ => None,
         };

@@ -18,12 +18,12 @@ pub use crate::limits::LOCK_PATH;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Lock {
     pub(crate) pairs: Vec<PairRecords>,
-    version: Version,
+    version: LockVersion,
 }
 
 /// The format of the file.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Version {
+enum LockVersion {
     /// Facts and hashes only. It is read, and kept until there is something to record.
     One,
     /// Also the text of each paraphrase and composer, and a seal on each record.
@@ -74,7 +74,7 @@ impl Lock {
     /// A run with nothing to record then leaves the file alone.
     pub(crate) fn keep_unless_news(&mut self, earlier: &Self) {
         let mut earlier_bars = earlier.pairs.iter().flat_map(|pair| &pair.bars);
-        if earlier.version == Version::Two && earlier_bars.all(|record| record.text.is_some()) {
+        if earlier.version == LockVersion::Two && earlier_bars.all(|record| record.text.is_some()) {
             return;
         }
         if self.outline() == earlier.outline() {
@@ -84,7 +84,7 @@ impl Lock {
 
     /// The lock as text, without what a record gains along with its sentences.
     fn outline(&self) -> String {
-        let mut outline = Self { pairs: self.pairs.clone(), version: Version::One };
+        let mut outline = Self { pairs: self.pairs.clone(), version: LockVersion::One };
         for record in outline.pairs.iter_mut().flat_map(|pair| &mut pair.bars) {
             for bar in [&mut record.primary, &mut record.twin] {
                 *bar = Bar { words: std::mem::take(&mut bar.words), ..Bar::default() };

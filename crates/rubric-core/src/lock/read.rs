@@ -5,35 +5,35 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Deserializer};
 
 use super::seal::{BrokenSeal, Sealed};
-use super::{BarRecord, CopyRecord, LOCK_PATH, Lock, PairRecords, Reader, Same, Version};
+use super::{BarRecord, CopyRecord, LOCK_PATH, Lock, LockVersion, PairRecords, Reader, Same};
 use crate::bar::Bar;
 use crate::config::Mode;
 use crate::error::Error;
 use crate::place::Place;
 use crate::sides::Sides;
 use crate::toml_text::{parse_toml, require_version};
-use crate::words::Prose;
+use crate::words::Sentences;
 
 /// A lock, and the seals in it that do not fit their records.
-pub(super) struct File {
+pub(super) struct Parsed {
     pub(super) lock: Lock,
     pub(super) broken_seals: BTreeSet<BrokenSeal>,
 }
 
-pub(super) fn file(text: &str) -> Result<File, Error> {
+pub(super) fn file(text: &str) -> Result<Parsed, Error> {
     let text = text.trim_start_matches('\u{feff}');
     let table = match parse_toml::<LockTable>(text, LOCK_PATH) {
         Ok(table) if matches!(table.version, 1 | 2) => table,
         other => require_version(text, LOCK_PATH).and(other)?,
     };
-    let version = if table.version == 1 { Version::One } else { Version::Two };
+    let version = if table.version == 1 { LockVersion::One } else { LockVersion::Two };
     let mut seals = Seals { version, broken: BTreeSet::new() };
     let pairs = table.pair.into_iter().map(|pair| pair.into_records(&mut seals)).collect();
-    Ok(File { lock: Lock { pairs, version }, broken_seals: seals.broken })
+    Ok(Parsed { lock: Lock { pairs, version }, broken_seals: seals.broken })
 }
 
 struct Seals {
-    version: Version,
+    version: LockVersion,
     broken: BTreeSet<BrokenSeal>,
 }
 
@@ -41,7 +41,7 @@ impl Seals {
     fn verify(&mut self, record: &impl Sealed, written: Option<String>) {
         let is_sound = match &written {
             Some(written) => *written == record.seal(),
-            None => self.version == Version::One && record.fits_version_1(),
+            None => self.version == LockVersion::One && record.fits_version_1(),
         };
         if !is_sound {
             self.broken.insert(BrokenSeal { title: record.title().to_owned(), written });
@@ -152,10 +152,10 @@ struct SideTable {
 }
 
 impl SideTable {
-    fn split(self) -> (Bar, Option<Prose>) {
+    fn split(self) -> (Bar, Option<Sentences>) {
         let Self { text, severities, numbers, force, code, checks, items, size, words } = self;
         let bar = Bar { words, severities, numbers, force, code, checks, items, size };
-        (bar, text.as_deref().map(Prose::from_sentences))
+        (bar, text.as_deref().map(Sentences::from_lines))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::bar::{Bar, Recorded};
 use crate::config::Mode;
 use crate::place::Place;
 use crate::sides::Sides;
-use crate::words::Prose;
+use crate::words::Sentences;
 
 /// After a merge conflict, several records of a pair may share a title.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub(crate) struct BarRecord {
     pub(crate) primary: Bar,
     pub(crate) twin: Bar,
     /// A record from a version 1 lock has none.
-    pub(crate) text: Option<Sides<Prose>>,
+    pub(crate) text: Option<Sides<Sentences>>,
 }
 
 /// A section of a mirror.

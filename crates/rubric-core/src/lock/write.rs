@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::seal::Sealed;
-use super::{BarRecord, CopyRecord, Lock, PairRecords, Version};
+use super::{BarRecord, CopyRecord, Lock, LockVersion, PairRecords};
 use crate::bar::Bar;
 use crate::document::Quoting;
-use crate::words::Prose;
+use crate::words::Sentences;
 
 impl Display for Lock {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -16,13 +16,13 @@ impl Display for Lock {
 
 struct Writer<'a, 'b> {
     out: &'a mut Formatter<'b>,
-    version: Version,
+    version: LockVersion,
 }
 
 impl Writer<'_, '_> {
     fn lock(&mut self, lock: &Lock) -> fmt::Result {
         writeln!(self.out, "# Written by rubric-sync. Commit it; on a merge conflict, run `rubric-sync`.")?;
-        writeln!(self.out, "version = {}", if self.version == Version::One { 1 } else { 2 })?;
+        writeln!(self.out, "version = {}", if self.version == LockVersion::One { 1 } else { 2 })?;
         let mut pairs: Vec<_> = lock.pairs.iter().collect();
         pairs.sort_by_cached_key(|pair| (pair.files(), pair.primary.to_string(), pair.twin.to_string()));
         pairs.into_iter().try_for_each(|pair| self.pair(pair))
@@ -57,9 +57,9 @@ impl Writer<'_, '_> {
         self.seal(record)
     }
 
-    fn side(&mut self, side: &str, bar: &Bar, text: Option<&Prose>) -> fmt::Result {
-        if let (Some(text), Version::Two) = (text, self.version) {
-            self.column(&format!("{side}.text"), text.sentences())?;
+    fn side(&mut self, side: &str, bar: &Bar, text: Option<&Sentences>) -> fmt::Result {
+        if let (Some(text), LockVersion::Two) = (text, self.version) {
+            self.column(&format!("{side}.text"), text.lines())?;
         }
         let lists = [
             ("severities", &bar.severities),
@@ -90,7 +90,7 @@ impl Writer<'_, '_> {
     }
 
     fn seal(&mut self, record: &impl Sealed) -> fmt::Result {
-        if self.version == Version::One { Ok(()) } else { self.string("seal", &record.seal()) }
+        if self.version == LockVersion::One { Ok(()) } else { self.string("seal", &record.seal()) }
     }
 
     fn string(&mut self, key: &str, value: &str) -> fmt::Result {

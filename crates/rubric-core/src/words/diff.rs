@@ -30,7 +30,7 @@ pub(crate) struct Hunk {
 }
 
 impl<'a> Diff<'a> {
-    /// Each text has one sentence on each line, as [`Prose`](super::Prose) has.
+    /// Each text has one sentence on each line, as [`Sentences`](super::Sentences) has.
     pub(crate) fn between(old: &'a str, new: &'a str, own_severities: &'a [String]) -> Self {
         let mut diff = Self { old: Words::of(old, own_severities), new: Words::of(new, own_severities), hunks: vec![] };
         let mut hunks = compare(&diff.old.all_keys(), &diff.new.all_keys());

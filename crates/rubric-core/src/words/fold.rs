@@ -7,7 +7,7 @@ use super::lexer::{self, Kind, Lexeme};
 use super::{numbers, references, spelling, vocabulary};
 use crate::offsets::{self, Span};
 
-/// The words of a text that has one sentence on each line, as [`Prose`](super::Prose) has.
+/// The words of a text that has one sentence on each line, as [`Sentences`](super::Sentences) has.
 #[derive(Debug)]
 pub(crate) struct Words<'a> {
     pub(crate) text: &'a str,

@@ -1,6 +1,6 @@
 //! Compares texts word by word.
 //!
-//! [`Prose`] is a text as the lock keeps it, one sentence to a line. [`Words`] reads it with the free spellings folded,
+//! [`Sentences`] is a text as the lock keeps it, one sentence to a line. [`Words`] reads it with the free spellings folded,
 //! and a [`Diff`] of two of those holds every change that could touch the meaning.
 
 mod delta;
@@ -9,9 +9,9 @@ mod fold;
 pub(crate) mod lexer;
 mod likeness;
 pub(crate) mod numbers;
-mod prose;
 mod quote;
 mod references;
+mod sentences;
 mod spelling;
 mod stakes;
 pub(crate) mod vocabulary;
@@ -20,5 +20,5 @@ pub(crate) use delta::Delta;
 pub(crate) use diff::{Diff, Hunk};
 pub(crate) use fold::Words;
 pub(crate) use likeness::is_topical;
-pub(crate) use prose::{Excerpt, Prose};
+pub(crate) use sentences::{Excerpt, Sentences};
 pub(crate) use stakes::Stakes;

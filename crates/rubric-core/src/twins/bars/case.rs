@@ -152,7 +152,7 @@ impl<'a> Case<'a> {
         BarRecord {
             primary: self.now.primary.bar.clone(),
             twin: self.now.twin.bar.clone(),
-            text: Some(Sides::from_fn(|side| self.now[side].prose().clone())),
+            text: Some(Sides::from_fn(|side| self.now[side].sentences().clone())),
             ..self.titled(self.record.unwrap_or(&BarRecord::default()))
         }
     }

@@ -12,14 +12,14 @@ const PROSE_LANGUAGES: [&str; 7] = ["", "markdown", "md", "text", "txt", "plaint
 
 /// Live text with one sentence on each line, and code between backticks. Wrapping and emphasis are gone.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Prose(String);
+pub(crate) struct Sentences(String);
 
-impl Prose {
-    pub(crate) fn from_sentences(sentences: &[String]) -> Self {
+impl Sentences {
+    pub(crate) fn from_lines(sentences: &[String]) -> Self {
         Self(sentences.join("\n"))
     }
 
-    pub(crate) fn sentences(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
         self.0.lines()
     }
 
@@ -28,11 +28,11 @@ impl Prose {
     }
 }
 
-/// The prose of a passage, which knows where each of its words stands in the file.
+/// The sentences of a passage, and where each of their words stands in the file.
 #[derive(Debug, Clone)]
 pub(crate) struct Excerpt {
-    pub(crate) prose: Prose,
-    /// From the prose to the live text.
+    pub(crate) sentences: Sentences,
+    /// From the sentences to the live text.
     map: OffsetMap,
 }
 
@@ -44,18 +44,18 @@ impl Excerpt {
         for span in spans.iter().filter(|span| !span.is_empty()) {
             writer.add(span.clone());
         }
-        Self { prose: Prose(writer.text), map: writer.map }
+        Self { sentences: Sentences(writer.text), map: writer.map }
     }
 
     /// Adds a last sentence that stands nowhere in the spans. It is located at their end.
     pub(crate) fn add_sentence(&mut self, sentence: &str) {
-        if !self.prose.0.is_empty() {
-            self.prose.0.push('\n');
+        if !self.sentences.0.is_empty() {
+            self.sentences.0.push('\n');
         }
-        self.prose.0.push_str(sentence);
+        self.sentences.0.push_str(sentence);
     }
 
-    /// Where a span of the prose is in the file. `passage` is the one that it was read from.
+    /// Where a span of the sentences is in the file. `passage` is the one that it was read from.
     pub(crate) fn locate(&self, passage: &Passage, span: &Span) -> Location {
         let text = &passage.live().text;
         let start = text.floor_char_boundary(self.map.source_of(span.start));
@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
     fn copy(&mut self, span: Span) {
         self.map.mark(self.text.len(), span.start);
         let text = &self.live.text[span];
-        // In prose a backtick always opens or closes code.
+        // Here a backtick always opens or closes code.
         if text.contains('`') {
             self.text.push_str(&text.replace('`', "'"));
         } else {
