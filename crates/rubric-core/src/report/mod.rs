@@ -107,6 +107,10 @@ impl Report {
         let text = self.render(format, tree);
         let written = match format {
             Format::Line => std::io::stderr().write_all(text.as_bytes()),
+            // Left to the stream, the text between each two colour codes would be a write of its own.
+            Format::Pretty if anstream::AutoStream::choice(&std::io::stderr()) == anstream::ColorChoice::Never => {
+                std::io::stderr().write_all(anstream::adapter::strip_str(&text).to_string().as_bytes())
+            }
             Format::Pretty => anstream::stderr().write_all(text.as_bytes()),
             _ => std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()),
         };
