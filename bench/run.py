@@ -20,7 +20,7 @@ import trees
 from measure import Command, compare
 
 BENCH = Path(__file__).resolve().parent
-PARTS = ["pins", "agents", "growth", "script"]
+PARTS = ["pins", "agents", "growth", "init", "script"]
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,18 @@ class Bench:
             met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
             met.append(verdict("times the memory", large.mebibytes / small.mebibytes, most=12))
         return all(met)
+
+    def init(self) -> bool:
+        roots = [trees.with_unknown_twins(self.scratch / f"init-{scale}", scale) for scale in [1, 10]]
+        # Each run must start with no config, or it would have less to do than the first.
+        script = 'rm -f .claude/rubric.toml .claude/rubric.lock; exec "$0" init --accept'
+        commands = [Command(["sh", "-c", script, self.program("rubric-sync")], root) for root in roots]
+        small, large = compare(commands, min(self.runs, 5))
+        if (roots[1] / ".claude/rubric.lock").read_text(encoding="utf-8").count(".agents/skills/") != 5000:
+            sys.exit("`rubric-sync init` did not find each of the 5,000 twins")
+        print(f"`rubric-sync init --accept` on 1,000 and 10,000 prompts: from {small} to {large}")
+        is_linear = verdict("times the time", large.milliseconds / small.milliseconds, most=12)
+        return verdict("seconds", large.milliseconds / 1000, most=5) and is_linear
 
     def script(self) -> bool:
         tree: list[str | Path] = ["--tree", self.tree] if self.tree else []

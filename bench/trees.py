@@ -148,3 +148,19 @@ def with_renamed_pins(root: Path, scale: int) -> Path:
         subprocess.run([*git, *words], cwd=root, check=True)
     config.write_text(config.read_text(encoding="utf-8").replace('id = "gate-', 'id = "rule-'), encoding="utf-8")
     return root
+
+
+def with_unknown_twins(root: Path, scale: int) -> Path:
+    """1,000 prompts of 2 KB and no config. One copy in ten has another name, and one in ten has drifted."""
+    files = {}
+    for number in range(500 * scale):
+        draw = random.Random(number)
+        subject = " ".join(f"term{draw.randrange(50_000)}" for _ in range(100))
+        name, text = f"skill-{number}", f"{body(number, 1)}## Subject\n\n{subject}.\n"
+        files[f".claude/skills/{name}/SKILL.md"] = prompt(name, text)
+        if number % 10 == 0:
+            name = f"other-{number}"
+        if number % 10 == 1:
+            text = text.replace("is Critical", "is Minor")
+        files[f".agents/skills/{name}/SKILL.md"] = prompt(name, text)
+    return write(root, files)
