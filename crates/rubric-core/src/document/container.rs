@@ -13,6 +13,8 @@ use crate::offsets::{Edit, OffsetMap, Span};
 use crate::paths;
 use crate::tools;
 
+const MARKDOWN_EXTENSIONS: [&str; 8] =
+    ["md", "markdown", "mdc", "mdx", "txt", "cursorrules", "windsurfrules", "clinerules"];
 /// A prompt that begins so is the path of a file that holds the text.
 const FILE_SCHEME: &str = "file://";
 
@@ -38,7 +40,7 @@ pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     let text = file.text();
     let extension = file.path().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
     let extension = extension.unwrap_or_default();
-    if matches!(&*extension, "md" | "markdown" | "mdc" | "mdx" | "txt") {
+    if MARKDOWN_EXTENSIONS.contains(&&*extension) {
         return Ok(open_markdown(text));
     }
     let keys = tools::prompt_keys(file.path(), &extension);

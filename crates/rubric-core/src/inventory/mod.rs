@@ -22,7 +22,7 @@ pub struct Inventory {
     pub prompts: Vec<PromptFile>,
     /// The plugins, sorted by folder.
     pub plugins: Vec<Plugin>,
-    /// The other Markdown, TOML and JSON files, sorted by path.
+    /// The other Markdown, text, TOML and JSON files, sorted by path.
     pub others: Vec<String>,
 }
 
@@ -47,7 +47,7 @@ pub struct PromptFile {
 impl Inventory {
     /// Lists a tree. Git-ignored files and linked folders count only in the tools' folders at the root.
     pub fn of(tree: &Tree) -> Self {
-        let mut paths: BTreeSet<String> = tree.glob("**/*.{md,mdc,toml,json}").files.into_iter().collect();
+        let mut paths: BTreeSet<String> = tree.glob("**/*.{md,mdc,txt,toml,json}").files.into_iter().collect();
         for home in TOOLS.iter().flat_map(|tool| tool.homes) {
             if home.folder.is_empty() {
                 paths.extend(tree.glob(home.file).files);

@@ -14,7 +14,7 @@ use super::{composer, mirror, paraphrase, verdicts};
 const MAX_TRIALS: usize = 3;
 /// Namesakes for two tools that still share this much of the shorter one's wording began as one text.
 const MIN_SHARE_OF_ORIGIN: f64 = 0.3;
-/// Where no tool loads one of two folders, one namesake in this many must be a copy for the rest to be twins too.
+/// Unless two folders do one job for two tools, one namesake in this many must be a twin for the rest to be so too.
 const MAX_NAMESAKES_PER_COPY: usize = 3;
 
 /// Two prompts, and the entries that guard them.
@@ -52,6 +52,11 @@ pub(super) fn twinnings<'a>(prompts: &'a [Prompt], neighbours: &Neighbours<'a>, 
 }
 
 impl Twinning<'_> {
+    /// Whether it is sure enough, and usual enough, to expect more twins beside it.
+    fn speaks_for_its_folders(&self) -> bool {
+        !self.primary.is_cousin_of(self.twin) && self.entries.iter().all(|entry| !entry.is_far_apart)
+    }
+
     /// The folders of the two, if one's name holds the other's.
     pub(super) fn folders(&self) -> Option<Folders> {
         let (primary, twin) = (self.primary, self.twin);
@@ -136,7 +141,7 @@ impl Search<'_, '_> {
     fn is_copy(&self, twin: usize, candidate: Neighbour) -> bool {
         let (primary, prompt) = (&self.prompts[candidate.index], &self.prompts[twin]);
         let is_told_apart = primary.is_namesake_of(prompt) || self.neighbours.is_clear_match(twin, candidate);
-        is_told_apart && mirror::is_copy(primary, prompt, candidate.shares)
+        is_told_apart && mirror::is_copy(primary, prompt, candidate.shares, self.tree)
     }
 
     /// The entries for a namesake that is no plain copy.
@@ -148,7 +153,7 @@ impl Search<'_, '_> {
         if entries.is_empty() && has_own_rubrics(primary, twin) {
             entries = paraphrase::recognise(&primary.text, &twin.text, self.tree);
         }
-        if entries.is_empty() && candidate.shares.of_shorter >= MIN_SHARE_OF_ORIGIN {
+        if entries.is_empty() && have_same_job(primary, twin) && candidate.shares.of_shorter >= MIN_SHARE_OF_ORIGIN {
             entries.extend(drifted(primary, twin));
         }
         if let Some(first) = entries.first_mut() {
@@ -161,7 +166,7 @@ impl Search<'_, '_> {
     /// Between two folders that hold twins, a namesake is a twin too, however far it has drifted.
     fn add_drifted_namesakes(&mut self) {
         let mut confirmed: BTreeMap<Folders, usize> = BTreeMap::new();
-        for twinning in self.found.iter().filter(|twinning| !twinning.primary.is_cousin_of(twinning.twin)) {
+        for twinning in self.found.iter().filter(|twinning| twinning.speaks_for_its_folders()) {
             if let Some(folders) = twinning.folders() {
                 *confirmed.entry(folders).or_default() += 1;
             }
@@ -172,7 +177,7 @@ impl Search<'_, '_> {
             let is_common = namesakes.len() + copies <= copies * MAX_NAMESAKES_PER_COPY;
             for (primary, twin) in namesakes {
                 let (first, second) = (&self.prompts[primary], &self.prompts[twin]);
-                if (is_common || first.is_for_another_tool_than(second))
+                if (is_common || first.is_for_another_tool_than(second) && have_same_job(first, second))
                     && let Some(entry) = drifted(first, second)
                 {
                     self.join(primary, twin, vec![entry]);
@@ -219,6 +224,11 @@ impl Search<'_, '_> {
 fn may_be_rewritten(primary: &Prompt, twin: &Prompt) -> bool {
     let is_about_two_tools = primary.is_about_its_tool() && twin.is_about_its_tool();
     primary.is_namesake_of(twin) && primary.is_for_another_tool_than(twin) && !is_about_two_tools
+}
+
+/// Tools that have no commands take them as skills, so those two count as one kind.
+fn have_same_job(primary: &Prompt, twin: &Prompt) -> bool {
+    primary.kind() == twin.kind() || primary.is_callable() && twin.is_callable()
 }
 
 fn has_own_rubrics(primary: &Prompt, twin: &Prompt) -> bool {

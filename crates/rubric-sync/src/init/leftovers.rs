@@ -26,7 +26,7 @@ pub(super) fn left_out(prompts: &Prompts, neighbours: &Neighbours<'_>, twinnings
     let paired: HashSet<_> = twinnings.iter().flat_map(|pair| [&pair.primary.path, &pair.twin.path]).collect();
     let mut left_out = Vec::new();
     for (index, prompt) in prompts.all.iter().enumerate() {
-        if paired.contains(&prompt.path) {
+        if paired.contains(&prompt.path) || prompt.loaded.is_none() {
             continue;
         }
         let mut rivals = Vec::new();

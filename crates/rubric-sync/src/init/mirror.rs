@@ -15,7 +15,7 @@ const MIN_STRANGER_RUNS: usize = 25;
 /// Packages and plugins often fill in one form, each in its own way.
 const COUSIN: (f64, f64) = (0.95, 0.95);
 
-pub(super) fn is_copy(primary: &Prompt, twin: &Prompt, shares: Shares) -> bool {
+pub(super) fn is_copy(primary: &Prompt, twin: &Prompt, shares: Shares, tree: &Tree) -> bool {
     let is_namesake = primary.is_namesake_of(twin);
     let (of_shorter, of_longer) = match (primary.is_cousin_of(twin), is_namesake) {
         (true, _) => COUSIN,
@@ -28,11 +28,29 @@ pub(super) fn is_copy(primary: &Prompt, twin: &Prompt, shares: Shares) -> bool {
     if primary.is_about_its_tool() && twin.is_about_its_tool() && primary.name != twin.name {
         return false;
     }
+    // A translation or a manual page may hold all the code of a prompt.
+    if (primary.reader().is_none() || twin.reader().is_none())
+        && !prose(primary, tree).shares(&prose(twin, tree)).reach(of_shorter, of_longer)
+    {
+        return false;
+    }
     // Two prompts of one folder have two jobs, however alike they are, unless one is marked for another tool.
     if primary.shelf == twin.shelf && !primary.is_instructions() {
         return is_namesake && primary.is_for_another_tool_than(twin);
     }
     is_namesake || shares.count >= MIN_STRANGER_RUNS
+}
+
+/// The wording of a prompt outside its fences.
+fn prose(prompt: &Prompt, tree: &Tree) -> Features {
+    let Ok(document) = tree.document(&prompt.path) else { return Features::wording("") };
+    let (mut text, mut start) = (String::new(), 0);
+    for fence in document.fences() {
+        text.push_str(document.body().get(start..fence.content.start).unwrap_or_default());
+        start = fence.content.end;
+    }
+    text.push_str(&document.body()[start..]);
+    Features::wording(&text)
 }
 
 /// The entry for a copy: the whole twin, or a fence in it that is closer to the primary.

@@ -6,6 +6,7 @@ mod discovery;
 mod draft;
 mod entry;
 mod except;
+mod folders;
 mod leftovers;
 mod likeness;
 mod mirror;

@@ -1,14 +1,17 @@
 //! For each prompt, the few others that it could be a twin of. No prompt is compared with all the rest.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use super::likeness::Shares;
 use super::names::Template;
 use super::prompts::Prompt;
 
-/// A name or a run of words that more prompts have leads only to the first of them, which are the likeliest sources.
-const MAX_SHARING: usize = 24;
+/// A run of words that this many prompts have is boilerplate. A name that more have leads only to the first of them,
+/// which are the likeliest sources.
+const MAX_SHARING: usize = 32;
+/// How many rare runs of words stand for a prompt, and how many runs are looked through to find them.
 const SAMPLE_SIZE: usize = 24;
+const MAX_SAMPLE_SIZE: usize = 120;
 const MIN_SHARED_SAMPLES: usize = 3;
 /// How many prompts are compared with one for its text alone.
 const MAX_BY_TEXT: usize = 16;
@@ -34,17 +37,21 @@ enum Clue<'a> {
     Words(u64),
 }
 
+/// The first prompts that have each clue.
+type Holders<'a> = HashMap<Clue<'a>, Vec<usize>>;
+
 impl<'a> Neighbours<'a> {
     pub(super) fn among(prompts: &'a [Prompt]) -> Self {
-        let mut holders: HashMap<Clue<'_>, Vec<usize>> = HashMap::new();
+        let mut holders = Holders::new();
         let mut lists = vec![Vec::new(); prompts.len()];
         for (index, prompt) in prompts.iter().enumerate() {
-            for earlier in earlier_likes(prompt, &holders) {
+            let clues = clues(prompt, &holders);
+            for earlier in earlier_likes(&clues, &holders) {
                 let shares = prompt.wording.shares(&prompts[earlier].wording);
                 lists[index].push(Neighbour { index: earlier, shares });
                 lists[earlier].push(Neighbour { index, shares });
             }
-            for clue in clues(prompt) {
+            for clue in clues {
                 let known = holders.entry(clue).or_default();
                 if known.len() < MAX_SHARING {
                     known.push(index);
@@ -77,24 +84,37 @@ impl<'a> Neighbours<'a> {
     }
 }
 
-fn clues(prompt: &Prompt) -> impl Iterator<Item = Clue<'_>> {
-    let names = prompt.keys.iter().flat_map(|key| [Clue::Name(key), Clue::NameInBase(key, prompt.base())]);
-    names.chain(prompt.wording.sample(SAMPLE_SIZE).iter().copied().map(Clue::Words))
-}
-
-fn earlier_likes<'a>(prompt: &'a Prompt, holders: &HashMap<Clue<'a>, Vec<usize>>) -> BTreeSet<usize> {
-    let mut likes = BTreeSet::new();
-    let mut shared_samples: BTreeMap<usize, usize> = BTreeMap::new();
-    for clue in clues(prompt) {
-        for &holder in holders.get(&clue).into_iter().flatten() {
-            match clue {
-                Clue::Words(_) => *shared_samples.entry(holder).or_default() += 1,
-                Clue::Name(_) | Clue::NameInBase(..) => _ = likes.insert(holder),
-            }
+/// The names of a prompt, and a sample of its wording. Boilerplate in the sample makes it longer.
+fn clues<'a>(prompt: &'a Prompt, holders: &Holders<'a>) -> Vec<Clue<'a>> {
+    let mut clues: Vec<_> =
+        prompt.keys.iter().flat_map(|key| [Clue::Name(key), Clue::NameInBase(key, prompt.base())]).collect();
+    let mut rare = 0;
+    for &run in prompt.wording.sample(MAX_SAMPLE_SIZE) {
+        clues.push(Clue::Words(run));
+        rare += usize::from(holders.get(&Clue::Words(run)).is_none_or(|known| known.len() < MAX_SHARING));
+        if rare == SAMPLE_SIZE {
+            break;
         }
     }
-    let mut by_text: Vec<_> = shared_samples.into_iter().filter(|(_, count)| *count >= MIN_SHARED_SAMPLES).collect();
-    by_text.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    clues
+}
+
+/// The earlier prompts with the same name, and those that share most rare runs of words.
+fn earlier_likes<'a>(clues: &[Clue<'a>], holders: &Holders<'a>) -> BTreeSet<usize> {
+    let mut likes = BTreeSet::new();
+    let mut shared_runs: HashMap<usize, usize> = HashMap::new();
+    for clue in clues {
+        let Some(known) = holders.get(clue) else { continue };
+        match clue {
+            Clue::Name(_) | Clue::NameInBase(..) => likes.extend(known),
+            Clue::Words(_) if known.len() < MAX_SHARING => {
+                known.iter().for_each(|&holder| *shared_runs.entry(holder).or_default() += 1);
+            }
+            Clue::Words(_) => {}
+        }
+    }
+    let mut by_text: Vec<_> = shared_runs.into_iter().filter(|(_, count)| *count >= MIN_SHARED_SAMPLES).collect();
+    by_text.sort_by_key(|&(holder, count)| (std::cmp::Reverse(count), holder));
     likes.extend(by_text.into_iter().take(MAX_BY_TEXT).map(|(holder, _)| holder));
     likes
 }

@@ -20,8 +20,8 @@ struct Group<'a> {
 
 /// `taken` has the names that the config uses already.
 pub(super) fn entries(twinnings: &[Twinning<'_>], prompts: &[Prompt], taken: Vec<String>, tree: &Tree) -> Vec<Entry> {
-    let is_callable = |prompt: &&Prompt| matches!(prompt.kind(), Some(PromptKind::Skill | PromptKind::Command));
-    let callable: HashSet<_> = prompts.iter().filter(is_callable).map(|prompt| &*prompt.name).collect();
+    let callable: HashSet<_> =
+        prompts.iter().filter(|prompt| prompt.is_callable()).map(|prompt| &*prompt.name).collect();
     let mut names = Names::new(taken);
     let mut entries = Vec::new();
     for group in groups(twinnings, tree) {
@@ -133,7 +133,7 @@ impl Group<'_> {
         if self.folders.is_none() {
             let name = &first.primary.name;
             if first.primary.is_cousin_of(twin) {
-                return vec![format!("{name}-{package}")];
+                return vec![if twin.is_instructions() { twin.name.clone() } else { format!("{name}-{package}") }];
             }
             let role = self.entry.role.map(|role| format!("{name}-{role}"));
             return role.into_iter().chain([name.clone(), format!("{name}-{tool}")]).collect();

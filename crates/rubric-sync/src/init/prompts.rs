@@ -5,18 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use rubric_core::markup::Frontmatter;
 use rubric_core::{Config, Inventory, Passage, PromptFile, PromptKind, TOOLS, Tree, paths};
 
+use super::folders;
 use super::likeness::{Features, words};
 use super::names::{self, Template};
 use super::places::resolve_file;
 
-/// Folders of samples and old copies, which nobody keeps in step.
-const UNKEPT_FOLDERS: &str = "test tests __tests__ fixtures __fixtures__ testdata snapshots __snapshots__ archive \
-    archived backups before previous deprecated tmp temp vendor third_party";
-/// Last words that mark a folder as an old copy, as in `.claude.bak`.
-const OLD_COPY_WORDS: [&str; 5] = ["bak", "backup", "old", "orig", "copy"];
-/// Folders in which teams keep the text that each tool's copy is made from.
-const SOURCE_FOLDERS: &str = "agents skills commands prompts rules templates src source sources shared canonical ai \
-    .ai .agents .ruler .rulesync";
 /// Files of instructions for tools that the table does not know.
 const OTHER_INSTRUCTIONS: [&str; 3] = [".cursorrules", ".windsurfrules", ".clinerules"];
 const INSTRUCTIONS: &str = "instructions";
@@ -68,7 +61,7 @@ impl Prompts {
         let mut prompts = Self::default();
         let mut files: BTreeMap<String, Option<PromptFile>> = BTreeMap::new();
         for file in inventory.prompts {
-            if config.excludes(&file.path) || is_unkept(&file.base) || is_note(&file.path) {
+            if config.excludes(&file.path) || folders::is_unkept(&file.base) || is_note(&file.path) {
                 continue;
             }
             match Alias::at(&file.path, tree) {
@@ -140,6 +133,11 @@ impl Prompt {
         self.loaded.as_ref().map(PromptFile::kind)
     }
 
+    /// Whether a user can call it by its name.
+    pub(super) fn is_callable(&self) -> bool {
+        matches!(self.kind(), Some(PromptKind::Skill | PromptKind::Command))
+    }
+
     pub(super) fn is_instructions(&self) -> bool {
         self.kind() == Some(PromptKind::Instructions) || OTHER_INSTRUCTIONS.contains(&&*self.path)
     }
@@ -150,9 +148,9 @@ impl Prompt {
     }
 
     /// The tool that reads its text. That is Codex for `.claude/agents/codex-review.md`.
-    pub(super) fn reader(&self) -> Option<&'static str> {
-        let tool = self.loaded.as_ref()?.tool.id;
-        Some(names::marked_for(&self.name).unwrap_or(tool))
+    pub(super) fn reader(&self) -> Option<&str> {
+        let Some(file) = &self.loaded else { return folders::meant_for(self.shelf.folder()) };
+        Some(names::marked_for(&self.name).unwrap_or(file.tool.id))
     }
 
     pub(super) fn is_namesake_of(&self, other: &Self) -> bool {
@@ -178,9 +176,11 @@ impl Prompt {
 
     fn standing(&self) -> Standing {
         let Some(file) = &self.loaded else {
-            let top = self.path.split_once('/').map_or("", |(top, _)| top);
-            let is_source = SOURCE_FOLDERS.split_whitespace().any(|folder| folder == top);
-            return if is_source { Standing::InSourceFolder } else { Standing::Elsewhere };
+            return if folders::is_source(paths::parent(&self.path)) {
+                Standing::InSourceFolder
+            } else {
+                Standing::Elsewhere
+            };
         };
         Standing::Loaded {
             is_marked: self.reader() != Some(file.tool.id),
@@ -192,23 +192,18 @@ impl Prompt {
     }
 }
 
-fn is_unkept(folder: &str) -> bool {
-    folder.split('/').any(|part| {
-        let last_word = part.rsplit(['.', '-', '_', ' ']).next().unwrap_or(part);
-        OLD_COPY_WORDS.contains(&last_word)
-            || UNKEPT_FOLDERS.split_whitespace().any(|unkept| part.trim_start_matches('.') == unkept)
-    })
-}
-
 /// A file for people, or for one person, beside the prompts.
 fn is_note(path: &str) -> bool {
     path.ends_with("/README.md") || path.ends_with(".local.md")
 }
 
-/// Most TOML and JSON is data, so only that with the name of a prompt is read.
+/// Most files that are not Markdown are data, so only those with the name of a prompt are read.
 fn could_be_copy(path: &str, loaded_names: &HashSet<String>) -> bool {
     let (shelf, name) = Template::of(path);
-    !is_unkept(shelf.folder()) && (!is_data(path) || loaded_names.contains(&names::plain(name)))
+    if folders::is_unkept(shelf.folder()) || folders::is_translation(shelf.folder()) {
+        return false;
+    }
+    !is_data(path) && !path.ends_with(".txt") || loaded_names.contains(&names::plain(name))
 }
 
 fn is_data(path: &str) -> bool {
