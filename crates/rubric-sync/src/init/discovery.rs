@@ -140,8 +140,9 @@ impl Search<'_, '_> {
 
     fn is_copy(&self, twin: usize, candidate: Neighbour) -> bool {
         let (primary, prompt) = (&self.prompts[candidate.index], &self.prompts[twin]);
-        let is_told_apart = primary.is_namesake_of(prompt) || self.neighbours.is_clear_match(twin, candidate);
-        is_told_apart && mirror::is_copy(primary, prompt, candidate.shares, self.tree)
+        let is_namesake = primary.is_namesake_of(prompt);
+        mirror::is_copy(primary, prompt, candidate.shares, is_namesake, self.tree)
+            && (is_namesake || self.neighbours.is_clear_match(twin, candidate))
     }
 
     /// The entries for a namesake that is no plain copy.
@@ -177,7 +178,11 @@ impl Search<'_, '_> {
             let is_common = namesakes.len() + copies <= copies * MAX_NAMESAKES_PER_COPY;
             for (primary, twin) in namesakes {
                 let (first, second) = (&self.prompts[primary], &self.prompts[twin]);
-                if (is_common || first.is_for_another_tool_than(second) && have_same_job(first, second))
+                let shares = first.wording.shares(&second.wording);
+                // Names that differ by the folders' prefix, such as `ship` and `cmd-ship`, are known only now.
+                if !first.is_bare_reference() && mirror::is_copy(first, second, shares, true, self.tree) {
+                    self.join(primary, twin, vec![mirror::entry(first, second, shares, self.tree)]);
+                } else if (is_common || first.is_for_another_tool_than(second) && have_same_job(first, second))
                     && let Some(entry) = drifted(first, second)
                 {
                     self.join(primary, twin, vec![entry]);

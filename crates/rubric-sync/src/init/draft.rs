@@ -13,7 +13,7 @@ const MAX_LEFT_OUT: usize = 8;
 const OPENING: &str = "\
 # Twin prompts that must judge by one rubric, and words that must stay in them.
 # After editing a prompt run `rubric-sync`; `workflow-lint` is the gate.
-version = 1
+version = 2
 ";
 
 const TWINS_EXAMPLE: &str = r#"

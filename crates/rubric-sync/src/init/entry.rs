@@ -52,7 +52,7 @@ impl Entry {
 
     /// Its pair as the check reads it, unless one of its places leads nowhere.
     pub(super) fn trial(&self, tree: &Tree) -> Option<Pair> {
-        let config = Config::parse(&format!("version = 1\nextends = []\n{self}"), "trial").ok()?;
+        let config = Config::parse(&format!("version = 2\nextends = []\n{self}"), "trial").ok()?;
         let mut outcome = check(&config, tree, None, &twins_request());
         let faults = [rules::PLACE_NOT_FOUND, rules::PLACE_AMBIGUOUS];
         if outcome.findings.iter().any(|finding| faults.contains(&&*finding.rule)) {

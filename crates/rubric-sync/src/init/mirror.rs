@@ -15,8 +15,7 @@ const MIN_STRANGER_RUNS: usize = 25;
 /// Packages and plugins often fill in one form, each in its own way.
 const COUSIN: (f64, f64) = (0.95, 0.95);
 
-pub(super) fn is_copy(primary: &Prompt, twin: &Prompt, shares: Shares, tree: &Tree) -> bool {
-    let is_namesake = primary.is_namesake_of(twin);
+pub(super) fn is_copy(primary: &Prompt, twin: &Prompt, shares: Shares, is_namesake: bool, tree: &Tree) -> bool {
     let (of_shorter, of_longer) = match (primary.is_cousin_of(twin), is_namesake) {
         (true, _) => COUSIN,
         (false, true) => NAMESAKE,
