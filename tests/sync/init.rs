@@ -120,7 +120,7 @@ fn add_appends_the_twins_that_are_neither_known_nor_excluded() {
     let before = format!("exclude = ['old'] # ours\n{}", repo.read(CONFIG).trim_end()).replace('\n', "\r\n");
     repo.write(CONFIG, &before);
     for path in ["api/CLAUDE.md", "api/AGENTS.md", "old/CLAUDE.md", "old/AGENTS.md"] {
-        repo.write(path, &topic("ferry"));
+        repo.write(path, topic("ferry"));
     }
     repo.settle(&["init", "--add"]);
     let after = repo.read(CONFIG);
@@ -246,7 +246,7 @@ fn the_verdict_templates_of_a_composer_are_paired() {
     let twin = format!("{}\n# Second audit: {{{{migration}}}}\n\n{template}", CODEX_AUDITOR.trim_end_matches("```\n"));
     let repo = Repo::new(&[(".claude/agents/auditor.md", &primary), (".claude/agents/codex-auditor.md", &twin)]);
     assert_snapshot!(repo.sync(&["init"]).to_string());
-    repo.write(".claude/agents/codex-auditor.md", &twin.replace("means FAIL", "means PASS"));
+    repo.write(".claude/agents/codex-auditor.md", twin.replace("means FAIL", "means PASS"));
     assert!(repo.look(&["--check"]).stderr.contains("@auditor-verdict > Findings"));
 }
 
@@ -273,4 +273,25 @@ fn a_missing_config_or_lock_points_to_init() {
     repo.remove(LOCK);
     let said = [repo.look(&["--check"]), repo.look(&[]), Repo::new(&[]).look(&["--check"])];
     assert_snapshot!(said.map(|output| output.to_string()).join("\n"));
+}
+
+#[test]
+fn a_twin_gets_the_primary_of_its_own_package_and_subfolder() {
+    let (text, note) = (topic("check"), topic("note"));
+    let command = format!("prompt = '''\n{text}'''\n");
+    assert_snapshot!(
+        found(&[
+            (".claude/commands/api/check.md", &text),
+            (".claude/commands/web/check.md", &text),
+            (".gemini/commands/api/check.toml", &command),
+            (".gemini/commands/web/check.toml", &command),
+            (".claude/agents/pack.md", &topic("pack")),
+            ("dist/.claude/agents/pack.md", &format!("{}\nAn old last line that has since gone.\n", topic("pack"))),
+            ("app/[id]/CLAUDE.md", &note),
+            ("app/[id]/AGENTS.md", &note),
+            ("db-backup/CLAUDE.md", &text.replace("check", "dump")),
+            ("db-backup/GEMINI.md", &text.replace("check", "dump")),
+        ])
+        .join("\n")
+    );
 }

@@ -87,6 +87,7 @@ struct Fitness {
     is_in_same_base: bool,
     is_original: bool,
     is_same_kind: bool,
+    is_in_same_subfolder: bool,
     /// In tenths, so that of two that are about as close the earlier wins.
     closeness: f64,
 }
@@ -132,8 +133,9 @@ impl Search<'_, '_> {
         Fitness {
             is_namesake: primary.is_namesake_of(twin),
             is_in_same_base: primary.base() == twin.base(),
-            is_original: self.primary_of[candidate.index].is_none(),
+            is_original: self.primary_of[candidate.index].is_none_or(|its| self.prompts[its].is_cousin_of(primary)),
             is_same_kind: primary.kind() == twin.kind(),
+            is_in_same_subfolder: primary.shelf.folder().rsplit('/').next() == twin.shelf.folder().rsplit('/').next(),
             closeness: (candidate.shares.of_longer * 10.0).round(),
         }
     }

@@ -5,7 +5,7 @@ use rubric_core::TOOLS;
 /// Samples and old copies, which nobody keeps in step.
 const UNKEPT: &str = "test tests __tests__ fixtures __fixtures__ testdata snapshots __snapshots__ archive archived \
     backups before previous deprecated tmp temp vendor third_party";
-/// Last words that mark an old copy, as in `.claude.bak`.
+/// Words that mark an old copy.
 const OLD_COPY: &str = "bak backup old orig copy";
 /// Where teams keep the text that each tool's copy is made from.
 const SOURCES: &str = "agents skills commands prompts rules templates src source sources shared canonical ai .ai \
@@ -14,10 +14,13 @@ const SOURCES: &str = "agents skills commands prompts rules templates src source
 const OF_PROMPTS: &str = "agents agent skills commands prompts rules workflows instructions chatmodes";
 
 pub(super) fn is_unkept(folder: &str) -> bool {
-    folder.split('/').any(|part| {
-        let last_word = part.rsplit(['.', '-', '_', ' ']).next().unwrap_or(part);
-        is_among(OLD_COPY, last_word) || is_among(UNKEPT, part.trim_start_matches('.'))
-    })
+    folder.split('/').any(|part| is_among(UNKEPT, part.trim_start_matches('.')) || is_old_copy(part))
+}
+
+/// `agents-old` and `.claude.bak` are old copies, but a plugin may well be called `db-backup`.
+fn is_old_copy(name: &str) -> bool {
+    let Some((original, mark)) = name.rsplit_once(['.', '-', '_', ' ']) else { return is_among(OLD_COPY, name) };
+    is_among(OLD_COPY, mark) && (name.starts_with('.') || is_among(OF_PROMPTS, original))
 }
 
 /// Whether it lies in a folder such as `ja-JP`. What is not yet translated there is equal to its source only for now.

@@ -66,7 +66,7 @@ fn why_not(prompt: &Prompt, rivals: &[Rival<'_>]) -> Option<String> {
     // Of two strangers only the later is named, and what a pointer points to needs no note.
     let namesake = &rivals.iter().find(|rival| rival.is_earlier && !rival.prompt.points_to(prompt))?.prompt.path;
     if prompt.is_about_its_tool() {
-        return Some(format!("it is about its own tool, and {namesake} is not"));
+        return Some(format!("it is about another tool than {namesake}"));
     }
     if prompt.is_stub() {
         return Some(format!("it is a stub, with none of the rubric of {namesake}"));

@@ -14,17 +14,20 @@ const STRANGER: (f64, f64) = (0.7, 0.5);
 const MIN_STRANGER_RUNS: usize = 25;
 /// Packages and plugins often fill in one form, each in its own way.
 const COUSIN: (f64, f64) = (0.95, 0.95);
+/// `claude-expert` and `gemini-expert` may be alike in form, and must still say different things.
+const EACH_ON_ITS_TOOL: (f64, f64) = (0.9, 0.85);
 
 pub(super) fn is_copy(primary: &Prompt, twin: &Prompt, shares: Shares, is_namesake: bool, tree: &Tree) -> bool {
-    let (of_shorter, of_longer) = match (primary.is_cousin_of(twin), is_namesake) {
-        (true, _) => COUSIN,
-        (false, true) => NAMESAKE,
-        (false, false) => STRANGER,
+    let (of_shorter, of_longer) = if primary.is_cousin_of(twin) {
+        COUSIN
+    } else if primary.is_about_its_tool() && twin.is_about_its_tool() {
+        EACH_ON_ITS_TOOL
+    } else if is_namesake {
+        NAMESAKE
+    } else {
+        STRANGER
     };
     if !shares.reach(of_shorter, of_longer) || primary.points_away_from(twin) {
-        return false;
-    }
-    if primary.is_about_its_tool() && twin.is_about_its_tool() && primary.name != twin.name {
         return false;
     }
     // A translation or a manual page may hold all the code of a prompt.

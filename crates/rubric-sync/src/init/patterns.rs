@@ -132,7 +132,7 @@ impl Group<'_> {
         let package = twin.base().rsplit('/').next().unwrap_or_default();
         if self.folders.is_none() {
             let name = &first.primary.name;
-            if first.primary.is_cousin_of(twin) {
+            if first.primary.is_cousin_of(twin) && !package.is_empty() {
                 return vec![if twin.is_instructions() { twin.name.clone() } else { format!("{name}-{package}") }];
             }
             let role = self.entry.role.map(|role| format!("{name}-{role}"));

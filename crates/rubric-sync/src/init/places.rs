@@ -2,6 +2,8 @@
 
 use rubric_core::{Pair, Passage, Place, Side, Tree};
 
+use super::names::literal_glob;
+
 /// A shorter fence holds no rubric.
 const MIN_FENCE_LINES: usize = 4;
 const PROSE_LANGUAGES: [&str; 6] = ["", "markdown", "md", "text", "txt", "prompt"];
@@ -27,7 +29,7 @@ pub(super) fn counterparts(pair: &Pair) -> Vec<Counterparts<'_>> {
 
 /// The prompt of a file, or why there is none.
 pub(super) fn resolve_file(path: &str, tree: &Tree) -> Result<Passage, String> {
-    let place: Place = path.parse().map_err(|error: rubric_core::Error| error.to_string())?;
+    let place: Place = literal_glob(path).parse().map_err(|error: rubric_core::Error| error.to_string())?;
     let found = place.resolve(tree).pop().ok_or("it is gone")?.map_err(|finding| finding.message)?;
     if found.path() == path { Ok(found) } else { Err("its path cannot be written as a place".to_owned()) }
 }

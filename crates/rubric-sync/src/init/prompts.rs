@@ -51,7 +51,7 @@ pub(super) struct Prompts {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
     InSourceFolder,
-    Loaded { is_marked: bool, tool: usize, is_in_project: bool, depth: usize, kind: PromptKind },
+    Loaded { tool: usize, is_marked: bool, is_in_project: bool, depth: usize, kind: PromptKind },
     Elsewhere,
 }
 
@@ -162,11 +162,15 @@ impl Prompt {
         self.reader().zip(other.reader()).is_some_and(|(own, theirs)| own != theirs)
     }
 
-    /// Whether the two have the same job in two packages or plugins, each of which may have its own text.
+    /// Whether the two have the same job in two packages, plugins or subfolders, each of which may have its own text.
     pub(super) fn is_cousin_of(&self, other: &Self) -> bool {
         let (Some(own), Some(theirs)) = (&self.loaded, &other.loaded) else { return false };
-        let is_same_job = std::ptr::eq(own.home, theirs.home) || self.is_instructions() && other.is_instructions();
-        is_same_job && own.base != theirs.base
+        if self.is_instructions() && other.is_instructions() {
+            return own.base != theirs.base;
+        }
+        // A second set beside that of the root is a packed copy of it, such as `dist/.claude/`.
+        let is_packed_copy = own.base.is_empty() != theirs.base.is_empty();
+        std::ptr::eq(own.home, theirs.home) && self.shelf != other.shelf && !is_packed_copy
     }
 
     /// Whether its name says that it is about its own tool, as `gemini-expert` in `.gemini/agents` is.
