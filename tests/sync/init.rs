@@ -95,12 +95,7 @@ fn drift_is_printed_and_can_be_accepted_afterwards() {
     let config = repo.read(CONFIG).replace('\n', "\r\n");
     repo.write(CONFIG, &config);
     assert_snapshot!(format!("{first}\n{}", repo.sync(&["init", "--accept"])));
-    let kept = repo.read(CONFIG).split_inclusive('\n').filter(|line| config.contains(line.trim_end())).count();
-    assert_eq!(
-        (kept, repo.read(CONFIG).matches('\n').count()),
-        (config.lines().count() + 1, repo.read(CONFIG).matches("\r\n").count())
-    );
-    assert_eq!((repo.drift().len(), repo.read(TWIN)), (0, drifted));
+    assert_eq!(repo.read(CONFIG), config);
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn an_edit_taken_from_one_twin_reaches_the_other() {
 #[test]
 fn an_accepted_line_survives_a_change_and_a_new_title() {
     let repo = with_accepted_line();
-    for (old, new) in [("Lost data is Critical.", "Lost or leaked data is Critical."), ("## Data loss", "## Data")] {
+    for (old, new) in [("Lost data is", "Lost or leaked data is"), ("## Data loss", "## Data")] {
         repo.edit(PRIMARY, old, new);
         let lock = repo.read(LOCK);
         repo.settle(&[]);
@@ -149,7 +149,7 @@ fn a_section_retitled_on_one_side_and_edited_on_the_other_is_one_conflict() {
     repo.edit(PRIMARY, "## Crashes", "## Hangs");
     repo.edit(TWIN, "is Major", "is Minor");
     assert_eq!(repo.sync(&[]).code, 1);
-    assert_eq!(repo.read(TWIN), CODEX_TRIAGE.replace("## Crashes", "## Hangs").replace("is Major", "is Minor"));
+    assert_eq!(repo.read(TWIN), CODEX_TRIAGE.replace("is Major", "is Minor"));
     assert_eq!(repo.drift(), ["twin-differs .codex/agents/triage.toml:16"]);
 }
 

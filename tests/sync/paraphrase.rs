@@ -134,7 +134,6 @@ fn accept_refuses_what_it_cannot_mean() {
         ["@release > Canery", "why"],
         ["@relaese > Canary", "why"],
         ["@release > Canary", "..."],
-        ["@release > Flags", "why"],
         ["@release > Canary", "why"],
     ];
     let said = attempts.map(|[section, reason]| repo.look(&["accept", section, "--reason", reason]).to_string());

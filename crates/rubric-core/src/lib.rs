@@ -85,7 +85,7 @@ pub use sides::Side;
 pub use toml_text::parse_toml;
 pub use tools::{Home, PluginLayout, PromptKind, Syntax, TOOLS, Tool};
 pub use tree::{EntryKind, Matches, Source, Tree};
-pub use twins::{Pair, Request, Section, State, compose};
+pub use twins::{Pair, Request, Section, StaleKey, State, compose};
 pub use wording::nearest;
 pub use workspace::{Exclusive, Workspace};
 

@@ -120,3 +120,18 @@ pub(crate) fn merge(spans: &mut Vec<Span>) {
         overlaps
     });
 }
+
+/// The spans with the holes cut out of them.
+pub(crate) fn without(spans: impl Iterator<Item = Span>, mut holes: Vec<Span>) -> Vec<Span> {
+    holes.sort_by_key(|hole| hole.start);
+    let mut kept = Vec::new();
+    for span in spans {
+        let mut start = span.start;
+        for hole in starting_in(&holes, &span, |hole| hole.start) {
+            kept.push(start..hole.start.max(start));
+            start = hole.end.clamp(start, span.end);
+        }
+        kept.push(start..span.end);
+    }
+    kept
+}

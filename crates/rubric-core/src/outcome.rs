@@ -1,17 +1,14 @@
 //! What a run of [`check`](crate::check) gives.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use crate::document::Document;
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::lock::Lock;
-use crate::offsets::Edit;
 use crate::place::{Place, Start, Step};
 use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::{Pair, Section};
+use crate::twins::{Pair, PlannedFile, Section, StaleKey};
 use crate::wording::nearest;
 
 /// The findings, the next lock, and the repairs that are mechanical.
@@ -28,18 +25,34 @@ pub struct Outcome {
     pub accepted: Vec<String>,
     /// For each entry by name, the keys of `except` that would excuse its findings of structure.
     pub excusable: BTreeMap<String, Vec<String>>,
-    pub(crate) edits: BTreeMap<String, (Arc<Document>, Vec<Edit>)>,
+    pub(crate) planned: BTreeMap<String, PlannedFile>,
+    pub(crate) stale_keys: Vec<StaleKey>,
 }
 
 impl Outcome {
     /// Each file that can be repaired, with its whole new text. Check the repaired tree again: more may follow.
+    /// A repair that would lose text, or break the file, is an error instead.
     pub fn repairs(&self) -> impl Iterator<Item = (&str, Result<String, Error>)> {
-        self.edits.iter().map(|(path, (document, edits))| {
-            (
-                path.as_str(),
-                document.rewrite(edits.clone()).map_err(|cause| Error::io(path, format!("not written: {cause}"))),
-            )
-        })
+        let mut texts: BTreeMap<&str, _> =
+            self.planned.iter().map(|(path, planned)| (&**path, planned.new_text())).collect();
+        let mut waiting = Vec::new();
+        for (path, planned) in &self.planned {
+            if planned.primaries.iter().any(|primary| texts.get(&**primary).is_some_and(Result::is_ok)) {
+                waiting.push(path.as_str());
+            }
+        }
+        // Files that follow each other in a circle cannot all wait.
+        if waiting.len() < texts.len() {
+            texts.retain(|path, _| waiting.binary_search(path).is_err());
+        }
+        texts
+            .into_iter()
+            .map(|(path, text)| (path, text.map_err(|cause| Error::io(path, format!("not written: {cause}")))))
+    }
+
+    /// The keys of one config file that have the finding `stale-exception`.
+    pub fn stale_keys(&self, config_path: &str) -> impl Iterator<Item = &StaleKey> {
+        self.stale_keys.iter().filter(move |key| key.config_path == config_path)
     }
 
     /// The sections that an address names: `@twins > title`, or a place in either file of a pair.

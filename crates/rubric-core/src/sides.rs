@@ -14,6 +14,13 @@ pub enum Side {
 impl Side {
     pub(crate) const BOTH: [Self; 2] = [Self::Primary, Self::Twin];
 
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Primary => "primary",
+            Self::Twin => "twin",
+        }
+    }
+
     pub(crate) fn other(self) -> Self {
         match self {
             Self::Primary => Self::Twin,

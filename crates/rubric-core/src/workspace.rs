@@ -114,6 +114,13 @@ impl Workspace {
         }
     }
 
+    /// Whether a file is there and marked as not to be written.
+    pub fn is_read_only(&self, path: &str) -> bool {
+        self.disk
+            .confine(path)
+            .is_ok_and(|real| real.metadata().is_ok_and(|metadata| metadata.permissions().readonly()))
+    }
+
     fn target(&self, path: &str) -> Result<PathBuf, ReadError> {
         match self.disk.confine(path) {
             Err(error) if error.is_missing() && !path.is_empty() && !path.contains("..") => {

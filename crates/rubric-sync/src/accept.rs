@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Finding, LOCK_PATH, Outcome, Place, Report, Section, Side, State, Workspace};
+use rubric_core::{Error, Finding, LOCK_PATH, Outcome, Place, Report, Section, State, Workspace, rules};
 
 use crate::console::Console;
 use crate::project::{Project, sections_at, twins_request, usual_request};
@@ -22,13 +22,6 @@ pub(crate) fn run(
     let project = Project::load_to_record(workspace)?;
     let present = project.check(&twins_request());
     let sections = sections_at(&present, places, project.tree())?;
-    if let Some(section) = sections.iter().find(|section| is_on_one_side(section)) {
-        let advice = format!("add it to the other, or give it a reason in `except` in {}", workspace.config_path());
-        return Err(Error::Usage(format!(
-            "`{}` is on one side only, so it cannot be accepted; {advice}",
-            section.address()
-        )));
-    }
     let outcome = match reason {
         Some(reason) => project.check(&twins_request().accepting(&sections, reason.trim())),
         None => accept_as_same(&project, &sections)?,
@@ -49,11 +42,6 @@ pub(crate) fn run(
     Ok(if console.format.uses_stdout() { console.report(Vec::new(), project.tree()) } else { ExitCode::SUCCESS })
 }
 
-fn is_on_one_side(section: &Section) -> bool {
-    let lacks_side = [Side::Primary, Side::Twin].iter().any(|&side| section.passage(side).is_none());
-    lacks_side && matches!(section.state(), State::Drifted(_))
-}
-
 /// It accepts all of the sections, or none.
 fn accept_as_same(project: &Project<'_>, sections: &[&Section]) -> Result<Outcome, Error> {
     let outcome = project.check(&twins_request().accepting_as_same(sections));
@@ -65,7 +53,8 @@ fn accept_as_same(project: &Project<'_>, sections: &[&Section]) -> Result<Outcom
     };
     let own_findings = outcome.findings.iter().filter(|finding| finding.place.as_deref() == Some(open.address()));
     let why = own_findings.filter_map(Finding::needs_reason).next().unwrap_or(match open.state() {
-        State::Drifted(rubric_core::rules::TWIN_BAR) => "a severity or threshold moved on one side",
+        State::Drifted(rules::TWIN_BAR) => "a severity or threshold moved on one side",
+        State::Drifted(rules::TWIN_MISSING_SECTION | rules::TWIN_EXTRA_SECTION) => "only one side has it",
         _ => "a mirror must be an exact copy",
     });
     Err(Error::Usage(format!(

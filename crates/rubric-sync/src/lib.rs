@@ -9,6 +9,7 @@ mod console;
 mod init;
 mod plan;
 mod project;
+mod prune;
 mod show;
 mod sync;
 

@@ -35,7 +35,7 @@ pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) 
 
 fn plan(project: &Project<'_>, from: &[String], console: Console) -> Result<Plan, Error> {
     let plan = Plan::new(project, &first_request(project, from)?);
-    plan.refusals.iter().for_each(|refusal| console.note(refusal));
+    plan.notes.iter().for_each(|note| console.note(note));
     Ok(plan)
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Bar, hash};
 use crate::document::{PartKind, is_latin};
-use crate::offsets::{Span, starting_in};
+use crate::offsets::{Span, starting_in, without};
 use crate::place::{Passage, without_number};
 use crate::words::lexer::{self, Kind, Lexeme};
 use crate::words::{Excerpt, Sentences, Stakes, Words, numbers, vocabulary};
@@ -152,19 +152,4 @@ fn size(lexemes: &[Lexeme<'_>], is_citation: &[bool]) -> usize {
         }
     }
     count
-}
-
-/// The spans with the holes cut out of them.
-fn without(spans: impl Iterator<Item = Span>, mut holes: Vec<Span>) -> Vec<Span> {
-    holes.sort_by_key(|hole| hole.start);
-    let mut kept = Vec::new();
-    for span in spans {
-        let mut start = span.start;
-        for hole in starting_in(&holes, &span, |hole| hole.start) {
-            kept.push(start..hole.start.max(start));
-            start = hole.end.clamp(start, span.end);
-        }
-        kept.push(start..span.end);
-    }
-    kept
 }

@@ -26,7 +26,7 @@ pub(crate) struct Markdown {
     pub(super) marks: Vec<Span>,
     /// Text that the parser did not look into, such as a fence's content.
     pub(super) raw: Vec<Span>,
-    pub(super) is_plain: bool,
+    pub(crate) is_plain: bool,
     pub(super) live: OnceLock<Live>,
 }
 

@@ -19,7 +19,7 @@ pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced};
 pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
 pub(crate) use live::Live;
 pub use markdown::Fence;
-pub(crate) use markdown::{BlockKind, Markdown, Part, PartKind};
+pub(crate) use markdown::{Block, BlockKind, Markdown, Part, PartKind};
 pub use marks::list_marker;
 pub use prose::Prose;
 pub(crate) use string_literal::Quoting;

@@ -8,7 +8,7 @@ mod records;
 mod seal;
 mod write;
 
-pub(crate) use records::{BarRecord, CopyRecord, PairRecords, Reader, Same};
+pub(crate) use records::{BarRecord, CopyRecord, KeptLabel, OwnRecord, PairRecords, Reader, Same};
 
 use crate::bar::Bar;
 use crate::error::Error;

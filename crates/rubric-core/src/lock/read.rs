@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Deserializer};
 
 use super::seal::{BrokenSeal, Sealed};
-use super::{BarRecord, CopyRecord, LOCK_PATH, Lock, LockVersion, PairRecords, Reader, Same};
+use super::{BarRecord, CopyRecord, KeptLabel, LOCK_PATH, Lock, LockVersion, OwnRecord, PairRecords, Reader, Same};
 use crate::bar::Bar;
 use crate::config::Mode;
 use crate::error::Error;
 use crate::place::Place;
-use crate::sides::Sides;
+use crate::sides::{Side, Sides};
 use crate::toml_text::{parse_toml, require_version};
 use crate::words::Sentences;
 
@@ -74,6 +74,10 @@ struct PairTable {
     section: Vec<SectionTable>,
     #[serde(default)]
     copy: Vec<CopyTable>,
+    #[serde(default)]
+    own: Vec<OwnTable>,
+    #[serde(default)]
+    except: Vec<ExceptTable>,
 }
 
 impl PairTable {
@@ -87,6 +91,8 @@ impl PairTable {
             order_reason: self.order_reason,
             bars: self.section.into_iter().map(|table| table.into_record(seals)).collect(),
             copies: self.copy.into_iter().map(|table| table.into_record(seals)).collect(),
+            own: self.own.into_iter().map(|table| table.into_record(seals)).collect(),
+            kept: self.except.into_iter().map(|table| table.into_record(seals)).collect(),
         }
     }
 }
@@ -178,6 +184,54 @@ impl CopyTable {
         let Self { title, reason, primary, twin, primary_text, twin_text, seal } = self;
         let record = CopyRecord { title, reason, primary, twin, primary_text, twin_text };
         seals.verify(&record, seal);
+        record
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct OwnTable {
+    title: String,
+    side: SideName,
+    parent: Option<String>,
+    reason: Option<String>,
+    change_reason: Option<String>,
+    text: Vec<String>,
+    seal: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SideName {
+    Primary,
+    Twin,
+}
+
+impl OwnTable {
+    fn into_record(self, seals: &mut Seals) -> OwnRecord {
+        let Self { title, side, parent, reason, change_reason, text, seal } = self;
+        let side = match side {
+            SideName::Primary => Side::Primary,
+            SideName::Twin => Side::Twin,
+        };
+        let record = OwnRecord { side, title, parent, reason, change_reason, text: Sentences::from_lines(&text) };
+        seals.verify(&record, seal);
+        record
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ExceptTable {
+    label: String,
+    reason: String,
+    seal: Option<String>,
+}
+
+impl ExceptTable {
+    fn into_record(self, seals: &mut Seals) -> KeptLabel {
+        let record = KeptLabel { label: self.label, reason: self.reason };
+        seals.verify(&record, self.seal);
         record
     }
 }

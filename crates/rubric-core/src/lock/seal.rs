@@ -5,13 +5,17 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{BarRecord, CopyRecord, LOCK_PATH};
+use super::{BarRecord, CopyRecord, KeptLabel, LOCK_PATH, OwnRecord};
 use crate::bar::Bar;
 use crate::error::Error;
 
 /// A record that carries a seal.
 pub(super) trait Sealed {
     fn title(&self) -> &str;
+    /// What no other record of its kind in a pair has, unless a merge left two.
+    fn identity(&self) -> (&str, String) {
+        (self.title(), String::new())
+    }
     fn seal(&self) -> String;
     /// Whether it has only what a version 1 lock, which has no seals, could hold.
     fn fits_version_1(&self) -> bool;
@@ -58,6 +62,44 @@ impl Sealed for CopyRecord {
 
     fn fits_version_1(&self) -> bool {
         true
+    }
+}
+
+impl Sealed for OwnRecord {
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn identity(&self) -> (&str, String) {
+        (&self.title, format!("{} {}", self.side.name(), self.parent.as_deref().unwrap_or_default()))
+    }
+
+    fn seal(&self) -> String {
+        let mut seal = Seal::default();
+        seal.add("reason", &self.reason);
+        seal.add("change-reason", &self.change_reason);
+        seal.add("text", [self.side.name(), self.text.as_str()]);
+        seal.finish()
+    }
+
+    fn fits_version_1(&self) -> bool {
+        false
+    }
+}
+
+impl Sealed for KeptLabel {
+    fn title(&self) -> &str {
+        &self.label
+    }
+
+    fn seal(&self) -> String {
+        let mut seal = Seal::default();
+        seal.add("kept", [&self.label, &self.reason]);
+        seal.finish()
+    }
+
+    fn fits_version_1(&self) -> bool {
+        false
     }
 }
 

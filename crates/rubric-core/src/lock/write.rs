@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::seal::Sealed;
-use super::{BarRecord, CopyRecord, Lock, LockVersion, PairRecords};
+use super::{BarRecord, CopyRecord, KeptLabel, Lock, LockVersion, OwnRecord, PairRecords};
 use crate::bar::Bar;
 use crate::document::Quoting;
 use crate::words::Sentences;
@@ -37,7 +37,29 @@ impl Writer<'_, '_> {
         self.column_if_any("twin-order", &pair.twin_order)?;
         self.string_if_any("order-reason", &pair.order_reason)?;
         by_title(&pair.bars).into_iter().try_for_each(|record| self.section(record))?;
-        by_title(&pair.copies).into_iter().try_for_each(|record| self.copy(record))
+        by_title(&pair.copies).into_iter().try_for_each(|record| self.copy(record))?;
+        let mut own: Vec<_> = pair.own.iter().collect();
+        own.sort_by_cached_key(|record| record.identity());
+        own.into_iter().try_for_each(|record| self.own(record))?;
+        by_title(&pair.kept).into_iter().try_for_each(|record| self.except(record))
+    }
+
+    fn own(&mut self, record: &OwnRecord) -> fmt::Result {
+        writeln!(self.out, "\n[[pair.own]]")?;
+        self.string("title", &record.title)?;
+        self.string("side", record.side.name())?;
+        self.string_if_any("parent", &record.parent)?;
+        self.string_if_any("reason", &record.reason)?;
+        self.string_if_any("change-reason", &record.change_reason)?;
+        self.column("text", record.text.lines())?;
+        self.seal(record)
+    }
+
+    fn except(&mut self, record: &KeptLabel) -> fmt::Result {
+        writeln!(self.out, "\n[[pair.except]]")?;
+        self.string("label", &record.label)?;
+        self.string("reason", &record.reason)?;
+        self.seal(record)
     }
 
     fn section(&mut self, record: &BarRecord) -> fmt::Result {

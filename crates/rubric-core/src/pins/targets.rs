@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::config::{Config, Mode, Pin, Twins};
 use crate::finding::{Finding, Location};
-use crate::lock::Lock;
+use crate::lock::{Lock, PairRecords};
 use crate::place::{Passage, Place, Start, Step};
 use crate::rules;
 use crate::sides::Side;
@@ -38,6 +38,8 @@ pub(crate) struct Targets<'a> {
     pub(crate) config: &'a Config,
     pub(crate) tree: &'a Tree,
     lock: Option<&'a Lock>,
+    /// The position in the lock of the records of each two places.
+    records: OnceCell<HashMap<(Place, Place), usize>>,
     entries: Vec<OnceCell<EntryFiles>>,
     pairs: RefCell<HashMap<String, ReadPair>>,
 }
@@ -54,6 +56,7 @@ impl<'a> Targets<'a> {
             config,
             tree,
             lock,
+            records: OnceCell::new(),
             entries: config.twins().iter().map(|_| OnceCell::new()).collect(),
             pairs: RefCell::default(),
         }
@@ -68,8 +71,22 @@ impl<'a> Targets<'a> {
     }
 
     pub(crate) fn pair(&self, entry: &Arc<Twins>, files: &Files) -> ReadPair {
-        let mut pairs = self.pairs.borrow_mut();
-        pairs.entry(files.name.clone()).or_insert_with(|| Rc::new(Pair::read(entry, files, self.tree))).clone()
+        let known = self.pairs.borrow().get(&files.name).cloned();
+        known.unwrap_or_else(|| self.read_pair(entry, files, self.records_of(files)))
+    }
+
+    /// Reads a pair again, with records that it has taken over from other paths.
+    pub(crate) fn read_pair(&self, entry: &Arc<Twins>, files: &Files, records: Option<&PairRecords>) -> ReadPair {
+        let pair = Rc::new(Pair::read(entry, files, self.tree, records));
+        self.pairs.borrow_mut().insert(files.name.clone(), pair.clone());
+        pair
+    }
+
+    fn records_of(&self, files: &Files) -> Option<&'a PairRecords> {
+        let all = &self.lock?.pairs;
+        let places = all.iter().map(|pair| (pair.primary.clone(), pair.twin.clone()));
+        let positions = self.records.get_or_init(|| places.zip(0..).collect());
+        all.get(*positions.get(&(files.primary.clone(), files.twin.clone()))?)
     }
 
     /// Hands over the pairs that were read.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::orphans::Orphans;
 use super::{Files, Pair};
 use crate::config::Mode;
 use crate::lock::{Lock, PairRecords};
@@ -11,6 +12,7 @@ use crate::tree::Tree;
 pub(crate) struct Unclaimed<'a> {
     by_files: BTreeMap<(String, String), Vec<&'a PairRecords>>,
     tree: &'a Tree,
+    orphans: Option<Orphans<'a>>,
 }
 
 impl<'a> Unclaimed<'a> {
@@ -19,7 +21,7 @@ impl<'a> Unclaimed<'a> {
         for records in lock.iter().flat_map(|lock| &lock.pairs) {
             by_files.entry(key(records.files())).or_default().push(records);
         }
-        Self { by_files, tree }
+        Self { by_files, tree, orphans: None }
     }
 
     pub(crate) fn take_exact(&mut self, files: &Files, mode: Mode) -> Option<&'a PairRecords> {
@@ -34,20 +36,21 @@ impl<'a> Unclaimed<'a> {
         self.take(pair.files.paths(), pair.mode(), |records| Some(shared(records)).filter(|shared| *shared > 0))
     }
 
-    /// The records of a mirror that has lost a file, if the pair has all their titles: its files were renamed.
+    /// The records of a pair that has lost a file, if most of them fit this pair's sections: its files were renamed.
     pub(crate) fn take_renamed(&mut self, pair: &Pair) -> Option<&'a PairRecords> {
-        let keys = keys_of(pair);
-        let is_renamed = |records: &&&PairRecords| {
-            records.copies.len() > 1
-                && records.titles().all(|title| keys.contains(title))
-                && <[_; 2]>::from(records.files()).iter().any(|path| self.tree.kind(path).is_none())
-        };
-        let records = *self.by_files.values().flatten().find(is_renamed)?;
-        self.take(records.files(), pair.mode(), |other| std::ptr::eq(other, records).then_some(0))
+        let orphans =
+            self.orphans.get_or_insert_with(|| Orphans::among(self.by_files.values().flatten().copied(), self.tree));
+        for records in orphans.most_like(pair) {
+            let taken = self.take(records.files(), pair.mode(), |other| std::ptr::eq(other, records).then_some(0));
+            if taken.is_some() {
+                return taken;
+            }
+        }
+        None
     }
 
-    pub(crate) fn into_records(self) -> impl Iterator<Item = &'a PairRecords> {
-        self.by_files.into_values().flatten()
+    pub(crate) fn take_rest(&mut self) -> Vec<&'a PairRecords> {
+        std::mem::take(&mut self.by_files).into_values().flatten().collect()
     }
 
     fn take(

@@ -5,6 +5,7 @@ use crate::finding::Finding;
 use crate::lock::Lock;
 use crate::place::Place;
 use crate::rules;
+use crate::sides::Side;
 use crate::tree::Tree;
 
 /// A pair before its files are read.
@@ -19,6 +20,13 @@ pub(crate) struct Files {
 impl Files {
     pub(crate) fn paths(&self) -> (&str, &str) {
         (self.primary.path().unwrap_or_default(), self.twin.path().unwrap_or_default())
+    }
+
+    pub(crate) fn place(&self, side: Side) -> &Place {
+        match side {
+            Side::Primary => &self.primary,
+            Side::Twin => &self.twin,
+        }
     }
 
     /// What `{name}` stands for.

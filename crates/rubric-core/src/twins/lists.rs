@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::exceptions::key_for;
 use super::pattern::{Pattern, looks_like_id};
 use super::sections::Half;
-use super::{Exceptions, Judgement, Pair, State};
+use super::{Exceptions, Judgement, Pair};
 use crate::bar::words_of;
 use crate::config::Mode;
 use crate::document::fence_lines;
@@ -155,7 +155,7 @@ pub(super) fn remark_length(text: &str) -> Option<usize> {
 fn check_one(pair: &Pair, list: &List<'_>, exceptions: &mut Exceptions<'_>, judgement: &mut Judgement) {
     let named: HashSet<_> =
         list.named.iter().map(|(half, _)| (&half.id, half.id.is_none().then_some(half.start()))).collect();
-    let is_excepted = |index: &usize| matches!(judgement.states.get(index), Some(State::Excepted(_)));
+    let is_excepted = |index: &usize| judgement.excused.contains(index);
     let wanted = (0..pair.sections.len())
         .filter(|index| !is_excepted(index))
         .filter_map(|index| pair.sections[index].primary.as_ref());

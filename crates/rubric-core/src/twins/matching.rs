@@ -58,9 +58,13 @@ impl Matching {
     }
 
     /// Joins free entries where one's words begin the other's.
-    pub(super) fn by_opening<'a>(&mut self, left: impl Fn(usize) -> &'a str, right: impl Fn(usize) -> &'a str) {
-        self.by(|index| openings(left(index)), |index| Some(right(index)));
-        self.by(|index| Some(left(index)), |index| openings(right(index)));
+    pub(super) fn by_opening<'a>(
+        &mut self,
+        left: impl Fn(usize) -> Option<&'a str>,
+        right: impl Fn(usize) -> Option<&'a str>,
+    ) {
+        self.by(|index| left(index).map(openings).unwrap_or_default(), &right);
+        self.by(&left, |index| right(index).map(openings).unwrap_or_default());
     }
 }
 
@@ -112,6 +116,6 @@ pub(crate) fn match_bar_records(
         |index| Some(records[index].twin_title.as_ref().unwrap_or(&records[index].title)),
     );
     matching.by(|index| words(index, 1), |index| Some(recorded_words(index, 1)));
-    matching.by_opening(name, |index| recorded[index].1.as_str());
+    matching.by_opening(|index| Some(name(index)), |index| Some(recorded[index].1.as_str()));
     matching.partners
 }

@@ -3,12 +3,20 @@
 mod bars;
 mod claims;
 mod composer;
+mod conflicts;
+mod counterparts;
 mod exceptions;
 mod files;
+mod guard;
+mod likeness;
 mod lists;
 mod matching;
 mod mirror;
+mod orphans;
+mod own;
+mod own_text;
 mod pair;
+mod pairing;
 mod paraphrase;
 mod pattern;
 mod request;
@@ -16,12 +24,16 @@ mod sections;
 mod structure;
 mod tags;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub(crate) use claims::Unclaimed;
 pub use composer::compose;
 pub(crate) use exceptions::Exceptions;
+use exceptions::Kept;
+pub use exceptions::StaleKey;
 pub(crate) use files::{Files, pairs_of};
+use guard::Content;
+pub(crate) use guard::PlannedFile;
 pub(crate) use matching::{Matching, match_bar_records};
 pub(crate) use mirror::Spelling;
 pub use pair::Pair;
@@ -34,6 +46,7 @@ use crate::finding::Finding;
 use crate::lock::PairRecords;
 use crate::offsets::Edit;
 use crate::place::Passage;
+use crate::sides::Sides;
 
 /// What judging one pair gives.
 #[derive(Default)]
@@ -41,7 +54,13 @@ pub(crate) struct Judgement {
     pub(crate) findings: Vec<Finding>,
     /// Mechanical repairs, each with a passage of the document that it edits.
     pub(crate) edits: Vec<(Passage, Edit)>,
-    /// The sections whose records lag behind.
+    /// What each side may lose by those repairs.
+    pub(crate) may_lose: Sides<Content>,
+    /// The sections that only one side has, and may have.
+    excused: HashSet<usize>,
+    /// The sections that both sides have, though `except` names them.
+    once_excepted: HashSet<usize>,
+    /// The sections whose records are out of date.
     pub(crate) stale: Vec<String>,
     /// The keys of `except` that would excuse the findings of structure.
     pub(crate) excusable: Vec<String>,
@@ -78,20 +97,46 @@ pub(crate) fn judge(
     let mut judgement = Judgement::default();
     let mut next = PairRecords::new(pair.files.primary.clone(), pair.files.twin.clone(), pair.entry.mode);
     if !pair.is_linked {
-        structure::check(pair, exceptions, &mut judgement);
+        exceptions.kept = Kept::new(history.records(), request);
+        next.own = structure::check(pair, history, request, exceptions, &mut judgement);
         tags::check(pair, exceptions, &mut judgement);
         lists::check(pair, exceptions, &mut judgement);
+        next.kept = std::mem::take(&mut exceptions.kept).settle(pair, &mut judgement);
         match (pair.entry.mode, history) {
-            (Mode::Mirror, _) => mirror::judge(pair, history, request, &mut next, &mut judgement),
+            (Mode::Mirror, _) => judge_mirror(pair, history, request, exceptions, &mut next, &mut judgement),
             (_, History::Unstarted) => {}
             _ => next.bars = bars::judge(pair, history, request, &mut judgement),
         }
     }
-    if let Some(records) = history.records().filter(|_| !judgement.excusable.is_empty()) {
-        structure::keep_recorded_drift(pair, records, &mut judgement);
+    if pair.entry.mode == Mode::Composer {
+        if !pair.entry.write {
+            judgement.edits.clear();
+        }
+        // A composer's edits replace nothing but ids and quoted titles.
+        for (passage, edit) in &judgement.edits {
+            judgement.may_lose.twin.add(Content::of_words(&passage.body()[edit.span.clone()]));
+        }
     }
-    if pair.entry.mode == Mode::Composer && !pair.entry.write {
-        judgement.edits.clear();
+    match history {
+        History::Unstarted => (judgement, None),
+        _ => (judgement, Some(next)),
     }
-    (judgement, Some(next).filter(|_| !matches!(history, History::Unstarted)))
+}
+
+fn judge_mirror(
+    pair: &Pair,
+    history: History<'_>,
+    request: &Request,
+    exceptions: &mut Exceptions<'_>,
+    next: &mut PairRecords,
+    judgement: &mut Judgement,
+) {
+    let once_excepted = structure::once_excepted(pair, exceptions);
+    judgement.once_excepted.extend(once_excepted.iter().map(|(_, section)| *section));
+    mirror::judge(pair, history, request, next, judgement);
+    for (key, section) in once_excepted {
+        if matches!(judgement.states.get(&section), Some(State::Drifted(_))) {
+            exceptions.mark_used(key);
+        }
+    }
 }

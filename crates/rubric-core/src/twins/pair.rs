@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use super::mirror::Spelling;
+use super::counterparts::{Counterparts, Paired};
+use super::mirror::{Copier, Spelling};
 use super::pattern::Pattern;
-use super::sections::{self, Section};
-use super::{Files, composer, matching::Matching, paraphrase};
+use super::sections::{self, Half, Section};
+use super::{Files, conflicts};
 use crate::config::{Mode, Twins};
 use crate::file::ReadError;
 use crate::finding::{Finding, Location};
+use crate::lock::PairRecords;
 use crate::place::{Passage, Place, Step, Wanted};
 use crate::rules;
-use crate::sides::Side;
+use crate::sides::{Side, Sides};
 use crate::tree::Tree;
 use crate::wording::{clip, nearest};
 
@@ -23,6 +25,7 @@ pub struct Pair {
     pub(super) primary: Passage,
     pub(super) twin: Passage,
     pub(super) pattern: Option<Pattern>,
+    pub(super) copier: Copier,
     pub(crate) sections: Vec<Section>,
     /// The twin is a link to the primary, and so equal to it.
     pub(crate) is_linked: bool,
@@ -49,13 +52,14 @@ impl Pair {
         &self.sections
     }
 
-    pub(crate) fn read(entry: &Arc<Twins>, files: &Files, tree: &Tree) -> Result<Self, Vec<Finding>> {
-        let open = |place: &Place, other: &Place| {
-            let passage = place.resolve_one(tree).map_err(|finding| explain_missing(finding, files, other, tree))?;
-            passage.document.container().require_prompt(passage.path()).map_err(|error| error.finding())?;
-            conflict_marker(&passage).map_or(Ok(passage), Err)
-        };
-        let (primary, twin) = match (open(&files.primary, &files.twin), open(&files.twin, &files.primary)) {
+    /// `records` say which sections are one side's own, and which of several equal titles belong together.
+    pub(crate) fn read(
+        entry: &Arc<Twins>,
+        files: &Files,
+        tree: &Tree,
+        records: Option<&PairRecords>,
+    ) -> Result<Self, Vec<Finding>> {
+        let (primary, twin) = match (open(files, Side::Primary, tree), open(files, Side::Twin, tree)) {
             (Ok(primary), Ok(twin)) => (primary, twin),
             (primary, twin) => return Err([primary.err(), twin.err()].into_iter().flatten().collect()),
         };
@@ -67,22 +71,35 @@ impl Pair {
         if halves.is_empty() {
             return Err(vec![no_sections(entry, &primary)]);
         }
+        if entry.mode == Mode::Mirror && twin.markdown.is_plain && halves.len() > 1 {
+            return Err(vec![cannot_hold_headings(&twin)]);
+        }
         let is_linked = files.primary.steps == files.twin.steps && tree.same_file(primary.path(), twin.path());
-        let spelling = Spelling::new(&entry.replace);
-        let (counterparts, partners) = match entry.mode {
-            _ if is_linked => (sections::split(&twin, pattern.as_ref()), (0..halves.len()).map(Some).collect()),
-            Mode::Composer => composer::counterparts(&halves, &twin, pattern.as_ref()),
-            Mode::Paraphrase => paraphrase::counterparts(entry, &halves, &twin, pattern.as_ref()),
-            Mode::Mirror => {
-                let copies = sections::split(&twin, pattern.as_ref());
-                let mut matching = Matching::new(halves.len(), copies.len());
-                matching
-                    .by(|index| Some(spelling.title(&halves[index].title)), |index| Some(copies[index].title.clone()));
-                (copies, matching.partners)
-            }
+        let copier = Copier::new(Spelling::new(&entry.replace), &primary, &twin);
+        let Paired { halves, partners } = if is_linked {
+            let partners = (0..halves.len()).map(Some).collect();
+            Paired { halves: Sides { primary: halves, twin: sections::split(&twin, pattern.as_ref()) }, partners }
+        } else {
+            Counterparts { entry, files, pattern: pattern.as_ref(), copier: &copier, records }.find(halves, &twin)
         };
-        let sections = sections::assemble(&files.name, halves, counterparts, &partners, |title| spelling.title(title));
-        Ok(Self { entry: entry.clone(), files: files.clone(), primary, twin, pattern, sections, is_linked })
+        let sections = sections::assemble(&files.name, halves.primary, halves.twin, &partners, |title| {
+            copier.spelling.title(title)
+        });
+        let pair =
+            Self { entry: entry.clone(), files: files.clone(), primary, twin, pattern, copier, sections, is_linked };
+        match records.and_then(|records| conflicts::in_fences(&pair, records)) {
+            Some(finding) => Err(vec![finding]),
+            None => Ok(pair),
+        }
+    }
+
+    /// The halves of one side as they stand in its file, each with the index of its section.
+    pub(super) fn halves_in_order(&self, side: Side) -> Vec<(usize, &Half)> {
+        let sections = self.sections.iter().enumerate();
+        let mut halves: Vec<_> = sections.filter_map(|(index, section)| Some((index, section.half(side)?))).collect();
+        // An empty `(top)` starts where the first heading does.
+        halves.sort_by_key(|(_, half)| (half.start(), half.heading().is_some()));
+        halves
     }
 
     /// The sections whose titles, on either side, fit a step best.
@@ -127,6 +144,14 @@ impl Pair {
     }
 }
 
+fn open(files: &Files, side: Side, tree: &Tree) -> Result<Passage, Finding> {
+    let other = files.place(side.other());
+    let passage =
+        files.place(side).resolve_one(tree).map_err(|finding| explain_missing(finding, files, other, tree))?;
+    passage.document.container().require_prompt(passage.path()).map_err(|error| error.finding())?;
+    conflicts::outside_fences(&passage).map_or(Ok(passage), Err)
+}
+
 /// A missing file of a pair concerns the other file too, and in a pattern has one more way out.
 fn explain_missing(finding: Finding, files: &Files, other: &Place, tree: &Tree) -> Finding {
     if tree.kind(&finding.location.path).is_some() {
@@ -143,19 +168,9 @@ fn explain_missing(finding: Finding, files: &Files, other: &Place, tree: &Tree) 
     finding.with_help(help).with_related(other, "the other side")
 }
 
-/// An unfinished merge is never judged, recorded or copied. Markers in a fence, or of an edit format, are examples.
-fn conflict_marker(place: &Passage) -> Option<Finding> {
-    let (body, markdown) = (place.body(), place.document.markdown());
-    let last_close = memchr::memmem::rfind(body.as_bytes(), b"\n>>>>>>> ")?;
-    let mut starts = memchr::memmem::find_iter(body.as_bytes(), "<<<<<<< ");
-    let start = starts.find(|&start| {
-        (start == 0 || body[..start].ends_with('\n'))
-            && markdown.fence_around(start).is_none()
-            && !body[start..].starts_with("<<<<<<< SEARCH")
-            && start < last_close
-    })?;
-    let line = place.document.locate(start..start).line;
-    Some(ReadError::new(place.path(), "it has conflict markers; settle the merge").at_line(line).finding())
+fn cannot_hold_headings(twin: &Passage) -> Finding {
+    let cause = "it is read as plain text, which has no headings to compare; name a Markdown, TOML or JSON prompt";
+    ReadError::new(twin.path(), cause).finding()
 }
 
 fn no_sections(entry: &Twins, primary: &Passage) -> Finding {

@@ -1,55 +1,34 @@
-//! Pairs the headings of a paraphrase.
+//! The headings of a paraphrase that can be a counterpart.
 
-use super::matching::Matching;
+use super::counterparts::Paired;
 use super::pattern::Pattern;
-use super::sections::{self, Half, TOP};
-use crate::config::Twins;
+use super::sections::Half;
 use crate::document::PartKind;
 use crate::place::{Passage, Wanted, quote_step};
 
-/// The twin's halves, and the index of each primary half's partner among them.
-pub(super) fn counterparts(
-    entry: &Twins,
-    primary: &[Half],
-    twin: &Passage,
-    pattern: Option<&Pattern>,
-) -> (Vec<Half>, Vec<Option<usize>>) {
-    let mut halves = sections::split(twin, pattern);
-    let matching_count = halves.len();
-    // The twin need not use the primary's numbering: any heading can be a counterpart, but is never an extra section.
-    if let Some(pattern) = pattern {
-        let unnumbered = twin.parts().filter(|part| part.kind == PartKind::Heading);
-        let titled = unnumbered
-            .map(|part| (twin.markdown.title(part), part))
-            .filter(|(title, _)| pattern.opening(title).is_none());
-        halves.extend(titled.map(|(title, part)| Half::new(title, None, twin.of_part(part, &quote_step(title)))));
-    }
-    let mut matching = Matching::new(primary.len(), halves.len());
-    for given in &entry.pair {
-        if let Some((left, right)) = best_fit(&given.key, primary).zip(best_fit(&given.value, &halves)) {
-            matching.join(left, right);
+/// The twin need not use the primary's numbering: any heading can be a counterpart, but is never an extra section.
+pub(super) fn unnumbered_headings(twin: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
+    let Some(pattern) = pattern else { return Vec::new() };
+    let mut halves = Vec::new();
+    for heading in twin.parts().filter(|part| part.kind == PartKind::Heading) {
+        let title = twin.markdown.title(heading);
+        if pattern.opening(title).is_none() {
+            halves.push(Half::new(title, None, twin.of_part(heading, &quote_step(title))));
         }
     }
-    fn name(half: &Half) -> &str {
-        if half.title == TOP { TOP } else { &half.name }
-    }
-    matching.by(|index| Some(&primary[index].title), |index| Some(&halves[index].title));
-    matching.by(
-        |index| Some(name(&primary[index])).filter(|name| !name.is_empty()),
-        |index| Some(name(&halves[index])).filter(|_| index < matching_count),
-    );
-    matching.by(|index| primary[index].id.as_ref(), |index| halves[index].id.as_ref());
-    matching.by_opening(|index| name(&primary[index]), |index| name(&halves[index]));
+    halves
+}
 
-    let mut kept = Vec::new();
-    let mut new_index = Vec::new();
-    for (index, half) in halves.into_iter().enumerate() {
-        new_index.push(kept.len());
-        if index < matching_count || matching.is_taken(index) {
-            kept.push(half);
+/// Drops the twin's halves from `first_unnumbered` on that are nobody's counterpart.
+pub(super) fn without_unused_headings(mut paired: Paired, first_unnumbered: usize) -> Paired {
+    let unnumbered = paired.halves.twin.split_off(first_unnumbered);
+    for partner in paired.partners.iter_mut().flatten() {
+        if let Some(position) = partner.checked_sub(first_unnumbered) {
+            *partner = paired.halves.twin.len();
+            paired.halves.twin.push(unnumbered[position].clone());
         }
     }
-    (kept, matching.partners.iter().map(|partner| partner.map(|index| new_index[index])).collect())
+    paired
 }
 
 pub(super) fn best_fit<'a>(step: &str, halves: impl IntoIterator<Item = &'a Half>) -> Option<usize> {

@@ -37,6 +37,13 @@ pub(crate) enum Answer {
     Same(Same),
 }
 
+/// A request to copy a section from one side.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Asked {
+    pub(crate) side: Side,
+    pub(crate) is_named: bool,
+}
+
 impl Request {
     /// The reason for differences that are accepted all at once. [`compare`](crate::compare) takes it for no reason.
     pub const ADOPTION_REASON: &str = "already so when `rubric-sync init --accept` ran; not reviewed";
@@ -107,10 +114,18 @@ impl Request {
         }
     }
 
-    /// The side to copy a section from, and whether the section was named.
-    pub(crate) fn side_to_copy(&self, section: &Section) -> Option<(Side, bool)> {
+    pub(crate) fn reason_to_accept_all(&self) -> Option<&str> {
+        match self.accept_all.as_ref()? {
+            Answer::Reason(reason) => Some(reason),
+            Answer::Same(_) => None,
+        }
+    }
+
+    /// What `--from` asks for a section, if anything.
+    pub(crate) fn side_to_copy(&self, section: &Section) -> Option<Asked> {
         let (side, addresses) = self.copy.as_ref()?;
-        (addresses.is_empty() || addresses.contains(section.address())).then_some((*side, !addresses.is_empty()))
+        let is_named = addresses.contains(section.address());
+        if is_named || addresses.is_empty() { Some(Asked { side: *side, is_named }) } else { None }
     }
 }
 

@@ -1,17 +1,21 @@
 //! Splits one side of a pair into sections.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::composer::Quote;
 use super::pattern::Pattern;
 use crate::bar::{Bar, Reading, words_of};
 use crate::document::Part;
-use crate::offsets::Span;
+use crate::lock::OwnRecord;
+use crate::offsets::{self, Span};
 use crate::place::{Passage, quote_step, without_number};
 use crate::sides::Side;
 use crate::wording::shell_word;
+use crate::words::Sentences;
 
 pub(crate) const TOP: &str = "(top)";
+/// What a composer's twin says besides its items.
+const TEMPLATE: &str = "(template)";
 
 /// A section of the rubric, with its text on each side that has it.
 #[derive(Debug, Clone)]
@@ -55,9 +59,15 @@ pub(crate) struct Half {
     pub(super) is_shared: bool,
     /// Live spans that are no part of the bar.
     pub(super) aside: Vec<Span>,
+    /// Its record, if it was recorded as a section that only this side has.
+    pub(super) own_record: Option<Box<OwnRecord>>,
 }
 
 impl Section {
+    fn new(key: String, primary: Option<Half>, twin: Option<Half>) -> Self {
+        Self { key, address: String::new(), primary, twin, state: State::default() }
+    }
+
     /// Its heading, or `(top)`.
     pub fn title(&self) -> &str {
         &self.any_half().title
@@ -98,6 +108,15 @@ impl Section {
         }
     }
 
+    pub(crate) fn is_template(&self) -> bool {
+        self.primary.is_none() && self.title() == TEMPLATE
+    }
+
+    /// The side that has it, for a section that only one side has.
+    pub(super) fn holder(&self) -> Side {
+        if self.primary.is_some() { Side::Primary } else { Side::Twin }
+    }
+
     pub(super) fn accept_command(&self) -> String {
         format!("`rubric-sync accept {} --reason '...'`", shell_word(&self.address))
     }
@@ -108,7 +127,16 @@ impl Half {
         let opening = pattern.and_then(|pattern| pattern.opening(title));
         let id = opening.as_ref().and_then(|opening| opening.id).map(str::to_owned);
         let name = name_of(opening.map_or(title, |opening| opening.name));
-        Self { title: title.to_owned(), id, name, passage, quotes: Vec::new(), is_shared: false, aside: Vec::new() }
+        Self {
+            title: title.to_owned(),
+            id,
+            name,
+            passage,
+            quotes: Vec::new(),
+            is_shared: false,
+            aside: Vec::new(),
+            own_record: None,
+        }
     }
 
     pub(crate) fn reading(&self, own_severities: &[String]) -> Reading {
@@ -118,6 +146,26 @@ impl Half {
 
     pub(super) fn heading(&self) -> Option<&Part> {
         self.passage.part.as_ref()
+    }
+
+    /// Its sentences, as the lock keeps them.
+    pub(super) fn sentences(&self, own_severities: &[String]) -> Sentences {
+        self.reading(own_severities).excerpt.sentences
+    }
+
+    /// Its live text below the heading.
+    pub(super) fn body(&self) -> &str {
+        self.passage.live().text_of(&self.passage.below_heading())
+    }
+
+    /// Whether it is a heading of the first level, as a file's own title is.
+    pub(super) fn is_title(&self) -> bool {
+        self.heading().is_some_and(|heading| heading.depth == 1)
+    }
+
+    /// Whether another half stands under this one's heading.
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        self.heading().is_some_and(|heading| heading.span.start < other.start() && other.start() < heading.span.end)
     }
 
     pub(super) fn start(&self) -> usize {
@@ -152,6 +200,17 @@ pub(super) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
     passages.iter().map(|passage| Half::new(passage.title().unwrap_or(TOP), pattern, passage.clone())).collect()
 }
 
+/// The text of a composer's twin that is in none of its items.
+pub(super) fn template(twin: &Passage, items: &[Half]) -> Option<Half> {
+    let holes = items.iter().flat_map(|item| item.passage.spans.iter().cloned()).collect();
+    let mut spans = offsets::without(twin.spans.iter().cloned(), holes);
+    spans.retain(|span| !twin.live().text_of(span).is_empty());
+    if spans.is_empty() {
+        return None;
+    }
+    Some(Half::new(TEMPLATE, None, Passage { spans, part: None, ..twin.clone() }))
+}
+
 fn up_to_id<'a>(title: &'a str, id: Option<&str>) -> &'a str {
     match id.and_then(|id| Some(title.find(id)? + id.len())) {
         Some(end) => &title[..end],
@@ -169,20 +228,31 @@ pub(super) fn assemble(
     spell: impl Fn(&str) -> String,
 ) -> Vec<Section> {
     let mut twin: Vec<_> = twin.into_iter().map(Some).collect();
-    let mut halves = Vec::new();
+    let mut sections = Vec::new();
     for (half, partner) in primary.into_iter().zip(partners) {
-        let step = (spell(&half.title), half.short_title().to_owned());
-        halves.push((step, Some(half), partner.and_then(|index| twin[index].take())));
+        sections.push(Section::new(spell(&half.title), Some(half), partner.and_then(|index| twin[index].take())));
     }
-    halves.extend(
-        twin.into_iter().flatten().map(|half| ((half.title.clone(), half.short_title().to_owned()), None, Some(half))),
-    );
-    let mut seen: HashMap<String, usize> = HashMap::new();
-    let section = |((title, step), primary, twin): ((String, String), _, _)| {
-        let repeat = *seen.entry(title.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let numbered = |text: String| if repeat == 1 { text } else { format!("{text} [{repeat}]") };
-        let address = format!("@{pair} > {}", quote_step(&numbered(step)));
-        Section { key: numbered(title), address, primary, twin, state: State::default() }
-    };
-    halves.into_iter().map(section).collect()
+    for half in twin.into_iter().flatten() {
+        sections.push(Section::new(half.title.clone(), None, Some(half)));
+    }
+    // A real title such as "Notes [2]" keeps that name, and the second "Notes" takes the next number.
+    let titles: HashSet<String> = sections.iter().map(|section| section.key.clone()).collect();
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    for section in &mut sections {
+        let repeat = repeats.entry(section.key.clone()).or_default();
+        *repeat += 1;
+        while *repeat > 1 && titles.contains(&format!("{} [{repeat}]", section.key)) {
+            *repeat += 1;
+        }
+        let suffix = if *repeat == 1 { String::new() } else { format!(" [{repeat}]") };
+        section.key.push_str(&suffix);
+        section.address = format!("@{pair} > {}", quote_step(&format!("{}{suffix}", section.any_half().short_title())));
+    }
+    sections
+}
+
+/// A section's key without the number that tells repeated titles apart.
+pub(super) fn without_repeat(key: &str) -> &str {
+    let Some((title, number)) = key.strip_suffix(']').and_then(|rest| rest.rsplit_once(" [")) else { return key };
+    if number.parse::<usize>().is_ok() { title } else { key }
 }

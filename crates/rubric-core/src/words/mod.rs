@@ -21,4 +21,4 @@ pub(crate) use diff::{Diff, Hunk};
 pub(crate) use fold::Words;
 pub(crate) use likeness::is_topical;
 pub(crate) use sentences::{Excerpt, Sentences};
-pub(crate) use stakes::Stakes;
+pub(crate) use stakes::{Moves, Stakes};

@@ -5,7 +5,6 @@ mod coverage;
 mod discovery;
 mod draft;
 mod entry;
-mod except;
 mod folders;
 mod leftovers;
 mod likeness;
@@ -30,9 +29,6 @@ use self::survey::Survey;
 use crate::console::Console;
 use crate::project::{Project, twins_request, usual_request};
 
-/// Excusing one finding can uncover another, such as the stale title of a section that was missing from a list.
-const MAX_ROUNDS: usize = 4;
-
 pub(crate) fn run(workspace: &Workspace, accept: bool, add: bool, console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
     let (path, lock) = (workspace.config_path(), workspace.lock()?);
@@ -41,19 +37,12 @@ pub(crate) fn run(workspace: &Workspace, accept: bool, add: bool, console: Conso
         None => Some(with_first_config(workspace.tree(), &path, console)),
         Some(config) => with_missing_entries(config, workspace.tree(), &path, add, console)?,
     };
-    let mut is_changed = drafted.is_some();
-    let mut tree = drafted.unwrap_or_else(|| workspace.tree().clone());
+    let is_changed = drafted.is_some();
+    let tree = drafted.unwrap_or_else(|| workspace.tree().clone());
     let config = if is_changed { crate::config::in_tree(&tree, &path)? } else { saved };
-    let mut project = Project { workspace, config: config.unwrap_or_default(), lock };
+    let project = Project { workspace, config: config.unwrap_or_default(), lock };
     let request = twins_request().starting(accept.then_some(Request::ADOPTION_REASON));
-    let mut outcome = project.check(&request);
-    let mut excepted = Vec::new();
-    for _ in 0..if accept { MAX_ROUNDS } else { 0 } {
-        let Some(next) = with_exceptions(&tree, &path, &outcome, &mut excepted)? else { break };
-        project.config = crate::config::in_tree(&next, &path)?.unwrap_or_default();
-        (tree, is_changed, outcome) = (next, true, project.check(&request));
-    }
-    excepted.iter().for_each(|line| console.note(&format!("excepted {line}")));
+    let outcome = project.check(&request);
     outcome.accepted.iter().for_each(|line| console.note(&format!("accepted {line}")));
 
     let config_text = if is_changed { Some(tree.file(&path)?.saved().to_owned()) } else { None };
@@ -105,19 +94,4 @@ fn with_missing_entries(
     let line_end = if file.text().ends_with('\n') { "" } else { "\n" };
     let text = file.splice(end..end, &format!("{line_end}{}", draft::entries(&survey.entries)));
     Ok(Some(tree.with_file(path, text)))
-}
-
-/// The tree with the findings of structure excepted in its config, if there are any. `added` gains a line for each.
-fn with_exceptions(
-    tree: &Tree,
-    path: &str,
-    outcome: &rubric_core::Outcome,
-    added: &mut Vec<String>,
-) -> Result<Option<Tree>, Error> {
-    if outcome.excusable.values().all(Vec::is_empty) {
-        return Ok(None);
-    }
-    let (file, known) = (tree.file(path)?, added.len());
-    let text = except::add(file.text(), path, &outcome.excusable, added)?;
-    Ok((added.len() > known).then(|| tree.with_file(path, file.splice(0..file.text().len(), &text))))
 }

@@ -18,7 +18,13 @@ pub(crate) fn add_items(pair: &Pair, sections: &[usize], judgement: &mut Judgeme
         let quoting = half.passage.spans.iter().find(|item| quote.is_some_and(|quote| item.contains(&quote)));
         offsets::trim(body, quoting.cloned().unwrap_or_else(|| half.passage.spans[0].clone()))
     };
-    let mut items: Vec<_> = pair.sections.iter().filter_map(|section| section.twin.as_ref()).map(own_item).collect();
+    let mut items: Vec<_> = pair
+        .sections
+        .iter()
+        .filter(|section| !section.is_template())
+        .filter_map(|section| section.twin.as_ref())
+        .map(own_item)
+        .collect();
     items.sort_by_key(|item| item.start);
     items.dedup();
     let Some(first) = items.first() else { return false };

@@ -23,111 +23,172 @@ struct Slot {
     section: usize,
     content: Span,
     level: usize,
-    stays: bool,
+    /// The other side lacks it.
+    is_own: bool,
+    fate: Fate,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Stays,
+    Removed,
+    Moves,
+    /// It is this side's own, under a heading that moves, and goes along after this slot.
+    Follows(usize),
 }
 
 impl Plan {
+    pub(super) fn is_empty(&self) -> bool {
+        self.texts.is_empty() && self.moved.is_empty()
+    }
+
     pub(super) fn edits(&self, pair: &Pair, target: Side) -> Vec<Edit> {
-        if self.texts.is_empty() && self.moved.is_empty() {
-            return Vec::new();
-        }
         let place = pair.passage(target);
         let (body, region) = (place.body(), place.below_heading());
         let slots = self.slots(pair, target);
+        let mut insertions = self.insertions(pair, target, &slots);
+        let mut opening = insertions.remove(&None).map(|texts| texts.join("\n\n"));
         let mut edits = Vec::new();
-        for (after, texts) in self.insertions(pair, target, &slots) {
-            let text = texts.join("\n\n");
-            edits.push(match (after, slots.first()) {
-                (Some(after), _) => {
-                    Edit::new(slots[after].content.end..slots[after].content.end, format!("\n\n{text}"))
-                }
-                (None, Some(first)) => Edit::new(first.content.start..first.content.start, format!("{text}\n\n")),
-                (None, None) => {
-                    let end = body[..region.end].trim_end().len().max(place.markdown.span.start);
-                    let before = if end == place.markdown.span.start { "" } else { "\n\n" };
-                    Edit::new(
-                        end..end,
-                        format!("{before}{text}{}", if body[end..].starts_with('\n') { "" } else { "\n" }),
-                    )
-                }
-            });
-        }
-        // A removed section takes the gap before it along, or the gap after it where nothing stays before it.
+        // Everything from the start of the region up to here is blank, or is being removed.
         let mut blank_to = region.start;
-        for slot in &slots {
-            if slot.stays {
-                edits.extend(self.texts.get(&slot.section).map(|text| Edit::new(slot.content.clone(), text)));
-            } else if body[blank_to.min(slot.content.start)..slot.content.start].trim_start().is_empty() {
-                let rest = offsets::trim(body, slot.content.end..region.end);
-                blank_to = if rest.is_empty() { slot.content.end } else { rest.start };
-                edits.push(Edit::new(slot.content.start..blank_to, ""));
+        for (index, slot) in slots.iter().enumerate() {
+            let Span { start, end } = slot.content;
+            if slot.fate == Fate::Stays {
+                edits.extend(opening.take().map(|text| Edit::new(start..start, text + "\n\n")));
+                edits.extend(self.texts.get(&slot.section).map(|text| Edit::new(start..end, text)));
+            } else if let Some(text) = opening.take() {
+                edits.push(Edit::new(start..end, text));
+            } else if body[blank_to.min(start)..start].trim_start().is_empty() {
+                // Nothing stays before it, so it takes the gap after it along.
+                let rest = offsets::trim(body, end..region.end);
+                blank_to = if rest.is_empty() { end } else { line_start(body, rest.start).max(end) };
+                edits.push(Edit::new(start..blank_to, ""));
             } else {
-                edits.push(Edit::new(body[..slot.content.start].trim_end().len()..slot.content.end, ""));
+                edits.push(Edit::new(body[..start].trim_end().len()..end, ""));
+            }
+            if let Some(texts) = insertions.remove(&Some(index)) {
+                edits.push(Edit::new(end..end, format!("\n\n{}", texts.join("\n\n"))));
             }
         }
+        edits.extend(opening.map(|text| append(place, &text)));
         edits.extend(self.file_ending(pair, target, &slots));
         edits
     }
 
     /// When the last section is written, the blank lines that end the file follow, so that a byte copy stays one.
     fn file_ending(&self, pair: &Pair, target: Side, slots: &[Slot]) -> Option<Edit> {
-        let ending = |side| {
-            let place: &Passage = pair.passage(side);
-            let span = place.body().trim_end().len()..place.body().len();
-            let is_plain_file = matches!(place.document.container(), Container::Markdown { .. });
-            (is_plain_file && place.hull().end == span.end && place.body().ends_with('\n')).then_some(span)
-        };
-        let (own, theirs) = ending(target).zip(ending(target.other()))?;
-        let (last, _) = halves(pair, target.other()).max_by_key(|(_, half)| half.start())?;
-        let is_written = self.texts.contains_key(&last) || self.texts.contains_key(&slots.last()?.section);
-        let text = &pair.passage(target.other()).body()[theirs];
-        (is_written && !slots.is_empty()).then(|| Edit::new(own, text))
+        let source = pair.passage(target.other());
+        let (own, theirs) = blank_ending(pair.passage(target)).zip(blank_ending(source))?;
+        let (last, _) = pair.halves_in_order(target.other()).pop()?;
+        if !self.texts.contains_key(&last) && !self.texts.contains_key(&slots.last()?.section) || slots.is_empty() {
+            return None;
+        }
+        Some(Edit::new(own, &source.body()[theirs]))
     }
 
     fn slots(&self, pair: &Pair, target: Side) -> Vec<Slot> {
-        let slot = |(section, half): (usize, &Half)| {
-            let stays = !self.moved.contains(&section) && self.texts.get(&section).is_none_or(|text| !text.is_empty());
+        let mut slots: Vec<Slot> = Vec::new();
+        for (section, half) in pair.halves_in_order(target) {
             let content = offsets::trim(half.passage.body(), half.passage.hull());
+            if content.is_empty() {
+                continue;
+            }
             // The first line keeps its indentation, as the text that replaces it does.
-            let start = half.passage.body()[..content.start].trim_end_matches([' ', '\t']).len().max(half.start());
-            (!content.is_empty()).then_some(Slot { section, content: start..content.end, level: level(half), stays })
-        };
-        let mut slots: Vec<_> = halves(pair, target).filter_map(slot).collect();
-        slots.sort_by_key(|slot| slot.content.start);
+            let start = line_start(half.passage.body(), content.start).max(half.start());
+            let is_own = pair.sections[section].half(target.other()).is_none();
+            let fate = if self.texts.get(&section).is_some_and(String::is_empty) {
+                Fate::Removed
+            } else if self.moved.contains(&section) {
+                Fate::Moves
+            } else if is_own {
+                fate_of_own(&slots, level(half))
+            } else {
+                Fate::Stays
+            };
+            slots.push(Slot { section, content: start..content.end, level: level(half), is_own, fate });
+        }
         slots
     }
 
     /// The texts that go after each slot, or before all of them.
     fn insertions(&self, pair: &Pair, target: Side, slots: &[Slot]) -> BTreeMap<Option<usize>, Vec<String>> {
+        let body = pair.passage(target).body();
         let slot_of: HashMap<_, _> = slots.iter().enumerate().map(|(index, slot)| (slot.section, index)).collect();
-        let mut sources: Vec<_> = halves(pair, target.other()).collect();
-        sources.sort_by_key(|(_, half)| half.start());
+        let mut followers: HashMap<usize, Vec<String>> = HashMap::new();
+        for slot in slots {
+            if let Fate::Follows(leader) = slot.fate {
+                followers.entry(leader).or_default().push(body[slot.content.clone()].to_owned());
+            }
+        }
         let mut insertions: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut after = None;
-        for (section, half) in sources {
+        for (section, half) in pair.halves_in_order(target.other()) {
             let slot = slot_of.get(&section).copied();
-            if slot.is_some_and(|slot| slots[slot].stays) {
+            if slot.is_some_and(|slot| slots[slot].fate == Fate::Stays) {
                 after = slot;
                 continue;
             }
-            let own_text = || Some(pair.passage(target).body()[slots[slot?].content.clone()].to_owned());
-            let Some(text) = self.texts.get(&section).cloned().or_else(own_text).filter(|text| !text.is_empty()) else {
-                continue;
+            let text = match (self.texts.get(&section), slot) {
+                (Some(text), _) if !text.is_empty() => text.clone(),
+                (None, Some(slot)) => body[slots[slot].content.clone()].to_owned(),
+                _ => continue,
             };
-            // Sub-sections that only this side has stay with the section above them.
-            let is_alone = |slot: &Slot| pair.sections[slot.section].half(target.other()).is_none();
-            let first = after.map_or(0, |after| after + 1);
-            let passed =
-                slots[first..].iter().take_while(|slot| level(half) > 0 && is_alone(slot) && slot.level > level(half));
-            after = passed.enumerate().filter(|(_, slot)| slot.stays).last().map(|(index, _)| first + index).or(after);
-            insertions.entry(after).or_default().push(text);
+            after = past_own_subsections(slots, after, level(half));
+            let texts = insertions.entry(after).or_default();
+            texts.push(text);
+            texts.extend(slot.and_then(|slot| followers.remove(&slot)).unwrap_or_default());
         }
         insertions
     }
 }
 
-fn halves(pair: &Pair, side: Side) -> impl Iterator<Item = (usize, &Half)> {
-    pair.sections.iter().enumerate().filter_map(move |(index, section)| Some((index, section.half(side)?)))
+/// A section that only this side has goes where its parent goes.
+fn fate_of_own(earlier: &[Slot], level: usize) -> Fate {
+    let Some(parent) = earlier.iter().rposition(|slot| slot.level > 0 && slot.level < level) else {
+        return Fate::Stays;
+    };
+    match earlier[parent].fate {
+        Fate::Stays | Fate::Removed => Fate::Stays,
+        Fate::Follows(leader) => Fate::Follows(leader),
+        Fate::Moves => {
+            Fate::Follows((parent..earlier.len()).rfind(|&slot| earlier[slot].fate == Fate::Moves).unwrap_or(parent))
+        }
+    }
+}
+
+/// Sub-sections that only this side has stay with the section above them, so a new section goes after them.
+fn past_own_subsections(slots: &[Slot], mut after: Option<usize>, level: usize) -> Option<usize> {
+    for (index, slot) in slots.iter().enumerate().skip(after.map_or(0, |after| after + 1)) {
+        if slot.fate != Fate::Stays {
+            continue;
+        }
+        if level == 0 || !slot.is_own || slot.level <= level {
+            break;
+        }
+        after = Some(index);
+    }
+    after
+}
+
+/// The edit that puts a text at the end of a place that has no section.
+fn append(place: &Passage, text: &str) -> Edit {
+    let (body, first) = (place.body(), place.markdown.span.start);
+    let end = body[..place.hull().end].trim_end().len().max(first);
+    let before = if end == first { "" } else { "\n\n" };
+    let after = if body[end..].starts_with('\n') { "" } else { "\n" };
+    Edit::new(end..end, format!("{before}{text}{after}"))
+}
+
+/// The whitespace that ends a Markdown file, if the place reaches that far.
+fn blank_ending(place: &Passage) -> Option<Span> {
+    let body = place.body();
+    let is_markdown = matches!(place.document.container(), Container::Markdown { .. });
+    (is_markdown && place.hull().end == body.len() && body.ends_with('\n')).then_some(body.trim_end().len()..body.len())
+}
+
+/// The offset before the indentation that ends at `offset`.
+fn line_start(body: &str, offset: usize) -> usize {
+    body[..offset].trim_end_matches([' ', '\t']).len()
 }
 
 fn level(half: &Half) -> usize {

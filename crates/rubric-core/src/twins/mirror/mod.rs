@@ -1,29 +1,39 @@
 //! The mirror mode: the twin is a copy, and no edit of either side is ever lost.
 
-mod copies;
+mod both;
+mod copy;
+mod hollow;
+mod hunks;
 mod layout;
+mod lone;
 mod merge;
+mod messages;
+mod moved;
 mod normal;
 mod order;
-mod renames;
+mod permit;
 mod spelling;
+mod stakes;
+mod standing;
+mod tokens;
+mod tracing;
+mod trivial;
 
 use std::collections::{HashMap, HashSet};
 
+pub(crate) use copy::Copier;
+use copy::Copy;
 use layout::Plan;
 pub(crate) use spelling::Spelling;
+use tracing::Rivals;
+pub(super) use tracing::recorded_pairs;
 
-use super::{History, Judgement, Pair, Section, State};
-use crate::bar::hash;
-use crate::document::PartKind;
+use super::sections::without_repeat;
+use super::{History, Judgement, Pair, Request, State};
+use crate::finding::Finding;
 use crate::lock::{CopyRecord, PairRecords};
 use crate::place::Passage;
 use crate::sides::{Side, Sides};
-use crate::twins::Request;
-use crate::wording::shell_word;
-
-/// Records by title. A merge conflict leaves several for one.
-type Records<'a> = HashMap<&'a str, Vec<&'a CopyRecord>>;
 
 /// The judging of one pair.
 struct Mirror<'a> {
@@ -31,17 +41,16 @@ struct Mirror<'a> {
     history: History<'a>,
     request: &'a Request,
     judgement: &'a mut Judgement,
-    spelling: Spelling,
-    /// How much deeper the twin's headings are, because its place is.
-    shift: isize,
+    /// For each section.
+    copies: Vec<Sides<Option<Copy>>>,
+    /// For each section, its record.
+    rivals: Vec<Rivals<'a>>,
+    /// For each section that has a finding, its position in the judgement.
+    finding_of: HashMap<usize, usize>,
+    /// The sections whose write would have dropped text that was only moved.
+    held_back: HashSet<usize>,
     plans: Sides<Plan>,
-    records: Vec<CopyRecord>,
-}
-
-/// One side of a section, in the twin's spelling.
-struct Copy {
-    normal: String,
-    hash: String,
+    next: Vec<CopyRecord>,
 }
 
 pub(super) fn judge(
@@ -51,142 +60,118 @@ pub(super) fn judge(
     next: &mut PairRecords,
     judgement: &mut Judgement,
 ) {
-    let level = |place: &Passage| {
-        place.part.as_ref().filter(|part| part.kind == PartKind::Heading).map(|part| part.depth as isize)
-    };
-    let shift = level(&pair.twin).zip(level(&pair.primary)).map_or(0, |(twin, primary)| twin - primary);
-    let spelling = Spelling::new(&pair.entry.replace);
+    let records = history.records().map_or(&[][..], |records| &records.copies);
+    let copies = tracing::copies_of(pair, records);
+    let traced = tracing::trace(&pair.sections, &copies, records);
+    let known_findings = judgement.findings.len();
     let mut mirror = Mirror {
         pair,
         history,
         request,
         judgement,
-        spelling,
-        shift,
-        plans: Sides::from_fn(|_| Plan::default()),
-        records: Vec::new(),
+        copies,
+        rivals: traced.of_sections,
+        finding_of: HashMap::new(),
+        held_back: HashSet::new(),
+        plans: Sides::default(),
+        next: Vec::new(),
     };
-    let known = mirror.judgement.findings.len();
-    mirror.judge_sections();
+    for index in 0..pair.sections.len() {
+        mirror.judge_both(index);
+    }
+    mirror.judge_lone_sections();
+    mirror.keep_lost(&traced.lost);
     mirror.judge_order(next);
-    if !mirror.plan(Side::Twin).texts.is_empty() && !matches!(request.copy, Some((Side::Primary, _))) && is_hollow(pair)
-    {
-        mirror.plans.twin = Plan::default();
-        let help = format!(
-            "{} is now empty or a pointer, so the twin is the only copy and is left alone: restore the primary, or take the twins `{}` out of the config",
-            pair.primary.path(),
-            pair.entry.name()
-        );
-        mirror.judgement.findings[known..].iter_mut().for_each(|finding| finding.help = Some(help.clone()));
+    for target in Side::BOTH {
+        mirror.hand_over_plan(target, known_findings);
     }
-    next.copies = mirror.records;
-    for side in Side::BOTH {
-        let plan = &mirror.plans[side];
+    next.copies = mirror.next;
+}
+
+/// The hash by which a record knows one side of a section.
+pub(super) fn hash_of(pair: &Pair, passage: &Passage, side: Side) -> String {
+    pair.copier.copy(passage, side).hash
+}
+
+impl<'a> Mirror<'a> {
+    fn hand_over_plan(&mut self, target: Side, known_findings: usize) {
+        let place = self.pair.passage(target);
+        if self.judgement.findings.len() > known_findings && hollow::is_hollow(self.pair, target.other()) {
+            return self.explain_hollow(target.other(), known_findings);
+        }
+        self.hold_back_moved_text(target);
         // Lines picked here and there have no one place to write to.
-        let is_writable = pair.passage(side).spans.len() == 1 && (side == Side::Primary || pair.entry.write);
-        let edits =
-            if is_writable && !matches!(history, History::Unstarted) { plan.edits(pair, side) } else { Vec::new() };
-        mirror.judgement.edits.extend(edits.into_iter().map(|edit| (pair.passage(side).clone(), edit)));
+        let is_writable = place.spans.len() == 1 && (target == Side::Primary || self.pair.entry.write);
+        if !is_writable || self.plans[target].is_empty() || matches!(self.history, History::Unstarted) {
+            return;
+        }
+        for edit in self.plans[target].edits(self.pair, target) {
+            self.judgement.edits.push((place.clone(), edit));
+        }
+        self.judgement.may_lose[target] = self.may_lose(target);
     }
-}
 
-/// Whether the primary has given up its text, or most of it for a pointer to the twin. A copy of that would destroy the rubric.
-fn is_hollow(pair: &Pair) -> bool {
-    let (primary, twin) = (pair.primary.live_text(), pair.twin.live_text());
-    let path = pair.twin.path();
-    let is_pointer = primary.contains(&format!("@{path}")) || primary.contains(path) && 2 * primary.len() < twin.len();
-    primary.is_empty() || is_pointer && !twin.contains(&format!("@{path}"))
-}
+    fn explain_hollow(&mut self, hollow: Side, known_findings: usize) {
+        let help = messages::hollow(self.pair, hollow);
+        for finding in &mut self.judgement.findings[known_findings..] {
+            finding.help = Some(help.clone());
+        }
+    }
 
-impl Mirror<'_> {
-    fn judge_sections(&mut self) {
-        let pair = self.pair;
-        let mut records = Records::new();
-        for record in self.history.records().iter().flat_map(|records| &records.copies) {
-            records.entry(&record.title).or_default().push(record);
+    /// The record of a heading that only left the sections stays, so that putting it back settles nothing.
+    fn keep_lost(&mut self, lost: &[&CopyRecord]) {
+        if lost.is_empty() {
+            return;
         }
-        let renamed = self.retitled_in_primary(&records);
-        let mut carried = self.retitled_on_both_sides(&records);
-        let anchors = if pair.sections.iter().all(|section| section.twin.is_some()) {
-            Vec::new()
-        } else {
-            pair.anchors(Side::Twin)
-        };
-        for (index, section) in pair.sections.iter().enumerate() {
-            if let Some(record) = carried.remove(&index) {
-                self.record(index, record);
-                continue;
-            }
-            let [primary, twin] = [Side::Primary, Side::Twin].map(|side| self.copy(section, side));
-            // After a merge conflict, the record that matches most of the text.
-            let likeness = |record: &&CopyRecord| {
-                let matches = |copy: &Option<Copy>, hash: &String| {
-                    usize::from(copy.as_ref().is_some_and(|copy| copy.hash == *hash))
-                };
-                std::cmp::Reverse(matches(&primary, &record.primary) + matches(&twin, &record.twin))
-            };
-            let record =
-                records.remove(section.key.as_str()).and_then(|rivals| rivals.into_iter().min_by_key(likeness));
-            match (&primary, &twin) {
-                (Some(primary), Some(twin)) => self.judge_both(index, [primary, twin], record),
-                _ if matches!(self.judgement.states.get(&index), Some(State::Excepted(_))) => {
-                    self.records.extend(record.cloned())
-                }
-                _ => {
-                    let anchor = anchors.get(index).cloned().unwrap_or_else(|| pair.twin.location());
-                    self.judge_one_sided(index, twin.as_ref(), record, &anchor, renamed.get(&index));
-                }
-            }
-        }
-        let titles = if records.is_empty() { HashSet::new() } else { pair.titles_in_files() };
-        let mut unmatched: Vec<_> = records.into_values().map(|rivals| rivals[0]).collect();
-        unmatched.sort_by_key(|record| &record.title);
-        for record in unmatched {
-            if titles.contains(&record.title) {
-                self.records.push(record.clone());
+        let in_files = self.pair.titles_in_files();
+        let in_use: HashSet<_> = self.pair.sections.iter().map(|section| without_repeat(&section.key)).collect();
+        for &record in lost {
+            if in_files.contains(&record.title) && !in_use.contains(record.title.as_str()) {
+                self.next.push(record.clone());
             } else {
-                self.judgement.stale.push(format!("@{} > {}", pair.name(), record.title));
+                self.judgement.stale.push(format!("@{} > {}", self.pair.name(), record.title));
             }
         }
     }
 
-    fn copy(&self, section: &Section, side: Side) -> Option<Copy> {
-        let normal = match side {
-            Side::Primary => normal::of_passage(section.passage(side)?, &self.spelling, self.shift),
-            Side::Twin => normal::of_passage(section.passage(side)?, &Spelling::default(), 0),
+    /// Carries a record over as it is, under the section's present key.
+    fn keep(&mut self, index: usize, record: Option<&CopyRecord>) {
+        let title = self.pair.sections[index].key.clone();
+        self.next.extend(record.map(|record| CopyRecord { title, ..record.clone() }));
+    }
+
+    fn record(&mut self, index: usize, record: CopyRecord) {
+        self.judgement.stale.push(self.pair.sections[index].address.clone());
+        self.judgement.states.insert(index, State::Unrecorded);
+        self.next.push(record);
+    }
+
+    /// Plans to give one side a text that is in the twin's spelling. Gives `false` if it cannot be spelt back.
+    fn plan_text(&mut self, index: usize, target: Side, text: String) -> bool {
+        let text = match target {
+            Side::Twin => Some(text),
+            Side::Primary => self.pair.copier.for_primary(&text, self.pair.sections[index].passage(Side::Primary)),
         };
-        Some(Copy { hash: hash(&normal), normal })
+        let Some(text) = text else { return false };
+        self.plans[target].texts.insert(index, text);
+        true
     }
 
     /// One side's source in the twin's spelling. It is empty if that side lacks the section.
-    fn text(&self, section: &Section, side: Side) -> String {
-        match (section.passage(side), side) {
-            (None, _) => String::new(),
-            (Some(passage), Side::Primary) => self.spelling.apply(&normal::shifted_text(&passage.source(), self.shift)),
-            (Some(passage), Side::Twin) => passage.source(),
-        }
+    fn text(&self, index: usize, side: Side) -> String {
+        self.pair.sections[index].passage(side).map(|passage| self.pair.copier.text(passage, side)).unwrap_or_default()
     }
 
-    fn plan(&mut self, target: Side) -> &mut Plan {
-        &mut self.plans[target]
+    fn recorded(&self) -> &'a [CopyRecord] {
+        self.history.records().map_or(&[], |records| &records.copies)
     }
 
-    /// The ways out of a difference that only a person can settle.
-    fn choices(&self, section: &Section) -> String {
-        let (address, accept) = (shell_word(&section.address), section.accept_command());
-        match self.pair.entry.write {
-            true => format!(
-                "keep the twin's text with `rubric-sync --from twin {address}`, the primary's with `rubric-sync --from primary {address}`, or both with {accept}"
-            ),
-            false => {
-                format!("generate the twin anew, run `rubric-sync --from twin {address}`, or keep both with {accept}")
-            }
-        }
+    fn is_excused(&self, index: usize) -> bool {
+        self.judgement.excused.contains(&index)
     }
-}
 
-fn accepted_record(key: &str, reason: Option<String>, primary: &str, twin: &str) -> CopyRecord {
-    let [primary_text, twin_text] = [primary, twin].map(|text| text.lines().map(str::to_owned).collect());
-    let [primary, twin] = [primary, twin].map(|text| hash(&normal::of_text(text)));
-    CopyRecord { title: key.to_owned(), reason, primary, twin, primary_text, twin_text }
+    fn add_finding(&mut self, index: usize, finding: Finding) {
+        self.finding_of.insert(index, self.judgement.findings.len());
+        self.judgement.findings.push(finding);
+    }
 }

@@ -3,21 +3,49 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Spelling;
-use crate::document::{BlockKind, Markdown, is_unspaced, list_marker};
+use crate::document::{Block, BlockKind, Markdown, is_unspaced, list_marker};
 use crate::offsets::{self, Edit, Span, starting_in};
 use crate::place::Passage;
 
+/// Whether the indentation inside a paragraph counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Indentation {
+    Counts,
+    /// As in the hashes of a version 1 lock.
+    Ignored,
+}
+
 /// One line per block. Heading levels are moved by `shift`.
-pub(super) fn of_passage(passage: &Passage, spelling: &Spelling, shift: isize) -> String {
-    passage.spans.iter().map(|span| of_span(&passage.markdown, span, spelling, shift)).collect()
+pub(super) fn of_passage(passage: &Passage, spelling: &Spelling, shift: isize, indentation: Indentation) -> String {
+    passage.spans.iter().map(|span| of_span(&passage.markdown, span, spelling, shift, indentation)).collect()
 }
 
 pub(super) fn of_text(text: &str) -> String {
-    Markdown::of_text(text)
-        .map_or(text.to_owned(), |markdown| of_span(&markdown, &markdown.span, &Spelling::default(), 0))
+    match Markdown::of_text(text) {
+        Some(markdown) => of_span(&markdown, &markdown.span, &Spelling::default(), 0, Indentation::Counts),
+        None => text.to_owned(),
+    }
 }
 
-fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize) -> String {
+/// Whether a block is code, or a paragraph laid out like code, as the text between two tags often is.
+pub(super) fn keeps_its_lines(markdown: &Markdown, block: &Block) -> bool {
+    if block.kind != BlockKind::Paragraph || block.items_around + block.quotes_around > 0 {
+        return block.kind == BlockKind::Code;
+    }
+    let source = markdown.body[block.start..markdown.block_end(block.start)].trim_end();
+    let indents = source.lines().skip(1).map(|line| line.len() - line.trim_start().len());
+    let (Some(least), Some(most)) = (indents.clone().min(), indents.max()) else { return false };
+    let has_tag_line = source.lines().any(|line| line.trim_start().starts_with('<') && line.trim_end().ends_with('>'));
+    most > 0 && (has_tag_line || least < most)
+}
+
+/// Whether [`Indentation`] makes any difference to a passage.
+pub(super) fn has_indented_paragraph(passage: &Passage) -> bool {
+    let blocks = starting_in(&passage.markdown.blocks, &passage.hull(), |block| block.start);
+    blocks.iter().any(|block| block.kind == BlockKind::Paragraph && keeps_its_lines(&passage.markdown, block))
+}
+
+fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize, indentation: Indentation) -> String {
     let blocks = starting_in(&markdown.blocks, span, |block| block.start);
     let lead_in = &markdown.body[span.start..blocks.first().map_or(span.end, |first| first.start)];
     let mut lines = vec![unwrap(&spelling.apply(lead_in.trim_end_matches([' ', '>'])))];
@@ -28,11 +56,8 @@ fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize) 
         let text = match (block.kind, heading) {
             (_, Some(heading)) => {
                 let title = unwrap(&markdown.body[heading.title.clone()]);
-                let after = source
-                    .split_inclusive('\n')
-                    .skip(1)
-                    .filter(|line| !line.trim().chars().all(|c| c == '=' || c == '-'));
-                let after: String = after.filter(|_| source.trim_start().starts_with('#')).collect();
+                // A link definition makes no block of its own, so it is found after the heading's last line.
+                let after = below_heading_line(&markdown.body[heading.title.end..block.start + source.len()], &source);
                 spelling.apply(&format!("{} {title}\n{after}", "#".repeat(shifted(heading.depth, shift))))
             }
             (BlockKind::Item, _) => {
@@ -43,13 +68,25 @@ fn of_span(markdown: &Markdown, span: &Span, spelling: &Spelling, shift: isize) 
             (BlockKind::Row, _) => spelling.apply(&without_padding(&source)),
             _ => spelling.apply(&source),
         };
-        let text = if block.kind == BlockKind::Code { dedent(&text, markdown, block.start) } else { unwrap(&text) };
+        let keeps_lines =
+            block.kind == BlockKind::Code || indentation == Indentation::Counts && keeps_its_lines(markdown, block);
+        let text = if keeps_lines { dedent(&text, markdown, block.start) } else { unwrap(&text) };
         if !text.is_empty() {
             lines.push(format!("{}{}{text}", "  ".repeat(block.items_around), "> ".repeat(block.quotes_around)));
         }
     }
     let normal: String = lines.into_iter().filter(|line| !line.is_empty()).map(|line| line + "\n").collect();
     if unicode_normalization::is_nfc(&normal) { normal } else { normal.nfc().collect() }
+}
+
+/// What follows a heading in its block. `rest` starts where the title ends.
+fn below_heading_line<'a>(rest: &'a str, block: &str) -> &'a str {
+    let has_underline = !block.trim_start().starts_with('#') || rest.lines().nth(1).is_some_and(is_underline);
+    rest.splitn(if has_underline { 3 } else { 2 }, '\n').nth(if has_underline { 2 } else { 1 }).unwrap_or_default()
+}
+
+fn is_underline(line: &str) -> bool {
+    line.trim().chars().all(|c| c == '=' || c == '-')
 }
 
 /// A text with its headings moved by `shift`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::document::fold_loosely;
+use crate::document::{fold_loosely, is_unspaced};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Spelling {
@@ -21,7 +21,7 @@ impl Spelling {
         Self { entries }
     }
 
-    /// One pass, longest key first. A space in a key matches a line wrap too.
+    /// One pass over whole words, longest key first. A space in a key matches a line wrap too.
     pub(crate) fn apply(&self, text: &str) -> String {
         if self.entries.is_empty() {
             return text.to_owned();
@@ -29,7 +29,11 @@ impl Spelling {
         let mut spelt = String::with_capacity(text.len());
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
-            let found = self.entries.iter().find_map(|(key, value)| Some((after_key(rest, key)?, value.as_str())));
+            let before = &text[..text.len() - rest.len()];
+            let found = self
+                .entries
+                .iter()
+                .find_map(|(key, value)| Some((after_whole_key(before, rest, key)?, value.as_str())));
             let (after, value) = found.unwrap_or((&rest[first.len_utf8()..], &rest[..first.len_utf8()]));
             spelt.push_str(value);
             rest = after;
@@ -52,6 +56,10 @@ impl Spelling {
         self.reverse_whole(text, primary).or_else(|| self.reverse_untouched_lines(text, primary))
     }
 
+    fn inverse(&self) -> Self {
+        Self::from_entries(self.entries.iter().map(|(key, value)| (value.clone(), key.clone())))
+    }
+
     /// Lines that the twin did not edit keep their spelling. The others must have nothing to reverse.
     fn reverse_untouched_lines(&self, text: &str, primary: &str) -> Option<String> {
         let mut known: BTreeMap<String, Option<&str>> = BTreeMap::new();
@@ -61,15 +69,14 @@ impl Spelling {
                 .and_modify(|other| *other = other.filter(|other| *other == line))
                 .or_insert(Some(line));
         }
-        let is_plain =
-            |line: &&str| self.apply(line) == *line && self.entries.iter().all(|(_, value)| !line.contains(value));
+        let is_plain = |line: &&str| self.apply(line) == *line && self.inverse().apply(line) == *line;
         let lines = text.lines().map(|line| known.get(line).copied().unwrap_or_else(|| Some(line).filter(is_plain)));
         Some(lines.collect::<Option<Vec<_>>>()?.join("\n")).filter(|reversed| self.apply(reversed) == text)
     }
 
     /// The result must lead back to `text`, and `primary` must survive the same round trip.
     fn reverse_whole(&self, text: &str, primary: &str) -> Option<String> {
-        let inverse = Self::from_entries(self.entries.iter().map(|(key, value)| (value.clone(), key.clone())));
+        let inverse = self.inverse();
         let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_shared = |(key, value): &(String, String)| {
             !value.is_empty()
@@ -81,6 +88,19 @@ impl Spelling {
             && words(&inverse.apply(&self.apply(primary))) == words(primary);
         (round_trips && !self.entries.iter().any(is_shared)).then_some(reversed)
     }
+}
+
+/// The text after `key`, if it begins with it and the key is no part of a longer word.
+fn after_whole_key<'a>(before: &str, text: &'a str, key: &str) -> Option<&'a str> {
+    let rest = after_key(text, key)?;
+    let joins_before = key.starts_with(is_word_character) && before.ends_with(is_word_character);
+    let joins_after = key.ends_with(is_word_character) && rest.starts_with(is_word_character);
+    if joins_before || joins_after { None } else { Some(rest) }
+}
+
+/// A script without spaces has no edges of words to go by.
+fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() && !is_unspaced(c)
 }
 
 fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {

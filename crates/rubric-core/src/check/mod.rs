@@ -1,0 +1,63 @@
+//! The one function that both tools call.
+
+mod focus;
+mod twins;
+
+use focus::Focus;
+
+use crate::config::Config;
+use crate::lock::Lock;
+use crate::outcome::Outcome;
+use crate::pins::{self, Targets};
+use crate::tree::Tree;
+use crate::twins::{Pins, Request};
+
+/// Checks the twins and pins of a config against a tree and a lock. It reads only the files that they name, and
+/// writes nothing.
+pub fn check(config: &Config, tree: &Tree, lock: Option<&Lock>, request: &Request) -> Outcome {
+    let targets = Targets::new(config, tree, lock);
+    let focus = Focus::of_request(request, config, tree);
+    let mut outcome = Outcome::default();
+    let mut states = Vec::new();
+    if request.skips_twins {
+        outcome.lock = lock.cloned().unwrap_or_default();
+    } else {
+        states = twins::check(&targets, lock, request, focus.as_ref(), &mut outcome);
+    }
+    check_pins(&targets, request, focus.as_ref(), &mut outcome);
+    outcome.findings.retain_mut(|finding| {
+        let Some(level) = config.level(&finding.rule, finding.level) else { return false };
+        finding.level = level;
+        true
+    });
+    focus::point_behind_links(&mut outcome.findings, tree);
+    let mut pairs = targets.into_pairs();
+    for (name, states) in states {
+        let Some(mut pair) = pairs.remove(&name) else { continue };
+        for (index, state) in states {
+            pair.sections[index].state = state;
+        }
+        outcome.pairs.push(pair);
+    }
+    outcome
+}
+
+fn check_pins(targets: &Targets<'_>, request: &Request, focus: Option<&Focus<'_>>, outcome: &mut Outcome) {
+    let config = targets.config;
+    let twin_files = match request.pins {
+        Pins::OnTwins if !config.pins().is_empty() => Some(Focus::of_twins(targets)),
+        _ => None,
+    };
+    for pin in config.pins() {
+        let is_chosen = match &request.pins {
+            Pins::All => true,
+            Pins::OnTwins => twin_files.as_ref().is_some_and(|files| files.is_read_by(pin, targets)),
+            Pins::Only(ids) => ids.contains(pin.id()),
+        };
+        if !is_chosen || focus.is_some_and(|focus| !focus.is_read_by(pin, targets)) {
+            continue;
+        }
+        let Some(level) = config.level(pin.id(), pin.level()) else { continue };
+        outcome.findings.extend(pins::check(pin, targets).into_iter().map(|finding| finding.with_level(level)));
+    }
+}

@@ -1,0 +1,71 @@
+//! One side of a section, in the form in which a mirror compares and copies it.
+
+use super::Spelling;
+use super::normal::{self, Indentation};
+use crate::bar::hash;
+use crate::document::PartKind;
+use crate::place::Passage;
+use crate::sides::Side;
+
+/// Reads either side in the twin's spelling and at the twin's heading levels.
+#[derive(Debug, Clone)]
+pub(crate) struct Copier {
+    pub(crate) spelling: Spelling,
+    /// How much deeper the twin's headings are, because its place is.
+    shift: isize,
+}
+
+/// What is compared of one side.
+pub(super) struct Copy {
+    pub(super) normal: String,
+    pub(super) hash: String,
+}
+
+impl Copier {
+    pub(crate) fn new(spelling: Spelling, primary: &Passage, twin: &Passage) -> Self {
+        let shift = level(twin).zip(level(primary)).map_or(0, |(twin, primary)| twin - primary);
+        Self { spelling, shift }
+    }
+
+    pub(super) fn copy(&self, passage: &Passage, side: Side) -> Copy {
+        let normal = self.normal(passage, side, Indentation::Counts);
+        Copy { hash: hash(&normal), normal }
+    }
+
+    /// The hash that a version 1 lock has for a passage, if that is another.
+    pub(super) fn earlier_hash(&self, passage: &Passage, side: Side) -> Option<String> {
+        if !normal::has_indented_paragraph(passage) {
+            return None;
+        }
+        Some(hash(&self.normal(passage, side, Indentation::Ignored)))
+    }
+
+    fn normal(&self, passage: &Passage, side: Side, indentation: Indentation) -> String {
+        match side {
+            Side::Primary => normal::of_passage(passage, &self.spelling, self.shift, indentation),
+            Side::Twin => normal::of_passage(passage, &Spelling::default(), 0, indentation),
+        }
+    }
+
+    /// The source of a passage as the twin would write it.
+    pub(super) fn text(&self, passage: &Passage, side: Side) -> String {
+        match side {
+            Side::Primary => self.spelling.apply(&normal::shifted_text(&passage.source(), self.shift)),
+            Side::Twin => passage.source(),
+        }
+    }
+
+    /// A text of the twin as the primary would write it in place of `present`.
+    /// `None` if `replace` leaves more than one way to spell it.
+    pub(super) fn for_primary(&self, text: &str, present: Option<&Passage>) -> Option<String> {
+        if text.is_empty() {
+            return Some(String::new());
+        }
+        let text = self.spelling.reverse(text, &present.map(Passage::source).unwrap_or_default())?;
+        Some(normal::shifted_text(&text, -self.shift))
+    }
+}
+
+fn level(place: &Passage) -> Option<isize> {
+    place.part.as_ref().filter(|part| part.kind == PartKind::Heading).map(|part| part.depth as isize)
+}

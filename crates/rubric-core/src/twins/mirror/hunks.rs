@@ -1,0 +1,110 @@
+//! Where two texts differ: first by sentences, then by words inside sentences that correspond.
+
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::tokens::Tokens;
+use crate::twins::likeness::{WordSet, alike};
+
+/// Two sentences with this share of words in common, in percent, are one sentence in two forms.
+const SAME_SENTENCE: usize = 50;
+
+/// One difference. Its ranges are of tokens.
+#[derive(Debug, Clone)]
+pub(super) struct Hunk {
+    pub(super) old: Range<usize>,
+    pub(super) new: Range<usize>,
+    /// The old sentences that it is in. None, for sentences that are put between two others.
+    pub(super) sentences: Range<usize>,
+    /// It replaces whole sentences, not words inside one.
+    pub(super) is_whole: bool,
+}
+
+/// The hunks that turn `old` into `new`, in order.
+pub(super) fn between(old: &Tokens<'_>, new: &Tokens<'_>) -> Vec<Hunk> {
+    let old_keys: Vec<_> = old.sentences.iter().map(|sentence| old.keys(sentence.clone())).collect();
+    let new_keys: Vec<_> = new.sentences.iter().map(|sentence| new.keys(sentence.clone())).collect();
+    let mut hunks = Vec::new();
+    for op in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
+        if op.tag() == DiffTag::Equal {
+            continue;
+        }
+        let (mut old_rest, mut new_rest) = (op.old_range(), op.new_range());
+        for (old_sentence, new_sentence) in corresponding(old, op.old_range(), new, op.new_range()) {
+            hunks.extend(whole(old, old_rest.start..old_sentence, new, new_rest.start..new_sentence));
+            hunks.extend(by_words(old, old_sentence, new, new_sentence));
+            (old_rest.start, new_rest.start) = (old_sentence + 1, new_sentence + 1);
+        }
+        hunks.extend(whole(old, old_rest, new, new_rest));
+    }
+    hunks
+}
+
+/// For each sentence of `own`, whether `other` has it nowhere, in any form.
+/// `None` for a line without words, such as the mark of a fence.
+pub(super) fn own_sentences(own: &Tokens<'_>, other: &Tokens<'_>) -> Vec<Option<bool>> {
+    let (own_words, other_words) = (word_sets(own, 0..own.sentences.len()), word_sets(other, 0..other.sentences.len()));
+    let mut is_own = vec![Some(false); own.sentences.len()];
+    for hunk in between(own, other).into_iter().filter(|hunk| hunk.is_whole) {
+        is_own[hunk.sentences].fill(Some(true));
+    }
+    // A sentence that the other side has at another position is not this side's own.
+    for pair in alike(&own_words, &other_words, SAME_SENTENCE) {
+        is_own[pair.left] = Some(false);
+    }
+    for (sentence, words) in own_words {
+        if words.is_empty() || own.text(own.sentences[sentence].clone()).trim_start().starts_with("```") {
+            is_own[sentence] = None;
+        }
+    }
+    is_own
+}
+
+fn word_sets(tokens: &Tokens<'_>, sentences: Range<usize>) -> Vec<(usize, WordSet)> {
+    sentences.map(|sentence| (sentence, WordSet::of(&tokens.text(tokens.sentences[sentence].clone())))).collect()
+}
+
+/// The sentences of two differing runs that are forms of each other, in an order that both runs keep.
+fn corresponding(
+    old: &Tokens<'_>,
+    old_run: Range<usize>,
+    new: &Tokens<'_>,
+    new_run: Range<usize>,
+) -> Vec<(usize, usize)> {
+    if old_run.is_empty() || new_run.is_empty() {
+        return Vec::new();
+    }
+    let mut chosen = std::collections::BTreeMap::new();
+    for pair in alike(&word_sets(old, old_run), &word_sets(new, new_run), SAME_SENTENCE) {
+        let follows_earlier = chosen.range(..pair.left).next_back().is_none_or(|(_, right)| *right < pair.right);
+        let precedes_later =
+            chosen.range(pair.left..).next().is_none_or(|(left, right)| *left > pair.left && *right > pair.right);
+        if follows_earlier && precedes_later {
+            chosen.insert(pair.left, pair.right);
+        }
+    }
+    chosen.into_iter().collect()
+}
+
+fn whole(old: &Tokens<'_>, old_run: Range<usize>, new: &Tokens<'_>, new_run: Range<usize>) -> Option<Hunk> {
+    if old_run.is_empty() && new_run.is_empty() {
+        return None;
+    }
+    Some(Hunk { old: old.range_of(old_run.clone()), new: new.range_of(new_run), sentences: old_run, is_whole: true })
+}
+
+fn by_words(old: &Tokens<'_>, old_sentence: usize, new: &Tokens<'_>, new_sentence: usize) -> Vec<Hunk> {
+    let (old_range, new_range) = (old.sentences[old_sentence].clone(), new.sentences[new_sentence].clone());
+    let ops = capture_diff_slices(Algorithm::Myers, &old.keys(old_range.clone()), &new.keys(new_range.clone()));
+    let mut hunks = Vec::new();
+    for op in ops.into_iter().filter(|op| op.tag() != DiffTag::Equal) {
+        hunks.push(Hunk {
+            old: old_range.start + op.old_range().start..old_range.start + op.old_range().end,
+            new: new_range.start + op.new_range().start..new_range.start + op.new_range().end,
+            sentences: old_sentence..old_sentence + 1,
+            is_whole: false,
+        });
+    }
+    hunks
+}
