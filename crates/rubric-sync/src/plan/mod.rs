@@ -1,5 +1,8 @@
 //! What a run would write, worked out in memory.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rubric_core::{Finding, Fix, LOCK_PATH, Outcome, Refusal, Request, Tree, apply_fixes, check, rules};

@@ -1,0 +1,314 @@
+//! Random edits of a primary and its mirrors, between runs of every command that writes.
+//!
+//! `PROPTEST_CASES=100000` makes the run long.
+
+mod prompt;
+mod repository;
+
+use std::collections::BTreeSet;
+
+use prompt::{Edit, EditKind, Mark, Part, Prompt, marks_in};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use repository::Repository;
+use rubric_core::{Outcome, Pair, Request, Section, Side, State};
+
+use crate::project::twins_request;
+
+const PRIMARY: usize = 0;
+
+#[derive(Debug, Clone, Copy)]
+enum Step {
+    Edit {
+        file: usize,
+        edit: Edit,
+    },
+    /// The same edit in every file.
+    EditAll(Edit),
+    /// Empties a file or makes it a pointer, runs a command, and puts the text back.
+    Hollow {
+        file: usize,
+        is_pointer: bool,
+        from: Option<Side>,
+    },
+    Sync,
+    From(Side),
+    FromNamed {
+        side: Side,
+        finding: usize,
+    },
+    Accept {
+        finding: usize,
+    },
+    InitAccept,
+}
+
+/// What the model remembers of the authors' intentions.
+struct Model {
+    repository: Repository,
+    next_mark: Mark,
+    was_in_primary: BTreeSet<Mark>,
+    /// The parts that an author of a twin has edited.
+    touched_in_twins: Vec<Part>,
+    /// The sentences that only one side had when their section was accepted.
+    accepted: BTreeSet<Mark>,
+    has_accepted: bool,
+    /// For each twin, the sentences that both sides had in one section at the last acceptance, or at the start.
+    shared: Vec<BTreeSet<Mark>>,
+    history: Vec<String>,
+}
+
+impl Drop for Model {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            println!("The files before each step:\n{}\n{}", self.history.join("\n"), self.story(Step::Sync));
+        }
+    }
+}
+
+impl Model {
+    fn new(containers: &[usize], version: u8) -> Self {
+        let marks = Prompt::start().marks();
+        Self {
+            repository: Repository::new(containers, version),
+            next_mark: 100,
+            was_in_primary: marks.clone(),
+            touched_in_twins: Vec::new(),
+            accepted: BTreeSet::new(),
+            has_accepted: false,
+            shared: vec![marks; containers.len() - 1],
+            history: Vec::new(),
+        }
+    }
+
+    fn story(&self, step: Step) -> String {
+        let files: Vec<_> = self.repository.read_all().iter().map(|prompt| format!("  {prompt}\n")).collect();
+        format!("{}{step:?}", files.concat())
+    }
+
+    fn take(&mut self, step: Step) {
+        let files = self.repository.paths.len();
+        self.next_mark += 1;
+        match step {
+            Step::Edit { file, edit } => self.edit(file % files, edit),
+            Step::EditAll(edit) => (0..files).for_each(|file| self.edit(file, edit)),
+            Step::Hollow { file, is_pointer, from } => self.hollow(file % files, is_pointer, from),
+            Step::Sync => self.sync(None, None),
+            Step::From(side) => self.sync(Some(side), None),
+            Step::FromNamed { side, finding } => {
+                if let Some(section) = drifted(&self.repository.check(), finding) {
+                    self.sync(Some(side), Some(section));
+                }
+            }
+            Step::Accept { finding } => {
+                if drifted(&self.repository.check(), finding).is_some_and(|section| self.repository.accept(section)) {
+                    self.note_acceptance();
+                }
+            }
+            Step::InitAccept => {
+                if self.repository.record(&twins_request().starting(Some(Request::ADOPTION_REASON))) {
+                    self.note_acceptance();
+                }
+            }
+        }
+        self.was_in_primary.extend(self.repository.read(PRIMARY).marks());
+    }
+
+    fn edit(&mut self, file: usize, edit: Edit) {
+        let mut prompt = self.repository.read(file);
+        let touched = prompt.edit(edit, self.next_mark);
+        if file != PRIMARY {
+            self.touched_in_twins.extend(touched);
+        }
+        self.repository.write(file, &prompt.text());
+    }
+
+    /// No command copies an emptied file or a pointer.
+    fn hollow(&mut self, file: usize, is_pointer: bool, from: Option<Side>) {
+        if self.repository.paths.len() > 2 {
+            return;
+        }
+        let other = 1 - file;
+        let before = self.repository.read_all();
+        let pointer = format!("@{}\n", self.repository.paths[other]);
+        self.repository.write(file, if is_pointer { &pointer } else { "" });
+        let written = self.repository.dry_sync(&request(from, None));
+        assert!(
+            before[other].marks().is_empty() || !written.contains(&self.repository.paths[other]),
+            "a hollow file was copied"
+        );
+        self.repository.write(file, &before[file].text());
+    }
+
+    fn sync(&mut self, from: Option<Side>, named: Option<&Section>) {
+        let before = self.repository.read_all();
+        let written = self.repository.sync(&request(from, named));
+        let after = self.repository.read_all();
+        assert!(
+            !written.notes.iter().any(|note| note.contains("would lose")),
+            "the guard stopped a plan: {:?}",
+            written.notes
+        );
+        for file in 0..before.len() {
+            for mark in before[file].marks().difference(&after[file].marks()) {
+                let is_named =
+                    from.zip(named).is_some_and(|(side, section)| marks_of(section, other(side)).contains(mark));
+                let is_asked_for = named.is_none() && self.is_asked_for(*mark, file, from, &before[file]);
+                let follows_primary =
+                    file != PRIMARY && self.was_in_primary.contains(mark) && !after[PRIMARY].marks().contains(mark);
+                assert!(is_named || is_asked_for || follows_primary, "mark{mark} was lost from file{file}");
+            }
+        }
+        assert_eq!(self.repository.sync(&twins_request()).paths, [""; 0], "a second run wrote");
+        if written.passes {
+            self.require_equal(&after);
+        }
+    }
+
+    /// Whether `--from`, with no section named, may take a sentence from a file.
+    fn is_asked_for(&self, mark: Mark, file: usize, from: Option<Side>, prompt: &Prompt) -> bool {
+        match from {
+            None => false,
+            Some(Side::Primary) => {
+                file != PRIMARY && (!self.accepted.contains(&mark) || self.was_in_primary.contains(&mark))
+            }
+            Some(Side::Twin) => {
+                // With two twins, what one has accepted the other may have edited.
+                let is_protected = self.shared.len() == 1 && self.accepted.contains(&mark) && !self.was_touched(mark);
+                let mut parts = prompt.0.iter().filter(|part| part.marks().contains(&mark));
+                file == PRIMARY
+                    && !is_protected
+                    && parts.any(|part| self.touched_in_twins.iter().any(|edited| is_akin(part, edited)))
+            }
+        }
+    }
+
+    fn was_touched(&self, mark: Mark) -> bool {
+        self.touched_in_twins.iter().any(|part| part.marks().contains(&mark))
+    }
+
+    fn require_equal(&self, prompts: &[Prompt]) {
+        if !self.has_accepted {
+            return prompts
+                .iter()
+                .for_each(|prompt| assert_eq!(*prompt, prompts[PRIMARY], "PASS, but the files differ"));
+        }
+        for (pair, shared) in self.repository.check().pairs.iter().zip(&self.shared) {
+            for section in pair.sections() {
+                let differing: Vec<_> = one_sided_marks(section).into_iter().collect();
+                let has_reason = matches!(section.state(), State::Accepted(_) | State::Excepted(_));
+                assert!(differing.is_empty() || has_reason, "PASS, but {} differs in {differing:?}", section.address());
+                assert!(
+                    !differing.iter().any(|mark| shared.contains(mark)),
+                    "PASS, but one side lost one of {differing:?}"
+                );
+            }
+        }
+    }
+
+    fn note_acceptance(&mut self) {
+        self.has_accepted = true;
+        let outcome = self.repository.check();
+        self.shared = outcome.pairs.iter().map(shared_marks).collect();
+        for section in outcome.pairs.iter().flat_map(Pair::sections) {
+            if matches!(section.state(), State::Accepted(_) | State::Excepted(_)) {
+                self.accepted.extend(one_sided_marks(section));
+            }
+        }
+    }
+}
+
+fn request(from: Option<Side>, named: Option<&Section>) -> Request {
+    match from {
+        Some(side) => twins_request().copying_from(side, &Vec::from_iter(named)),
+        None => twins_request(),
+    }
+}
+
+fn drifted(outcome: &Outcome, choice: usize) -> Option<&Section> {
+    let sections = outcome.pairs.iter().flat_map(Pair::sections);
+    let open: Vec<_> = sections.filter(|section| matches!(section.state(), State::Drifted(_))).collect();
+    open.get(choice % open.len().max(1)).copied()
+}
+
+fn other(side: Side) -> Side {
+    if side == Side::Primary { Side::Twin } else { Side::Primary }
+}
+
+fn is_akin(part: &Part, other: &Part) -> bool {
+    part.title() == other.title() || !part.marks().is_disjoint(&other.marks())
+}
+
+fn marks_of(section: &Section, side: Side) -> BTreeSet<Mark> {
+    section.passage(side).map(|passage| marks_in(&passage.source())).unwrap_or_default()
+}
+
+fn one_sided_marks(section: &Section) -> BTreeSet<Mark> {
+    &marks_of(section, Side::Primary) ^ &marks_of(section, Side::Twin)
+}
+
+fn shared_marks(pair: &Pair) -> BTreeSet<Mark> {
+    pair.sections()
+        .iter()
+        .flat_map(|section| &marks_of(section, Side::Primary) & &marks_of(section, Side::Twin))
+        .collect()
+}
+
+fn edit() -> impl Strategy<Value = Edit> {
+    use EditKind::*;
+    let kinds = vec![
+        AddSentence,
+        AddSentence,
+        AddFiller,
+        DeleteSentence,
+        RewordSentence,
+        RewordSentence,
+        AddSection,
+        DeleteSection,
+        Retitle,
+        MoveSection,
+        MoveWithSubsections,
+    ];
+    (prop::sample::select(kinds), 0..12usize, 0..48usize).prop_map(|(kind, part, choice)| Edit { kind, part, choice })
+}
+
+fn side() -> impl Strategy<Value = Side> {
+    prop::sample::select(vec![Side::Primary, Side::Twin])
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    prop_oneof![
+        10 => edit().prop_map(|edit| Step::Edit { file: PRIMARY, edit }),
+        10 => (1..3usize, edit()).prop_map(|(file, edit)| Step::Edit { file, edit }),
+        2 => edit().prop_map(Step::EditAll),
+        1 => (0..2usize, any::<bool>(), prop::option::of(side())).prop_map(|(file, is_pointer, from)| Step::Hollow { file, is_pointer, from }),
+        3 => Just(Step::Sync),
+        3 => side().prop_map(Step::From),
+        2 => (side(), 0..6usize).prop_map(|(side, finding)| Step::FromNamed { side, finding }),
+        6 => (0..6usize).prop_map(|finding| Step::Accept { finding }),
+        1 => Just(Step::InitAccept),
+    ]
+}
+
+fn config() -> ProptestConfig {
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { ProptestConfig::default().cases } else { 64 };
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn no_sentence_is_lost_a_pass_means_equal_and_a_second_run_writes_nothing(
+        containers in prop::collection::vec(0..3usize, 2..=3),
+        version in 1..=2u8,
+        steps in prop::collection::vec(step(), 3..14),
+    ) {
+        let mut model = Model::new(&containers, version);
+        for step in steps.into_iter().chain([Step::Sync]) {
+            let story = model.story(step);
+            model.history.push(story);
+            model.take(step);
+        }
+    }
+}
