@@ -26,6 +26,10 @@ pub struct Pin {
     pub(crate) never: Vec<Token>,
     pub(crate) count: RangeInclusive<usize>,
     pub(crate) same: Option<regex::Regex>,
+    pub(crate) every: bool,
+    pub(crate) ordered: bool,
+    pub(crate) exact: bool,
+    pub(crate) counts: Option<(Place, Location)>,
     level: Level,
     origin: Location,
 }
@@ -67,6 +71,18 @@ pub(super) struct PinTable {
     /// A regex with one capture, which must be equal in all places.
     #[schemars(with = "Option<String>")]
     same: Option<Spanned<String>>,
+    /// Each occurrence of a token needs its `with`, not only one.
+    #[serde(default)]
+    every: bool,
+    /// The tokens first occur in the order given.
+    #[serde(default)]
+    ordered: bool,
+    /// `tokens`, `never` and `same` read the text as written, byte for byte, with its comments.
+    #[serde(default)]
+    exact: bool,
+    /// A glob or a place. The value of `same` must be its number of files, or of sub-headings, or else of items.
+    #[schemars(with = "Option<String>")]
+    counts: Option<Spanned<String>>,
     #[serde(default)]
     level: Level,
     /// Files that fail the pin and files that pass it, for `explain`.
@@ -121,18 +137,39 @@ impl Pin {
         self.places.iter().map(|(place, _)| place)
     }
 
+    /// Its `in`, and the place that it counts.
+    pub fn places_read(&self) -> impl Iterator<Item = &Place> {
+        self.places.iter().chain(&self.counts).map(|(place, _)| place)
+    }
+
     /// What it asserts, one sentence for each key.
     pub fn assertions(&self) -> Vec<String> {
-        let quoted = |tokens: &[Token]| tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(", ");
-        let times = Some(self.times()).filter(|_| self.count != (1..=usize::MAX));
-        let sentences = [
-            (!self.tokens.is_empty()).then(|| format!("holds {}", quoted(&self.tokens))),
-            times.map(|times| format!("each {times}")),
-            (!self.with.is_empty()).then(|| format!("in one {} with {}", self.within.name(), quoted(&self.with))),
-            (!self.never.is_empty()).then(|| format!("never holds {}", quoted(&self.never))),
-            self.same.as_ref().map(|regex| format!("has one value for `{regex}` everywhere")),
-        ];
-        sentences.into_iter().flatten().collect()
+        let mut sentences = Vec::new();
+        if !self.tokens.is_empty() {
+            sentences.push(format!("holds {}", quoted(&self.tokens)));
+        }
+        if self.ordered {
+            sentences.push("in this order".to_owned());
+        }
+        if self.count != (1..=usize::MAX) {
+            sentences.push(format!("each {}", self.times()));
+        }
+        if !self.with.is_empty() {
+            let always = if self.every { "every time " } else { "" };
+            sentences.push(format!("{always}in one {} with {}", self.within.name(), quoted(&self.with)));
+        }
+        if !self.never.is_empty() {
+            sentences.push(format!("never holds {}", quoted(&self.never)));
+        }
+        match (&self.same, &self.counts) {
+            (Some(regex), Some((place, _))) => sentences.push(format!("has the count of `{place}` for `{regex}`")),
+            (Some(regex), None) => sentences.push(format!("has one value for `{regex}` everywhere")),
+            (None, _) => {}
+        }
+        if self.exact {
+            sentences.push("byte for byte".to_owned());
+        }
+        sentences
     }
 
     /// The `count` in words.
@@ -177,6 +214,10 @@ impl Pin {
             never: tokens(&table.never)?,
             count,
             same: table.same.as_ref().map(|pattern| same(pattern, lines)).transpose()?,
+            every: table.every,
+            ordered: table.ordered,
+            exact: table.exact,
+            counts: table.counts.as_ref().map(place).transpose()?,
             level: table.level,
             origin: lines.locate(&span),
             full_id: table.id.clone(),
@@ -200,6 +241,9 @@ impl PinTable {
                 "asserts nothing; give it `tokens`, `never` or `same`",
             ),
             (self.within.is_some() && self.with.is_empty() && self.same.is_none(), "has `within`, which needs `with`"),
+            (self.every && self.with.is_empty(), "has `every`, which needs `with`"),
+            (self.ordered && self.tokens.len() < 2, "has `ordered`, which needs two `tokens` or more"),
+            (self.counts.is_some() && self.same.is_none(), "has `counts`, which needs `same` to capture the number"),
             (*count == (0..=usize::MAX), "has a `count` that asserts nothing"),
             (count.is_empty(), "has a `count` that nothing can meet"),
         ];
@@ -214,6 +258,10 @@ impl Within {
             Self::Paragraph => "paragraph",
         }
     }
+}
+
+fn quoted(tokens: &[Token]) -> String {
+    tokens.iter().map(Token::to_string).collect::<Vec<_>>().join(", ")
 }
 
 fn same(pattern: &Spanned<String>, lines: &Lines<'_>) -> Result<regex::Regex, Error> {

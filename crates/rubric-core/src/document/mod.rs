@@ -4,6 +4,7 @@ mod container;
 mod fences;
 mod fold;
 mod frontmatter;
+mod keys;
 mod live;
 mod markdown;
 mod marks;
@@ -17,6 +18,7 @@ pub(crate) use container::Container;
 pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
 pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced};
 pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
+pub(crate) use keys::{Key, key_of, keys_of, with_key};
 pub(crate) use live::Live;
 pub use markdown::Fence;
 pub(crate) use markdown::{Block, BlockKind, Markdown, Part, PartKind};
@@ -37,6 +39,15 @@ pub struct Document {
     /// From the body to the file's text.
     map: OffsetMap,
     markdown: Arc<Markdown>,
+    kind: Kind,
+}
+
+/// What the body is.
+#[derive(Debug)]
+enum Kind {
+    Prompt,
+    /// The value of the key with this name.
+    Value(String),
 }
 
 /// A heading of a [`Document`].
@@ -62,7 +73,23 @@ impl Document {
                 ReadError::new(file.path(), too_deep).at_line(file.locate(offset..offset).line)
             })?,
         };
-        Ok(Self { file, container, map, markdown: Arc::new(markdown) })
+        Ok(Self { file, container, map, markdown: Arc::new(markdown), kind: Kind::Prompt })
+    }
+
+    /// The value of a key in place of the prompt. It is plain text.
+    pub(crate) fn of_key(file: Arc<File>, key: &Key) -> Self {
+        let (text, map) = key.trace(&file);
+        let markdown = Arc::new(Markdown::plain(text.into()));
+        Self { file, container: Container::Plain, map, markdown, kind: Kind::Value(key.name.clone()) }
+    }
+
+    /// The name of the key whose value it is.
+    pub(crate) fn key(&self) -> Option<&str> {
+        if let Kind::Value(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub(crate) fn shared_file(&self) -> Arc<File> {
+        self.file.clone()
     }
 
     /// The file that holds it.
@@ -122,6 +149,9 @@ impl Document {
         edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
         edits.dedup();
         let body = offsets::apply(self.body(), edits.clone()).ok_or("two different edits reach the same text")?;
+        if let Kind::Value(name) = &self.kind {
+            return with_key(&self.file, name, &body);
+        }
         let encode = |edit: Edit| Edit::new(self.map.source_span(&edit.span), self.container.encode(&edit.text));
         let holds_body = |saved: &String| {
             let file = File::new(self.file.path(), saved.clone());

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Difference, Revision};
 use crate::config::{Config, Pin, Within};
 use crate::finding::Level;
-use crate::pins::Targets;
+use crate::pins::{self, Targets};
 use crate::place::{Passage, Place, Token};
 
 /// A pin of the later revision that is switched on.
@@ -22,6 +22,8 @@ enum Demand<'a> {
     Holds(&'a Token),
     Never(&'a Token),
     Same(&'a str),
+    /// The first token comes before the second.
+    Order(&'a Token, &'a Token),
 }
 
 /// The pins of the later revision, with what finds the right one without trying each.
@@ -106,7 +108,15 @@ impl<'a> Heirs<'a> {
         let mut demands: Vec<_> = pin.tokens.iter().map(Demand::Holds).collect();
         demands.extend(pin.never.iter().map(Demand::Never));
         demands.extend(pin.same.iter().map(|regex| Demand::Same(regex.as_str())));
+        if pin.ordered {
+            demands
+                .extend(pin.tokens.iter().zip(pin.tokens.iter().skip(1)).map(|(one, next)| Demand::Order(one, next)));
+        }
         let mut lost = Vec::new();
+        let is_made_exact = !pin.exact && pin.places().flat_map(|place| self.at(place)).any(|heir| heir.pin.exact);
+        if is_made_exact && !has_live_tokens(pin, revisions.now) {
+            lost.push("its tokens outside comments".to_owned());
+        }
         for demand in demands {
             let mut left: Vec<_> = pin.places().collect();
             left.retain(|place| !self.at(place).any(|heir| heir.makes(demand, pin, level)));
@@ -136,6 +146,12 @@ impl Heir<'_> {
     }
 }
 
+/// An exact pin is content with a token in a comment, which the earlier pin was not.
+fn has_live_tokens(pin: &Pin, now: &Targets<'_>) -> bool {
+    let (found, _) = now.of_pin(pin);
+    found.iter().all(|target| !pins::has_only_dead_token(pin, target))
+}
+
 /// Whether heirs that name other places make the demand in this one.
 fn is_covered(place: &Place, pin: &Pin, demand: Demand<'_>, heirs: &[&Heir<'_>], revisions: Revisions<'_>) -> bool {
     let Revisions { then, now } = revisions;
@@ -159,31 +175,66 @@ fn is_covered(place: &Place, pin: &Pin, demand: Demand<'_>, heirs: &[&Heir<'_>],
 impl Demand<'_> {
     /// Whether `heir` asserts at least what this demand of `pin` does.
     fn is_made_by(self, heir: &Pin, pin: &Pin) -> bool {
-        let implies = |new: &[Token], old: &Token| new.iter().any(|new| new.implies(old));
-        let is_as_near = pin.with.is_empty() || heir.within == pin.within || heir.within == Within::Sentence;
+        if pin.exact && !heir.exact && !matches!(self, Self::Never(_)) {
+            return false;
+        }
         match self {
             Self::Holds(token) => {
-                implies(&heir.tokens, token)
+                let is_as_near = pin.with.is_empty() || heir.within == pin.within || heir.within == Within::Sentence;
+                position_in(heir, token, pin).is_some()
                     && is_as_near
-                    && pin.with.iter().all(|companion| implies(&heir.with, companion))
+                    && (heir.every || !pin.every)
+                    && pin.with.iter().all(|companion| heir.with.iter().any(|new| new.implies(companion)))
                     && pin.count.contains(heir.count.start())
                     && pin.count.contains(heir.count.end())
             }
-            Self::Never(token) => heir.never.iter().any(|new| token.implies(new)),
-            Self::Same(regex) => heir.same.as_ref().is_some_and(|new| new.as_str() == regex),
+            // Each way of reading finds a text that the other misses: one in a comment, or one that is wrapped.
+            Self::Never(token) => {
+                heir.exact == pin.exact && heir.never.iter().any(|new| implies(token, new, pin.exact))
+            }
+            Self::Same(regex) => {
+                let counts_the_same = counted(pin).is_none() || counted(heir) == counted(pin);
+                counts_the_same && heir.same.as_ref().is_some_and(|new| new.as_str() == regex)
+            }
+            Self::Order(first, second) => match (position_in(heir, first, pin), position_in(heir, second, pin)) {
+                (Some(first), Some(second)) => heir.ordered && first < second,
+                _ => false,
+            },
         }
     }
 
     fn describe(self, pin: &Pin) -> String {
-        match self {
+        let demand = match self {
             Self::Holds(token) => {
                 let companions: String = pin.with.iter().map(|companion| format!(" with {companion}")).collect();
                 let near = if pin.with.is_empty() { String::new() } else { format!(" in one {}", pin.within.name()) };
                 let times = if pin.count == (1..=usize::MAX) { String::new() } else { format!(" {}", pin.times()) };
-                format!("{token}{times}{companions}{near}")
+                format!("{}{token}{times}{companions}{near}", if pin.every { "every " } else { "" })
             }
             Self::Never(token) => format!("no {token}"),
-            Self::Same(regex) => format!("one value for `{regex}`"),
-        }
+            Self::Same(regex) => match counted(pin) {
+                Some(place) => format!("the count of `{place}` for `{regex}`"),
+                None => format!("one value for `{regex}`"),
+            },
+            Self::Order(first, second) => format!("{first} before {second}"),
+        };
+        if pin.exact { format!("{demand}, byte for byte,") } else { demand }
     }
+}
+
+/// Which token of `heir` implies a token of the earlier pin.
+fn position_in(heir: &Pin, token: &Token, earlier: &Pin) -> Option<usize> {
+    heir.tokens.iter().position(|new| implies(new, token, earlier.exact))
+}
+
+/// Whether a text that holds one token must hold the other.
+fn implies(token: &Token, other: &Token, is_exact: bool) -> bool {
+    if !is_exact {
+        return token.implies(other);
+    }
+    token.written.iter().all(|text| !other.find_exactly(text, &(0..text.len())).is_empty())
+}
+
+fn counted(pin: &Pin) -> Option<&Place> {
+    pin.counts.as_ref().map(|(place, _)| place)
 }

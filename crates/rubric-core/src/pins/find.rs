@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::targets::{ReadPair, section_at};
+use super::text::PinnedText;
 use super::{Target, Targets, occurrences, same};
 use crate::config::{Config, Pin};
 use crate::finding::{Finding, Location};
@@ -113,12 +114,10 @@ impl Pinned<'_> {
     /// Whether a token, a `with` word or the value of the pin has text in common with a span of the body.
     fn holds(&self, span: &Span) -> bool {
         let held = self.held.get_or_init(|| {
-            let Self { pin, target, .. } = self;
-            let mut live = same::captures(pin, target).unwrap_or_default();
-            for token in pin.tokens.iter().chain(&pin.with) {
-                live.extend(occurrences(&target.spelt(token), &target.passage));
-            }
-            let mut held = live.iter().map(|span| target.passage.source_of(span)).collect();
+            let text = PinnedText::new(self.pin, &self.target);
+            let mut found = same::captures(text).unwrap_or_default();
+            found.extend(self.pin.tokens.iter().chain(&self.pin.with).flat_map(|token| text.find(token)));
+            let mut held = found.iter().map(|span| text.source_of(span)).collect();
             offsets::merge(&mut held);
             held
         });

@@ -4,37 +4,37 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
 
-use super::{Target, finding, occurrences, surroundings};
+use super::finding;
+use super::text::PinnedText;
 use crate::config::Pin;
 use crate::finding::{Finding, Location};
 use crate::offsets::Span;
-use crate::place::Passage;
 
 /// A value as one place states it.
 #[derive(Clone)]
 struct Value<'a> {
-    passage: &'a Passage,
-    /// A live span.
+    place: PinnedText<'a>,
     span: Span,
 }
 
 /// A place, with each value that the regex captures in it.
 struct Statement<'a> {
-    passage: &'a Passage,
+    place: PinnedText<'a>,
     values: Vec<Value<'a>>,
 }
 
 enum Fault<'a> {
-    NoValue { passage: &'a Passage, usual: Option<Value<'a>> },
+    NoValue { place: PinnedText<'a>, usual: Option<Value<'a>> },
     Differs { own: Value<'a>, usual: Value<'a> },
 }
 
-pub(super) fn check(pin: &Pin, targets: &[Target]) -> Vec<Finding> {
+pub(super) fn check(pin: &Pin, places: &[PinnedText<'_>]) -> Vec<Finding> {
     let Some(regex) = &pin.same else { return Vec::new() };
-    let statements: Vec<_> = targets.iter().filter_map(|target| Statement::of(pin, target)).collect();
-    let usual = most_common(&statements);
+    let statements: Vec<_> = places.iter().copied().filter_map(Statement::of).collect();
+    // With `counts` each value is compared with the real number, so "2" and "two" may both stand.
+    let usual = if pin.counts.is_some() { Vec::new() } else { most_common(&statements) };
     let faults = statements.iter().filter_map(|statement| statement.fault(&usual));
-    faults.map(|fault| fault.finding(pin, regex)).collect()
+    faults.map(|fault| fault.finding(regex)).collect()
 }
 
 /// The first occurrence of the value that most places have. In a tie there are several, so every place is reported.
@@ -57,15 +57,14 @@ fn most_common<'a>(statements: &[Statement<'a>]) -> Vec<Value<'a>> {
 }
 
 impl<'a> Statement<'a> {
-    fn of(pin: &Pin, target: &'a Target) -> Option<Self> {
-        let passage = &target.passage;
-        let values = captures(pin, target)?.into_iter().map(|span| Value { passage, span }).collect();
-        Some(Self { passage, values })
+    fn of(place: PinnedText<'a>) -> Option<Self> {
+        let values = captures(place)?.into_iter().map(|span| Value { place, span }).collect();
+        Some(Self { place, values })
     }
 
     fn fault(&self, usual: &[Value<'a>]) -> Option<Fault<'a>> {
         if self.values.is_empty() {
-            return Some(Fault::NoValue { passage: self.passage, usual: usual.first().cloned() });
+            return Some(Fault::NoValue { place: self.place, usual: usual.first().cloned() });
         }
         for own in &self.values {
             if let Some(other) = usual.iter().find(|other| other.folded() != own.folded()) {
@@ -78,54 +77,54 @@ impl<'a> Statement<'a> {
 
 impl Value<'_> {
     fn text(&self) -> &str {
-        &self.passage.live().text[self.span.clone()]
+        self.place.at(&self.span)
     }
 
-    /// `15 Min` and `15min` are one value.
+    /// `15 Min` and `15min` are one value, unless the pin is exact.
     fn folded(&self) -> String {
-        self.text().to_lowercase().replace(' ', "")
+        if self.place.pin.exact { self.text().to_owned() } else { self.text().to_lowercase().replace(' ', "") }
     }
 
     fn location(&self) -> Location {
-        self.passage.locate_live(&self.span)
+        self.place.locate(&self.span)
     }
 }
 
 impl Fault<'_> {
-    fn finding(self, pin: &Pin, regex: &Regex) -> Finding {
+    fn finding(self, regex: &Regex) -> Finding {
         match self {
-            Self::NoValue { passage, usual } => {
+            Self::NoValue { place, usual } => {
                 let elsewhere =
                     usual.map(|usual| format!("; elsewhere it is \"{}\"", usual.text())).unwrap_or_default();
-                let message = format!("`{}` has no value that matches `{regex}`{elsewhere}", passage.address());
-                finding(pin, passage, passage.location(), message, "restore it")
+                let message = format!("`{}` has no value that matches `{regex}`{elsewhere}", place.passage.address());
+                finding(place, place.passage.location(), message, "restore it")
             }
             Self::Differs { own, usual } => {
-                let (here, there) = (own.passage.address(), usual.passage.address());
+                let (here, there) = (own.place.passage.address(), usual.place.passage.address());
                 let message = format!("`{here}` has \"{}\" where `{there}` has \"{}\"", own.text(), usual.text());
-                finding(pin, own.passage, own.location(), message, "give every place one value")
+                finding(own.place, own.location(), message, "give every place one value")
                     .with_related(usual.location(), "the other value")
             }
         }
     }
 }
 
-/// The live spans that the regex captures in a place. `None` if its tokens are missing, which has its own finding.
-pub(super) fn captures(pin: &Pin, target: &Target) -> Option<Vec<Span>> {
-    let (regex, passage) = (pin.same.as_ref()?, &target.passage);
-    let tokens = pin.tokens.iter().flat_map(|token| occurrences(&target.spelt(token), passage));
-    let mut searched: Vec<_> = tokens.map(|span| surroundings(passage, &span, pin.within)).collect();
+/// What the regex captures in a place. `None` if its tokens are missing, which has its own finding.
+pub(super) fn captures(text: PinnedText<'_>) -> Option<Vec<Span>> {
+    let regex = text.pin.same.as_ref()?;
+    let tokens = text.pin.tokens.iter().flat_map(|token| text.find(token));
+    let mut searched: Vec<_> = tokens.map(|span| text.surroundings(&span)).collect();
     searched.sort_by_key(|span| span.start);
     searched.dedup();
-    if pin.tokens.is_empty() {
-        searched.extend(passage.live_spans());
+    if text.pin.tokens.is_empty() {
+        searched.extend(text.spans());
     }
     if searched.is_empty() {
         return None;
     }
     let mut values = Vec::new();
     for span in searched {
-        let found = regex.captures_iter(&passage.live().text[span.clone()]).filter_map(|captures| captures.get(1));
+        let found = regex.captures_iter(text.at(&span)).filter_map(|captures| captures.get(1));
         values.extend(found.map(|value| span.start + value.start()..span.start + value.end()));
     }
     Some(values)

@@ -113,15 +113,24 @@ impl<'a> Targets<'a> {
     pub(crate) fn of_pin(&self, pin: &Pin) -> (Vec<Target>, Vec<Finding>) {
         let (mut targets, mut findings) = (Vec::new(), Vec::new());
         for (place, asked_at) in &pin.places {
-            for found in self.of_place(place, Some(asked_at)) {
-                match found {
-                    Ok(target) => targets.push(target),
-                    Err(lost) if lost.rule == rules::PLACE_NOT_FOUND => {
-                        let help = format!("the pin `{}` needs it: restore it, or {}", pin.id(), super::way_out(pin));
-                        findings.push(lost.with_help(help));
-                    }
-                    Err(finding) => findings.push(finding),
+            let (found, failures) = self.needed_by(pin, place, asked_at);
+            targets.extend(found);
+            findings.extend(failures);
+        }
+        (targets, findings)
+    }
+
+    /// The targets at one place of a pin, and the findings for those that are not there.
+    pub(super) fn needed_by(&self, pin: &Pin, place: &Place, asked_at: &Location) -> (Vec<Target>, Vec<Finding>) {
+        let (mut targets, mut findings) = (Vec::new(), Vec::new());
+        for found in self.of_place(place, Some(asked_at)) {
+            match found {
+                Ok(target) => targets.push(target),
+                Err(lost) if lost.rule == rules::PLACE_NOT_FOUND => {
+                    let help = format!("the pin `{}` needs it: restore it, or {}", pin.id(), super::way_out(pin));
+                    findings.push(lost.with_help(help));
                 }
+                Err(finding) => findings.push(finding),
             }
         }
         (targets, findings)
@@ -134,6 +143,13 @@ impl<'a> Targets<'a> {
         };
         let mut found = Vec::new();
         for (entry, files) in self.called(name) {
+            // A key belongs to a file, wherever the pair's text is.
+            if place.is_in_key() {
+                for path in <[&str; 2]>::from(files.paths()) {
+                    found.extend(self.of_origin(&Rc::new(Origin::File(place.in_file(path.to_owned())))));
+                }
+                continue;
+            }
             let origin =
                 Origin::Pair { entry: entry.clone(), files: Box::new(files.clone()), steps: place.steps.clone() };
             found.extend(self.of_origin(&Rc::new(origin)));

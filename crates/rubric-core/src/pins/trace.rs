@@ -27,7 +27,7 @@ pub(super) fn clue(token: &Token, passage: &Passage) -> (String, Option<Location
     (format!(", which is only elsewhere in the file, in `{}`", moved_to.address()), Some(file.locate_live(&span)))
 }
 
-fn in_dead_text(token: &Token, passage: &Passage) -> Option<usize> {
+pub(super) fn in_dead_text(token: &Token, passage: &Passage) -> Option<usize> {
     let hull = passage.hull();
     let holds_token = |dead: &&Span| {
         let text = crate::document::fold_plainly(&passage.body()[(*dead).clone()].replace('*', "")).to_lowercase();

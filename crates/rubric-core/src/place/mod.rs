@@ -48,6 +48,7 @@ pub(crate) enum Step {
     Line(String),
     From(String),
     To(String),
+    Key(String),
 }
 
 impl Place {
@@ -79,6 +80,11 @@ impl Place {
         found
     }
 
+    /// Whether it leads to the value of a key, and not into the prompt.
+    pub(crate) fn is_in_key(&self) -> bool {
+        matches!(self.steps.first(), Some(Step::Key(_)))
+    }
+
     /// The same steps into one file.
     pub(crate) fn in_file(&self, path: String) -> Self {
         Self { start: Start::Files(path), steps: self.steps.clone() }
@@ -104,7 +110,12 @@ impl Place {
         let (first, rest) =
             pieces.split_first().filter(|(first, _)| !first.is_empty()).ok_or_else(|| refuse("names no file"))?;
         let steps = rest.iter().map(|piece| Step::parse(piece)).collect::<Option<_>>();
-        let steps = steps.ok_or_else(|| refuse("has an empty step"))?;
+        let steps: Vec<_> = steps.ok_or_else(|| refuse("has an empty step"))?;
+        if steps.iter().skip(1).any(|step| matches!(step, Step::Key(_))) {
+            return Err(refuse(
+                "has `key:` after another step; put it first, and write an inner key as `key:outer.inner`",
+            ));
+        }
         if let Some(name) = first.strip_prefix('@') {
             return Ok(Self { start: Start::Twins(name.to_owned()), steps });
         }
@@ -148,6 +159,8 @@ impl Step {
             Some(("line", text)) => (Self::Line, text),
             Some(("from", text)) => (Self::From, text),
             Some(("to", text)) => (Self::To, text),
+            // A title such as "key: value" is no key.
+            Some(("key", name)) if !name.starts_with(' ') => (Self::Key, name),
             _ => (Self::Part, piece),
         };
         let text = unquote(text.trim());
@@ -159,7 +172,12 @@ impl Step {
     }
 
     pub(crate) fn text(&self) -> &str {
-        let (Self::Part(text) | Self::Fence(text) | Self::Line(text) | Self::From(text) | Self::To(text)) = self;
+        let (Self::Part(text)
+        | Self::Fence(text)
+        | Self::Line(text)
+        | Self::From(text)
+        | Self::To(text)
+        | Self::Key(text)) = self;
         text
     }
 }
@@ -182,6 +200,7 @@ impl fmt::Display for Step {
             Self::Line(_) => "line:",
             Self::From(_) => "from:",
             Self::To(_) => "to:",
+            Self::Key(_) => "key:",
         };
         write!(out, "{keyword}{}", quote_step(self.text()))
     }

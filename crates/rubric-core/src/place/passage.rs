@@ -23,7 +23,10 @@ pub struct Passage {
 impl Passage {
     pub(crate) fn whole(document: Arc<Document>) -> Self {
         let markdown = document.markdown().clone();
-        let address = super::quote_step(document.file().path());
+        let mut address = super::quote_step(document.file().path());
+        if let Some(name) = document.key() {
+            address = format!("{address} > {}", super::Step::Key(name.to_owned()));
+        }
         Self { spans: vec![markdown.span.clone()], part: None, address, document, markdown }
     }
 
@@ -45,7 +48,7 @@ impl Passage {
 
     /// Its first line. A whole file starts at line 1.
     pub fn location(&self) -> Location {
-        if self.part.is_none() && self.hull() == self.document.markdown().span {
+        if self.part.is_none() && self.document.key().is_none() && self.hull() == self.document.markdown().span {
             return Location::new(self.path(), 1);
         }
         let first = self.spans.first().cloned().unwrap_or_default();
@@ -71,14 +74,19 @@ impl Passage {
     /// Whether the two have text in common.
     pub fn overlaps(&self, other: &Self) -> bool {
         let meet = |a: &Span| other.spans.iter().any(|b| a.start < b.end && b.start < a.end);
-        self.path() == other.path() && self.spans.iter().any(meet)
+        self.is_in_text_of(other) && self.spans.iter().any(meet)
     }
 
     /// Whether all of `other` lies inside this one.
     pub fn contains(&self, other: &Self) -> bool {
         let is_inside =
             |inner: &Span| self.spans.iter().any(|outer| outer.start <= inner.start && inner.end <= outer.end);
-        self.path() == other.path() && other.spans.iter().all(is_inside)
+        self.is_in_text_of(other) && other.spans.iter().all(is_inside)
+    }
+
+    /// Whether the spans of both count in one text: the prompt of one file, or the value of one key.
+    fn is_in_text_of(&self, other: &Self) -> bool {
+        self.path() == other.path() && self.document.key() == other.document.key()
     }
 
     pub(crate) fn body(&self) -> &str {

@@ -4,7 +4,7 @@
 //! quote mark and before the closing one. Everywhere else they are plain text.
 
 const SEPARATOR: &str = " > ";
-const KEYWORDS: [&str; 4] = ["fence:", "line:", "from:", "to:"];
+const KEYWORDS: [&str; 5] = ["fence:", "line:", "from:", "to:", "key:"];
 
 /// A label as a step: in quotes, if it would otherwise be read as something else.
 pub(crate) fn quote_step(label: &str) -> String {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::parts::label_of;
-use super::{Passage, Step};
-use crate::document::{Document, Part, fold_loosely, fold_plainly};
-use crate::file::ReadError;
+use super::{Passage, Step, quote_step};
+use crate::document::{Document, Part, fold_loosely, fold_plainly, key_of, keys_of};
+use crate::file::{File, ReadError};
 use crate::finding::{Finding, Location};
 use crate::offsets::{self, Span, starting_in};
 use crate::rules;
@@ -16,6 +16,10 @@ use crate::wording::{clip, nearest};
 const MAX_SUGGESTIONS: usize = 5000;
 
 pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage, Finding> {
+    if let Some((Step::Key(name), rest)) = steps.split_first() {
+        let file = tree.file(path).map_err(|error| unopened(tree, path, &error))?;
+        return value_of(file, name)?.follow(rest);
+    }
     let mut document = open(tree, path)?;
     if let Some(holder) = document.prompt_path() {
         document = open(tree, &holder)?;
@@ -24,19 +28,36 @@ pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage
 }
 
 fn open(tree: &Tree, path: &str) -> Result<Arc<Document>, Finding> {
-    tree.document(path).map_err(|error| {
-        if !error.is_missing() {
-            return error.finding();
-        }
-        let folder = path.rsplit_once('/').map_or(String::new(), |(folder, _)| globset::escape(folder) + "/");
-        let siblings = tree.glob(&format!("{folder}*")).files;
-        let is_close = |sibling: &&str| strsim::damerau_levenshtein(sibling, path) <= 2 && path.len() > 8;
-        let hint =
-            siblings.iter().map(String::as_str).find(is_close).map(|sibling| format!(" (the nearest is `{sibling}`)"));
-        let message = format!("the file does not exist{}", hint.unwrap_or_default());
-        Finding::new(rules::PLACE_NOT_FOUND, Location::new(path, 1), message)
-            .with_help("restore it, or correct its path in the config")
-    })
+    tree.document(path).map_err(|error| unopened(tree, path, &error))
+}
+
+fn unopened(tree: &Tree, path: &str, error: &ReadError) -> Finding {
+    if !error.is_missing() {
+        return error.finding();
+    }
+    let folder = path.rsplit_once('/').map_or(String::new(), |(folder, _)| globset::escape(folder) + "/");
+    let siblings = tree.glob(&format!("{folder}*")).files;
+    let close = siblings.iter().find(|sibling| strsim::damerau_levenshtein(sibling, path) <= 2 && path.len() > 8);
+    let hint = close.map(|sibling| format!(" (the nearest is `{sibling}`)")).unwrap_or_default();
+    Finding::new(rules::PLACE_NOT_FOUND, Location::new(path, 1), format!("the file does not exist{hint}"))
+        .with_help("restore it, or correct its path in the config")
+}
+
+fn value_of(file: Arc<File>, name: &str) -> Result<Passage, Finding> {
+    if let Some(key) = key_of(&file, name).map_err(|error| error.finding())? {
+        return Ok(Passage::whole(Arc::new(Document::of_key(file, &key))));
+    }
+    let keys = keys_of(&file).unwrap_or_default();
+    let closest = nearest(name, keys.iter().map(|key| key.name.as_str()));
+    let hint = closest.map(|name| format!(" (the nearest is `{name}`)")).unwrap_or_default();
+    let path = quote_step(file.path());
+    Err(Finding::new(
+        rules::PLACE_NOT_FOUND,
+        Location::new(file.path(), 1),
+        format!("`{path}` has no key `{name}`{hint}"),
+    )
+    .with_place(format!("{path} > {}", Step::Key(name.to_owned())))
+    .with_help("restore it, or correct the address in the config"))
 }
 
 impl Passage {
@@ -47,6 +68,7 @@ impl Passage {
             Step::Line(_) => Ok(passage.narrowed(passage.lines_beginning(step, 0)?, step)),
             Step::From(_) => passage.start_step(step),
             Step::To(_) => passage.end_step(step),
+            Step::Key(name) => value_of(passage.document.shared_file(), name),
         })
     }
 

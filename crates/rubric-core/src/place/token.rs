@@ -46,10 +46,27 @@ impl Token {
         found
     }
 
+    /// Its occurrences in a span of a text as written, byte for byte. It is still not found inside a longer word.
+    pub(crate) fn find_exactly(&self, text: &str, within: &Span) -> Vec<Span> {
+        let mut found = Vec::new();
+        for written in &self.written {
+            let starts = memchr::memmem::find_iter(text[within.clone()].as_bytes(), written);
+            found.extend(starts.map(|start| within.start + start..within.start + start + written.len()));
+        }
+        found.retain(|span| !splits_word(text, span.start) && !splits_word(text, span.end));
+        found.sort_by_key(|span| span.start);
+        found.dedup_by(|next, kept| next.start < kept.end);
+        found
+    }
+
     /// Whether it occurs in a live span. It stops at the first match.
     pub(crate) fn is_in(&self, live: &Live, within: &Span) -> bool {
         self.spellings.iter().any(|spelling| matches(spelling, live, within).next().is_some())
     }
+}
+
+fn splits_word(text: &str, offset: usize) -> bool {
+    text[..offset].ends_with(is_latin) && text[offset..].starts_with(is_latin)
 }
 
 fn matches(spelling: &str, live: &Live, within: &Span) -> impl Iterator<Item = Span> {

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use home::Spot;
 pub use home::{Home, PromptKind, Syntax};
+pub(crate) use new_file::yaml_string;
 pub use table::TOOLS;
 
 /// One agent tool. A folder that several tools read is listed under the tool that it is named for.

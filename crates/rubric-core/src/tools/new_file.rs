@@ -42,7 +42,7 @@ fn markdown(fields: &[(&str, &str)], prompt: &str) -> String {
 }
 
 /// A value that every loader reads back as this string.
-fn yaml_string(value: &str) -> String {
+pub(crate) fn yaml_string(value: &str) -> String {
     let is_plain = value.starts_with(char::is_alphabetic)
         && value.chars().all(|c| c.is_alphanumeric() || " .,-_/()".contains(c))
         && !value.contains("---")

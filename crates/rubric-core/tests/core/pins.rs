@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use rubric_core::{Config, Finding, Request, Tree, check, find, prove};
+use rubric_core::{Config, Finding, Request, Revision, Tree, check, compare, find, prove};
 
 fn config(keys: &str) -> Config {
     Config::parse(&format!("version = 1\n[[pin]]\nid = 'p'\nwhy = 'Because.'\n{keys}"), "rubric.toml").unwrap()
@@ -127,4 +127,111 @@ fn pretty_shows_a_part_of_a_very_long_line_with_its_real_column() {
     assert!(text.contains("a.json:1:5521"), "{text}");
     let column_of = |part: &str| text.lines().find_map(|line| Some(line[..line.find(part)?].chars().count()));
     assert_eq!(column_of("skip it").unwrap(), column_of("^^^^").unwrap(), "{text}");
+}
+
+#[test]
+fn every_ordered_and_exact_hold_where_they_should() {
+    let cases = [
+        ("tokens = ['push']\nwith = ['lease']\nevery = true", "Push with a lease. Then push with a lease again."),
+        ("tokens = ['save', 'stop']\nordered = true", "Save, then stop, then save."),
+        ("tokens = ['<!-- keep -->', '**x**']\nexact = true", "<!-- keep -->\n\n**x**"),
+        ("never = ['skip it']\nexact = true", "Skip it, or skip\nit, or skip items."),
+        ("tokens = ['`set -e`']\nwith = ['first']\nexact = true", "Run `set -e`\n*First*."),
+        ("tokens = ['limit']\nsame = 'limit=(\\d+)'\nexact = true", "Text. <!-- limit=3 -->"),
+    ];
+    for (keys, text) in cases {
+        assert_eq!(judged(keys, text), "", "{keys}");
+    }
+}
+
+#[test]
+fn every_ordered_and_exact_say_what_is_wrong() {
+    let cases = [
+        ("tokens = ['push']\nwith = ['lease']\nevery = true", "Push with a lease.\nOr push.\nOr just push."),
+        ("tokens = ['save', 'stop']\nordered = true", "Stop.\nThen save, and stop."),
+        ("tokens = ['set -e']\nexact = true", "Run `set –e`."),
+        ("tokens = ['30 min']\nexact = true", "Wait 130 min."),
+        ("never = ['TODO']\nexact = true", "<!-- TODO -->"),
+        ("same = 'is (\\w+)'\nexact = true", "It is Major. It is major."),
+    ];
+    assert_snapshot!(cases.map(|(keys, text)| judged(keys, text)).join("\n"));
+}
+
+fn counted(place: &str, stated: &str) -> String {
+    let tree = Tree::from_files([
+        (
+            "a.md",
+            "# Title\n\n## Lenses\n\n### A\n\n#### A1\n\n### B\n\n## Rules\n\n1. a\n   - x\n2. b\n3. c\n<!--\n4. d -->\n",
+        ),
+        ("agents/one.md", ""),
+        ("b.md", &format!("Apply all {stated} of them.\n")),
+    ]);
+    let config = config(&format!("in = ['b.md']\nsame = 'all (.+) of'\ncounts = '{place}'"));
+    lines(&check(&config, &tree, None, &Request::default()).findings)
+}
+
+#[test]
+fn counts_takes_files_or_sub_headings_or_items() {
+    for (place, stated) in [("agents/*.md", "1"), ("a.md > Lenses", "Two"), ("a.md > Rules", "three"), ("a.md", "2")] {
+        assert_eq!(counted(place, stated), "", "{place}");
+    }
+    let wrong = [("agents/*.md", "twenty-one"), ("none/*", "1"), ("a.md > Rules", "many"), ("a.md > Gone", "2")];
+    assert_snapshot!(wrong.map(|(place, stated)| counted(place, stated)).join("\n"));
+}
+
+#[test]
+fn prove_damages_what_the_stricter_keys_guard() {
+    let tree = Tree::from_files([("a.md", "## A\n\n- Save it whole, then stop.\n- Do all 2 whole.\n")]);
+    let cases = [
+        ("tokens = ['save', 'stop']\nordered = true", 5),
+        ("tokens = ['Save']\nexact = true", 1),
+        ("tokens = ['save']\nwith = ['whole']\nevery = true", 3),
+        ("same = 'all (\\d+)'\ncounts = 'a.md > A'", 2),
+    ];
+    for (keys, mutants) in cases {
+        let proof = prove(&config(&format!("in = ['a.md']\n{keys}")), &tree);
+        assert_eq!((lines(&proof.findings).as_str(), proof.mutants, proof.caught), ("", mutants, mutants), "{keys}");
+    }
+}
+
+/// Whether going from one pin to the other lowers the bar, with this text.
+fn is_weaker(before: &str, after: &str, text: &str) -> bool {
+    let tree = Tree::from_files([("a.md", text)]);
+    let [before, after] = [before, after].map(|keys| config(&format!("in = ['a.md']\n{keys}")));
+    let differences = compare(Revision::new(&before, &tree, None), Revision::new(&after, &tree, None));
+    differences.iter().any(|difference| difference.is_lowering)
+}
+
+#[test]
+fn dropping_a_stricter_key_weakens_a_pin() {
+    let (plain, text) = ("tokens = ['a', 'b']\nwith = ['c']\nsame = '(\\d)'", "- a b c 1\n");
+    for key in ["every = true", "ordered = true", "exact = true", "counts = 'a.md'"] {
+        let strict = format!("{plain}\n{key}");
+        assert!(is_weaker(&strict, plain, text), "{key}");
+        assert!(!is_weaker(plain, &strict, text), "{key}");
+    }
+    assert!(is_weaker("tokens = ['a', 'b']\nordered = true", "tokens = ['b', 'a']\nordered = true", text));
+    assert!(!is_weaker("tokens = ['a', 'c']\nordered = true", "tokens = ['a', 'b', 'c']\nordered = true", text));
+    assert!(is_weaker("tokens = ['leak']", "tokens = ['leak']\nexact = true", "<!-- leak -->"));
+}
+
+#[test]
+fn a_pin_holds_the_value_of_a_key() {
+    let tree = Tree::from_files([
+        (
+            "a.md",
+            "---\r\nname: a\r\ntools:\r\n  - Read\r\n  - Write\r\npermission:\r\n  edit: deny\r\n---\r\nNever Write.\r\n",
+        ),
+        ("b.md", "---\ntools: Read, Write # all\n---\n"),
+        ("agents/c.toml", "name = 'c'\ntools = [\n  'Read',\n  \"Write\",\n]\n"),
+        ("d.json", "{\n\"prompt\": \"file://./a.md\",\n\"tools\": \"Read,\\nWrite\"\n}"),
+        ("e.md", "---\ntool: Read\n---\ntools: Read\n"),
+    ]);
+    let forbidding = config("in = ['*.* > key:tools', 'agents/c.toml > key:tools']\nnever = ['Write']");
+    assert_snapshot!(lines(&check(&forbidding, &tree, None, &Request::default()).findings));
+
+    let inner = config("in = ['a.md > key:permission.edit']\ntokens = ['deny']");
+    assert_eq!(check(&inner, &tree, None, &Request::default()).findings, []);
+    let proof = prove(&config("in = ['[abd].* > key:tools', 'agents/c.toml > key:tools']\ntokens = ['Read']"), &tree);
+    assert_eq!((proof.mutants, proof.caught), (4, 4));
 }
