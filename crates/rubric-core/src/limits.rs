@@ -13,6 +13,8 @@ pub(crate) const MAX_NESTING: usize = 100;
 pub(crate) const MAX_REGEX_BYTES: usize = 4 << 20;
 /// How deep packs may extend packs.
 pub(crate) const MAX_PACK_DEPTH: usize = 16;
+/// How many pointers may lead from a prompt to a followed part.
+pub(crate) const MAX_POINTER_DEPTH: usize = 100;
 
 /// The largest size that the file at a path from the root may have.
 pub fn max_bytes_of(path: &str) -> u64 {

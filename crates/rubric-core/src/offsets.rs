@@ -95,6 +95,11 @@ pub fn covers(spans: &[Span], offset: usize) -> bool {
     spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
 }
 
+/// Whether one of the spans, which are sorted and apart, has text in common with another.
+pub(crate) fn meets(spans: &[Span], other: &Span) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= other.start)).is_some_and(|span| span.start < other.end)
+}
+
 /// The entries of a sorted list that start inside the span.
 pub(crate) fn starting_in<'a, T>(list: &'a [T], span: &Span, start: impl Fn(&T) -> usize) -> &'a [T] {
     let first = list.partition_point(|entry| start(entry) < span.start);
@@ -107,6 +112,23 @@ pub fn line_around(text: &str, offset: usize) -> Span {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     let start = memchr::memrchr(b'\n', before).map_or(0, |feed| feed + 1);
     start..memchr::memchr(b'\n', after).map_or(text.len(), |feed| before.len() + feed)
+}
+
+/// What is left of a span without the holes, which are sorted and apart.
+pub(crate) fn outside(span: &Span, holes: &[Span]) -> Vec<Span> {
+    let mut kept = Vec::new();
+    let mut start = span.start;
+    let ahead = &holes[holes.partition_point(|hole| hole.end <= span.start)..];
+    for hole in ahead.iter().take_while(|hole| hole.start < span.end) {
+        if start < hole.start {
+            kept.push(start..hole.start);
+        }
+        start = hole.end;
+    }
+    if start < span.end {
+        kept.push(start..span.end);
+    }
+    kept
 }
 
 /// Sorts spans, and joins those that overlap.

@@ -1,13 +1,15 @@
 //! The config file, `.claude/rubric.toml`.
 
 mod exclude;
+mod follow;
 mod packs;
 mod pin;
 mod twins;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use exclude::Exclude;
+pub(crate) use follow::Follow;
 pub use packs::Pack;
 pub use pin::Pin;
 pub(crate) use pin::Within;
@@ -35,6 +37,7 @@ pub struct Config {
     pins: Vec<Pin>,
     extends: Option<Vec<(String, Location)>>,
     exclude: Exclude,
+    follow: Follow,
     /// Whether it was read from a file that has no `extends`.
     uses_default_pack: bool,
     levels: BTreeMap<String, Setting>,
@@ -66,6 +69,10 @@ struct ConfigFile {
     #[serde(default)]
     #[schemars(with = "Option<Vec<String>>", !default)]
     exclude: Vec<Spanned<String>>,
+    /// Globs of files that are parts of other prompts. Their text counts as standing where a prompt points to it.
+    #[serde(default)]
+    #[schemars(with = "Option<Vec<String>>", !default)]
+    follow: Vec<Spanned<String>>,
     /// The level of a rule or pin, by its id.
     #[serde(default)]
     levels: BTreeMap<String, Setting>,
@@ -125,6 +132,7 @@ impl Config {
             uses_default_pack: extends.is_none(),
             extends,
             exclude,
+            follow: Follow::read(&file.follow, &lines)?,
             levels: file.levels,
             sources: vec![(path.to_owned(), text.to_owned())],
             rule_ids: file.rule.as_ref().map(rule_ids).unwrap_or_default(),
@@ -160,7 +168,8 @@ impl Config {
 
     /// Adds the pins of a pack that is not in use, so that one of them can be asked for. Its levels do not apply.
     pub fn add_pins_of(&mut self, pack: &Pack) -> Result<(), Error> {
-        self.inherit(Self { pins: self.part_of(pack)?.pins, ..Self::default() });
+        let Self { pins, follow, .. } = self.part_of(pack)?;
+        self.inherit(Self { pins, follow, ..Self::default() });
         Ok(())
     }
 
@@ -222,6 +231,16 @@ impl Config {
         self.exclude.hides(path)
     }
 
+    pub(crate) fn follow(&self) -> &Follow {
+        &self.follow
+    }
+
+    /// The team's own severity words, of every entry.
+    pub(crate) fn own_severities(&self) -> Vec<String> {
+        let words: BTreeSet<_> = self.twins.iter().flat_map(|entry| &entry.severities).collect();
+        words.into_iter().cloned().collect()
+    }
+
     /// The level of a rule or pin after `levels`. `None` if it is off.
     pub fn level(&self, id: &str, default: Level) -> Option<Level> {
         match self.levels.get(id) {
@@ -249,6 +268,7 @@ impl Config {
         self.twins.extend(pack.twins.into_iter().filter(|entry| !own_names.contains(entry.name())));
         self.levels = pack.levels.into_iter().chain(std::mem::take(&mut self.levels)).collect();
         self.exclude.extend(pack.exclude);
+        self.follow.extend(pack.follow);
         self.sources.splice(0..0, pack.sources);
         self.rule_ids.extend(pack.rule_ids);
     }

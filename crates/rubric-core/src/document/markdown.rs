@@ -85,6 +85,14 @@ pub struct Fence {
     pub(super) inner: OnceLock<Result<Arc<Markdown>, TooDeep>>,
 }
 
+impl Fence {
+    /// Whether it holds a prompt or other text, and not code.
+    pub(crate) fn holds_prose(&self) -> bool {
+        let language = self.info.split(' ').next().unwrap_or_default().to_lowercase();
+        ["", "markdown", "md", "text", "txt", "plaintext", "prompt"].contains(&language.as_str())
+    }
+}
+
 impl Part {
     /// Whether two parts of one text are the same.
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -146,6 +154,13 @@ impl Markdown {
     pub(crate) fn block_end(&self, offset: usize) -> usize {
         let next = self.blocks.get(self.blocks.partition_point(|block| block.start <= offset));
         next.map_or(self.span.end, |block| block.start)
+    }
+
+    /// Where the line of a heading ends, or the line that underlines it.
+    pub(crate) fn heading_end(&self, heading: &Part) -> usize {
+        let end = offsets::line_around(&self.body, heading.title.end).end;
+        let is_underlined = !self.body[heading.span.start..heading.title.start].contains('#');
+        if is_underlined { offsets::line_around(&self.body, end + 1).end } else { end }
     }
 
     /// Whether Markdown's marks have their meaning at an offset.

@@ -4,6 +4,7 @@ mod container;
 mod fences;
 mod fold;
 mod frontmatter;
+mod joined;
 mod keys;
 mod live;
 mod markdown;
@@ -18,6 +19,8 @@ pub(crate) use container::Container;
 pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
 pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced};
 pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
+use joined::Joint;
+pub(crate) use joined::Splicer;
 pub(crate) use keys::{Key, key_of, keys_of, with_key};
 pub(crate) use live::Live;
 pub use markdown::Fence;
@@ -48,6 +51,8 @@ enum Kind {
     Prompt,
     /// The value of the key with this name.
     Value(String),
+    /// The prompt with its followed parts.
+    Joined(Joint),
 }
 
 /// A heading of a [`Document`].
@@ -104,7 +109,7 @@ impl Document {
 
     /// The text between the frontmatter's two marker lines, as a span of [`File::text`].
     pub fn frontmatter(&self) -> Option<Span> {
-        match &self.container {
+        match self.container() {
             Container::Markdown { frontmatter } => frontmatter.clone(),
             _ => None,
         }
@@ -112,7 +117,10 @@ impl Document {
 
     /// Where a span of the body is in the real file.
     pub fn locate(&self, span: Span) -> Location {
-        self.file.locate(self.map.source_span(&span))
+        match &self.kind {
+            Kind::Joined(joint) => joint.locate(&span),
+            _ => self.file.locate(self.map.source_span(&span)),
+        }
     }
 
     /// The headings, in order. What looks like one inside a fence, a quote or a comment is not.
@@ -140,7 +148,7 @@ impl Document {
     }
 
     pub(crate) fn container(&self) -> &Container {
-        &self.container
+        if let Kind::Joined(joint) = &self.kind { joint.host().container() } else { &self.container }
     }
 
     /// The whole file as it would be saved after edits of the body. The result is parsed again, and refused
@@ -149,8 +157,11 @@ impl Document {
         edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
         edits.dedup();
         let body = offsets::apply(self.body(), edits.clone()).ok_or("two different edits reach the same text")?;
-        if let Kind::Value(name) = &self.kind {
-            return with_key(&self.file, name, &body);
+        match &self.kind {
+            Kind::Prompt => {}
+            Kind::Value(name) => return with_key(&self.file, name, &body),
+            // Its edits must first be routed to the real files.
+            Kind::Joined(_) => return Err("it would get the text of the files that it follows"),
         }
         let encode = |edit: Edit| Edit::new(self.map.source_span(&edit.span), self.container.encode(&edit.text));
         let holds_body = |saved: &String| {

@@ -1,7 +1,7 @@
 //! Where the prompts hold a text.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::targets::{ReadPair, section_at};
 use super::text::PinnedText;
@@ -59,11 +59,30 @@ pub fn find(config: &Config, tree: &Tree, text: &str) -> (Vec<Occurrence>, Vec<F
     let mut unreadable = Vec::new();
     for (path, guarded) in files {
         match tree.document(&path) {
-            Ok(document) => found.extend(guarded.search(&Passage::whole(document), &token)),
+            Ok(document) => {
+                let file = Passage::whole(targets.follower.document(document));
+                found.extend(guarded.search(&file, &token).into_iter().map(|occurrence| (path.clone(), occurrence)));
+            }
             Err(error) => unreadable.push(error.finding()),
         }
     }
-    (found, unreadable)
+    (without_repeats(found), unreadable)
+}
+
+/// Followed text is listed at the prompts that point to it. Under its own file too, if a pin is on that.
+/// Each occurrence comes with the path of the prompt that was searched.
+fn without_repeats(found: Vec<(String, Occurrence)>) -> Vec<Occurrence> {
+    let followed = found.iter().filter(|(prompt, occurrence)| *prompt != occurrence.location.path);
+    let followed: HashSet<_> = followed.map(|(_, occurrence)| occurrence.location.clone()).collect();
+    let mut kept = Vec::new();
+    for (prompt, occurrence) in found {
+        let is_guarded =
+            occurrence.section.is_some() || !occurrence.pins.is_empty() || !occurrence.other_pins.is_empty();
+        if is_guarded || prompt != occurrence.location.path || !followed.contains(&occurrence.location) {
+            kept.push(occurrence);
+        }
+    }
+    kept
 }
 
 /// The pins and pairs that have a place in one file.
@@ -88,9 +107,12 @@ impl Guarded<'_> {
             let spot = file.narrowed(vec![file.source_of(&span)], &"");
             let address = address_of(file, spot.hull().start).address;
             let section = section_at(&self.pairs, &spot).map(|section| section.address.clone());
-            let same_place = found.pop_if(|last| last.address == address && last.section == section);
+            let location = file.locate_live(&span);
+            let same_place = found.pop_if(|last| {
+                last.address == address && last.section == section && last.location.path == location.path
+            });
             let mut occurrence = same_place.unwrap_or_else(|| Occurrence {
-                location: file.locate_live(&span),
+                location,
                 address,
                 section,
                 excerpt: excerpt(file, &span),
@@ -121,7 +143,7 @@ impl Pinned<'_> {
             offsets::merge(&mut held);
             held
         });
-        held.get(held.partition_point(|own| own.end <= span.start)).is_some_and(|own| own.start < span.end)
+        offsets::meets(held, span)
     }
 }
 

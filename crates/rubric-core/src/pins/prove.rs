@@ -9,7 +9,7 @@ use super::text::PinnedText;
 use super::{Target, Targets, check_targets, same};
 use crate::config::{Config, Pin};
 use crate::finding::Finding;
-use crate::offsets::Span;
+use crate::offsets::{Edit, Span};
 use crate::place::{Passage, address_of};
 use crate::rules;
 use crate::sides::Side;
@@ -76,9 +76,9 @@ impl<'a> Trial<'a> {
         let passage = &target.passage;
         let mut survivors = BTreeMap::new();
         for mutant in mutants::of(PinnedText::new(self.pin, target)) {
-            let Ok(damaged) = passage.document.rewrite(mutant.edits) else { continue };
+            let Some(damaged) = self.damaged_tree(passage, mutant.edits) else { continue };
             proof.mutants += 1;
-            if self.notices(passage.path(), damaged) {
+            if self.notices(passage.path(), &damaged) {
                 proof.caught += 1;
                 continue;
             }
@@ -90,10 +90,23 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Whether the pin fails with this text in one file. Its other places passed before, so they are not read again.
-    fn notices(&self, path: &str, text: String) -> bool {
-        let tree = self.targets.tree.with_file(path, text);
-        let targets = Targets::new(self.targets.config, &tree, None);
+    /// The tree with the edits made in the real files: the passage's own, and those that it follows.
+    fn damaged_tree(&self, passage: &Passage, edits: Vec<Edit>) -> Option<Tree> {
+        let mut by_path = BTreeMap::new();
+        for (document, edit) in edits.into_iter().map(|edit| passage.document.route(edit)) {
+            by_path.entry(document.file().path().to_owned()).or_insert((document, Vec::new())).1.push(edit);
+        }
+        let mut tree = self.targets.tree.clone();
+        for (path, (document, edits)) in by_path {
+            tree = tree.with_file(&path, document.rewrite(edits).ok()?);
+        }
+        Some(tree)
+    }
+
+    /// Whether the pin fails in a tree where one prompt is damaged. Its other places passed before, so they are not
+    /// read again.
+    fn notices(&self, path: &str, tree: &Tree) -> bool {
+        let targets = Targets::new(self.targets.config, tree, None);
         let touched = self.by_path.get(path).into_iter().flatten();
         let again: Result<Vec<_>, _> = touched.flat_map(|target| targets.of_origin(&target.origin)).collect();
         let Ok(mut again) = again else { return true };

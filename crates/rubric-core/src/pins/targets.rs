@@ -9,6 +9,7 @@ use crate::config::{Config, Mode, Pin, Twins};
 use crate::finding::{Finding, Location};
 use crate::lock::{Lock, PairRecords};
 use crate::place::{Passage, Place, Start, Step};
+use crate::references::Follower;
 use crate::rules;
 use crate::sides::Side;
 use crate::tree::Tree;
@@ -37,6 +38,7 @@ pub(super) type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
 pub(crate) struct Targets<'a> {
     pub(crate) config: &'a Config,
     pub(crate) tree: &'a Tree,
+    pub(crate) follower: Follower<'a>,
     lock: Option<&'a Lock>,
     /// The position in the lock of the records of each two places.
     records: OnceCell<HashMap<(Place, Place), usize>>,
@@ -55,6 +57,7 @@ impl<'a> Targets<'a> {
         Self {
             config,
             tree,
+            follower: Follower::new(config, tree),
             lock,
             records: OnceCell::new(),
             entries: config.twins().iter().map(|_| OnceCell::new()).collect(),
@@ -138,7 +141,7 @@ impl<'a> Targets<'a> {
 
     pub(crate) fn of_place(&self, place: &Place, asked_at: Option<&Location>) -> Vec<Result<Target, Finding>> {
         let Start::Twins(name) = &place.start else {
-            let passages = place.resolve_for(self.tree, asked_at).into_iter();
+            let passages = place.resolve_each(self.tree, asked_at, |place| self.follower.resolve(place)).into_iter();
             return passages.map(|found| found.map(|passage| Target::in_file(place, passage))).collect();
         };
         let mut found = Vec::new();
@@ -166,7 +169,7 @@ impl<'a> Targets<'a> {
 
     pub(super) fn of_origin(&self, origin: &Rc<Origin>) -> Vec<Result<Target, Finding>> {
         match &**origin {
-            Origin::File(place) => vec![place.resolve_one(self.tree).map(|passage| Target::in_file(place, passage))],
+            Origin::File(place) => vec![self.follower.resolve(place).map(|passage| Target::in_file(place, passage))],
             Origin::Pair { entry, files, steps } => match &*self.pair(entry, files) {
                 Ok(pair) => both_sides(pair, steps, origin),
                 Err(findings) => findings.iter().cloned().map(Err).collect(),

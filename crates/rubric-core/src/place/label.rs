@@ -119,7 +119,7 @@ impl Document {
 }
 
 /// `step-1-read` for "Step 1: Read".
-fn anchor_of(title: &str) -> String {
+pub(crate) fn anchor_of(title: &str) -> String {
     let kept = title.chars().filter(|c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
     kept.collect::<String>().to_lowercase().replace(' ', "-")
 }

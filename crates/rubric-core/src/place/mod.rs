@@ -17,10 +17,11 @@ use std::str::FromStr;
 pub(crate) use address::address_of;
 pub use citable::{CitableSections, SectionName};
 pub use id::{IdContext, leading_id};
-pub(crate) use label::{Fit, Wanted, without_emoji, without_number};
+pub(crate) use label::{Fit, Wanted, anchor_of, without_emoji, without_number};
 pub use passage::Passage;
 pub(crate) use quoting::quote_step;
 use quoting::{split, unquote};
+pub(crate) use resolve::open_prompt;
 pub(crate) use token::Token;
 
 use crate::error::Error;
@@ -60,17 +61,22 @@ impl Place {
     /// The passage in each file that it names, or the finding that says why there is none.
     /// A place that starts with `@` needs a config: see [`passages`](crate::passages).
     pub fn resolve(&self, tree: &Tree) -> Vec<Result<Passage, Finding>> {
-        self.resolve_for(tree, None)
+        self.resolve_each(tree, None, |place| place.resolve_one(tree))
     }
 
-    /// `origin` is the line of the config that holds the address.
-    pub(crate) fn resolve_for(&self, tree: &Tree, origin: Option<&Location>) -> Vec<Result<Passage, Finding>> {
+    /// `origin` is the line of the config that holds the address, and `resolve_one` finds a place in one file.
+    pub(crate) fn resolve_each(
+        &self,
+        tree: &Tree,
+        origin: Option<&Location>,
+        resolve_one: impl Fn(&Self) -> Result<Passage, Finding>,
+    ) -> Vec<Result<Passage, Finding>> {
         let path = self.path().unwrap_or_default();
         if !path.is_empty() && (!path.contains(WILDCARDS) || tree.kind(path).is_some()) {
-            return vec![resolve::in_file(tree, path, &self.steps)];
+            return vec![resolve_one(self)];
         }
         let matches = tree.glob(path);
-        let mut found: Vec<_> = matches.files.iter().map(|file| resolve::in_file(tree, file, &self.steps)).collect();
+        let mut found: Vec<_> = matches.files.into_iter().map(|file| resolve_one(&self.in_file(file))).collect();
         found.extend(matches.unreadable.into_iter().map(Err));
         if found.is_empty() {
             let location = origin.cloned().unwrap_or_else(|| Location::new(path, 1));

@@ -36,7 +36,7 @@ impl Passage {
         Self { document, markdown, spans, part: None, address: format!("{} > {step}", self.address) }
     }
 
-    /// The file that holds it.
+    /// The file that holds it, or that points to the followed file which does.
     pub fn path(&self) -> &str {
         self.document.file().path()
     }
@@ -55,9 +55,38 @@ impl Passage {
         self.document.locate(offsets::trim(self.body(), first))
     }
 
-    /// Its Markdown as written. Separate stretches are joined by a line end.
+    /// Its Markdown as written, with the parts that it follows. Separate stretches are joined by a line end.
     pub fn source(&self) -> String {
-        let stretches: Vec<_> = self.spans.iter().map(|span| self.body()[span.clone()].trim_end()).collect();
+        self.source_without(&[])
+    }
+
+    /// Its [`source`](Self::source) as if the followed parts had never been moved out: without the words that point
+    /// to them.
+    pub fn inlined_source(&self) -> String {
+        self.source_without(self.document.signposts())
+    }
+
+    /// The followed files that it has text of, each once.
+    pub fn followed_paths(&self) -> Vec<&str> {
+        let pieces = self.spans.iter().flat_map(|span| self.document.followed_pieces(span));
+        let mut paths: Vec<_> = pieces.map(|(path, _)| path).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        paths
+    }
+
+    fn source_without(&self, holes: &[Span]) -> String {
+        let mut stretches = Vec::new();
+        for span in &self.spans {
+            let mut text = String::new();
+            for kept in offsets::outside(span, holes) {
+                // A paragraph that is left out leaves no gap behind.
+                let is_in_gap = kept.start > span.start && (text.is_empty() || text.ends_with("\n\n"));
+                let kept = &self.body()[kept];
+                text.push_str(if is_in_gap { kept.trim_start_matches('\n') } else { kept });
+            }
+            stretches.push(text.trim_end().to_owned());
+        }
         stretches.join("\n").trim_start_matches('\n').to_owned()
     }
 

@@ -20,11 +20,16 @@ pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage
         let file = tree.file(path).map_err(|error| unopened(tree, path, &error))?;
         return value_of(file, name)?.follow(rest);
     }
-    let mut document = open(tree, path)?;
-    if let Some(holder) = document.prompt_path() {
-        document = open(tree, &holder)?;
+    Passage::whole(open_prompt(tree, path)?).follow(steps)
+}
+
+/// The prompt of a file, or of the file that holds the text for it.
+pub(crate) fn open_prompt(tree: &Tree, path: &str) -> Result<Arc<Document>, Finding> {
+    let document = open(tree, path)?;
+    match document.prompt_path() {
+        Some(holder) => open(tree, &holder),
+        None => Ok(document),
     }
-    Passage::whole(document).follow(steps)
 }
 
 fn open(tree: &Tree, path: &str) -> Result<Arc<Document>, Finding> {
@@ -128,8 +133,8 @@ impl Passage {
     fn enter_fence(self, start: usize) -> Result<Self, Finding> {
         let Some(fence) = self.markdown.fence_around(start) else { return Ok(self) };
         let markdown = self.markdown.inside(fence).map_err(|too_deep| {
-            let line = self.document.locate(too_deep.offset..too_deep.offset).line;
-            ReadError::new(self.path(), too_deep).at_line(line).finding()
+            let at = self.document.locate(too_deep.offset..too_deep.offset);
+            ReadError::new(&at.path, too_deep).at_line(at.line).finding()
         })?;
         let span = start..self.hull().end.min(fence.content.end);
         Ok(Self { markdown, spans: vec![span], ..self })

@@ -7,8 +7,6 @@ use crate::place::Passage;
 
 /// Stands for words that are left out in the middle of a sentence, such as a quoted title.
 const GAP: &str = "...";
-/// A fence with one of these languages holds a prompt. Any other language is code.
-const PROSE_LANGUAGES: [&str; 7] = ["", "markdown", "md", "text", "txt", "plaintext", "prompt"];
 
 /// Live text with one sentence on each line, and code between backticks. Wrapping and emphasis are gone.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -75,8 +73,7 @@ fn code_fences(markdown: &Markdown, spans: &[Span]) -> Vec<Span> {
         if content.start >= last.end {
             break;
         }
-        let language = fence.info.split(' ').next().unwrap_or_default().to_lowercase();
-        if !PROSE_LANGUAGES.contains(&language.as_str()) {
+        if !fence.holds_prose() {
             found.push(content);
         }
     }

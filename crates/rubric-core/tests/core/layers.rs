@@ -24,6 +24,7 @@ const LAYERS: &[&str] = &[
     "config",
     "words",
     "bar",
+    "references",
     "lock",
     "twins",
     "pins",

@@ -5,6 +5,7 @@
 mod bar;
 mod containers;
 mod fixes;
+mod follow;
 mod layers;
 mod markup;
 mod pins;

@@ -1,0 +1,223 @@
+//! The pointers of one text, each with the parts that it names.
+
+use std::sync::Arc;
+
+use super::spot::Spot;
+use super::{Follower, signposts};
+use crate::bar::Reading;
+use crate::document::{Document, Part, PartKind};
+use crate::finding::{Finding, Location};
+use crate::offsets::{self, Span};
+use crate::paths;
+use crate::place::Passage;
+use crate::references::parts::{Titles, shared_words, words_in};
+use crate::references::{Citation, Reference, ReferenceKind};
+use crate::rules;
+use crate::wording::{clip, nearest};
+
+pub(super) struct Pointers {
+    /// In order.
+    pub(super) all: Vec<Pointer>,
+    /// The words that only point, sorted and apart.
+    pub(super) signposts: Vec<Span>,
+}
+
+/// A reference to a followed file.
+pub(super) struct Pointer {
+    pub(super) span: Span,
+    pub(super) spot: Spot,
+    pub(super) path: String,
+    pub(super) parts: Result<Vec<FollowedPart>, Finding>,
+    /// Whether its words do nothing but point.
+    pub(super) is_signpost: bool,
+}
+
+/// The text that a pointer names.
+pub(super) struct FollowedPart {
+    pub(super) document: Arc<Document>,
+    /// With its heading.
+    pub(super) span: Span,
+    /// Without.
+    pub(super) text: Span,
+    /// The title of its heading, if that states a rule and so counts as text.
+    pub(super) rule_in_title: Option<Span>,
+    pub(super) is_whole_file: bool,
+    title: String,
+}
+
+impl Pointers {
+    pub(super) fn read(follower: &Follower<'_>, document: &Arc<Document>) -> Self {
+        // A script that names a file does not tell anyone to read it.
+        let references = if document.markdown().is_plain { Vec::new() } else { document.references() };
+        let from = document.file().path();
+        let followed: Vec<_> =
+            references.iter().filter_map(|reference| Some((reference, follower.file_of(reference, from)?))).collect();
+        let pointing: Vec<_> = followed.iter().map(|(reference, _)| *reference).collect();
+        let mut pointers = Self { all: Vec::new(), signposts: Vec::new() };
+        for (reference, path) in followed {
+            let spot = Spot::at(document, reference.span.start);
+            let parts = Naming { follower, document, reference, spot: &spot, path: &path }.parts();
+            let mut titles = vec![spot.title()];
+            titles.extend(
+                parts.iter().flatten().filter(|part| part.rule_in_title.is_none()).map(|part| part.title.as_str()),
+            );
+            let signpost = signposts::around(reference, &spot, &pointing, &titles);
+            pointers.all.push(Pointer {
+                span: reference.span.clone(),
+                spot,
+                path,
+                parts,
+                is_signpost: signpost.is_some(),
+            });
+            pointers.signposts.extend(signpost);
+        }
+        offsets::merge(&mut pointers.signposts);
+        pointers
+    }
+}
+
+impl Follower<'_> {
+    /// The followed file that a reference means. It may be gone.
+    fn file_of(&self, reference: &Reference, from: &str) -> Option<String> {
+        let follow = self.config.follow();
+        if let Some(path) = reference.target(from, self.tree) {
+            return Some(path).filter(|path| follow.matches(path));
+        }
+        let ending = format!("/{}", reference.path);
+        let mut namesakes = self.followed_files().iter().filter(|path| path.ends_with(&ending));
+        if let (ReferenceKind::Path, Some(path), None) = (reference.kind, namesakes.next(), namesakes.next()) {
+            return Some(path.clone());
+        }
+        let extension = reference.path.rsplit('.').next().unwrap_or_default();
+        for folder in reference.folders(from) {
+            let Some(path) = reference.path_from(folder).filter(|path| follow.matches(path)) else { continue };
+            // Among followed files any name would match, also that of a file which the agent is told to write.
+            let any_name_matches =
+                paths::join(folder, &format!("x.{extension}")).is_some_and(|other| follow.matches(&other));
+            if reference.kind != ReferenceKind::Path || !any_name_matches {
+                return Some(path);
+            }
+        }
+        None
+    }
+}
+
+/// The search for what one reference names.
+struct Naming<'a> {
+    follower: &'a Follower<'a>,
+    document: &'a Document,
+    reference: &'a Reference,
+    spot: &'a Spot,
+    path: &'a str,
+}
+
+impl Naming<'_> {
+    /// The parts that it cites; or else the headings with the id of its own section; or else the whole file.
+    fn parts(&self) -> Result<Vec<FollowedPart>, Finding> {
+        let file = match self.follower.tree.document(self.path) {
+            Ok(file) => file,
+            Err(error) if error.is_missing() => {
+                return Err(self.gone(format!("it points to {}, which does not exist", self.path)));
+            }
+            Err(error) => return Err(error.finding().with_related(self.location(), "it is followed from here")),
+        };
+        let titles = Titles::of(&file);
+        let mut named = Vec::new();
+        // A script has no parts: its `#L10` is a line.
+        let citations = if file.markdown().is_plain { &[][..] } else { &self.reference.citations };
+        for citation in citations {
+            let cited = titles.cited(citation, self.document.body());
+            if cited.is_empty() {
+                return Err(self.no_such_part(citation, &titles));
+            }
+            named.extend(cited);
+        }
+        if named.is_empty() {
+            named =
+                self.spot.ids().iter().map(|id| titles.with_id(id)).find(|parts| !parts.is_empty()).unwrap_or_default();
+        }
+        if named.is_empty() {
+            return Ok(vec![self.whole(&file)]);
+        }
+        Ok(named.into_iter().map(|part| self.part(&file, part)).collect())
+    }
+
+    fn part(&self, file: &Arc<Document>, part: &Part) -> FollowedPart {
+        let markdown = file.markdown();
+        let (span, title) = (part.span.clone(), markdown.title(part).to_owned());
+        let mut found = FollowedPart {
+            document: file.clone(),
+            text: span.clone(),
+            span,
+            title,
+            rule_in_title: None,
+            is_whole_file: false,
+        };
+        if part.kind == PartKind::Heading {
+            found.text.start = markdown.heading_end(part);
+            if self.states_rule(file, part) {
+                found.rule_in_title = Some(part.title.clone());
+            }
+        }
+        found
+    }
+
+    /// Its own title is no more part of its text than a part's heading is.
+    fn whole(&self, file: &Arc<Document>) -> FollowedPart {
+        let markdown = file.markdown();
+        let span = markdown.span.clone();
+        if let Some(first) = markdown.headings_in(&span).next()
+            && first.span.end == span.end
+            && markdown.live().text_of(&(span.start..first.span.start)).is_empty()
+            && (first.depth == 1 || self.repeats_own_title(markdown.title(first)))
+        {
+            return FollowedPart { span: span.clone(), is_whole_file: true, ..self.part(file, first) };
+        }
+        FollowedPart {
+            document: file.clone(),
+            text: span.clone(),
+            span,
+            title: String::new(),
+            rule_in_title: None,
+            is_whole_file: true,
+        }
+    }
+
+    fn repeats_own_title(&self, title: &str) -> bool {
+        let (own, theirs) = (words_in(self.spot.title()), words_in(title));
+        !own.is_empty() && shared_words(&own, &theirs) == own.len().min(theirs.len())
+    }
+
+    /// Whether a heading has a severity or a must/never that the pointer's own heading lacks.
+    fn states_rule(&self, file: &Arc<Document>, heading: &Part) -> bool {
+        let title = Passage::whole(file.clone()).narrowed(vec![heading.title.clone()], &"");
+        let bar = Reading::of(&title, "", &[], &self.follower.config.own_severities()).bar;
+        let commands = bar.force.iter().filter(|word| matches!(word.as_str(), "must" | "never" | "not"));
+        let own = self.spot.title().to_lowercase();
+        bar.severities.iter().chain(commands).any(|word| !own.contains(&word.to_lowercase()))
+    }
+
+    fn no_such_part(&self, citation: &Citation, titles: &Titles<'_>) -> Finding {
+        let written = self.document.body()[citation.span()].replace('\n', " ") + " ";
+        let name = [". ", ", ", "; ", ")", "`"]
+            .iter()
+            .fold(written.as_str(), |name, end| name.split(end).next().unwrap_or(name));
+        let name = clip(name.trim(), 60);
+        let hint = nearest(&name, titles.headings()).map(|title| format!(" (the nearest is \"{}\")", clip(title, 70)));
+        self.gone(format!(
+            "it points to \"{name}\" in {}, which has no such part{}",
+            self.path,
+            hint.unwrap_or_default()
+        ))
+    }
+
+    fn gone(&self, message: String) -> Finding {
+        Finding::new(rules::PLACE_NOT_FOUND, self.location(), message)
+            .with_related(Location::new(self.path, 1), "the followed file")
+            .with_help("restore it, or correct the pointer")
+    }
+
+    fn location(&self) -> Location {
+        self.document.locate(self.reference.span.clone())
+    }
+}
