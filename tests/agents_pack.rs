@@ -48,7 +48,12 @@ fn frontmatter_that_loads_is_accepted() {
     for keys in [
         "description: Use when: a diff is ready",
         "description: Use it. <example>user: \"Go\"\\nassistant: \"Yes\"</example>",
-        "description: \"Quoted\" and then more",
+        "description: Say \"hi\" now",
+        "description: \" \"",
+        "description: \"123\"",
+        "description: 3 reviewers in one",
+        "description: > Reviews",
+        "description: A.\nhooks:\n  PostToolUse:\n    - matcher: Edit\n      hooks: []",
         "description: [Beta] Reviews a diff",
         "description: `cargo` expert, @everyone's friend",
         "description: One\ndescription: Two",
@@ -88,13 +93,13 @@ fn agents_that_claude_code_drops() {
         "---\ndescription: A.\n---\n".to_owned(),
     ];
     assert_snapshot!(texts.map(|text| lint(&[(AGENT, &text)])).concat(), @r"
-    error agent-dropped .claude/agents/a.md:1: Claude Code drops this agent: the opening `---` is not the first line; remove what stands above it
+    error agent-dropped .claude/agents/a.md:1: Claude Code drops this agent: the opening `---` is not the first line; remove what stands above it (`workflow-lint --fix` does this)
     error agent-dropped .claude/agents/a.md:1: Claude Code drops this agent: the frontmatter has no closing `---`; add a `---` line after the last key
     error agent-dropped .claude/agents/a.md:1: Claude Code drops this agent: it has no `description`; add a `description:` that says when to use the agent
     error agent-dropped .claude/agents/a.md:3: Claude Code drops this agent: it has no `description`; add a `description:` that says when to use the agent
     error agent-dropped .claude/agents/a.md:4: Claude Code drops this agent: an unquoted value continues on a line that holds `: `; write a value of several lines as `key: |` with its lines indented below
     error agent-dropped .claude/agents/a.md:4: Claude Code drops this agent: this frontmatter line is neither `key: value` nor indented; write a value of several lines as `key: |` with its lines indented below
-    error agent-dropped .claude/agents/a.md:3: Claude Code drops this agent: a quote and a `[` in the frontmatter are never closed; close both
+    error agent-dropped .claude/agents/a.md:3: Claude Code drops this agent: this value opens with a quote, but is not one valid quoted text; write it as `key: |` with the text indented below, where quotes need no care
     error agent-dropped .claude/agents/a.md:2: Claude Code drops this agent: its `name` holds a `:`; use lower-case letters and hyphens
     error agent-dropped .claude/agents/a.md:2: Claude Code drops this agent: its `name` begins with `-`; begin it with a letter
     warning agent-unnamed .claude/agents/a.md:1: this file sets `description` but no `name`, so Claude Code takes it for documentation; add `name:` if it is meant as an agent
@@ -124,7 +129,7 @@ fn agents_that_codex_drops() {
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `tools` cannot name tools as it does in Claude Code; remove it, and limit the agent with `sandbox_mode`
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `sandbox_mode` has an unknown value; write one of read-only, workspace-write, danger-full-access
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `nickname_candidates` is not a list of distinct names; list at least one, in ASCII letters, digits, spaces, `-` and `_`
-    warning codex-unknown-key .codex/agents/a.toml:4: `sandbox-mode` is not a known Codex key, and Codex drops an agent with a key it does not know; write `sandbox_mode`, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]
+    warning codex-unknown-key .codex/agents/a.toml:4: `sandbox-mode` is not a known Codex key, and Codex drops an agent with a key it does not know; write `sandbox_mode`, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key] (`workflow-lint --fix` does this)
     "#);
 }
 
@@ -162,9 +167,9 @@ fn keys_and_values_that_are_lost() {
     ]), @r##"
     warning value-cut .claude/agents/a.md:3: `description` is cut at "#12 and more": YAML reads the rest of the line as a comment; put the value in quotes
     warning ignored-key .claude/agents/a.md:4: Claude Code ignores `allowed-tools` in an agent, so the agent has every tool; write `tools`
-    warning ignored-key .claude/agents/a.md:5: Claude Code ignores `max_turns` in an agent; write `maxTurns`
+    warning ignored-key .claude/agents/a.md:5: Claude Code ignores `max_turns` in an agent; write `maxTurns` (`workflow-lint --fix` does this)
     warning ignored-key .claude/rules/cursor.md:2: Claude Code ignores `globs` in a rule, so the rule always loads; write `paths`
-    warning ignored-key .claude/skills/s/SKILL.md:3: Claude Code ignores `user_invocable` in a skill; write `user-invocable`
+    warning ignored-key .claude/skills/s/SKILL.md:3: Claude Code ignores `user_invocable` in a skill; write `user-invocable` (`workflow-lint --fix` does this)
     "##);
 }
 
@@ -262,14 +267,14 @@ fn hook_scripts() {
     let settings = format!("{:#}", serde_json::json!({ "hooks": { "Stop": [{ "hooks": hooks }] } }));
     assert_snapshot!(lint(&[
         (".claude/settings.json", &settings),
-        (AGENT, &agent("description: A.\nhooks:\n  Stop:\n    - hooks:\n        - command: ./hooks/lost.sh")),
+        (AGENT, &agent("description: A.\nhooks:\n  Stop:\n    - hooks:\n        - command: ./hooks/lost.sh\n          type: command")),
         (".gitignore", "node_modules\n"),
         ("hooks/here.sh", ""),
-    ]), @r"
+    ]), @r#"
     warning missing-hook-script .claude/agents/a.md:7: a hook runs `hooks/lost.sh`, which does not exist, so the hook does nothing; add the script, or remove the hook
-    warning missing-hook-script .claude/settings.json:28: a hook runs `hooks/gone.py`, which does not exist, so the hook does nothing; add the script, or remove the hook
+    warning missing-hook-script .claude/settings.json:28: a hook runs `hooks/gone.py`, which does not exist, so `python` exits with 2 and the hook blocks whatever it guards; add the script, or remove the hook
     warning missing-hook-script .claude/settings.json:32: a hook runs `hooks/hers.sh`, which does not exist, so the hook does nothing; add the script, or remove the hook; the nearest is `hooks/here.sh`
-    ");
+    "#);
 }
 
 #[test]
@@ -348,4 +353,193 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
     for saved in [text.replace('\n', "\r\n"), format!("\u{feff}{text}"), text.replace('\n', "  \n")] {
         assert_eq!(lint(&[CITED, (AGENT, &saved)]), clean);
     }
+}
+
+#[test]
+fn values_that_claude_code_refuses() {
+    let keys = [
+        "description: \"Say \"hi\" now\"",
+        "description: \"Use\" when asked",
+        "description: 'It's fine'",
+        "description: \"Matches \\d+\"",
+        "description: \"open",
+        "description: [TODO]",
+        "description: 123",
+        "description: true",
+        "description: ~",
+        "description:\n  short: Reviews",
+        "description: - text",
+        "description: Examples:",
+        "description: Use when: ready\n  and green",
+        "description: A.\nmetadata:\n  note: use when: ready",
+        "description: A.\nnote2: use when: ready",
+        "description: A.\nhooks: lint.sh",
+        "description: A.\nhooks:\n  PreToolUse:\n    - type: command\n      command: ls",
+        "description: A.\nhooks:\n  PreToolUse:\n    - hooks:\n        - command: ls",
+    ];
+    let mut texts = keys.map(agent).to_vec();
+    texts.push("---\nname: 7\ndescription: A.\n---\n".to_owned());
+    texts.push(format!("---\nname: {}\ndescription: A.\n---\n", "a".repeat(257)));
+    texts.push(format!("# Reviewer\n\n{}", agent("description: A.")));
+    texts.push(agent("description: A.") + &"Text.\n".repeat(180_000));
+    for text in texts {
+        let found = lint(&[(AGENT, &text)]);
+        assert!(found.starts_with("error agent-dropped") && found.lines().count() == 1, "{text:.200}\n{found}");
+    }
+}
+
+#[test]
+fn three_dashes_end_the_frontmatter() {
+    assert_eq!(lint(&[(AGENT, "---\nname: a\ndescription: A.\n  ---\nText.\n")]), "");
+    assert_snapshot!([
+        lint(&[(AGENT, &agent("description: Reads --- never edits\ntools: Read\nmodel: opus"))]),
+        lint(&[(AGENT, &agent("description: |\n  Reads.\n  ---\n  More."))]),
+        lint(&[(AGENT, &agent("description: \"Reads --- never edits\""))]),
+    ].concat(), @r"
+    error frontmatter-cut .claude/agents/a.md:3: Claude Code ends the frontmatter at this `---`, and loses `tools`, `model`, so the agent has every tool; write one or two dashes in its place; quotes do not help
+    warning frontmatter-cut .claude/agents/a.md:5: Claude Code ends the frontmatter at this `---`, and loses the rest of the value; write one or two dashes in its place; quotes do not help
+    error agent-dropped .claude/agents/a.md:3: Claude Code drops this agent: this value opens with a quote, but is not one valid quoted text; write it as `key: |` with the text indented below, where quotes need no care
+    warning frontmatter-cut .claude/agents/a.md:3: Claude Code ends the frontmatter at this `---`, and loses the rest of the value; write one or two dashes in its place; quotes do not help
+    ");
+}
+
+#[test]
+fn codex_refuses_bad_values() {
+    for keys in ["skills = ['a']", "mcp_servers = ['a']", "web_search = true", "model = 3", "personality = 'kind'"] {
+        assert!(
+            lint(&[(".codex/agents/a.toml", &codex_agent(keys))]).starts_with("error codex-agent-dropped"),
+            "{keys}"
+        );
+    }
+    assert!(lint(&[(".codex/agents/a.toml", &codex_agent("model_reasoning = 'high'"))]).contains("codex-unknown-key"));
+    assert_eq!(lint(&[(".codex/agents/a.toml", &codex_agent("sqlite_home = 'db'\napproval_policy = 'never'"))]), "");
+}
+
+#[test]
+fn each_tool_has_its_own_loader() {
+    let claude_style = agent("description: A.\ntools: Read, Grep\ncolor: blue");
+    assert_snapshot!(lint(&[
+        (".agents/skills/bare/SKILL.md", "# Bare\n"),
+        (".agents/skills/loose/SKILL.md", "---\ndescription: Use when: asked\nargument-hint: [a] [b]\n---\n"),
+        (".agents/skills/marked/SKILL.md", "\u{feff}---\ndescription: A.\n---\n"),
+        (".claude/skills/bare/SKILL.md", "# Bare\n"),
+        (".cursor/skills/one/SKILL.md", "---\nname: other\ndescription: A.\n---\n"),
+        (".gemini/agents/_draft.md", "Text.\n"),
+        (".gemini/agents/a.md", &claude_style),
+        (".gemini/agents/b.md", "---\nname: b\ndescription: Use when: asked\n---\n"),
+        (".gemini/agents/c.md", "---\nname: C\ndescription: A.\ntools: [glob, Bash]\n---\n"),
+        (".gemini/commands/a.toml", "description = 'A.'\n"),
+        (".github/agents/a.agent.md", "---\nname: a\n---\n"),
+        (".github/agents/long.md", &(agent("description: A.") + &"Text.\n".repeat(6000))),
+        (".kiro/agents/a.json", "{\n\"prompt\": \"file://./a-prompt.md\"}"),
+        (".opencode/agents/a.md", &claude_style),
+        (".opencode/agents/b.md", "---\nmode: subagent\ncolor: \"#00ff00\"\ntools:\n  write: false\n---\n"),
+    ]), @r##"
+    error skill-dropped .agents/skills/bare/SKILL.md:1: Codex CLI drops this skill: it has no frontmatter; begin the file with `name:` and `description:` between two `---` lines
+    error skill-dropped .agents/skills/marked/SKILL.md:1: Codex CLI drops this skill: it begins with a byte-order mark; save it as UTF-8 without one (`workflow-lint --fix` does this)
+    warning skill-dropped .cursor/skills/one/SKILL.md:2: Cursor may drop this skill: its `name` is not that of its folder; write `one`
+    error gemini-agent-dropped .gemini/agents/a.md:4: Gemini CLI drops this agent: `tools` is not a list; write a list such as `[read_file, grep_search]`
+    warning gemini-agent-dropped .gemini/agents/a.md:5: Gemini CLI may drop this agent: `color` is not a key that it knows; remove it, or if Gemini CLI accepts it, add it to `extend-known-keys` under [settings.gemini-agent-dropped]
+    error gemini-agent-dropped .gemini/agents/b.md:3: Gemini CLI drops this agent: its frontmatter is not strict YAML; quote each value that holds `: ` or opens with a mark, and write each key once
+    error gemini-agent-dropped .gemini/agents/c.md:2: Gemini CLI drops this agent: its `name` holds `C`; use lower-case letters, digits, `-` and `_`
+    error gemini-agent-dropped .gemini/agents/c.md:4: Gemini CLI drops this agent: it has no tool `Bash`; write `run_shell_command`
+    error gemini-command-dropped .gemini/commands/a.toml:1: Gemini CLI drops this command: it has no text under `prompt`; add `prompt = '''...'''` above the first table
+    warning agent-refused .github/agents/a.agent.md:1: GitHub Copilot may drop this agent: it has no `description`; add a `description:` that says when to use the agent
+    warning agent-refused .github/agents/long.md:1: GitHub Copilot may drop this agent: its prompt has 36005 characters, and the limit is 30000; move text to files that it names
+    warning agent-refused .kiro/agents/a.json:2: Kiro may drop this agent: its prompt, .kiro/agents/a-prompt.md, does not exist; correct the path, which starts at this file's folder
+    warning agent-refused .opencode/agents/a.md:4: OpenCode may drop this agent: `tools` is not a map; write each tool on a line of its own, such as `write: false`
+    warning agent-refused .opencode/agents/a.md:5: OpenCode may drop this agent: `color` is not one that it knows; write it as `"#rrggbb"`, in quotes
+    "##);
+}
+
+#[test]
+fn files_that_lie_where_no_tool_looks() {
+    let prompt = "---\ndescription: A.\n---\n";
+    assert_snapshot!(lint(&[
+        (".claude/skills/README.md", prompt),
+        (".claude/skills/flat.md", prompt),
+        (".claude/skills/notes.md", "Shared notes.\n"),
+        (".claude/skills/lower/skill.md", prompt),
+        (".claude/skills/group/deep/SKILL.md", prompt),
+        (".claude/skills/real/SKILL.md", prompt),
+        (".claude/skills/real/samples/one/SKILL.md", prompt),
+        (".agents/skills/group/deep/SKILL.md", prompt),
+        (".codex/agents/a.md", prompt),
+        ("web/.cursor/rules/a.md", prompt),
+        ("AGENTS.md", "Text.\n"),
+        ("AGENTS.override.md", ""),
+    ]), @r"
+    warning not-loaded .claude/skills/flat.md:1: Claude Code does not load this file: it takes only `.claude/skills/*/SKILL.md` as skills; move it to .claude/skills/flat/SKILL.md
+    warning not-loaded .claude/skills/group/deep/SKILL.md:1: Claude Code does not load this file: it takes only `.claude/skills/*/SKILL.md` as skills; move it to .claude/skills/deep/SKILL.md
+    warning not-loaded .claude/skills/lower/skill.md:1: Claude Code does not load this file: it takes only `.claude/skills/*/SKILL.md` as skills; move it to .claude/skills/lower/SKILL.md
+    warning not-loaded .codex/agents/a.md:1: Codex CLI does not load this file: it takes only `.codex/agents/**/*.toml` as agents; rewrite it as .codex/agents/a.toml
+    warning agents-md-cut AGENTS.override.md:1: this empty file hides AGENTS.md from Codex; delete it
+    warning not-loaded web/.cursor/rules/a.md:1: Cursor does not load this file: it takes only `.cursor/rules/**/*.mdc` as rules; move it to web/.cursor/rules/a.mdc
+    ");
+}
+
+#[test]
+fn packages_and_plugins_are_checked_like_the_project() {
+    let (named, nameless) = (agent("description: A."), agent("model: opus"));
+    let marketplace = r#"{"name": "team", "plugins": [
+        {"name": "ship", "source": "./plugins/ship"},
+        {"name": "gone", "source": "./plugins/gone"},
+        {"name": "far", "source": {"source": "github", "repo": "a/b"}}]}"#;
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [
+        {"type": "command", "command": "python3 ${CLAUDE_PLUGIN_ROOT}/gone.py; ./scripts/of-the-user.sh"}]}]}}"#;
+    assert_snapshot!(lint(&[
+        (AGENT, &named),
+        (".claude-plugin/marketplace.json", marketplace),
+        ("api/.claude/agents/a.md", &named),
+        ("api/.claude/agents/b.md", &nameless),
+        ("api/.claude/settings.json", r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./check.sh"}]}]}}"#),
+        ("api/check.sh", ""),
+        ("plugins/ship/.claude-plugin/plugin.json", r#"{"name": "ship", "commands": ["./more/", "./agents/a.md"]}"#),
+        ("plugins/ship/agents/a.md", &agent("description: A.\npermissionMode: plan\nskills: tag, simplify, lost")),
+        ("plugins/ship/agents/b.md", &nameless),
+        ("plugins/ship/agents/c.md", "# Plain\n"),
+        ("plugins/ship/hooks/hooks.json", hooks),
+        ("plugins/ship/skills/tag/SKILL.md", "Text.\n"),
+    ]), @r"
+    warning broken-plugin .claude-plugin/marketplace.json:3: plugins/gone does not exist, so the plugin `gone` cannot be installed; correct the path, or remove it
+    error agent-dropped api/.claude/agents/b.md:1: Claude Code drops this agent: it has no `description`; add a `description:` that says when to use the agent
+    warning broken-plugin plugins/ship/.claude-plugin/plugin.json:1: plugins/ship/more does not exist, so `commands` loads nothing from it; correct the path, or remove it
+    warning ignored-key plugins/ship/agents/a.md:4: Claude Code ignores `permissionMode` in an agent of a plugin; remove it, or move the agent into the project that needs it
+    warning missing-skill plugins/ship/agents/a.md:5: the preloaded skill `lost` is not in plugins/ship/skills; add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]
+    warning agent-dropped plugins/ship/agents/b.md:1: Claude Code may drop this agent: it has no `description`; add a `description:` that says when to use the agent
+    warning agent-unnamed plugins/ship/agents/c.md:1: this agent of a plugin has no frontmatter, so Claude Code cannot tell when to use it; add `name:` and `description:` between two `---` lines, or move it if it is no agent
+    warning missing-hook-script plugins/ship/hooks/hooks.json:2: a hook runs `plugins/ship/gone.py`, which does not exist, so `python3` exits with 2 and the hook blocks whatever it guards; add the script, or remove the hook
+    ");
+}
+
+#[test]
+fn hooks_of_the_wrong_shape() {
+    let settings = [
+        r#"{"hooks": {"Stop": [{"type": "command", "command": "ls"}]}}"#,
+        r#"{"hooks": {"Stop": {"hooks": []}}}"#,
+        r#"{"hooks": {"Stop": [{"hooks": [{"command": "ls"}]}]}}"#,
+        r#"{"hooks": {"preToolUse": []}}"#,
+        r#"{"hooks": [{"event": "Stop"}]}"#,
+        r#"{"Stop": []}"#,
+    ];
+    assert_snapshot!(settings.map(|text| lint(&[(".claude/settings.json", text)])).concat(), @r#"
+    warning broken-hook .claude/settings.json:1: an entry of `Stop` has no `hooks` list, so it does not run; write `[{"hooks": [{"type": "command", "command": "..."}]}]`
+    warning broken-hook .claude/settings.json:1: `Stop` is not a list, so its hooks do not run; write `[{"hooks": [{"type": "command", "command": "..."}]}]`
+    warning broken-hook .claude/settings.json:1: a hook of `Stop` has no `type`, so it does not run; write `[{"hooks": [{"type": "command", "command": "..."}]}]`
+    warning broken-hook .claude/settings.json:1: `preToolUse` is not an event, so its hooks never run; write `PreToolUse`
+    warning broken-hook .claude/settings.json:1: `hooks` is a list, so none of them runs; put each hook under the name of its event
+    warning broken-hook .claude/settings.json:1: `Stop` is not under `hooks`, so its hooks never run; put the events in `"hooks": {...}`
+    "#);
+    assert_eq!(
+        lint(&[
+            (
+                ".claude/settings.json",
+                r#"{"hooks": {"NewEvent": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}]}}"#
+            ),
+            (".cursor/hooks.json", r#"{"version": 1, "hooks": {"stop": [{"command": "ls"}]}}"#),
+            (".gemini/settings.json", "// Ours.\n{}"),
+            (".github/hooks/a.json", r#"{"version": 1, "hooks": {"Stop": [{"type": "command", "bash": "ls"}]}}"#),
+        ]),
+        ""
+    );
 }

@@ -271,3 +271,57 @@ fn the_top_level_exclude_hides_files_from_rules_and_not_from_pins() {
         assert!(said.contains("a.sh:1") && said.contains("b.md:1") && !said.contains("b.sh:1"), "{said}");
     }
 }
+
+#[test]
+fn fix_makes_only_the_safe_fixes_and_diff_previews_them() {
+    let skill = ".claude/skills/a/SKILL.md";
+    let waived = "---\n# workflow-lint: allow ignored-key: our own tool reads it\nuser_invocable: false\n---\n";
+    let repo = Repo::new(&[
+        (skill, "\u{feff}---\r\nuser_invocable: false # mine\r\n---\r\nKeep user_invocable.\r\n"),
+        (".claude/skills/b/SKILL.md", waived),
+        (".claude/rules/a.md", "---\nglobs: db/**\n---\n"),
+    ]);
+    let before = repo.read(skill);
+    assert_snapshot!(repo.run(&["--fix", "--diff"]), @r"
+    --- a/.claude/skills/a/SKILL.md
+    +++ b/.claude/skills/a/SKILL.md
+    @@ -1,4 +1,4 @@
+     ---
+    -user_invocable: false # mine
+    +user-invocable: false # mine
+     ---
+     Keep user_invocable.
+    WARN: .claude/rules/a.md:2: Claude Code ignores `globs` in a rule, so the rule always loads; write `paths` [ignored-key]
+    WARN: .claude/skills/a/SKILL.md:2: Claude Code ignores `user_invocable` in a skill; write `user-invocable` (`workflow-lint --fix` does this) [ignored-key]
+    workflow_lint: PASS
+    exit 0
+    ");
+    assert_eq!(repo.read(skill), before);
+    assert_snapshot!(repo.run(&["--fix"]), @r"
+    fixed .claude/skills/a/SKILL.md
+    WARN: .claude/rules/a.md:2: Claude Code ignores `globs` in a rule, so the rule always loads; write `paths` [ignored-key]
+    workflow_lint: PASS
+    exit 0
+    ");
+    assert_eq!(repo.read(skill), before.replacen("user_invocable", "user-invocable", 1));
+    assert_eq!(repo.read(".claude/skills/b/SKILL.md"), waived);
+    assert_eq!(repo.run(&["--diff"]).code, 2);
+}
+
+#[test]
+fn deny_warnings_fails_on_a_warning_alone() {
+    let repo = Repo::new(&[("CLAUDE.md", "```sh\nls\n")]);
+    assert_eq!(repo.findings(&[]), ["warning unclosed-fence CLAUDE.md:1"]);
+    assert_eq!(repo.findings(&["--deny-warnings"]), ["error unclosed-fence CLAUDE.md:1"]);
+    repo.write("CLAUDE.md", "Text.\n");
+    assert_eq!(repo.run(&["--deny-warnings"]).code, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_whose_link_leads_nowhere_is_reported() {
+    let repo = Repo::new(&[(".claude/skills/here/SKILL.md", "Text.\n")]);
+    std::os::unix::fs::symlink("here", repo.path(".claude/skills/alias")).unwrap();
+    std::os::unix::fs::symlink("nowhere", repo.path(".claude/skills/gone")).unwrap();
+    assert_eq!(repo.findings(&[]), ["warning not-loaded .claude/skills/gone:1"]);
+}

@@ -20,14 +20,19 @@ fn entries() -> Vec<Value> {
     lists.flat_map(|list| list.as_array().unwrap().clone()).collect()
 }
 
-/// The findings that carry the id, and the errors that do not.
-fn run_example(id: &str, example: &Value, side: &str) -> (Vec<String>, Vec<String>) {
+fn example_repo(id: &str, example: &Value, side: &str) -> Repo {
     let settings = example.get("settings").map(|settings| format!("settings.{id} = {settings}\n")).unwrap_or_default();
     // A bundle may share its id with a rule.
     let repo = Repo::with_config(&format!("{settings}bundles.{id} = ['{id}']\n"), &[]);
     for files in ["files", side].iter().filter_map(|key| example.get(key)?.as_table()) {
         files.iter().for_each(|(path, text)| repo.write(path, text.as_str().unwrap()));
     }
+    repo
+}
+
+/// The findings that carry the id, and the errors that do not.
+fn run_example(id: &str, example: &Value, side: &str) -> (Vec<String>, Vec<String>) {
+    let repo = example_repo(id, example, side);
     let (own, mut others): (Vec<_>, Vec<_>) =
         repo.findings(&[&format!("--check-{id}")]).into_iter().partition(|line| line.contains(&format!(" {id} ")));
     others.retain(|line| line.starts_with("error"));
@@ -54,6 +59,28 @@ fn every_check_has_an_example_that_fails_and_one_that_passes() {
     let listed = listed["checks"].as_array().unwrap();
     assert_eq!(shown, listed.iter().map(|check| check["id"].as_str().unwrap().to_owned()).collect());
     assert_eq!(listed.iter().filter(|check| check["pack"] == "research-workflow").count(), 52);
+}
+
+#[test]
+fn the_fix_of_every_failing_example_gives_the_passing_one_and_settles() {
+    let mut fixed = Vec::new();
+    for entry in entries() {
+        let Some(example) = entry.get("example") else { continue };
+        let id = entry["id"].as_str().unwrap().split('/').next().unwrap();
+        let (repo, check) = (example_repo(id, example, "fail"), format!("--check-{id}"));
+        let output = repo.run(&[&check, "--fix"]);
+        assert!(!output.stderr.contains("was not fixed"), "{id}: {output}");
+        if !output.stderr.starts_with("fixed ") {
+            assert!(!output.stderr.contains("--fix"), "{id} promises a fix: {output}");
+            continue;
+        }
+        for (path, text) in example["pass"].as_table().unwrap() {
+            assert_eq!(repo.read(path), text.as_str().unwrap(), "{id}");
+        }
+        assert_eq!(repo.run(&[&check, "--fix", "--deny-warnings"]).stderr, "workflow_lint: PASS\n", "{id}");
+        fixed.push(id.to_owned());
+    }
+    assert_eq!(fixed, ["skill-dropped", "rule-never-matches", "ignored-key", "codex-unknown-key"]);
 }
 
 fn assert_fresh(page: &str, arguments: &[&str]) {

@@ -22,6 +22,26 @@ pub struct Fixed {
     pub refused: BTreeMap<String, Refusal>,
 }
 
+impl Fixed {
+    /// The changes as a unified diff. `original` is the tree before the fixes.
+    pub fn diff(&self, original: &Tree) -> String {
+        let mut diff = String::new();
+        for path in self.files.keys() {
+            let Ok(new) = self.tree.file(path) else { continue };
+            let old = original.file(path).ok();
+            let (old, new) = match &old {
+                None => ("", new.text()),
+                // Only its byte-order mark or its line ends changed.
+                Some(old) if old.text() == new.text() => (old.saved(), new.saved()),
+                Some(old) => (old.text(), new.text()),
+            };
+            let lines = similar::TextDiff::from_lines(old, new);
+            diff += &lines.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
+        }
+        diff
+    }
+}
+
 /// Why the fixes of a file were not made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

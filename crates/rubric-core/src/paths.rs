@@ -32,7 +32,7 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The folder above the last parts of a path, if it ends with those.
-pub(crate) fn without_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
+pub fn without_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
     let rest = path.strip_suffix(ending)?;
     if rest.is_empty() || ending.is_empty() { Some(rest) } else { rest.strip_suffix('/') }
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 pub use plugins::Plugin;
 use plugins::Plugins;
 
+use crate::finding::Finding;
 use crate::paths;
 use crate::tools::{Home, PromptKind, Syntax, TOOLS, Tool, home_of, tool_folders};
 use crate::tree::Tree;
@@ -24,6 +25,8 @@ pub struct Inventory {
     pub plugins: Vec<Plugin>,
     /// The other Markdown, text, TOML and JSON files, sorted by path.
     pub others: Vec<String>,
+    /// The folders that could hold a prompt, but loop, leave the root or cannot be listed.
+    pub unreadable: Vec<Finding>,
 }
 
 /// A file that a tool loads.
@@ -47,16 +50,21 @@ pub struct PromptFile {
 impl Inventory {
     /// Lists a tree. Git-ignored files and linked folders count only in the tools' folders at the root.
     pub fn of(tree: &Tree) -> Self {
-        let mut paths: BTreeSet<String> = tree.glob("**/*.{md,mdc,txt,toml,json}").files.into_iter().collect();
+        let mut lists = vec![tree.glob("**/*.{md,mdc,txt,toml,json}")];
         for home in TOOLS.iter().flat_map(|tool| tool.homes) {
             if home.folder.is_empty() {
-                paths.extend(tree.glob(home.file).files);
+                lists.push(tree.glob(home.file));
             } else if tree.kind(home.folder).is_some() {
-                paths.extend(tree.glob(&home.glob()).files);
+                lists.push(tree.glob(&home.glob()));
             }
         }
-        let plugins = Plugins::among(paths.iter().map(String::as_str), tree);
         let mut inventory = Self::default();
+        let mut paths = BTreeSet::new();
+        for list in lists {
+            paths.extend(list.files);
+            inventory.unreadable.extend(list.unreadable);
+        }
+        let plugins = Plugins::among(paths.iter().map(String::as_str), tree);
         for path in paths {
             match PromptFile::among(&path, &plugins) {
                 Some(prompt) => inventory.prompts.push(prompt),

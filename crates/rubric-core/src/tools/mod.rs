@@ -25,6 +25,8 @@ pub struct Tool {
     pub homes: &'static [Home],
     /// The files that hold its hooks, from the project's folder. They may be globs.
     pub hook_files: &'static [&'static str],
+    /// Whether the hooks of an event stand in groups, each with a `hooks` list of its own.
+    pub groups_hooks: bool,
     /// How it packs prompts to share them, if it does.
     pub plugins: Option<PluginLayout>,
     /// What stands before the name of a skill to call it, such as `/`.
@@ -43,6 +45,8 @@ pub struct PluginLayout {
     pub manifest: &'static str,
     /// The file that lists other folders as plugins.
     pub marketplace: Option<&'static str>,
+    /// The file that holds its hooks, from the plugin's folder. A manifest names more under `hooks`.
+    pub hook_file: &'static str,
     /// Where its prompts are, from the plugin's folder. A manifest names more under the name of each home's folder.
     pub homes: &'static [Home],
 }

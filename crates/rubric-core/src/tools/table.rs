@@ -5,6 +5,7 @@ use super::{Home, PluginLayout, Syntax, Tool};
 
 const MARKDOWN: &str = "{name}.md";
 const SKILL: &str = "{name}/SKILL.md";
+const PLUGIN_HOOKS: &str = "hooks/hooks.json";
 const NAME_AND_DESCRIPTION: &[&str] = &["name", "description"];
 const DESCRIPTION: &[&str] = &["description"];
 
@@ -24,9 +25,11 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Instructions, "", "CLAUDE.local.md"),
         ],
         hook_files: &[".claude/settings.json", ".claude/settings.local.json"],
+        groups_hooks: true,
         plugins: Some(PluginLayout {
             manifest: ".claude-plugin/plugin.json",
             marketplace: Some(".claude-plugin/marketplace.json"),
+            hook_file: PLUGIN_HOOKS,
             homes: &[
                 Home::new(Agent, "agents", MARKDOWN).deep().needing(NAME_AND_DESCRIPTION),
                 Home::new(Skill, "skills", SKILL),
@@ -53,9 +56,11 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Instructions, "", "AGENTS.override.md"),
         ],
         hook_files: &[".codex/hooks.json"],
+        groups_hooks: true,
         plugins: Some(PluginLayout {
             manifest: ".codex-plugin/plugin.json",
             marketplace: None,
+            hook_file: PLUGIN_HOOKS,
             homes: &[Home::new(Skill, "skills", SKILL).deep().needing(DESCRIPTION)],
         }),
         skill_mark: "$",
@@ -75,6 +80,7 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Instructions, ".github", "copilot-instructions.md"),
         ],
         hook_files: &[".github/hooks/*.json"],
+        groups_hooks: false,
         plugins: None,
         skill_mark: "/",
         arguments: None,
@@ -91,9 +97,11 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Instructions, "", "GEMINI.md"),
         ],
         hook_files: &[".gemini/settings.json"],
+        groups_hooks: true,
         plugins: Some(PluginLayout {
             manifest: "gemini-extension.json",
             marketplace: None,
+            hook_file: PLUGIN_HOOKS,
             homes: &[
                 Home::new(Agent, "agents", MARKDOWN).needing(NAME_AND_DESCRIPTION),
                 Home::new(Skill, "skills", SKILL).needing(NAME_AND_DESCRIPTION),
@@ -124,9 +132,11 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Rule, ".cursor/rules", "{name}.mdc").deep(),
         ],
         hook_files: &[".cursor/hooks.json"],
+        groups_hooks: false,
         plugins: Some(PluginLayout {
             manifest: ".cursor-plugin/plugin.json",
             marketplace: Some(".cursor-plugin/marketplace.json"),
+            hook_file: PLUGIN_HOOKS,
             homes: &[
                 Home::new(Agent, "agents", MARKDOWN),
                 Home::new(Skill, "skills", SKILL).deep().needing(NAME_AND_DESCRIPTION),
@@ -151,6 +161,7 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Command, ".opencode/command", MARKDOWN).deep(),
         ],
         hook_files: &[],
+        groups_hooks: false,
         plugins: None,
         skill_mark: "/",
         arguments: Some("$ARGUMENTS"),
@@ -168,6 +179,7 @@ pub static TOOLS: &[Tool] = &[
             Home::new(Rule, ".kiro/steering", MARKDOWN),
         ],
         hook_files: &[".kiro/hooks/*.json"],
+        groups_hooks: false,
         plugins: None,
         skill_mark: "/",
         arguments: None,

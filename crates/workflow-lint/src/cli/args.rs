@@ -12,6 +12,7 @@ Examples:
   workflow-lint                          check twins, pins and all default rules
   workflow-lint --check-script-refs      run one pin, rule or bundle
   workflow-lint --files CLAUDE.md        show only findings in or about a file
+  workflow-lint --fix --diff             preview the safe fixes
   workflow-lint --update-baseline        accept today's rule findings, but no new ones
   workflow-lint find 'work-conserving'   see where the prompts say it, and what pins it
   workflow-lint explain missing-path     read a check's reason, settings and examples
@@ -74,6 +75,15 @@ pub(super) struct LintArgs {
     /// Show only findings in or about these files or folders, from the current folder or else from the root
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub(super) files: Vec<PathBuf>,
+    /// Make the fixes that cannot change what a prompt asks for, and report what is left
+    #[arg(long, conflicts_with_all = ["update_baseline", "emit_tables"])]
+    pub(super) fix: bool,
+    /// With --fix: show the changes, and write nothing
+    #[arg(long, requires = "fix")]
+    pub(super) diff: bool,
+    /// Count each warning as an error
+    #[arg(long)]
+    pub(super) deny_warnings: bool,
     /// Record today's rule findings in .claude/rubric.baseline, even of rules that need a --check flag
     #[arg(long)]
     pub(super) update_baseline: bool,

@@ -1,9 +1,10 @@
 //! The disk's side of a run: it turns the paths of the command line into those of the tree, and saves what a run gives.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rubric_core::{Config, Error, File, Pack, Workspace};
+use rubric_core::{Config, Error, File, Fixed, Pack, Workspace};
 
 use super::args::LintArgs;
 use super::bash::Bash;
@@ -14,9 +15,10 @@ use crate::rules::research::{ROOT_GUARD, TABLES};
 use crate::rules::workflow;
 use crate::run::{self, Linted, Options};
 
-/// Runs the checks that the flags ask for, and saves the tables and the baseline if they ask for that.
-pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> Result<Linted, Error> {
-    let writes = flags.emit_tables || flags.update_baseline;
+/// Runs the checks that the flags ask for, and saves the fixes, the tables and the baseline if they ask for that.
+/// The fixes are `None` without `--fix`.
+pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> Result<(Linted, Option<Fixed>), Error> {
+    let writes = flags.emit_tables || flags.update_baseline || flags.fix && !flags.diff;
     let _exclusive = if writes { Some(workspace.exclusive()?) } else { None };
     let config = workspace.config()?;
 
@@ -33,11 +35,21 @@ pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> 
         scripts,
         ..plain_options(workspace, &flags.files, packs)?
     };
-    let linted = run::lint(workspace.tree(), config, &options)?;
-    for (path, text) in &linted.writes {
-        workspace.write(path, text)?;
+    let fixed = if flags.fix { Some(run::fix::fix(workspace.tree(), config.as_ref(), &options)?) } else { None };
+    let mut tree = workspace.tree();
+    if let Some(fixed) = &fixed
+        && !flags.diff
+    {
+        save(&fixed.files, workspace)?;
+        tree = &fixed.tree;
     }
-    Ok(linted)
+    let linted = run::lint(tree, config, &options)?;
+    save(&linted.writes, workspace)?;
+    Ok((linted, fixed))
+}
+
+fn save(files: &BTreeMap<String, String>, workspace: &Workspace) -> Result<(), Error> {
+    files.iter().try_for_each(|(path, text)| workspace.write(path, text))
 }
 
 /// The options of a default run with these `--files` and `--pack` flags.

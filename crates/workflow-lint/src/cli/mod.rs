@@ -67,8 +67,25 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
 }
 
 fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<ExitCode, Error> {
-    let Linted { findings, reasons, is_schema_failure, recorded, .. } = disk::lint(workspace, flags, &shared.packs)?;
+    let (is_preview, denies_warnings) = (flags.diff, flags.deny_warnings);
+    let (linted, fixed) = disk::lint(workspace, flags, &shared.packs)?;
+    let Linted { mut findings, reasons, is_schema_failure, recorded, .. } = linted;
     let format = shared.format();
+    let mut tree = workspace.tree();
+    if let Some(fixed) = &fixed {
+        if is_preview {
+            output::diff(&fixed.diff(tree), format)?;
+        } else {
+            fixed.files.keys().for_each(|path| output::say(&format!("fixed {}\n", printable(path))));
+            tree = &fixed.tree;
+        }
+        for (path, refusal) in &fixed.refused {
+            output::say(&format!("{}\n", printable(&format!("{path} was not fixed, because {refusal}"))));
+        }
+    }
+    if denies_warnings {
+        findings.iter_mut().for_each(|finding| finding.level = Level::Error);
+    }
     if is_schema_failure && !format.uses_stdout() {
         output::say(&schema_failure(&findings));
         return Ok(ExitCode::FAILURE);
@@ -79,7 +96,7 @@ fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<Exit
             output::say(NOT_RECORDED);
         }
     }
-    Ok(Report::new(TOOL, findings).with_reasons(reasons).print(format, workspace.tree()))
+    Ok(Report::new(TOOL, findings).with_reasons(reasons).print(format, tree))
 }
 
 /// Callers take this first line for "no verdict", so it has no summary and its details have no prefix.

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use rubric_core::{Error, Format};
+use rubric_core::{Error, Format, printable};
 
 use super::args::Shared;
 
@@ -19,6 +19,20 @@ pub(super) fn print(text: &str) -> Result<ExitCode, Error> {
 /// Writes to stderr, where there is no one left to tell of a failure.
 pub(super) fn say(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// Writes a diff to stdout, unless the format needs stdout for itself. Control characters but tabs are spelt out.
+pub(super) fn diff(diff: &str, format: Format) -> Result<(), Error> {
+    let mut text = String::new();
+    for line in diff.split_terminator('\n') {
+        text += &line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        text.push('\n');
+    }
+    if format.uses_stdout() {
+        say(&text);
+        return Ok(());
+    }
+    print(&text).map(drop)
 }
 
 /// For a command whose answer is a list, and not findings.

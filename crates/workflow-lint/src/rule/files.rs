@@ -8,9 +8,12 @@ use rubric_core::{Config, Finding, Matches, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::rule::group::Group;
+use crate::rule::loaded::Loaded;
+
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
-/// A path or glob from the root, in which `*` stops at `/`.
+/// A path or glob from the root, in which `*` stops at `/`, or a group of a tool's files, such as `claude:agents`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Glob(String);
@@ -44,18 +47,18 @@ impl FileSet {
         let paths: BTreeSet<&String> = lists.iter().flat_map(|list| &list.files).collect();
         let folders = lists.iter().flat_map(|list| &list.unreadable);
         (
-            paths.into_iter().filter(|path| !self.leaves_out(path, globs)).cloned().collect(),
-            folders.filter(|finding| !self.leaves_out(&finding.location.path, globs)).cloned().collect(),
+            paths.into_iter().filter(|path| !self.leaves_out(path, tree, globs)).cloned().collect(),
+            folders.filter(|finding| !self.leaves_out(&finding.location.path, tree, globs)).cloned().collect(),
         )
     }
 
-    /// Answers without reading the tree.
-    pub(crate) fn contains(&self, path: &str, globs: &Globs) -> bool {
-        self.include.iter().any(|glob| globs.is_match(&glob.0, path)) && !self.leaves_out(path, globs)
+    /// Answers without listing the files.
+    pub(crate) fn contains(&self, path: &str, tree: &Tree, globs: &Globs) -> bool {
+        self.include.iter().any(|glob| globs.covers(tree, &glob.0, path)) && !self.leaves_out(path, tree, globs)
     }
 
-    fn leaves_out(&self, path: &str, globs: &Globs) -> bool {
-        globs.config.excludes(path) || self.exclude.iter().any(|glob| globs.is_match(&glob.0, path))
+    pub(crate) fn leaves_out(&self, path: &str, tree: &Tree, globs: &Globs) -> bool {
+        globs.config.excludes(path) || self.exclude.iter().any(|glob| globs.covers(tree, &glob.0, path))
     }
 
     /// The part of the first glob that has no wildcard.
@@ -69,18 +72,31 @@ impl FileSet {
 /// Most rules share their globs, so each is compiled and listed once in a run.
 pub(crate) struct Globs<'a> {
     config: &'a Config,
+    pub(crate) loaded: Loaded,
     matchers: Mutex<HashMap<String, Option<GlobMatcher>>>,
     lists: Mutex<HashMap<String, Arc<Matches>>>,
 }
 
 impl<'a> Globs<'a> {
     pub(crate) fn of(config: &'a Config) -> Self {
-        Self { config, matchers: Mutex::default(), lists: Mutex::default() }
+        Self { config, loaded: Loaded::default(), matchers: Mutex::default(), lists: Mutex::default() }
     }
 
     pub(crate) fn list(&self, tree: &Tree, glob: &str) -> Arc<Matches> {
         let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(lists.entry(glob.to_owned()).or_insert_with(|| Arc::new(tree.glob(glob))))
+        let list = lists.entry(glob.to_owned()).or_insert_with(|| match Group::named(glob) {
+            Some(group) => Arc::new(group.list(tree, &self.loaded)),
+            None => Arc::new(tree.glob(glob)),
+        });
+        Arc::clone(list)
+    }
+
+    /// Whether a glob or a group has the path.
+    pub(crate) fn covers(&self, tree: &Tree, glob: &str, path: &str) -> bool {
+        match Group::named(glob) {
+            Some(group) => group.contains(path, tree, &self.loaded),
+            None => self.is_match(glob, path),
+        }
     }
 
     pub(crate) fn is_match(&self, glob: &str, path: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use rubric_core::{Finding, Level, Location};
+use rubric_core::{Finding, Fix, Level, Location};
 
 pub(crate) struct Findings<'a> {
     rule: &'a str,
@@ -68,6 +68,17 @@ impl<'a> Findings<'a> {
 impl Hit {
     pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.finding.help = Some(help.into());
+        self
+    }
+
+    /// Adds the edit that does what the help says. It comes after the help.
+    pub(crate) fn fix(&mut self, fix: Fix) -> &mut Self {
+        if fix.is_safe()
+            && let Some(help) = &mut self.finding.help
+        {
+            help.push_str(" (`workflow-lint --fix` does this)");
+        }
+        self.finding = self.finding.clone().with_fix(fix);
         self
     }
 

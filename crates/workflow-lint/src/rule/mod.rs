@@ -3,8 +3,10 @@
 pub(crate) mod builtin;
 pub(crate) mod files;
 pub(crate) mod findings;
+pub(crate) mod group;
 pub(crate) mod keys;
 pub(crate) mod linted_file;
+pub(crate) mod loaded;
 pub(crate) mod manifest;
 pub(crate) mod notices;
 pub(crate) mod scripts;
@@ -12,7 +14,7 @@ pub(crate) mod waiver;
 
 use std::sync::Arc;
 
-use rubric_core::{File, Fix, Location, Tree};
+use rubric_core::{File, Fix, Inventory, Location, PromptFile, Tree};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
@@ -79,6 +81,15 @@ impl Context<'_> {
 
     pub(crate) fn glob(&self, pattern: &str) -> Vec<String> {
         self.globs.list(self.tree, pattern).files.clone()
+    }
+
+    pub(crate) fn inventory(&self) -> &Inventory {
+        self.globs.loaded.inventory(self.tree)
+    }
+
+    /// What the file is to the tool that loads it, if one does.
+    pub(crate) fn prompt_at(&self, path: &str) -> Option<PromptFile> {
+        self.globs.loaded.prompt_at(path, self.tree)
     }
 
     /// A file that may be absent. One that is there but unreadable is reported.

@@ -82,7 +82,13 @@ impl Focus {
     }
 
     /// `None` if the check need not run. `manifest` is the one that the check needs, if any.
-    pub(crate) fn reach(&self, check: &Check, manifest: Option<&ManifestFile>, globs: &Globs) -> Option<Reach> {
+    pub(crate) fn reach(
+        &self,
+        check: &Check,
+        manifest: Option<&ManifestFile>,
+        tree: &Tree,
+        globs: &Globs,
+    ) -> Option<Reach> {
         // Any file may name one that is gone.
         if self.has_gone_path() {
             return Some(Reach::Everything);
@@ -92,11 +98,11 @@ impl Focus {
             return Some(Reach::Everything);
         }
         for glob in check.rule.reads() {
-            if self.paths().any(|path| globs.is_match(&glob, path)) {
+            if self.paths().any(|path| globs.covers(tree, &glob, path)) {
                 return Some(Reach::Everything);
             }
         }
-        let files: Vec<String> = self.paths().filter(|path| check.files.contains(path, globs)).cloned().collect();
+        let files: Vec<String> = self.paths().filter(|path| check.files.contains(path, tree, globs)).cloned().collect();
         if files.is_empty() { None } else { Some(Reach::Files(files)) }
     }
 }

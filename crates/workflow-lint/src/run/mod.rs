@@ -4,6 +4,7 @@
 
 pub(crate) mod baseline;
 pub(crate) mod engine;
+pub(crate) mod fix;
 pub(crate) mod focus;
 mod recordable;
 pub(crate) mod selection;
@@ -126,7 +127,7 @@ impl<'a> Run<'a> {
         for check in self.checks {
             let manifest = check.rule.manifest().map(|manifest| self.file_of(manifest));
             let reach = match &self.focus {
-                Some(focus) => focus.reach(check, manifest.as_ref(), &self.globs),
+                Some(focus) => focus.reach(check, manifest.as_ref(), self.tree, &self.globs),
                 None => Some(Reach::Everything),
             };
             if let Some(reach) = reach {
@@ -169,7 +170,7 @@ impl<'a> Run<'a> {
         let (hits, coverage) = Engine { tree, ..engine }.run(jobs)?;
         let (hits, mut findings) = waive::apply(hits, coverage, self.checks, self.catalog, tree);
 
-        let recordable = Recordable::new(self.checks, &hits, self.focus.as_ref(), &self.globs);
+        let recordable = Recordable::new(self.checks, &hits, self.focus.as_ref(), tree, &self.globs);
         let (excusable, mut left): (Vec<Hit>, Vec<Hit>) =
             hits.into_iter().partition(|hit| recordable.has_rule(&hit.finding.rule));
         let baseline = Baseline::load(tree)?;

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use rubric_core::Tree;
+
 use super::focus::Focus;
 use crate::config::Check;
 use crate::rule::files::Globs;
@@ -19,7 +21,7 @@ pub(super) struct Recordable<'a> {
 }
 
 impl<'a> Recordable<'a> {
-    pub(super) fn new(checks: &'a [Check], hits: &[Hit], focus: Option<&'a Focus>, globs: &Globs) -> Self {
+    pub(super) fn new(checks: &'a [Check], hits: &[Hit], focus: Option<&'a Focus>, tree: &Tree, globs: &Globs) -> Self {
         let ids: HashSet<&str> = checks.iter().map(Check::id).collect();
         let mut rules: HashSet<&str> = checks.iter().filter(|check| !check.is_pinned).map(Check::id).collect();
         let mut unread = HashSet::new();
@@ -34,7 +36,7 @@ impl<'a> Recordable<'a> {
         }
         let mut hindered = HashSet::new();
         for check in checks {
-            if unread.iter().any(|path| check.rule.reads().iter().any(|glob| globs.is_match(glob, path))) {
+            if unread.iter().any(|path| check.rule.reads().iter().any(|glob| globs.covers(tree, glob, path))) {
                 hindered.insert(check.id());
             }
         }

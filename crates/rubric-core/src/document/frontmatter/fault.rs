@@ -20,6 +20,10 @@ pub enum FaultKind {
     StrayLine,
     /// A later line of an unquoted value looks like a field.
     ColonInContinuation,
+    /// An unquoted value holds `: `, and is nested, runs over several lines, or has a key with a digit.
+    UnquotedColon,
+    /// A value opens with a quote, and is not one quoted text.
+    BadQuotes,
     /// A quote and a bracket are both left open.
     OpenQuoteAndBracket,
     /// Not YAML, in a way that Claude Code is not known to refuse.
@@ -41,6 +45,8 @@ impl FaultKind {
             Self::NeverClosed => "the frontmatter has no closing `---`",
             Self::StrayLine => "this frontmatter line is neither `key: value` nor indented",
             Self::ColonInContinuation => "an unquoted value continues on a line that holds `: `",
+            Self::UnquotedColon => "this unquoted value holds `: `",
+            Self::BadQuotes => "this value opens with a quote, but is not one valid quoted text",
             Self::OpenQuoteAndBracket => "a quote and a `[` in the frontmatter are never closed",
             Self::Doubtful => "this frontmatter entry is not valid YAML",
             Self::TooLong => "the frontmatter is over the limit of 64 KiB",
@@ -55,6 +61,8 @@ impl FaultKind {
             Self::StrayLine | Self::ColonInContinuation => {
                 "write a value of several lines as `key: |` with its lines indented below"
             }
+            Self::UnquotedColon => "put the value in quotes",
+            Self::BadQuotes => "write it as `key: |` with the text indented below, where quotes need no care",
             Self::OpenQuoteAndBracket => "close both",
             Self::TooLong => "move long text into the body",
             Self::Doubtful => "quote each value, or write it as `key: |` with its lines indented below",

@@ -131,21 +131,21 @@ impl<'a> Frontmatter<'a> {
         let (_, first) = lines.next().unwrap_or_default();
         let mut more = lines.filter(|(_, line)| !is_blank(line)).peekable();
         let one_line = more.peek().is_none();
-        let plain = first.trim_start().starts_with(|c| !"\"'[{|>&*!".contains(c));
+        let plain = is_plain(first);
         let kept = before_comment(first);
         let has_colon = kept.contains(": ") || kept.ends_with(':');
         let cut = (plain && !has_colon && kept.len() < first.len()).then(|| value.start + kept.len());
 
         let value = if plain && one_line {
+            if has_colon && key.contains(|c: char| c.is_ascii_digit()) {
+                self.note(FaultKind::UnquotedColon, start);
+            }
             Value::from(if has_colon { first } else { kept }.trim())
         } else if let Some(value) = parse_value(written) {
             value
         } else {
-            let colon = more.find(|(_, line)| key_of(before_comment(line).trim_start()).is_some());
-            match colon.filter(|_| plain && !kept.trim().is_empty()) {
-                Some((at, _)) => self.note(FaultKind::ColonInContinuation, at),
-                None if !one_line || has_open_quote(first.trim()) => self.note(FaultKind::Doubtful, start),
-                None => {}
+            if let Some(Fault { kind, at }) = fault_of_value(first, more.collect(), start) {
+                self.note(kind, at);
             }
             Value::from(first.trim())
         };
@@ -183,6 +183,38 @@ impl Field<'_> {
     pub fn key_span(&self) -> Span {
         self.span.start..self.span.end.min(self.span.start + self.key.len())
     }
+}
+
+/// Why YAML refuses the value of the field at `start`, unless Claude Code takes it as it is written.
+fn fault_of_value(first: &str, more: Vec<(usize, &str)>, start: usize) -> Option<Fault> {
+    let head = before_comment(first).trim();
+    if head.starts_with(['"', '\'']) {
+        return Some(Fault { kind: FaultKind::BadQuotes, at: start });
+    }
+    if more.is_empty() && !has_open_quote(head) {
+        return None;
+    }
+    for (at, line) in more {
+        let line = before_comment(line).trim_start().trim_start_matches("- ");
+        let Some((_, value)) = key_of(line) else { continue };
+        if is_plain(head) {
+            return Some(Fault { kind: FaultKind::ColonInContinuation, at });
+        }
+        // The lines of a block of text may hold anything.
+        if line[value..].trim_start().starts_with(['|', '>']) {
+            break;
+        }
+        if head.is_empty() && is_plain(&line[value..]) && line[value..].contains(": ") {
+            return Some(Fault { kind: FaultKind::UnquotedColon, at });
+        }
+    }
+    let kind = if is_plain(head) && head.contains(": ") { FaultKind::UnquotedColon } else { FaultKind::Doubtful };
+    Some(Fault { kind, at: start })
+}
+
+/// Whether a value opens with none of YAML's marks.
+fn is_plain(value: &str) -> bool {
+    value.trim_start().starts_with(|c| !"\"'[{|>&*!".contains(c))
 }
 
 /// The value after a key's colon, as YAML. Its lines are indented, since a quote or a bracket may

@@ -38,7 +38,10 @@ impl Rule for AgentsMdCut {
         let chosen: BTreeMap<_, _> =
             folders.into_iter().filter_map(|folder| Some((folder, chosen_in(folder, &fallbacks, tree)?))).collect();
 
-        for (path, saved) in chosen.values() {
+        for (folder, (path, saved)) in &chosen {
+            if saved.trim().is_empty() {
+                report_hidden(path, folder, tree, out);
+            }
             let above: Vec<_> = paths::folders_above(path).skip(1).filter_map(|folder| chosen.get(folder)).collect();
             let used: usize = above.iter().map(|(_, saved)| saved.len()).sum();
             // Past the limit, the cut is in a file further up and is reported there.
@@ -60,6 +63,17 @@ impl Rule for AgentsMdCut {
 
     fn reads(&self) -> Vec<String> {
         vec![CODEX_CONFIG.to_owned()]
+    }
+}
+
+/// Codex takes an empty file too, and then none of the others in its folder.
+fn report_hidden(empty: &str, folder: &str, tree: &Tree, out: &mut Findings) {
+    let Some(usual) = paths::join(folder, "AGENTS.md") else { return };
+    if usual != empty && tree.file(&usual).is_ok_and(|file| !file.text().trim().is_empty()) {
+        out.add(Location::new(empty, 1), format!("this empty file hides {usual} from Codex"))
+            .help("delete it")
+            .related(Location::new(usual, 1), "not read")
+            .subject("hides");
     }
 }
 

@@ -1,54 +1,143 @@
-//! Whether Claude Code loads an agent, and reads the frontmatter of a skill or rule.
+//! Whether Claude Code loads an agent.
 
-use rubric_core::markup::{Fault, FaultKind, Frontmatter, line_around};
+use std::borrow::Cow;
+
+use rubric_core::File;
+use rubric_core::markup::{Fault, FaultKind, Field, Frontmatter, Prose, line_around};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
+use super::refusal::{Refusal, is_documentation, without_blank_lines_above};
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
+
+const MOST_BYTES: usize = 1 << 20;
+const LONGEST_NAME: usize = 256;
+/// Frontmatter further down than this many lines is an example in a document.
+const MOST_LINES_ABOVE: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AgentDropped {}
 
 impl Rule for AgentDropped {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
-        if let Some(refusal) = refusal(&frontmatter) {
-            let location = source.file().locate(line_around(source.text(), refusal.at));
-            out.add(location, format!("Claude Code drops this agent: {}", refusal.cause)).help(refusal.remedy);
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        if let Some(refusal) = refusal(source.file()) {
+            // What is known of the loader was seen in a project's own agents.
+            let is_in_plugin = context.prompt_at(source.path()).is_some_and(|prompt| prompt.is_in_plugin);
+            refusal.certain_if(!is_in_plugin).report(source.file(), "Claude Code", "agent", out);
         }
         Ok(())
     }
 }
 
-pub(super) struct Refusal {
-    at: usize,
-    cause: &'static str,
-    remedy: &'static str,
+/// Where a `---` that does not begin a line ends the frontmatter.
+pub(super) fn early_end(text: &str, frontmatter: &Frontmatter) -> Option<usize> {
+    if !text.starts_with("---") {
+        return None;
+    }
+    text[frontmatter.block.clone()].find("---").map(|at| frontmatter.block.start + at)
 }
 
-/// Why Claude Code is certain to drop the agent. A file with no `name` is no agent.
-pub(super) fn refusal(frontmatter: &Frontmatter) -> Option<Refusal> {
-    let name_at = frontmatter.field("name")?.span.start;
-    let refuse = |at, cause, remedy| Some(Refusal { at, cause, remedy });
-    match frontmatter.fault {
-        Some(Fault { kind, at }) if kind.is_certain() => return refuse(at, kind.cause(), kind.remedy()),
-        Some(_) => return None,
-        None => {}
+/// The text with its frontmatter closed where Claude Code closes it. Offsets in that part stay the same.
+pub(super) fn as_loaded(text: &str) -> Cow<'_, str> {
+    let Some(rest) = text.strip_prefix("---") else { return Cow::Borrowed(text) };
+    match rest.find("---") {
+        Some(end) if !rest[..end].ends_with('\n') => Cow::Owned(format!("---{}\n---\n", &rest[..end])),
+        _ => Cow::Borrowed(text),
     }
-    let Some(name) = frontmatter.text("name") else {
-        return refuse(name_at, "its `name` is blank", "give it a name of lower-case letters and hyphens");
+}
+
+/// Why Claude Code drops the agent. A file with no `name` is no agent.
+pub(super) fn refusal(file: &File) -> Option<Refusal> {
+    let text = as_loaded(file.text());
+    let Some(frontmatter) = Frontmatter::read(&text) else { return text_above_frontmatter(file) };
+    let name = frontmatter.field("name")?;
+    if let Some(Fault { kind, at }) = frontmatter.fault {
+        if !kind.is_certain() {
+            return None;
+        }
+        let fix = if kind == FaultKind::NotAtTop { without_blank_lines_above(file) } else { None };
+        return Some(Refusal::on_line(file, at, kind.cause(), kind.remedy()).with_fix(fix));
+    }
+    if file.saved().len() > MOST_BYTES {
+        return Some(Refusal::on_line(file, 0, "the file is over 1 MiB", "move text to files that it names"));
+    }
+    if let Some((cause, remedy)) = fault_of_name(name, &text) {
+        return Some(Refusal::on_line(file, name.span.start, cause, remedy));
+    }
+    let Some(description) = frontmatter.field("description") else {
+        return Some(Refusal::lacking(file, 0, "description", "agent"));
     };
+    if description.value.is_null() || description.value == "" {
+        return Some(Refusal::lacking(file, description.span.start, "description", "agent"));
+    }
+    if !is_text(description, &text) {
+        let cause = "YAML does not read its `description` as text";
+        return Some(Refusal::on_line(file, description.span.start, cause, "write a sentence, in quotes"));
+    }
+    let hooks = frontmatter.field("hooks")?;
+    let (cause, remedy) = fault_of_hooks(&hooks.value)?;
+    Some(Refusal::on_line(file, hooks.span.start, cause, remedy))
+}
+
+/// A title or a note above what is plainly an agent's frontmatter.
+fn text_above_frontmatter(file: &File) -> Option<Refusal> {
+    let text = file.text();
+    let mut line_ends = text.match_indices('\n').take(MOST_LINES_ABOVE);
+    let opening = line_ends.find(|(end, _)| text[end + 1..].starts_with("---"))?.0 + 1;
+    let frontmatter = Frontmatter::read(&text[opening..]).filter(|read| read.fault.is_none())?;
+    let is_agent = frontmatter.field("name").is_some() && frontmatter.field("description").is_some();
+    if !is_agent || is_documentation(file.path()) || !Prose::new(text).holds(opening) {
+        return None;
+    }
+    Some(Refusal::on_line(file, 0, FaultKind::NotAtTop.cause(), "move what stands above it below the frontmatter"))
+}
+
+fn fault_of_name(field: &Field, text: &str) -> Option<(&'static str, &'static str)> {
+    let name = field.value.as_str().unwrap_or_default().trim();
+    if name.is_empty() && (field.value.is_null() || field.value.is_string()) {
+        return Some(("its `name` is blank", "give it a name of lower-case letters and hyphens"));
+    }
     if name.contains(':') {
-        return refuse(name_at, "its `name` holds a `:`", "use lower-case letters and hyphens");
+        return Some(("its `name` holds a `:`", "use lower-case letters and hyphens"));
     }
     if name.starts_with('-') {
-        return refuse(name_at, "its `name` begins with `-`", "begin it with a letter");
+        return Some(("its `name` begins with `-`", "begin it with a letter"));
     }
-    if frontmatter.text("description").is_none() {
-        let at = frontmatter.field("description").map_or(0, |field| field.span.start);
-        return refuse(at, "it has no `description`", "add a `description:` that says when to use the agent");
+    if !is_text(field, text) {
+        return Some(("YAML does not read its `name` as text", "use lower-case letters and hyphens"));
+    }
+    if name.chars().count() > LONGEST_NAME {
+        return Some(("its `name` is over 256 characters", "shorten it"));
+    }
+    None
+}
+
+/// Whether YAML reads the value as a string. The reader keeps an unquoted line as it is written.
+fn is_text(field: &Field, text: &str) -> bool {
+    let Some(value) = field.value.as_str() else { return false };
+    let written = text[field.span.clone()].split_once(':').map_or("", |(_, written)| written.trim());
+    if written.contains('\n') || written.starts_with(['"', '\'']) || written.contains(": ") {
+        return true;
+    }
+    let is_number = value.parse::<f64>().is_ok() && value.contains(|c: char| c.is_ascii_digit());
+    let is_keyword = ["true", "false", "null", "~"].iter().any(|word| value.eq_ignore_ascii_case(word));
+    !(is_number || is_keyword || value.starts_with("- ") || value.ends_with(':') && !value.contains(' '))
+}
+
+fn fault_of_hooks(hooks: &Value) -> Option<(&'static str, &'static str)> {
+    if hooks.is_array() || hooks.as_str().is_some_and(|text| !matches!(text, "" | "null" | "~")) {
+        return Some(("its `hooks` is not a map of events", "put each hook under its event, such as `PreToolUse:`"));
+    }
+    for entry in hooks["PreToolUse"].as_array()? {
+        let Some(inner) = entry["hooks"].as_array() else {
+            return Some(("a `PreToolUse` entry has no `hooks` list", "put the hook in a `hooks:` list in the entry"));
+        };
+        if inner.iter().any(|hook| hook["type"].is_null()) {
+            return Some(("a `PreToolUse` hook has no `type`", "add `type: command`"));
+        }
     }
     None
 }
@@ -61,68 +150,25 @@ pub(super) struct AgentUnnamed {
 }
 
 impl Rule for AgentUnnamed {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        if let Some(frontmatter) = Frontmatter::read(source.text())
-            && frontmatter.field("name").is_none()
-            && let Some(key) = self.agent_keys.iter().find(|key| frontmatter.field(key).is_some())
-        {
-            let message = format!("this file sets `{key}` but no `name`, so Claude Code takes it for documentation");
-            out.add(source.file().locate(line_around(source.text(), 0)), message)
-                .help("add `name:` if it is meant as an agent");
-        }
-        Ok(())
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct BrokenFrontmatter {}
-
-impl Rule for BrokenFrontmatter {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        let Some(Fault { kind, at }) = Frontmatter::read(source.text()).and_then(|read| read.fault) else {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        let top = source.file().locate(line_around(source.text(), 0));
+        let prompt = context.prompt_at(source.path());
+        let is_in_plugin = prompt.as_ref().is_some_and(|prompt| prompt.is_in_plugin);
+        let Some(frontmatter) = Frontmatter::read(source.text()) else {
+            // A plugin's own folder of agents is no place for notes, though its subfolders may be.
+            let is_at_top = prompt.is_some_and(|it| rubric_core::paths::parent(&it.path).ends_with(it.home.folder));
+            if is_in_plugin && is_at_top && !source.text().trim().is_empty() && refusal(source.file()).is_none() {
+                out.add(top, "this agent of a plugin has no frontmatter, so Claude Code cannot tell when to use it")
+                    .help("add `name:` and `description:` between two `---` lines, or move it if it is no agent");
+            }
             return Ok(());
         };
-        let is_in = |folder| source.path().contains(folder);
-        let effect = match kind.is_certain() {
-            _ if kind == FaultKind::TooLong => "it is not checked",
-            // `agent-dropped` reports it.
-            true if is_in(".claude/agents/") => return Ok(()),
-            true if is_in(".claude/rules/") => "Claude Code loses the rule's `paths` and always loads it",
-            true => "Claude Code ignores the description and every other key",
-            false if is_in(".claude/agents/") => "Claude Code may drop the agent",
-            false => "Claude Code may ignore every key",
-        };
-        let location = source.file().locate(line_around(source.text(), at));
-        out.add(location, format!("{}, so {effect}", kind.cause())).help(kind.remedy());
-        Ok(())
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(super) struct ValueCut {
-    /// Keys whose values are prose, where a `#` is seldom meant as a comment.
-    text_keys: Vec<String>,
-}
-
-impl Rule for ValueCut {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        let text = source.text();
-        let Some(frontmatter) = Frontmatter::read(text).filter(|read| read.fault.is_none()) else { return Ok(()) };
-        for field in self.text_keys.iter().filter_map(|key| frontmatter.field(key)) {
-            let Some(space) = field.cut else { continue };
-            let lost = space + 1..line_around(text, space).end;
-            let is_set_off = text[..space].ends_with([' ', ':']) && text[lost.clone()].starts_with("# ");
-            if is_set_off || text[lost.clone()].contains("workflow-lint: allow") {
-                continue;
-            }
-            let opening: Vec<_> = text[lost.clone()].split_whitespace().take(3).collect();
-            let message = format!(
-                "`{}` is cut at \"{}\": YAML reads the rest of the line as a comment",
-                field.key,
-                opening.join(" ")
-            );
-            out.add(source.file().locate(lost), message).help("put the value in quotes");
+        if frontmatter.field("name").is_none()
+            && let Some(key) = self.agent_keys.iter().find(|key| frontmatter.field(key).is_some())
+        {
+            let verb = if is_in_plugin { "may take" } else { "takes" };
+            out.add(top, format!("this file sets `{key}` but no `name`, so Claude Code {verb} it for documentation"))
+                .help("add `name:` if it is meant as an agent");
         }
         Ok(())
     }

@@ -1,13 +1,14 @@
 //! Whether Codex loads an agent.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use rubric_core::{Tree, paths};
+use rubric_core::paths;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
+use super::keys::respelling;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
@@ -20,6 +21,12 @@ const REQUIRED: [&str; 3] = ["name", "description", "developer_instructions"];
 pub(super) struct CodexAgentDropped {
     /// The values that `sandbox_mode` takes.
     sandbox_modes: Vec<String>,
+    /// The texts that other keys take.
+    choices: BTreeMap<String, Vec<String>>,
+    /// Keys that take a table.
+    table_keys: Vec<String>,
+    /// Keys that take a text.
+    text_keys: Vec<String>,
 }
 
 impl Rule for CodexAgentDropped {
@@ -36,7 +43,7 @@ impl Rule for CodexAgentDropped {
                 return Ok(());
             }
         };
-        let lacks = |key: &&str| !table.contains_key(*key) && !is_declared(source.path(), context.tree);
+        let lacks = |key: &&str| !table.contains_key(*key) && !is_declared(source.path(), context);
         for key in REQUIRED.into_iter().filter(lacks) {
             refuse(0..0, format!("it has no `{key}`"), format!("add `{key} = \"...\"` above the first table"));
         }
@@ -49,16 +56,18 @@ impl Rule for CodexAgentDropped {
     }
 
     fn reads(&self) -> Vec<String> {
-        vec![CODEX_CONFIG.to_owned()]
+        vec![format!("**/{CODEX_CONFIG}")]
     }
 }
 
 /// Whether an `[agents.NAME]` table of Codex's config names the file, which then only adds settings to that table.
-fn is_declared(path: &str, tree: &Tree) -> bool {
-    let config = tree.file(CODEX_CONFIG).ok().and_then(|file| file.text().parse::<toml::Table>().ok());
+fn is_declared(path: &str, context: &Context) -> bool {
+    let base = context.prompt_at(path).map(|prompt| prompt.base).unwrap_or_default();
+    let Some(config_path) = paths::join(&base, CODEX_CONFIG) else { return false };
+    let config = context.tree.file(&config_path).ok().and_then(|file| file.text().parse::<toml::Table>().ok());
     let agents = config.as_ref().and_then(|config| config.get("agents")?.as_table());
     let mut files = agents.into_iter().flatten().filter_map(|(_, agent)| agent.get("config_file")?.as_str());
-    files.any(|file| paths::join(".codex", file).is_some_and(|file| file == path))
+    files.any(|file| paths::join(paths::parent(&config_path), file).is_some_and(|file| file == path))
 }
 
 impl CodexAgentDropped {
@@ -79,7 +88,19 @@ impl CodexAgentDropped {
                 "is not a list of distinct names",
                 "list at least one, in ASCII letters, digits, spaces, `-` and `_`".to_owned(),
             )),
-            _ => None,
+            _ if self.table_keys.iter().any(|known| known == key) && !value.is_table() => {
+                Some(("is not a table", format!("write it as a `[{key}]` table, or remove it")))
+            }
+            _ if self.text_keys.iter().any(|known| known == key) && text.is_none() => {
+                Some(("is not a string", "write its value as a text in quotes".to_owned()))
+            }
+            _ => {
+                let (choices, text) = (self.choices.get(key)?, text?);
+                if choices.iter().any(|choice| choice == text) {
+                    return None;
+                }
+                Some(("has an unknown value", format!("write one of {}", choices.join(", "))))
+            }
         }
     }
 }
@@ -112,15 +133,21 @@ impl Rule for CodexUnknownKey {
             {
                 continue;
             }
-            let remedy = match rubric_core::nearest(name, self.known_keys.iter().map(String::as_str)) {
+            let meant = rubric_core::nearest(name, self.known_keys.iter().map(String::as_str));
+            let remedy = match meant {
                 Some(meant) => format!("write `{meant}`"),
                 None => "move it into a comment".to_owned(),
             };
             let message =
                 format!("`{name}` is not a known Codex key, and Codex drops an agent with a key it does not know");
-            out.add(source.file().locate(key.span()), message).help(format!(
+            let hit = out.add(source.file().locate(key.span()), message).help(format!(
                 "{remedy}, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]"
             ));
+            if let Some(meant) = meant.filter(|meant| !table.get_ref().contains_key(*meant))
+                && let Some(fix) = respelling(source.file(), key.span(), meant)
+            {
+                hit.fix(fix);
+            }
         }
         Ok(())
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rubric_core::markup::{Field, Frontmatter};
+use rubric_core::markup::Frontmatter;
+use rubric_core::{File, Fix, PromptFile, PromptKind, Span};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -22,35 +23,58 @@ pub(super) struct IgnoredKey {
     skill_keys: Vec<String>,
     /// The keys of a rule.
     rule_keys: Vec<String>,
+    /// The keys of an agent that do nothing in a plugin.
+    not_in_plugins: Vec<String>,
     /// Keys from other tools or other kinds of file, each with the key that does its job.
     stand_ins: BTreeMap<String, String>,
 }
 
 impl Rule for IgnoredKey {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
-        let (kind, known) = match source.path() {
-            path if path.contains(".claude/agents/") => ("an agent", &self.agent_keys),
-            path if path.contains(".claude/rules/") => ("a rule", &self.rule_keys),
+        let prompt = context.prompt_at(source.path());
+        let kind = prompt.as_ref().map_or(PromptKind::Skill, PromptFile::kind);
+        let (what, known) = match kind {
+            PromptKind::Agent => ("an agent", &self.agent_keys),
+            PromptKind::Rule => ("a rule", &self.rule_keys),
             _ => ("a skill", &self.skill_keys),
         };
-        let has_value = |field: &&Field| !field.value.is_null() && field.value != "";
-        let fields = frontmatter.fields.iter().filter(has_value);
-        for field in fields.filter(|field| !known.iter().any(|key| key == field.key)) {
+        let is_plugin_agent = kind == PromptKind::Agent && prompt.is_some_and(|prompt| prompt.is_in_plugin);
+        for field in frontmatter.fields.iter().filter(|field| !field.value.is_null() && field.value != "") {
+            let location = source.file().locate(field.key_span());
+            if is_plugin_agent && self.not_in_plugins.iter().any(|key| key == field.key) && field.value != "default" {
+                out.add(location, format!("Claude Code ignores `{}` in an agent of a plugin", field.key))
+                    .help("remove it, or move the agent into the project that needs it");
+                continue;
+            }
+            if known.iter().any(|key| key == field.key) {
+                continue;
+            }
             // With the right key beside it, the other is there for another tool.
             let Some(meant) = self.meant(field.key, known).filter(|key| frontmatter.field(key).is_none()) else {
                 continue;
             };
             let effect = match &**meant {
-                "paths" if kind == "a rule" => ", so the rule always loads",
+                "paths" if kind == PromptKind::Rule => ", so the rule always loads",
                 "tools" => ", so the agent has every tool",
                 _ => "",
             };
-            let message = format!("Claude Code ignores `{}` in {kind}{effect}", field.key);
-            out.add(source.file().locate(field.key_span()), message).help(format!("write `{meant}`"));
+            let hit = out.add(location, format!("Claude Code ignores `{}` in {what}{effect}", field.key));
+            hit.help(format!("write `{meant}`"));
+            if let Some(fix) = respelling(source.file(), field.key_span(), meant) {
+                hit.fix(fix);
+            }
         }
         Ok(())
     }
+}
+
+/// The fix for a key that is the one meant, in another style of spelling. Any other guess is left to the writer.
+pub(super) fn respelling(file: &File, key: Span, meant: &str) -> Option<Fix> {
+    if letters(&file.text()[key.clone()]) != letters(meant) {
+        return None;
+    }
+    Some(Fix::replace(file.path(), key, meant).safe())
 }
 
 impl IgnoredKey {

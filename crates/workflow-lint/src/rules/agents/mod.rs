@@ -1,4 +1,4 @@
-//! The rules of the pack `agents`: facts about how Claude Code and Codex load a repository's files.
+//! The rules of the pack `agents`: facts about how agent tools load a repository's files.
 
 mod agents_md;
 mod citations;
@@ -7,14 +7,22 @@ mod claude;
 mod codex;
 mod dead_paths;
 mod fences;
+mod frontmatter;
+mod gemini;
 mod hooks;
 mod imports;
+mod json;
 mod keys;
 mod lookup;
+mod manifests;
+mod misplaced;
 mod names;
+mod other_tools;
 mod paths;
 mod prompt;
+mod refusal;
 mod shell;
+mod skill_dropped;
 mod skills;
 
 use crate::rule::builtin::Builtin;
@@ -22,12 +30,21 @@ use crate::rule::builtin::Builtin;
 pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<claude::AgentDropped>("agent-dropped"),
     Builtin::of::<codex::CodexAgentDropped>("codex-agent-dropped"),
+    Builtin::of::<gemini::GeminiAgentDropped>("gemini-agent-dropped"),
+    Builtin::of::<gemini::GeminiCommandDropped>("gemini-command-dropped"),
+    Builtin::of::<skill_dropped::SkillDropped>("skill-dropped"),
+    Builtin::of::<frontmatter::FrontmatterCut>("frontmatter-cut"),
+    Builtin::of::<other_tools::AgentRefused>("agent-refused"),
+    Builtin::of::<misplaced::NotLoaded>("not-loaded"),
+    Builtin::of::<frontmatter::RuleNeverMatches>("rule-never-matches"),
+    Builtin::of::<hooks::BrokenHook>("broken-hook"),
+    Builtin::of::<manifests::BrokenPlugin>("broken-plugin"),
     Builtin::of::<names::DuplicateAgentName>("duplicate-agent-name"),
     Builtin::of::<claude::AgentUnnamed>("agent-unnamed"),
-    Builtin::of::<claude::BrokenFrontmatter>("broken-frontmatter"),
+    Builtin::of::<frontmatter::BrokenFrontmatter>("broken-frontmatter"),
     Builtin::of::<keys::IgnoredKey>("ignored-key"),
     Builtin::of::<codex::CodexUnknownKey>("codex-unknown-key"),
-    Builtin::of::<claude::ValueCut>("value-cut"),
+    Builtin::of::<frontmatter::ValueCut>("value-cut"),
     Builtin::of::<fences::UnclosedFence>("unclosed-fence"),
     Builtin::of::<agents_md::AgentsMdCut>("agents-md-cut"),
     Builtin::of::<skills::MissingSkill>("missing-skill"),

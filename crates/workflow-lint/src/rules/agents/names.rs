@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use rubric_core::markup::Frontmatter;
-use rubric_core::{File, Location, paths};
+use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::refusal::tool_of;
 use super::{claude, codex};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
@@ -15,22 +16,35 @@ use crate::rule::{Checked, Context, Rule};
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct DuplicateAgentName {}
 
+/// The agents that one tool loads together: those of one project, package or plugin.
+#[derive(PartialEq, Eq, Hash)]
+struct Scope {
+    tool: &'static str,
+    base: String,
+    is_plugin: bool,
+    is_toml: bool,
+}
+
 impl Rule for DuplicateAgentName {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let paths = context.paths();
         let mut first_with = HashMap::new();
         for path in &paths {
             let Some((name, location)) = context.tree.file(path).ok().and_then(|file| name_of(&file)) else { continue };
-            match first_with.entry((scope_of(path), name)) {
+            match first_with.entry((Scope::of(path, context), name)) {
                 Entry::Vacant(free) => {
                     free.insert((path.as_str(), location));
                 }
                 Entry::Occupied(taken) if context.tree.same_file(taken.get().0, path) => {}
                 Entry::Occupied(taken) => {
-                    let ((_, name), (first, first_location)) = (taken.key(), taken.get());
-                    out.add(location, format!("{first} is also named `{name}`, so only one of the two agents loads"))
+                    let ((scope, name), (first, first_location)) = (taken.key(), taken.get());
+                    let hit = out
+                        .add(location, format!("{first} is also named `{name}`, so only one of the two agents loads"))
                         .help("give one of them another `name`, or delete it")
                         .related(first_location.clone(), "the other agent");
+                    if scope.is_plugin || !matches!(scope.tool, "claude" | "codex") {
+                        hit.warning();
+                    }
                 }
             }
         }
@@ -38,19 +52,26 @@ impl Rule for DuplicateAgentName {
     }
 }
 
-/// Names must differ within a Codex folder, and within a whole tree of Claude Code agents.
-fn scope_of(path: &str) -> (bool, &str) {
-    let is_codex = path.ends_with(".toml");
-    let tree = path.split_once("/agents/").filter(|_| !is_codex);
-    (is_codex, tree.map_or(paths::parent(path), |(owner, _)| owner))
+impl Scope {
+    fn of(path: &str, context: &Context) -> Self {
+        let prompt = context.prompt_at(path);
+        let tool = tool_of(prompt.as_ref()).id;
+        let (base, is_plugin) = match prompt {
+            Some(prompt) => (prompt.base, prompt.is_in_plugin),
+            None => (rubric_core::paths::parent(path).to_owned(), false),
+        };
+        Self { tool, base, is_plugin, is_toml: path.ends_with(".toml") }
+    }
 }
 
-fn name_of(file: &File) -> Option<(String, Location)> {
-    let (name, span) = if file.path().ends_with(".toml") {
-        codex::name(file.text())?
-    } else {
-        let frontmatter = Frontmatter::read(file.text()).filter(|read| claude::refusal(read).is_none())?;
-        (frontmatter.text("name")?, frontmatter.field("name")?.span.clone())
-    };
-    Some((name, file.locate(span)))
+/// The agent's `name`, unless the file does not load at all.
+pub(super) fn name_of(file: &File) -> Option<(String, Location)> {
+    if file.path().ends_with(".toml") {
+        return codex::name(file.text()).map(|(name, span)| (name, file.locate(span)));
+    }
+    if claude::refusal(file).is_some() {
+        return None;
+    }
+    let frontmatter = Frontmatter::read(file.text())?;
+    Some((frontmatter.text("name")?, file.locate(frontmatter.field("name")?.span.clone())))
 }

@@ -1,43 +1,93 @@
 //! Finds the scripts that a hook's shell command runs.
 
-const PROJECT_DIR: [&str; 2] = ["$CLAUDE_PROJECT_DIR/", "${CLAUDE_PROJECT_DIR}/"];
-const KEYWORDS: [&str; 6] = ["if", "then", "else", "do", "!", "{"];
+use crate::syntax::text::file_name;
 
-/// The root-relative paths that `command` runs, directly or through one of `runners`.
-/// A script that the command first tests for is optional, and is left out.
-pub(super) fn scripts(command: &str, runners: &[String]) -> Vec<String> {
-    let commands = simple_commands(command);
-    let is_tested = |path: &str| {
-        let tests = commands.iter().filter(|words| words.iter().any(|word| matches!(&**word, "[" | "[[" | "test")));
-        tests.flatten().any(|word| word.ends_with(path))
-    };
-    let mut at_root = true;
-    let mut scripts = Vec::new();
-    for words in &commands {
-        let mut words = words.iter().map(String::as_str).skip_while(|word| leads_to_script(word, runners));
-        let Some(program) = words.next() else { continue };
-        if program == "cd" {
-            at_root = words.next().is_some_and(|to| PROJECT_DIR.contains(&&*format!("{}/", to.trim_end_matches('/'))));
-        }
-        let anchored = PROJECT_DIR.iter().find_map(|dir| program.strip_prefix(dir));
-        let is_relative = at_root && program.contains('/') && !program.starts_with(['/', '~', '@']);
-        if let Some(path) = anchored.or(is_relative.then_some(program))
-            && !path.contains(['$', '*', '<', '>', '{', '%', ':', '\\', '`', ';', '('])
-            && (anchored.is_some() || !path.contains(' '))
-            && !is_tested(path)
-        {
-            scripts.push(path.to_owned());
-        }
-    }
-    scripts
+const KEYWORDS: [&str; 6] = ["if", "then", "else", "do", "!", "{"];
+/// What a command writes to find the project's folder without a variable.
+const GIT_ROOT: &str = "$(git rev-parse --show-toplevel)";
+
+/// The words that have a meaning in a command.
+pub(super) struct Words<'a> {
+    pub(super) runners: &'a [String],
+    /// The variables that hold the project's folder.
+    pub(super) project: &'a [String],
+    /// The variables that hold the plugin's folder.
+    pub(super) plugin: &'a [String],
 }
 
-fn leads_to_script(word: &str, runners: &[String]) -> bool {
-    let name = word.rsplit('/').next().unwrap_or(word);
-    word.starts_with('-')
-        || word.contains('=')
-        || KEYWORDS.contains(&word)
-        || runners.iter().any(|runner| runner == name)
+pub(super) struct Script {
+    pub(super) path: String,
+    pub(super) start: Start,
+    /// The program that is given the script, unless the script runs by itself.
+    pub(super) runner: Option<String>,
+}
+
+/// The folder that a script's path starts at.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Start {
+    Project,
+    Plugin,
+}
+
+impl Words<'_> {
+    /// The scripts that `command` runs, directly or through a runner.
+    /// A script that the command first tests for is optional, and is left out.
+    pub(super) fn scripts(&self, command: &str) -> Vec<Script> {
+        let variable = self.project.first().map(|name| format!("${{{name}}}")).unwrap_or_default();
+        let commands = simple_commands(&command.replace(GIT_ROOT, &variable));
+        let mut current = Some(Start::Project);
+        let mut scripts = Vec::new();
+        for words in &commands {
+            let Some(index) = words.iter().position(|word| !self.leads_to_script(word)) else { continue };
+            let program = words[index].as_str();
+            if program == "cd" {
+                let folder = words.get(index + 1).map(|to| format!("{}/", to.trim_end_matches('/')));
+                current = match folder.as_deref().and_then(|folder| self.anchored(folder)) {
+                    Some((start, "")) => Some(start),
+                    _ => None,
+                };
+                continue;
+            }
+            let is_relative = program.contains('/') && !program.starts_with(['/', '~', '@']) && !program.contains(' ');
+            let (start, path) = match (self.anchored(program), current) {
+                (Some(anchored), _) => anchored,
+                (None, Some(start)) if is_relative => (start, program),
+                _ => continue,
+            };
+            if path.contains(['$', '*', '<', '>', '{', '%', ':', '\\', '`', ';', '(']) || is_tested(path, &commands) {
+                continue;
+            }
+            let runner = words[..index].iter().rfind(|word| !word.starts_with('-'));
+            scripts.push(Script {
+                path: path.to_owned(),
+                start,
+                runner: runner.map(|word| file_name(word).to_owned()),
+            });
+        }
+        scripts
+    }
+
+    /// The folder that a word starts at through a variable, and the rest of the word.
+    fn anchored<'w>(&self, word: &'w str) -> Option<(Start, &'w str)> {
+        let (variable, rest) = word.strip_prefix('$')?.split_once('/')?;
+        let name = variable.trim_start_matches('{').split([':', '}']).next()?;
+        if self.project.iter().any(|known| known == name) {
+            return Some((Start::Project, rest));
+        }
+        if self.plugin.iter().any(|known| known == name) { Some((Start::Plugin, rest)) } else { None }
+    }
+
+    fn leads_to_script(&self, word: &str) -> bool {
+        word.starts_with('-')
+            || word.contains('=')
+            || KEYWORDS.contains(&word)
+            || self.runners.iter().any(|runner| runner == file_name(word))
+    }
+}
+
+fn is_tested(path: &str, commands: &[Vec<String>]) -> bool {
+    let tests = commands.iter().filter(|words| words.iter().any(|word| matches!(&**word, "[" | "[[" | "test")));
+    tests.flatten().any(|word| word.ends_with(path))
 }
 
 /// The words of each simple command, without their quotes.

@@ -3,116 +3,125 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use rubric_core::markup::Frontmatter;
-use rubric_core::{Location, Tree, paths};
+use rubric_core::markup::{Field, Frontmatter};
+use rubric_core::{Location, PromptFile, PromptKind, Span, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
-use super::lookup;
+use super::refusal::tool_of;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
+use crate::rule::loaded::strings_of;
 use crate::rule::{Checked, Context, Rule};
-
-const SKILLS: &str = ".claude/skills/**/SKILL.md";
-const COMMANDS: &str = ".claude/commands/**/*.md";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) struct MissingSkill {
     /// Skills that come from outside the repository.
     installed: Vec<String>,
-    /// The file of each skill, by each of its names. It is read when a skill is not in its usual place.
+    /// Skills that come with Claude Code.
+    bundled: Vec<String>,
+    /// The skills and commands that have each name. They are read when the first agent preloads one.
     #[serde(skip)]
-    skills: OnceLock<BTreeMap<String, String>>,
+    skills: OnceLock<BTreeMap<String, Vec<PromptFile>>>,
 }
 
 impl Rule for MissingSkill {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
         let Some(field) = frontmatter.field("skills") else { return Ok(()) };
-        for name in names(&field.value) {
-            // `plugin:skill` lives in a plugin.
-            if name.contains(':') || self.installed.iter().any(|skill| skill == name) {
+        let agent = context.prompt_at(source.path());
+        let skills = self.skills.get_or_init(|| skills_by_name(context));
+        let names = strings_of(&field.value).flat_map(|list| list.split(',')).map(str::trim);
+        for name in names.filter(|name| !name.is_empty()) {
+            // `plugin:skill` may live in a plugin from elsewhere.
+            if name.contains(':') || self.installed.iter().chain(&self.bundled).any(|skill| skill == name) {
                 continue;
             }
-            let found = self.find(name, context.tree);
-            let (message, help) = match &found {
-                None => {
-                    (format!("the preloaded skill `{name}` is not in .claude/skills"), self.suggest(name, context.tree))
+            let location = source.file().locate(span_of(name, field, source.text()));
+            match skills.get(name).into_iter().flatten().find(|skill| is_in_reach(skill, source.path())) {
+                Some(skill) if is_for_users_only(&skill.path, context.tree) => {
+                    let message =
+                        format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded");
+                    out.add(location, message)
+                        .help(format!("take it off this list, or remove that key from {}", skill.path))
+                        .related(Location::new(&skill.path, 1), "the skill")
+                        .subject(name);
                 }
-                Some(path) if is_for_users_only(path, context.tree) => (
-                    format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded"),
-                    format!("take it off this list, or remove that key from {path}"),
-                ),
-                Some(_) => continue,
-            };
-            let value = field.key_span().end..field.span.end;
-            let written = &source.text()[value.clone()];
-            let is_in_name = |c: char| c.is_alphanumeric() || "-_:".contains(c);
-            let is_whole = |&at: &usize| {
-                !written[..at].ends_with(is_in_name) && !written[at + name.len()..].starts_with(is_in_name)
-            };
-            let at = written.match_indices(name).map(|(at, _)| at).find(is_whole).map(|at| value.start + at);
-            let span = at.map_or(field.key_span(), |at| at..at + name.len());
-            let hit = out.add(source.file().locate(span), message).help(help).subject(name);
-            match found {
-                Some(path) => hit.related(Location::new(path, 1), "the skill"),
-                None => hit.looked_for_at(&usual_path(name)).looked_for_at(&format!(".claude/commands/{name}.md")),
-            };
+                Some(_) => {}
+                None => {
+                    let places = usual_places(name, agent.as_ref());
+                    let folder = places.first().map_or("", |path| paths::parent(paths::parent(path)));
+                    let hit = out.add(location, format!("the preloaded skill `{name}` is not in {folder}"));
+                    hit.help(suggest(name, skills)).subject(name);
+                    for path in &places {
+                        hit.looked_for_at(path);
+                    }
+                }
+            }
         }
         Ok(())
     }
 
     fn reads(&self) -> Vec<String> {
-        vec![SKILLS.to_owned(), COMMANDS.to_owned()]
+        vec!["claude:skills".to_owned(), "claude:commands".to_owned()]
     }
 }
 
-fn names(value: &Value) -> impl Iterator<Item = &str> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    let names = items.iter().filter_map(Value::as_str).flat_map(|list| list.split(','));
-    names.map(str::trim).filter(|name| !name.is_empty())
-}
-
-impl MissingSkill {
-    /// The file of the skill whose folder, file or `name` is `name`.
-    fn find(&self, name: &str, tree: &Tree) -> Option<String> {
-        let usual = usual_path(name);
-        if lookup::exists(tree, &usual) {
-            return Some(usual);
+/// Where the name stands as a whole word in the field's value, or else the field's key.
+fn span_of(name: &str, field: &Field, text: &str) -> Span {
+    let start = field.key_span().end;
+    let written = &text[start..field.span.end];
+    for (at, _) in written.match_indices(name) {
+        if !written[..at].ends_with(is_in_name) && !written[at + name.len()..].starts_with(is_in_name) {
+            return start + at..start + at + name.len();
         }
-        self.skills(tree).get(name).cloned()
     }
+    field.key_span()
+}
 
-    fn suggest(&self, name: &str, tree: &Tree) -> String {
-        match rubric_core::nearest(name, self.skills(tree).keys().map(String::as_str)) {
-            Some(meant) => format!("write `{meant}`"),
-            None => {
-                "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
-                    .to_owned()
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "-_:".contains(c)
+}
+
+/// Of two skills with one name, the one that is found first comes first.
+fn skills_by_name(context: &Context) -> BTreeMap<String, Vec<PromptFile>> {
+    let mut skills: BTreeMap<String, Vec<PromptFile>> = BTreeMap::new();
+    for kind in [PromptKind::Skill, PromptKind::Command] {
+        for prompt in context.inventory().prompts.iter().filter(|it| it.kind() == kind && it.tool.id == "claude") {
+            for name in [prompt.name.clone()].into_iter().chain(setting(&prompt.path, "name", context.tree)) {
+                skills.entry(name).or_default().push(prompt.clone());
             }
         }
     }
-
-    fn skills(&self, tree: &Tree) -> &BTreeMap<String, String> {
-        self.skills.get_or_init(|| skills_by_name(tree))
-    }
-}
-
-fn usual_path(name: &str) -> String {
-    format!(".claude/skills/{name}/SKILL.md")
-}
-
-/// Of two skills with one name, the first stays.
-fn skills_by_name(tree: &Tree) -> BTreeMap<String, String> {
-    let mut skills = BTreeMap::new();
-    for path in [SKILLS, COMMANDS].into_iter().flat_map(|pattern| tree.glob(pattern).files) {
-        for name in [command_of(&path).to_owned()].into_iter().chain(setting(&path, "name", tree)) {
-            skills.entry(name).or_insert_with(|| path.clone());
-        }
-    }
     skills
+}
+
+/// A package's skills serve only its own agents. Any plugin may be installed.
+fn is_in_reach(skill: &PromptFile, agent: &str) -> bool {
+    skill.is_in_plugin || paths::is_below(agent, &skill.base)
+}
+
+/// The paths at which a skill or command of that name would be, the skill first.
+fn usual_places(name: &str, agent: Option<&PromptFile>) -> Vec<String> {
+    let tool = tool_of(agent);
+    let homes = match &tool.plugins {
+        Some(layout) if agent.is_some_and(|agent| agent.is_in_plugin) => layout.homes,
+        _ => tool.homes,
+    };
+    let base = agent.map_or("", |agent| &agent.base);
+    let homes = homes.iter().filter(|home| matches!(home.kind, PromptKind::Skill | PromptKind::Command));
+    homes
+        .filter_map(|home| paths::join(base, &format!("{}/{}", home.folder, home.file.replace("{name}", name))))
+        .collect()
+}
+
+fn suggest(name: &str, skills: &BTreeMap<String, Vec<PromptFile>>) -> String {
+    match rubric_core::nearest(name, skills.keys().map(String::as_str).filter(|known| *known != name)) {
+        Some(meant) => format!("write `{meant}`"),
+        None => "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
+            .to_owned(),
+    }
 }
 
 fn is_for_users_only(path: &str, tree: &Tree) -> bool {
@@ -122,9 +131,4 @@ fn is_for_users_only(path: &str, tree: &Tree) -> bool {
 
 fn setting(path: &str, key: &str, tree: &Tree) -> Option<String> {
     Frontmatter::read(tree.file(path).ok()?.text())?.text(key)
-}
-
-fn command_of(path: &str) -> &str {
-    let named = if path.ends_with("/SKILL.md") { paths::parent(path) } else { path.trim_end_matches(".md") };
-    named.rsplit('/').next().unwrap_or(named)
 }

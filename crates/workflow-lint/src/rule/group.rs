@@ -1,0 +1,93 @@
+//! A name such as `claude:agents` or `any:skills`, which stands for those files in every package and plugin.
+
+use std::collections::BTreeSet;
+
+use rubric_core::{Matches, PromptKind, TOOLS, Tool, Tree, paths};
+
+use crate::rule::loaded::{Loaded, manifest_at};
+
+const KINDS: [PromptKind; 5] =
+    [PromptKind::Agent, PromptKind::Skill, PromptKind::Command, PromptKind::Rule, PromptKind::Instructions];
+
+pub(crate) struct Group {
+    /// `None` for every tool.
+    tool: Option<&'static Tool>,
+    members: Members,
+}
+
+enum Members {
+    AllPrompts,
+    Prompts(PromptKind),
+    /// The Markdown among the skills that is not itself a skill.
+    SkillFiles,
+    Hooks,
+    /// Those of plugins and of marketplaces.
+    Manifests,
+}
+
+impl Group {
+    /// `None` for any other text, which is a glob.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let (tool, members) = name.split_once(':')?;
+        let tool = if tool == "any" { None } else { Some(Tool::with_id(tool)?) };
+        let members = match members {
+            "prompts" => Members::AllPrompts,
+            "skill-files" => Members::SkillFiles,
+            "hooks" => Members::Hooks,
+            "manifests" => Members::Manifests,
+            plural => Members::Prompts(KINDS.into_iter().find(|kind| kind.plural() == plural)?),
+        };
+        Some(Self { tool, members })
+    }
+
+    pub(crate) fn list(&self, tree: &Tree, loaded: &Loaded) -> Matches {
+        let inventory = loaded.inventory(tree);
+        let candidates: BTreeSet<String> = match self.members {
+            Members::AllPrompts | Members::Prompts(_) => inventory.prompts.iter().map(|it| it.path.clone()).collect(),
+            Members::SkillFiles => inventory.others.iter().cloned().chain(markdown_among_root_skills(tree)).collect(),
+            Members::Hooks => loaded.hook_files(tree).keys().cloned().collect(),
+            Members::Manifests => inventory.others.iter().cloned().collect(),
+        };
+        let mut matches = Matches::default();
+        matches.files = candidates.into_iter().filter(|path| self.contains(path, tree, loaded)).collect();
+        matches.unreadable.clone_from(&inventory.unreadable);
+        matches
+    }
+
+    pub(crate) fn contains(&self, path: &str, tree: &Tree, loaded: &Loaded) -> bool {
+        let tool = match self.members {
+            Members::AllPrompts => loaded.prompt_at(path, tree).map(|prompt| prompt.tool),
+            Members::Prompts(kind) => loaded.prompt_at(path, tree).filter(|it| it.kind() == kind).map(|it| it.tool),
+            Members::SkillFiles => tool_of_skill_file(path, tree, loaded),
+            Members::Hooks => loaded.hook_files(tree).get(path).map(|owner| owner.tool),
+            Members::Manifests => manifest_at(path).map(|owner| owner.tool),
+        };
+        tool.is_some_and(|tool| self.tool.is_none_or(|wanted| wanted.id == tool.id))
+    }
+}
+
+/// These walks also reach what git ignores, and what lies behind a link.
+fn markdown_among_root_skills(tree: &Tree) -> Vec<String> {
+    let homes = TOOLS.iter().flat_map(|tool| tool.homes_of(PromptKind::Skill));
+    let folders = homes.map(|home| home.folder).filter(|folder| tree.kind(folder).is_some());
+    folders.flat_map(|folder| tree.glob(&format!("{folder}/**/*.md")).files).collect()
+}
+
+fn tool_of_skill_file(path: &str, tree: &Tree, loaded: &Loaded) -> Option<&'static Tool> {
+    if !path.ends_with(".md") || loaded.prompt_at(path, tree).is_some() {
+        return None;
+    }
+    let prompts = &loaded.inventory(tree).prompts;
+    for folder in paths::folders_above(path) {
+        let skill = paths::join(folder, "SKILL.md")?;
+        if let Ok(index) = prompts.binary_search_by(|prompt| prompt.path.cmp(&skill)) {
+            return Some(prompts[index].tool);
+        }
+        for tool in TOOLS {
+            if tool.homes_of(PromptKind::Skill).any(|home| paths::without_ending(folder, home.folder).is_some()) {
+                return Some(tool);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,101 @@
+//! Why a tool does not load a file, and how that is reported.
+
+use rubric_core::markup::{Frontmatter, line_around};
+use rubric_core::{File, Fix, PromptFile, PromptKind, Span, TOOLS, Tool};
+
+use crate::rule::Context;
+use crate::rule::findings::{Findings, Hit};
+use crate::syntax::text::file_name;
+
+pub(super) struct Refusal {
+    span: Span,
+    cause: String,
+    remedy: String,
+    fix: Option<Fix>,
+    /// It was seen in the tool or read in its source. Anything else is only a warning.
+    is_certain: bool,
+}
+
+impl Refusal {
+    pub(super) fn new(span: Span, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { span, cause: cause.into(), remedy: remedy.into(), fix: None, is_certain: true }
+    }
+
+    pub(super) fn on_line(file: &File, at: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(line_around(file.text(), at), cause, remedy)
+    }
+
+    pub(super) fn lacking(file: &File, at: usize, key: &str, what: &str) -> Self {
+        let remedy = match key {
+            "description" => format!("add a `description:` that says when to use the {what}"),
+            _ => format!("add a `{key}:`"),
+        };
+        Self::on_line(file, at, format!("it has no `{key}`"), remedy)
+    }
+
+    pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
+        Self { fix, ..self }
+    }
+
+    pub(super) fn certain_if(self, is_certain: bool) -> Self {
+        Self { is_certain: self.is_certain && is_certain, ..self }
+    }
+
+    /// `what` is the kind of file, such as "agent".
+    pub(super) fn report(self, file: &File, tool: &str, what: &str, out: &mut Findings) {
+        if self.is_certain {
+            self.add(file, &format!("{tool} drops this {what}"), out);
+        } else {
+            self.add(file, &format!("{tool} may drop this {what}"), out).warning();
+        }
+    }
+
+    /// Reports it at the rule's own level, after the words of `effect`.
+    pub(super) fn add<'a>(self, file: &File, effect: &str, out: &'a mut Findings) -> &'a mut Hit {
+        let hit = out.add(file.locate(self.span), format!("{effect}: {}", self.cause));
+        hit.help(self.remedy);
+        if let Some(fix) = self.fix {
+            hit.fix(fix);
+        }
+        hit
+    }
+}
+
+/// Why a tool that wants frontmatter at the first byte finds none.
+pub(super) fn frontmatter_not_first(file: &File) -> Option<Refusal> {
+    if file.text().starts_with("---") {
+        return None;
+    }
+    if Frontmatter::read(file.text()).is_none() {
+        let remedy = "begin the file with `name:` and `description:` between two `---` lines";
+        return Some(Refusal::on_line(file, 0, "it has no frontmatter", remedy));
+    }
+    let refusal = Refusal::on_line(file, 0, "the opening `---` is not the first line", "remove what stands above it");
+    Some(refusal.with_fix(without_blank_lines_above(file)))
+}
+
+/// The fix for frontmatter that has only blank lines above it.
+pub(super) fn without_blank_lines_above(file: &File) -> Option<Fix> {
+    let rest = file.text().trim_start();
+    let blank = 0..file.text().len() - rest.len();
+    if blank.is_empty() || !rest.starts_with("---") {
+        return None;
+    }
+    Some(Fix::replace(file.path(), blank, "").safe())
+}
+
+/// A README, or a file whose name begins with `_`, is not meant to load.
+pub(super) fn is_documentation(path: &str) -> bool {
+    let name = file_name(path).to_lowercase();
+    name.starts_with("readme") || name.starts_with('_')
+}
+
+/// A file that a config adds to a rule's `in` lies in no tool's folder. It counts as one of Claude Code's.
+pub(super) fn tool_of(prompt: Option<&PromptFile>) -> &'static Tool {
+    prompt.map_or(&TOOLS[0], |prompt| prompt.tool)
+}
+
+/// `None` for a file that lies in no tool's folder.
+pub(super) fn kind_at(path: &str, context: &Context) -> Option<PromptKind> {
+    context.prompt_at(path).map(|prompt| prompt.kind())
+}
