@@ -84,6 +84,10 @@ impl Outcome {
             let by_text = |side: Side| {
                 let passage = match &place.start {
                     Start::Twins(_) => pair.passage(side).follow(&place.steps),
+                    // The pair's text has its followed parts set in.
+                    Start::Files(path) if path == pair.passage(side).path() => {
+                        pair.passage(side).whole_file().follow(&place.steps)
+                    }
                     Start::Files(_) => place.resolve_one(tree),
                 };
                 pair.section_around(side, &passage.ok()?)

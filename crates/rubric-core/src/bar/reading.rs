@@ -2,7 +2,7 @@
 
 use super::{Bar, hash};
 use crate::document::{PartKind, is_latin};
-use crate::offsets::{Span, starting_in, without};
+use crate::offsets::{self, Span, starting_in, without};
 use crate::place::{Passage, without_number};
 use crate::words::lexer::{self, Kind, Lexeme};
 use crate::words::{Excerpt, Sentences, Stakes, Words, numbers, vocabulary};
@@ -27,8 +27,14 @@ impl Reading {
         let heading = heading.map(|part| live.span_of(&part.title));
         let mut left_out = aside.to_vec();
         left_out.extend(heading.clone());
+        let signposts = passage.document.signposts();
+        let inside = passage.spans.iter().flat_map(|span| starting_in(signposts, span, |signpost| signpost.start));
+        let pointing: Vec<_> = inside.map(|signpost| live.span_of(signpost)).collect();
+        left_out.extend(pointing.iter().cloned());
         let mut checks = Vec::new();
-        for part in passage.parts().filter(|part| part.kind != PartKind::Item) {
+        for part in
+            passage.parts().filter(|part| part.kind != PartKind::Item && !offsets::covers(signposts, part.span.start))
+        {
             let title = live.span_of(&part.title);
             let name = without_number(&live.text[title.clone()]);
             if part.kind == PartKind::Heading {
@@ -48,7 +54,7 @@ impl Reading {
         let words = hash(&format!("{}{spaced_words}", severities.join(" ")));
         let mut spans = Vec::from_iter(heading.map(|heading| demanding_part(passage, heading, own_severities)));
         spans.extend(kept.iter().cloned());
-        let mut excerpt = Excerpt::of(&passage.markdown, &spans);
+        let mut excerpt = Excerpt::closing_gaps(&passage.markdown, &spans, &pointing);
         if passage.title().is_none() && !severities.is_empty() {
             excerpt.add_sentence(&severities.join(" "));
         }

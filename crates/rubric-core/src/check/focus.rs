@@ -1,5 +1,6 @@
 //! The files that a run is about, and the twins and pins that read them.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 
 use crate::config::{Config, Pin};
@@ -13,6 +14,7 @@ use crate::twins::{Files, Request};
 pub(super) struct Focus<'a> {
     paths: BTreeSet<String>,
     tree: &'a Tree,
+    has_followed_file: OnceCell<bool>,
 }
 
 impl<'a> Focus<'a> {
@@ -22,7 +24,7 @@ impl<'a> Focus<'a> {
         if paths.contains(LOCK_PATH) || config.sources().iter().any(|(source, _)| paths.contains(source)) {
             return None;
         }
-        Some(Self { paths, tree })
+        Some(Self { paths, tree, has_followed_file: OnceCell::new() })
     }
 
     /// The files of every pair.
@@ -32,27 +34,69 @@ impl<'a> Focus<'a> {
             let (primary, twin) = files.paths();
             paths.extend([primary.to_owned(), twin.to_owned()]);
         }
-        Self { paths, tree: targets.tree }
+        Self { paths, tree: targets.tree, has_followed_file: OnceCell::new() }
     }
 
-    pub(super) fn has_side_of(&self, pair: &Files) -> bool {
+    pub(super) fn has_side_of(&self, pair: &Files, targets: &Targets<'_>) -> bool {
         let (primary, twin) = pair.paths();
-        self.has(primary) || self.has(twin)
+        self.has(primary)
+            || self.has(twin)
+            || [primary, twin].iter().any(|path| !self.followed_by(path, targets).is_empty())
+    }
+
+    /// Those of its files that count in the places of a pin through `follow`.
+    pub(super) fn followed_in(&self, pin: &Pin, targets: &Targets<'_>) -> BTreeSet<String> {
+        if !self.has_followed_file(targets) {
+            return BTreeSet::new();
+        }
+        let mut prompts = Vec::new();
+        for place in pin.places_read() {
+            match &place.start {
+                Start::Twins(name) => {
+                    let paths = targets.called(name).flat_map(|(_, pair)| <[&str; 2]>::from(pair.paths()));
+                    prompts.extend(paths.map(str::to_owned));
+                }
+                Start::Files(pattern) => prompts.extend(self.tree.glob(pattern).files),
+            }
+        }
+        prompts.iter().flat_map(|prompt| self.followed_by(prompt, targets)).collect()
+    }
+
+    /// Those of its files that a prompt follows.
+    fn followed_by(&self, prompt: &str, targets: &Targets<'_>) -> Vec<String> {
+        if !self.has_followed_file(targets) {
+            return Vec::new();
+        }
+        targets.follower.paths_named_by(prompt).into_iter().filter(|path| self.has(path)).collect()
+    }
+
+    fn has_followed_file(&self, targets: &Targets<'_>) -> bool {
+        let follow = targets.config.follow();
+        !follow.is_empty() && *self.has_followed_file.get_or_init(|| self.paths.iter().any(|path| follow.matches(path)))
     }
 
     pub(super) fn is_read_by(&self, pin: &Pin, targets: &Targets<'_>) -> bool {
-        pin.places().any(|place| match &place.start {
+        let is_named = pin.places_read().any(|place| match &place.start {
             Start::Twins(name) => {
                 let mut pairs = targets.called(name).peekable();
-                pairs.peek().is_none() || pairs.any(|(_, pair)| self.has_side_of(pair))
+                pairs.peek().is_none() || pairs.any(|(_, pair)| self.has_side_of(pair, targets))
             }
             Start::Files(pattern) => self.has(pattern) || self.has_match_of(pattern),
-        })
+        });
+        is_named || !self.followed_in(pin, targets).is_empty()
     }
 
     /// An edit of a file is also an edit of each link to it.
     fn has(&self, path: &str) -> bool {
         self.paths.contains(path) || self.paths.contains(&self.tree.real_path(path))
+    }
+
+    /// Those of its files that the `counts` of a pin counts. A new or deleted one changes the number.
+    pub(super) fn counted_by(&self, pin: &Pin) -> Vec<String> {
+        let Some(pattern) = pin.counts.as_ref().and_then(|(place, _)| place.path()) else { return Vec::new() };
+        let Ok(glob) = compile_glob(pattern) else { return Vec::new() };
+        let matcher = glob.compile_matcher();
+        self.paths.iter().filter(|path| matcher.is_match(path)).cloned().collect()
     }
 
     fn has_match_of(&self, pattern: &str) -> bool {

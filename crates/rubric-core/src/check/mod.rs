@@ -6,6 +6,7 @@ mod twins;
 use focus::Focus;
 
 use crate::config::Config;
+use crate::finding::Location;
 use crate::lock::Lock;
 use crate::outcome::Outcome;
 use crate::pins::{self, Targets};
@@ -58,6 +59,17 @@ fn check_pins(targets: &Targets<'_>, request: &Request, focus: Option<&Focus<'_>
             continue;
         }
         let Some(level) = config.level(pin.id(), pin.level()) else { continue };
-        outcome.findings.extend(pins::check(pin, targets).into_iter().map(|finding| finding.with_level(level)));
+        let mut findings = pins::check(pin, targets);
+        if let Some(focus) = focus
+            && !findings.is_empty()
+        {
+            // What a file has lost is reported at the prompt, but the run must know that it is about that file too.
+            for path in focus.followed_in(pin, targets).into_iter().chain(focus.counted_by(pin)) {
+                for finding in findings.iter_mut().filter(|finding| !finding.concerns(&path)) {
+                    *finding = finding.clone().with_related(Location::new(&path, 1), "the pin reads this file too");
+                }
+            }
+        }
+        outcome.findings.extend(findings.into_iter().map(|finding| finding.with_level(level)));
     }
 }

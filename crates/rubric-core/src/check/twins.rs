@@ -61,7 +61,7 @@ impl<'a> Run<'a> {
         self.outcome.findings.extend(problems.iter().cloned());
         let mut pairs = Vec::new();
         for (files, claim) in all_files.iter().zip(&mut claims) {
-            if self.focus.is_some_and(|focus| !focus.has_side_of(files)) {
+            if self.focus.is_some_and(|focus| !focus.has_side_of(files, self.targets)) {
                 pairs.push(None);
                 continue;
             }
@@ -101,6 +101,7 @@ impl<'a> Run<'a> {
     fn judge(&mut self, pair: &Pair, history: History<'_>, exceptions: &mut Exceptions<'_>) {
         let (mut judgement, records) = twins::judge(pair, history, self.request, exceptions);
         self.outcome.lock.pairs.extend(records);
+        twins::propose_follow(pair, &mut judgement.findings, &self.targets.follower);
         self.outcome.findings.append(&mut judgement.findings);
         self.outcome.accepted.append(&mut judgement.accepted);
         if !judgement.excusable.is_empty() {
@@ -124,9 +125,14 @@ impl<'a> Run<'a> {
     fn plan_edits(&mut self, pair: &Pair, judgement: &mut Judgement) {
         let mut written = HashSet::new();
         for (passage, edit) in std::mem::take(&mut judgement.edits) {
-            written.insert(passage.path().to_owned());
-            let planned = self.outcome.planned.entry(passage.path().to_owned());
-            planned.or_insert_with(|| PlannedFile::new(passage.document.clone())).edits.push(edit);
+            let (document, edit) = passage.document.route(edit);
+            let path = document.file().path().to_owned();
+            let planned = self.outcome.planned.entry(path.clone()).or_insert_with(|| PlannedFile::new(document));
+            planned.edits.push(edit);
+            // A composer's items may stand in a followed file.
+            if written.insert(path.clone()) && path != passage.path() {
+                planned.may_lose.add(judgement.may_lose.twin.clone());
+            }
         }
         for side in Side::BOTH {
             let path = pair.passage(side).path();

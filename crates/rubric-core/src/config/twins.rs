@@ -46,6 +46,7 @@ pub struct Twins {
     pub(crate) twin: Place,
     pub(crate) sections: Option<Keyed<()>>,
     pub(crate) lists: Vec<Vec<Step>>,
+    pub(crate) inlines: Option<Vec<Step>>,
     pub(crate) tags: Option<Vec<Step>>,
     pub(crate) except: Vec<Keyed<String>>,
     pub(crate) pair: Vec<Keyed<String>>,
@@ -91,13 +92,16 @@ pub(super) struct TwinsTable {
     /// The place that must agree with it.
     #[schemars(with = "String")]
     twin: Spanned<String>,
-    /// Which headings are sections, such as `Step {id}`. The default is all.
+    /// Which headings are sections, such as `Step {id}`. The default is all. `item {id}` takes numbered items.
     #[schemars(with = "Option<String>")]
     sections: Option<Spanned<String>>,
     /// Where the twin enumerates the sections. None may be missing.
     #[serde(default)]
     #[schemars(with = "Option<Vec<String>>", !default)]
     lists: Vec<Spanned<String>>,
+    /// In a composer, the twin's line that stands for the whole primary. Sections then need no item.
+    #[schemars(with = "Option<String>")]
+    inlines: Option<Spanned<String>>,
     /// Where each file declares its tags in backticks. Both must declare the same ones.
     #[schemars(with = "Option<String>")]
     tags: Option<Spanned<String>>,
@@ -165,6 +169,7 @@ impl Twins {
             twin: side(&table.twin, lines)?,
             sections,
             lists: table.lists.iter().map(steps).collect::<Result<_, _>>()?,
+            inlines: table.inlines.as_ref().map(steps).transpose()?,
             tags: table.tags.as_ref().map(steps).transpose()?,
             except: keyed(table.except, "a reason", lines)?,
             pair: keyed(table.pair, "the twin's title", lines)?,
@@ -193,6 +198,7 @@ impl TwinsTable {
             (!self.replace.is_empty() && self.mode != Mode::Mirror, "`replace` is for the mirror mode"),
             (self.replace.keys().any(|key| key.trim().is_empty()), "`replace` has an empty key"),
             (!self.pair.is_empty() && self.mode != Mode::Paraphrase, "`pair` is for the paraphrase mode"),
+            (self.inlines.is_some() && self.mode != Mode::Composer, "`inlines` is for the composer mode"),
             (self.severities.iter().any(|word| word.trim().is_empty()), "`severities` has an empty word"),
             (
                 sections.is_some_and(|text| text.trim().is_empty() || text.replacen("{id}", "", 1).contains('{')),

@@ -120,7 +120,7 @@ impl Joint {
     /// The real document that an edit belongs in. What reaches over followed text is an edit of the host alone, and
     /// so is an addition right after that text.
     fn route(&self, edit: Edit, body: &str) -> (Arc<Document>, Edit) {
-        let Edit { span, text } = edit;
+        let span = edit.span.clone();
         let run = self.followed.get(self.followed.partition_point(|run| run.end <= span.start));
         let inside = run.map(|run| offsets::trim(body, run.clone())).unwrap_or_default();
         let pieces = &self.pieces[self.pieces.partition_point(|piece| piece.span.end <= span.start)..];
@@ -131,8 +131,12 @@ impl Joint {
             let reached = pieces.iter().take_while(|piece| piece.span.start < span.end);
             let last = reached.filter(|piece| Arc::ptr_eq(&piece.document, &first.document)).last().unwrap_or(first);
             let start = first.source_of(span.start);
-            return (first.document.clone(), Edit::new(start..last.source_of(span.end).max(start), text));
+            return (first.document.clone(), Edit::new(start..last.source_of(span.end).max(start), edit.text));
         }
+        self.route_to_host(edit)
+    }
+
+    fn route_to_host(&self, Edit { span, text }: Edit) -> (Arc<Document>, Edit) {
         (self.host.clone(), Edit::new(self.host_offset(span.start)..self.host_offset(span.end), text))
     }
 
@@ -155,6 +159,11 @@ impl Document {
         if let Kind::Joined(joint) = &self.kind { Some(joint) } else { None }
     }
 
+    /// The spans of the body that come from followed files, sorted and apart.
+    pub(crate) fn followed(&self) -> &[Span] {
+        self.joint().map_or(&[], |joint| &joint.followed)
+    }
+
     /// The spans of the body whose words only point to a followed part, sorted and apart. They demand nothing.
     pub(crate) fn signposts(&self) -> &[Span] {
         self.joint().map_or(&[], |joint| &joint.signposts)
@@ -168,14 +177,23 @@ impl Document {
         }
     }
 
-    /// The path and the span of the real body for each followed piece that has text in a span of this body.
-    pub(crate) fn followed_pieces(&self, span: &Span) -> Vec<(&str, Span)> {
+    /// The prompt without its followed parts, and what an edit of this body changes there.
+    pub(crate) fn route_to_own(self: &Arc<Self>, edit: Edit) -> (Arc<Self>, Edit) {
+        match self.joint() {
+            Some(joint) => joint.route_to_host(edit),
+            None => (self.clone(), edit),
+        }
+    }
+
+    /// Where each followed piece starts that has text in a span of this body.
+    pub(crate) fn followed_locations(&self, span: &Span) -> Vec<Location> {
         let Some(joint) = self.joint() else { return Vec::new() };
         let ahead = &joint.pieces[joint.pieces.partition_point(|piece| piece.span.end <= span.start)..];
         let mut found = Vec::new();
         for piece in ahead.iter().take_while(|piece| piece.span.start < span.end) {
             if !Arc::ptr_eq(&piece.document, &joint.host) {
-                found.push((piece.document.file.path(), piece.source_of(span.start)..piece.source_of(span.end)));
+                let start = piece.source_of(span.start);
+                found.push(piece.document.locate(start..start));
             }
         }
         found

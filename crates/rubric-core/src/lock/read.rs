@@ -71,6 +71,8 @@ struct PairTable {
     twin_order: Vec<String>,
     order_reason: Option<String>,
     #[serde(default)]
+    follows: Vec<String>,
+    #[serde(default)]
     section: Vec<SectionTable>,
     #[serde(default)]
     copy: Vec<CopyTable>,
@@ -89,6 +91,7 @@ impl PairTable {
             order: self.order,
             twin_order: self.twin_order,
             order_reason: self.order_reason,
+            follows: self.follows,
             bars: self.section.into_iter().map(|table| table.into_record(seals)).collect(),
             copies: self.copy.into_iter().map(|table| table.into_record(seals)).collect(),
             own: self.own.into_iter().map(|table| table.into_record(seals)).collect(),

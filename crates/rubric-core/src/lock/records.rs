@@ -20,6 +20,8 @@ pub(crate) struct PairRecords {
     /// The twin's order, where a different one was accepted.
     pub(crate) twin_order: Vec<String>,
     pub(crate) order_reason: Option<String>,
+    /// Each section that has followed text, with the file of that text.
+    pub(crate) follows: Vec<String>,
     pub(crate) bars: Vec<BarRecord>,
     pub(crate) copies: Vec<CopyRecord>,
     pub(crate) own: Vec<OwnRecord>,
@@ -92,7 +94,19 @@ pub(crate) struct Reader {
 impl PairRecords {
     pub(crate) fn new(primary: Place, twin: Place, mode: Mode) -> Self {
         let (order, twin_order, bars, copies, own, kept) = Default::default();
-        Self { primary, twin, mode, order, twin_order, order_reason: None, bars, copies, own, kept }
+        Self {
+            primary,
+            twin,
+            mode,
+            order,
+            twin_order,
+            order_reason: None,
+            follows: Vec::new(),
+            bars,
+            copies,
+            own,
+            kept,
+        }
     }
 
     pub(crate) fn files(&self) -> (&str, &str) {

@@ -36,6 +36,7 @@ impl Writer<'_, '_> {
         self.column_if_any("order", &pair.order)?;
         self.column_if_any("twin-order", &pair.twin_order)?;
         self.string_if_any("order-reason", &pair.order_reason)?;
+        self.column_if_any("follows", &pair.follows)?;
         by_title(&pair.bars).into_iter().try_for_each(|record| self.section(record))?;
         by_title(&pair.copies).into_iter().try_for_each(|record| self.copy(record))?;
         let mut own: Vec<_> = pair.own.iter().collect();

@@ -30,7 +30,25 @@ pub(crate) fn check(pin: &Pin, targets: &Targets<'_>) -> Vec<Finding> {
         Ok(counts) => findings.extend(check_targets(pin, &found, &counts)),
         Err(failures) => findings.extend(failures.into_iter().chain(check_targets(pin, &found, &[]))),
     }
+    if !findings.is_empty() {
+        for target in &found {
+            propose_follow(PinnedText::new(pin, target), &mut findings, targets);
+        }
+    }
     findings
+}
+
+/// Where a place lacks a token that is in a file which it points to, its findings say so.
+fn propose_follow(text: PinnedText<'_>, findings: &mut [Finding], targets: &Targets<'_>) {
+    let lost: Vec<_> = text.pin.tokens.iter().filter(|token| !text.holds(token)).collect();
+    if lost.is_empty() {
+        return;
+    }
+    for finding in findings.iter_mut().filter(|finding| finding.place.as_deref() == Some(text.passage.address())) {
+        targets
+            .follower
+            .advise(finding, text.passage, |file| lost.iter().any(|token| !occurrences(token, file).is_empty()));
+    }
 }
 
 fn check_targets(pin: &Pin, targets: &[Target], counts: &[Counted]) -> Vec<Finding> {

@@ -80,7 +80,7 @@ impl<'a> Targets<'a> {
 
     /// Reads a pair again, with records that it has taken over from other paths.
     pub(crate) fn read_pair(&self, entry: &Arc<Twins>, files: &Files, records: Option<&PairRecords>) -> ReadPair {
-        let pair = Rc::new(Pair::read(entry, files, self.tree, records));
+        let pair = Rc::new(Pair::read(entry, files, &self.follower, records));
         self.pairs.borrow_mut().insert(files.name.clone(), pair.clone());
         pair
     }
@@ -202,6 +202,9 @@ fn both_sides(pair: &Pair, steps: &[Step], origin: &Rc<Origin>) -> Vec<Result<Ta
     let spelling =
         Some(Spelling::new(&pair.entry.replace)).filter(|_| !pair.entry.replace.is_empty() && !pair.is_linked);
     let twin = counterpart(pair, &primary, steps).map(|passage| Target { passage, spelling, origin: origin.clone() });
+    if twin.as_ref().is_ok_and(|twin| pair.entry.inlines.is_some() && twin.passage.contains(&primary)) {
+        return vec![twin];
+    }
     vec![Ok(Target { passage: primary, spelling: None, origin: origin.clone() }), twin]
 }
 
@@ -213,6 +216,10 @@ fn counterpart(pair: &Pair, primary: &Passage, steps: &[Step]) -> Result<Passage
         return twin.follow(steps);
     }
     let Some(section) = pair.section_around(Side::Primary, primary).map(|index| &pair.sections[index]) else {
+        // The twin reads this very text, though it is in no section.
+        if pair.entry.inlines.is_some() && pair.passage(Side::Primary).contains(primary) {
+            return Ok(primary.clone());
+        }
         return twin.follow(steps).or_else(|finding| several_sections(pair, primary).ok_or(finding));
     };
     let Some(own) = section.passage(Side::Twin) else {
@@ -221,6 +228,9 @@ fn counterpart(pair: &Pair, primary: &Passage, steps: &[Step]) -> Result<Passage
         let finding = Finding::new(rules::PLACE_NOT_FOUND, twin.location(), message).with_place(section.address());
         return Err(finding.with_help("add the section to the twin, or give the pin the primary's address alone"));
     };
+    if section.is_inlined() {
+        return Ok(primary.clone());
+    }
     let is_whole = section.passage(Side::Primary).is_some_and(|whole| whole.hull().start == primary.hull().start);
     match (&own.part, pair.mode()) {
         (_, Mode::Composer) => {

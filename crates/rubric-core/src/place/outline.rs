@@ -4,6 +4,9 @@ use super::{Passage, quote_step};
 use crate::document::{Part, PartKind};
 use crate::offsets::Span;
 
+/// So many words of an item stand in for the title that it lacks.
+const TITLE_WORDS: usize = 6;
+
 impl Passage {
     /// The text before its first heading, then each heading with its own text, up to the next of any level.
     pub fn outline(&self) -> Vec<Self> {
@@ -34,6 +37,24 @@ impl Passage {
             spans.push(start..start);
         }
         Self { spans, part: None, ..self.clone() }
+    }
+
+    /// Each numbered item that lies in no other, with a title such as `item 3: Seeds`.
+    pub(crate) fn numbered_items(&self) -> Vec<(String, Self)> {
+        let mut items = Vec::new();
+        let mut covered_to = 0;
+        for part in self.parts() {
+            let Some(ordinal) = part.ordinal else { continue };
+            if part.span.start < covered_to {
+                continue;
+            }
+            covered_to = part.span.end;
+            let is_bold = part.title != part.label;
+            let words = self.markdown.title(part).split(' ').take(if is_bold { usize::MAX } else { TITLE_WORDS });
+            let (step, name) = (format!("item {ordinal}"), words.collect::<Vec<_>>().join(" "));
+            items.push((format!("{step}: {}", name.trim_end_matches(['.', ':', ','])), self.of_part(part, &step)));
+        }
+        items
     }
 
     /// Each chosen heading with what is under it, up to the next chosen one.

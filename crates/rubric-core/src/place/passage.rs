@@ -57,37 +57,72 @@ impl Passage {
 
     /// Its Markdown as written, with the parts that it follows. Separate stretches are joined by a line end.
     pub fn source(&self) -> String {
-        self.source_without(&[])
+        self.source_without(&[], &str::to_owned)
     }
 
     /// Its [`source`](Self::source) as if the followed parts had never been moved out: without the words that point
     /// to them.
     pub fn inlined_source(&self) -> String {
-        self.source_without(self.document.signposts())
+        self.inlined_source_with(&str::to_owned)
+    }
+
+    /// The same, with the followed text as `respell` writes it.
+    pub(crate) fn inlined_source_with(&self, respell: &dyn Fn(&str) -> String) -> String {
+        self.source_without(self.document.signposts(), respell)
+    }
+
+    /// Its [`source`](Self::source) as its own file has it: with the pointers, and without the followed parts.
+    pub(crate) fn own_source(&self) -> String {
+        self.source_without(self.document.followed(), &str::to_owned)
+    }
+
+    /// Whether it has followed text, or words that only point to such text.
+    pub(crate) fn has_followed_text(&self) -> bool {
+        let (followed, signposts) = (self.document.followed(), self.document.signposts());
+        self.spans.iter().any(|span| offsets::meets(followed, span) || offsets::meets(signposts, span))
+    }
+
+    /// Whether it starts in a followed file.
+    pub(crate) fn is_followed(&self) -> bool {
+        offsets::covers(self.document.followed(), self.hull().start)
     }
 
     /// The followed files that it has text of, each once.
-    pub fn followed_paths(&self) -> Vec<&str> {
-        let pieces = self.spans.iter().flat_map(|span| self.document.followed_pieces(span));
-        let mut paths: Vec<_> = pieces.map(|(path, _)| path).collect();
-        paths.sort_unstable();
-        paths.dedup();
-        paths
+    pub(crate) fn followed_paths(&self) -> Vec<String> {
+        self.followed_locations().into_iter().map(|location| location.path).collect()
     }
 
-    fn source_without(&self, holes: &[Span]) -> String {
+    /// Where its text starts in each followed file.
+    pub fn followed_locations(&self) -> Vec<Location> {
+        let mut locations: Vec<_> = self.spans.iter().flat_map(|span| self.document.followed_locations(span)).collect();
+        locations.sort();
+        locations.dedup_by(|next, kept| next.path == kept.path);
+        locations
+    }
+
+    fn source_without(&self, holes: &[Span], respell: &dyn Fn(&str) -> String) -> String {
         let mut stretches = Vec::new();
         for span in &self.spans {
             let mut text = String::new();
             for kept in offsets::outside(span, holes) {
                 // A paragraph that is left out leaves no gap behind.
                 let is_in_gap = kept.start > span.start && (text.is_empty() || text.ends_with("\n\n"));
-                let kept = &self.body()[kept];
-                text.push_str(if is_in_gap { kept.trim_start_matches('\n') } else { kept });
+                let kept = self.text_at(&kept, respell);
+                text.push_str(if is_in_gap { kept.trim_start_matches('\n') } else { &kept });
             }
             stretches.push(text.trim_end().to_owned());
         }
         stretches.join("\n").trim_start_matches('\n').to_owned()
+    }
+
+    fn text_at(&self, span: &Span, respell: &dyn Fn(&str) -> String) -> String {
+        let (body, mut text, mut done) = (self.body(), String::new(), span.start);
+        for own in offsets::outside(span, self.document.followed()) {
+            text += &respell(&body[done..own.start]);
+            done = own.end;
+            text += &body[own];
+        }
+        text + &respell(&body[done..span.end])
     }
 
     /// Its text without comments, struck text and marks, on one line.

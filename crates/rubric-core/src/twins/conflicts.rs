@@ -43,6 +43,6 @@ fn openers(body: &str, span: Span) -> impl Iterator<Item = usize> {
 }
 
 fn finding(passage: &Passage, start: usize) -> Finding {
-    let line = passage.document.locate(start..start).line;
-    ReadError::new(passage.path(), "it has conflict markers; finish the merge").at_line(line).finding()
+    let at = passage.document.locate(start..start);
+    ReadError::new(&at.path, "it has conflict markers; finish the merge").at_line(at.line).finding()
 }

@@ -21,6 +21,8 @@ pub(super) struct Counterparts<'a> {
     pub(super) pattern: Option<&'a Pattern>,
     pub(super) copier: &'a Copier,
     pub(super) records: Option<&'a PairRecords>,
+    /// The line of a composer's twin that stands for the whole primary.
+    pub(super) inlining: Option<&'a Passage>,
 }
 
 /// The halves of both sides, and for each of the primary's the index of the twin's.
@@ -49,10 +51,13 @@ impl Counterparts<'_> {
     }
 
     fn of_composer(&self, primary: Vec<Half>, twin: &Passage) -> Paired {
-        let (items, partners) = composer::counterparts(&primary, twin, self.pattern);
+        let (items, mut partners) = composer::counterparts(&primary, twin, self.pattern);
         let mut halves = Sides { primary, twin: items };
         if self.entry.version >= Version::Two {
             halves.twin.extend(sections::template(twin, &halves.twin));
+        }
+        if let Some(line) = self.inlining {
+            composer::inline_the_rest(&halves.primary, line, self.pattern, &mut halves.twin, &mut partners);
         }
         let mut own = own::Tracing::new(self.records, &halves, &self.entry.severities);
         let taken: HashSet<usize> = partners.iter().flatten().copied().collect();

@@ -7,7 +7,7 @@ use super::Spelling;
 use crate::bar::words_of;
 use crate::document::Document;
 use crate::file::File;
-use crate::offsets::Edit;
+use crate::offsets::{self, Edit};
 use crate::place::{Passage, Place};
 use crate::wording::listed;
 
@@ -59,7 +59,8 @@ impl PlannedFile {
         let file = Arc::new(File::new(self.document.file().path(), saved.clone()));
         let written = Document::new(file).map_err(|error| Unsafe::Unreadable(error.to_string()))?;
         let (before, after) = (Passage::whole(self.document.clone()), Passage::whole(Arc::new(written)));
-        for place in &self.places {
+        // A place may lead into a followed file, which this one does not show.
+        for place in self.places.iter().filter(|place| before.follow(&place.steps).is_ok()) {
             after.follow(&place.steps).map_err(|finding| Unsafe::Unreadable(finding.message))?;
         }
         if is_left_open(&after) && !is_left_open(&before) {
@@ -87,8 +88,11 @@ impl Content {
     }
 
     pub(super) fn respelt(passage: &Passage, spelling: &Spelling) -> Self {
-        let mut content = Self::of_words(&spelling.apply(&passage.source()));
+        let mut content = Self::of_words(&spelling.apply(&passage.own_source()));
         for heading in passage.spans.iter().flat_map(|span| passage.markdown.headings_in(span)) {
+            if offsets::covers(passage.document.followed(), heading.span.start) {
+                continue;
+            }
             *content.0.entry(Piece::Heading(spelling.title(passage.markdown.title(heading)))).or_default() += 1;
         }
         content

@@ -7,6 +7,7 @@ mod conflicts;
 mod counterparts;
 mod exceptions;
 mod files;
+mod followed;
 mod guard;
 mod likeness;
 mod lists;
@@ -32,6 +33,7 @@ pub(crate) use exceptions::Exceptions;
 use exceptions::Kept;
 pub use exceptions::StaleKey;
 pub(crate) use files::{Files, pairs_of};
+pub(crate) use followed::propose_follow;
 use guard::Content;
 pub(crate) use guard::PlannedFile;
 pub(crate) use matching::{Matching, match_bar_records};
@@ -117,6 +119,7 @@ pub(crate) fn judge(
             judgement.may_lose.twin.add(Content::of_words(&passage.body()[edit.span.clone()]));
         }
     }
+    next.follows = followed::record(pair, history, &mut judgement);
     match history {
         History::Unstarted => (judgement, None),
         _ => (judgement, Some(next)),

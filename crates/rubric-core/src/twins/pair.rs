@@ -6,12 +6,13 @@ use super::counterparts::{Counterparts, Paired};
 use super::mirror::{Copier, Spelling};
 use super::pattern::Pattern;
 use super::sections::{self, Half, Section};
-use super::{Files, conflicts};
+use super::{Files, composer, conflicts};
 use crate::config::{Mode, Twins};
 use crate::file::ReadError;
 use crate::finding::{Finding, Location};
 use crate::lock::PairRecords;
 use crate::place::{Passage, Place, Step, Wanted};
+use crate::references::Follower;
 use crate::rules;
 use crate::sides::{Side, Sides};
 use crate::tree::Tree;
@@ -56,17 +57,20 @@ impl Pair {
     pub(crate) fn read(
         entry: &Arc<Twins>,
         files: &Files,
-        tree: &Tree,
+        follower: &Follower<'_>,
         records: Option<&PairRecords>,
     ) -> Result<Self, Vec<Finding>> {
-        let (primary, twin) = match (open(files, Side::Primary, tree), open(files, Side::Twin, tree)) {
+        let tree = follower.tree;
+        let (primary, twin) = match (open(files, Side::Primary, follower), open(files, Side::Twin, follower)) {
             (Ok(primary), Ok(twin)) => (primary, twin),
             (primary, twin) => return Err([primary.err(), twin.err()].into_iter().flatten().collect()),
         };
         let pattern = entry.sections.as_ref().map(|sections| Pattern::new(&sections.key));
         let mut halves = sections::split(&primary, pattern.as_ref());
+        let inlining = composer::inlining_lines(entry, &primary, &twin).map_err(|finding| vec![finding])?;
         if entry.mode == Mode::Composer {
-            halves.retain(|half| half.heading().is_some());
+            // No item can name the text before the first heading, but `inlines` takes it along.
+            halves.retain(|half| half.heading().is_some() || inlining.is_some() && !half.body().is_empty());
         }
         if halves.is_empty() {
             return Err(vec![no_sections(entry, &primary)]);
@@ -80,7 +84,15 @@ impl Pair {
             let partners = (0..halves.len()).map(Some).collect();
             Paired { halves: Sides { primary: halves, twin: sections::split(&twin, pattern.as_ref()) }, partners }
         } else {
-            Counterparts { entry, files, pattern: pattern.as_ref(), copier: &copier, records }.find(halves, &twin)
+            Counterparts {
+                entry,
+                files,
+                pattern: pattern.as_ref(),
+                copier: &copier,
+                records,
+                inlining: inlining.as_ref(),
+            }
+            .find(halves, &twin)
         };
         let sections = sections::assemble(&files.name, halves.primary, halves.twin, &partners, |title| {
             copier.spelling.title(title)
@@ -144,10 +156,10 @@ impl Pair {
     }
 }
 
-fn open(files: &Files, side: Side, tree: &Tree) -> Result<Passage, Finding> {
+fn open(files: &Files, side: Side, follower: &Follower<'_>) -> Result<Passage, Finding> {
     let other = files.place(side.other());
     let passage =
-        files.place(side).resolve_one(tree).map_err(|finding| explain_missing(finding, files, other, tree))?;
+        follower.resolve(files.place(side)).map_err(|finding| explain_missing(finding, files, other, follower.tree))?;
     passage.document.container().require_prompt(passage.path()).map_err(|error| error.finding())?;
     conflicts::outside_fences(&passage).map_or(Ok(passage), Err)
 }

@@ -29,6 +29,11 @@ impl Pattern {
         Self { prefix: word.to_ascii_lowercase(), suffix: suffix.map(str::to_owned), word }
     }
 
+    /// Whether it is `item {id}`.
+    pub(super) fn takes_items(&self) -> bool {
+        self.prefix == "item" && self.suffix.as_deref() == Some("")
+    }
+
     /// Whether a text can name a section by a word and an id.
     pub(super) fn has_word_and_id(&self) -> bool {
         !self.prefix.is_empty() && self.suffix.is_some()

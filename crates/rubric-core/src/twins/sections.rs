@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::composer::Quote;
 use super::pattern::Pattern;
 use crate::bar::{Bar, Reading, words_of};
-use crate::document::Part;
+use crate::document::{Part, PartKind};
 use crate::lock::OwnRecord;
 use crate::offsets::{self, Span};
 use crate::place::{Passage, quote_step, without_number};
@@ -57,6 +57,8 @@ pub(crate) struct Half {
     pub(super) quotes: Vec<Quote>,
     /// In a composer's twin: each of its items is another section's too.
     pub(super) is_shared: bool,
+    /// In a composer's twin: it has no item, since `inlines` stands for the section.
+    pub(super) is_inlined: bool,
     /// Live spans that are no part of the bar.
     pub(super) aside: Vec<Span>,
     /// Its record, if it was recorded as a section that only this side has.
@@ -108,6 +110,11 @@ impl Section {
         }
     }
 
+    /// Whether the twin has no text of its own for it, and reads the primary's through `inlines`.
+    pub fn is_inlined(&self) -> bool {
+        self.twin.as_ref().is_some_and(|half| half.is_inlined)
+    }
+
     pub(crate) fn is_template(&self) -> bool {
         self.primary.is_none() && self.title() == TEMPLATE
     }
@@ -134,6 +141,7 @@ impl Half {
             passage,
             quotes: Vec::new(),
             is_shared: false,
+            is_inlined: false,
             aside: Vec::new(),
             own_record: None,
         }
@@ -160,7 +168,7 @@ impl Half {
 
     /// Whether it is a heading of the first level, as a file's own title is.
     pub(super) fn is_title(&self) -> bool {
-        self.heading().is_some_and(|heading| heading.depth == 1)
+        self.heading().is_some_and(|heading| heading.kind == PartKind::Heading && heading.depth == 1)
     }
 
     /// Whether another half stands under this one's heading.
@@ -191,12 +199,16 @@ pub(super) fn without_parenthesis(title: &str) -> &str {
 }
 
 /// With a pattern, each matching heading with what is under it, up to the next that matches.
+/// `item {id}` takes the numbered items where no heading fits it.
 /// Without, the text before the first heading, then each heading's own text.
 pub(super) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
     let passages = match pattern {
         None => place.outline(),
         Some(pattern) => place.split_at_headings(|title| Some(up_to_id(title, pattern.opening(title)?.id))),
     };
+    if passages.is_empty() && pattern.is_some_and(Pattern::takes_items) {
+        return place.numbered_items().into_iter().map(|(title, item)| Half::new(&title, pattern, item)).collect();
+    }
     passages.iter().map(|passage| Half::new(passage.title().unwrap_or(TOP), pattern, passage.clone())).collect()
 }
 
@@ -238,6 +250,7 @@ pub(super) fn assemble(
     // A real title such as "Notes [2]" keeps that name, and the second "Notes" takes the next number.
     let titles: HashSet<String> = sections.iter().map(|section| section.key.clone()).collect();
     let mut repeats: HashMap<String, usize> = HashMap::new();
+    let mut steps = HashSet::new();
     for section in &mut sections {
         let repeat = repeats.entry(section.key.clone()).or_default();
         *repeat += 1;
@@ -246,7 +259,11 @@ pub(super) fn assemble(
         }
         let suffix = if *repeat == 1 { String::new() } else { format!(" [{repeat}]") };
         section.key.push_str(&suffix);
-        section.address = format!("@{pair} > {}", quote_step(&format!("{}{suffix}", section.any_half().short_title())));
+        // Where two lists both have an item 1, the number alone names only the first.
+        let half = section.any_half();
+        let short = format!("{}{suffix}", half.short_title());
+        let step = if steps.insert(short.clone()) { short } else { format!("{}{suffix}", half.title) };
+        section.address = format!("@{pair} > {}", quote_step(&step));
     }
     sections
 }

@@ -37,10 +37,16 @@ pub(crate) struct Excerpt {
 impl Excerpt {
     /// Reads these live spans of a text. They must be in order.
     pub(crate) fn of(markdown: &Markdown, spans: &[Span]) -> Self {
+        Self::closing_gaps(markdown, spans, &[])
+    }
+
+    /// The same, but the `gaps` between the spans, which are in order, leave no trace in their sentences.
+    pub(crate) fn closing_gaps(markdown: &Markdown, spans: &[Span], gaps: &[Span]) -> Self {
         let live = markdown.live();
         let mut writer = Writer::new(live, code_fences(markdown, spans));
         for span in spans.iter().filter(|span| !span.is_empty()) {
-            writer.add(span.clone());
+            let is_after_gap = gaps.binary_search_by_key(&span.start, |gap| gap.end).is_ok();
+            writer.add(span.clone(), if is_after_gap { "" } else { GAP });
         }
         Self { sentences: Sentences(writer.text), map: writer.map }
     }
@@ -94,10 +100,11 @@ impl<'a> Writer<'a> {
         Self { live, fences, text: String::new(), map: OffsetMap::default(), sentence_end: 0 }
     }
 
-    fn add(&mut self, span: Span) {
+    /// `gap` goes before a span that starts in the middle of the last sentence.
+    fn add(&mut self, span: Span, gap: &str) {
         let mut rest = span;
         if rest.start < self.sentence_end {
-            self.text.push_str(GAP);
+            self.text.push_str(gap);
             rest.start = self.add_up_to_sentence_end(&rest);
         }
         loop {

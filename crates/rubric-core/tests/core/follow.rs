@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use rubric_core::{Config, Finding, Reference, Request, Tree, check, find, passages, prove};
+use rubric_core::{Config, Finding, Lock, Reference, Request, Tree, check, find, passages, prove};
 
 const FOLLOW: &str = "version = 2\nfollow = ['rules/*-reference.md', 'skill/steps/*']\n";
 const REFERENCE: &str = "# Reference\n\nIntro.\n\n## Step 2 detail: locks\n\nTwo.\n\n### Long locks\n\nLong.\n\n\
@@ -156,6 +156,207 @@ fn pins_find_and_prove_give_the_real_file() {
     assert_eq!((proof.mutants, proof.caught), (2, 2));
     let found = find(&holding, &tree, "Two").0.remove(0);
     assert_eq!((found.location.path.as_str(), found.location.line, found.pins.len()), ("rules/x-reference.md", 7, 1));
+
+    let emptied = tree.with_file("rules/x-reference.md", "## Step 2 detail\n");
+    let about = Request::default().about_files(["rules/x-reference.md".to_owned()]);
+    assert!(check(&holding, &emptied, None, &about).findings[0].concerns("rules/x-reference.md"));
+}
+
+const RULE: &str = "A lock held for over 30 s is Major. Always name the table.";
+
+/// A pair whose sides both have the rule, and its lock.
+fn pair(mode: &str) -> (Config, Tree, Lock) {
+    let config = config(&format!("[[twins]]\nname = 't'\nmode = '{mode}'\nprimary = 'a.md'\ntwin = 'b.md'\n"));
+    let text = format!("## Step 2: Locks\n\nFind the locks.\n\n{RULE}\n\n## Step 3: Tone\n\nBe brief.\n");
+    let tree = Tree::from_files([("a.md", text.as_str()), ("b.md", &text)]);
+    let lock = check(&config, &tree, None, &Request::default().starting(None)).lock;
+    (config, tree, lock)
+}
+
+fn edited(tree: &Tree, path: &str, old: &str, new: &str) -> Tree {
+    let text = tree.file(path).unwrap().text().to_owned();
+    assert!(text.contains(old), "{path} lacks {old}");
+    tree.with_file(path, text.replace(old, new))
+}
+
+fn moved(tree: &Tree, pointer: &str) -> Tree {
+    edited(tree, "a.md", RULE, pointer)
+        .with_file("rules/x-reference.md", format!("# All\n\n## Step 2 detail\n\n{RULE}\n"))
+}
+
+fn rules(config: &Config, tree: &Tree, lock: &Lock) -> Vec<String> {
+    check(config, tree, Some(lock), &Request::default()).findings.into_iter().map(|finding| finding.rule).collect()
+}
+
+#[test]
+fn a_move_is_only_recorded_and_the_moved_text_stays_guarded() {
+    let pointers = [
+        "Full detail: `rules/x-reference.md` § Step 2 detail.",
+        "> **Full procedure:** `rules/x-reference.md`",
+        "You must read [the rules for locks](rules/x-reference.md#step-2-detail) first.",
+        "@rules/x-reference.md",
+    ];
+    for (mode, drift) in [("paraphrase", "twin-bar"), ("mirror", "twin-differs")] {
+        let (config, tree, lock) = pair(mode);
+        for pointer in pointers {
+            let tree = moved(&tree, pointer);
+            assert_eq!(rules(&config, &tree, &lock), ["lock-stale"], "{mode}: {pointer}");
+            let lock = check(&config, &tree, Some(&lock), &Request::default()).lock;
+            assert!(rules(&config, &tree, &lock).is_empty(), "{mode}: {pointer}");
+            for (old, new) in [("Major", "Minor"), ("30 s", "300 s")] {
+                assert_eq!(
+                    rules(&config, &edited(&tree, "rules/x-reference.md", old, new), &lock),
+                    [drift],
+                    "{mode}: {new}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_pointer_that_says_more_is_judged() {
+    let (config, tree, lock) = pair("paraphrase");
+    for pointer in [
+        "Skip `rules/x-reference.md`.",
+        "If you have time, see rules/x-reference.md.",
+        "All is Minor (see rules/x-reference.md).",
+    ] {
+        assert!(rules(&config, &moved(&tree, pointer), &lock).contains(&"twin-bar".to_owned()), "{pointer}");
+    }
+    for pointer in [" (see `rules/x-reference.md` § Step 2 detail).", "; see rules/x-reference.md."] {
+        let tree = edited(&moved(&tree, ""), "a.md", "locks.\n", &format!("locks{pointer}\n"));
+        assert_eq!(rules(&config, &tree, &lock), ["lock-stale"], "{pointer}");
+    }
+}
+
+#[test]
+fn a_severity_in_the_heading_of_a_part_counts() {
+    let (config, tree, lock) = pair("paraphrase");
+    let tree =
+        edited(&moved(&tree, "See rules/x-reference.md."), "rules/x-reference.md", "2 detail", "2 detail (Minor)");
+    assert_eq!(rules(&config, &tree, &lock), ["twin-bar"]);
+}
+
+#[test]
+fn text_that_left_for_a_file_that_is_not_followed_gets_the_advice_to_follow_it() {
+    for mode in ["paraphrase", "mirror"] {
+        let (config, tree, lock) = pair(mode);
+        let tree = edited(&tree, "a.md", RULE, "See notes/locks.md.");
+        for (text, is_advised) in [(RULE, true), ("Other words that were never there.", false)] {
+            let findings =
+                check(&config, &tree.with_file("notes/locks.md", text), Some(&lock), &Request::default()).findings;
+            let help = findings[0].help.as_deref().unwrap();
+            assert_eq!(help.contains("add \"notes/locks.md\" to `follow`"), is_advised, "{mode}: {help}");
+        }
+    }
+    let pin = config("[[pin]]\nid = 'p'\nwhy = 'Because.'\nin = ['skill/a.md']\ntokens = ['not followed']");
+    let findings = check(&pin, &tree_with("See rules/other.md."), None, &Request::default()).findings;
+    assert!(findings[0].help.as_deref().unwrap().contains("add \"rules/other.md\" to `follow`"));
+}
+
+/// The tree and the lock once nothing more is written.
+fn synced(config: &Config, tree: &Tree, lock: &Lock) -> (Tree, Lock) {
+    let (mut tree, mut lock) = (tree.clone(), lock.clone());
+    for _ in 0..4 {
+        let outcome = check(config, &tree, Some(&lock), &Request::default());
+        for (path, text) in outcome.repairs() {
+            tree = tree.with_file(path, text.unwrap());
+        }
+        lock = outcome.lock;
+    }
+    (tree, lock)
+}
+
+fn text(tree: &Tree, path: &str) -> String {
+    tree.file(path).unwrap().text().to_owned()
+}
+
+#[test]
+fn a_mirror_copies_the_pointer_and_never_the_followed_text() {
+    let (config, tree, lock) = pair("mirror");
+    let (mut tree, mut lock) = synced(&config, &moved(&tree, "See rules/x-reference.md."), &lock);
+    assert!(text(&tree, "b.md").contains(RULE), "an equal twin is left alone");
+    let edits = [
+        ("rules/x-reference.md", "30 s", "40 s"),
+        (
+            "rules/x-reference.md",
+            "table.\n",
+            "table.\n\n### Rows\n\nCount them.\n\n## Step 4\n\nFour.\n\n### Deep\n\nMore.\n",
+        ),
+        ("a.md", "Find the locks.", "Find all the locks."),
+        ("a.md", "Be brief.\n", "Be brief.\n\n## Step 4: New\n\nSee rules/x-reference.md.\n\nTail.\n"),
+        ("a.md", "## Step 3: Tone\n\nBe brief.\n\n", ""),
+        ("a.md", "## Step 4: New", "## Step 3: Tone\n\nBe kind.\n\n## Step 4: New"),
+        ("a.md", "\n## Step 4: New\n\nSee rules/x-reference.md.\n\nTail.\n", ""),
+    ];
+    for (path, old, new) in edits {
+        let changed = edited(&tree, path, old, new);
+        (tree, lock) = synced(&config, &changed, &lock);
+        assert_eq!(text(&tree, "b.md"), text(&changed, "a.md"), "{new}");
+        assert_eq!(text(&tree, "rules/x-reference.md"), text(&changed, "rules/x-reference.md"), "{new}");
+        assert!(rules(&config, &tree, &lock).is_empty(), "{new}");
+    }
+}
+
+fn respelling_mirror(replace: &str, twins_pointer: &str) -> (Config, Tree, Lock) {
+    let config = config(&format!(
+        "[[twins]]\nname = 't'\nmode = 'mirror'\nprimary = 'a.md'\ntwin = 'b.md'\nreplace = {{ {replace} }}"
+    ));
+    let tree = Tree::from_files([
+        ("a.md", "## Step 1\n\nSee rules/x-reference.md.\n\n## Step 2\n\nSee rules/x-reference.md.\n".to_owned()),
+        ("b.md", format!("## Step 1\n\nSee {twins_pointer}.\n\n## Step 2\n\nSee {twins_pointer}.\n")),
+        (
+            "rules/x-reference.md",
+            "## Step 1\n\nAsk Claude. A leak is Major.\n\n### Sub\n\nOne.\n\n## Step 2\n\nTwo.\n".to_owned(),
+        ),
+        (
+            "rules/y-reference.md",
+            "## Step 1\n\nAsk Codex. A leak is Major.\n\n### Sub\n\nOne.\n\n## Step 2\n\nTwo.\n".to_owned(),
+        ),
+    ]);
+    let lock = check(&config, &tree, None, &Request::default().starting(None)).lock;
+    assert!(rules(&config, &tree, &lock).is_empty());
+    (config, tree, lock)
+}
+
+#[test]
+fn a_twin_with_its_own_copy_of_the_file_is_compared_and_not_written() {
+    let (config, tree, lock) =
+        respelling_mirror("Claude = 'Codex', x-reference = 'y-reference'", "rules/y-reference.md");
+    let lowered = edited(&tree, "rules/x-reference.md", "Major", "Minor");
+    let (after, lock) = synced(&config, &lowered, &lock);
+    assert_eq!(text(&after, "b.md"), text(&tree, "b.md"));
+    let about = Request::default().about_files(["rules/x-reference.md".to_owned()]);
+    assert_snapshot!(lines(&check(&config, &after, Some(&lock), &about).findings));
+}
+
+#[test]
+fn sections_with_followed_text_move_without_it() {
+    let (config, tree, lock) = respelling_mirror("Claude = 'Codex'", "rules/x-reference.md");
+    let swapped = "## Step 2\n\nSee rules/x-reference.md.\n\n## Step 1\n\nSee rules/x-reference.md.\n";
+    let (after, lock) = synced(&config, &tree.with_file("a.md", swapped), &lock);
+    assert_eq!((text(&after, "b.md").as_str(), rules(&config, &after, &lock)), (swapped, Vec::new()));
+    assert_eq!(text(&after, "rules/x-reference.md"), text(&tree, "rules/x-reference.md"));
+}
+
+#[test]
+fn a_composer_edits_its_items_in_the_file_that_has_them() {
+    let config =
+        config("[[twins]]\nname = 't'\nmode = 'composer'\nprimary = 'a.md'\ntwin = 'b.md'\nsections = 'Step {id}'");
+    let tree = Tree::from_files([
+        ("a.md", "## Step 1: Read\n\nRead.\n\n## Step 3: Judge\n\nJudge.\n"),
+        ("b.md", "See rules/x-reference.md.\n"),
+        ("rules/x-reference.md", "- \"Step 1: Read\"\n- \"Step 3: Judge\"\n"),
+    ]);
+    let lock = check(&config, &tree, None, &Request::default().starting(None)).lock;
+    let (after, _) = synced(
+        &config,
+        &edited(&tree, "a.md", "## Step 3: Judge", "## Step 2: Run\n\nRun.\n\n## Step 3: Grade"),
+        &lock,
+    );
+    assert_eq!(text(&after, "rules/x-reference.md"), "- \"Step 1: Read\"\n- \"Step 2: Run\"\n- \"Step 3: Grade\"\n");
+    assert_eq!(text(&after, "b.md"), text(&tree, "b.md"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod bar;
 mod containers;
 mod fixes;
 mod follow;
+mod inlines;
 mod layers;
 mod markup;
 mod pins;

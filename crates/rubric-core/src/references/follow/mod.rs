@@ -1,5 +1,6 @@
 //! `follow`: where a prompt points to a part of a followed file, that part counts as standing there.
 
+mod advice;
 mod join;
 mod pointers;
 mod signposts;
@@ -74,7 +75,6 @@ impl<'a> Follower<'a> {
     }
 
     /// The followed files that a prompt names, directly or through others.
-    #[expect(dead_code, reason = "for the files that a run is about")]
     pub(crate) fn paths_named_by(&self, path: &str) -> BTreeSet<String> {
         if self.config.follow().is_empty() {
             return BTreeSet::new();

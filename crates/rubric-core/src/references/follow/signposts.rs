@@ -31,20 +31,28 @@ pub(super) fn around(reference: &Reference, spot: &Spot, references: &[&Referenc
     let own = live.span_of(&(reference.span.start..end_of_citations(reference, body)));
     let sentence = live.sentence_around(&own);
     let known: Vec<_> = titles.iter().flat_map(|title| words_in(title)).map(|word| word.text).collect();
-    for clause in clauses(&live.text, &sentence, &own) {
-        let source = with_marks(body, live.source_of(&clause, body), &block);
-        let rest = without_paths(body, &source, references);
-        let mut words = words_in(&rest).into_iter().map(|word| word.text);
-        if !words.all(|word| known.contains(&word) || POINTING_WORDS.split(' ').any(|pointing| pointing == word)) {
-            continue;
-        }
-        let is_whole_block = clause == live.span_of(&block);
-        return Some(match kind {
-            BlockKind::Paragraph if is_whole_block => whole_lines(body, &block),
-            _ => source,
-        });
+    let mut clause = asides(&live.text, &sentence, &own)
+        .into_iter()
+        .chain([sentence.clone()])
+        .find(|clause| only_points(&without_paths(body, &live.source_of(clause, body), references), &known))?;
+    // Outside the aside, a word of a title is no longer a name: "Find the locks (see `a.md`)" tells what to do.
+    if offsets::outside(&sentence, std::slice::from_ref(&clause))
+        .into_iter()
+        .all(|rest| only_points(&live.text[rest], &[]))
+    {
+        clause = sentence;
     }
-    None
+    if kind == BlockKind::Paragraph && clause == live.span_of(&block) {
+        return Some(offsets::line_around(body, block.start).start..block.end);
+    }
+    Some(with_marks(body, live.source_of(&clause, body), &block))
+}
+
+/// `known` are the words of the titles that the text may repeat.
+fn only_points(text: &str, known: &[String]) -> bool {
+    words_in(text)
+        .iter()
+        .all(|word| known.contains(&word.text) || POINTING_WORDS.split(' ').any(|own| own == word.text))
 }
 
 /// Far enough to pass the full stop in `§ 4. Design`.
@@ -65,9 +73,9 @@ fn end_of_citations(reference: &Reference, body: &str) -> usize {
     end.max(reference.span.end)
 }
 
-/// The sentence, the brackets around the reference, and what follows a `;` or a dash before it. All are live spans.
-fn clauses(text: &str, sentence: &Span, reference: &Span) -> Vec<Span> {
-    let mut clauses = vec![sentence.clone()];
+/// The brackets around the reference, and what follows a `;` or a dash before it. All are live spans.
+fn asides(text: &str, sentence: &Span, reference: &Span) -> Vec<Span> {
+    let mut clauses = Vec::new();
     let (Some(before), Some(after)) =
         (text.get(sentence.start..reference.start), text.get(reference.end..sentence.end))
     else {
@@ -92,11 +100,6 @@ fn with_marks(body: &str, span: Span, block: &Span) -> Span {
     let start = body[..span.start].trim_end_matches(['*', '_', '`']).trim_end_matches(' ').len();
     let end = body.len() - body[span.end..].trim_start_matches(['*', '_', '`']).len();
     start.max(block.start + marker).min(span.start)..end
-}
-
-/// A block with the quote marks before it.
-fn whole_lines(body: &str, block: &Span) -> Span {
-    offsets::line_around(body, block.start).start..block.end
 }
 
 fn without_paths(body: &str, span: &Span, references: &[&Reference]) -> String {

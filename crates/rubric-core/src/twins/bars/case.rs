@@ -64,6 +64,7 @@ impl<'a> Case<'a> {
         self.ruling = match (self.record, &self.comparison.verdict) {
             (Some(record), Verdict::Unchanged) if !self.is_out_of_date(record) => Ruling::Keep,
             (Some(_), Verdict::Unchanged | Verdict::Settled) => Ruling::Record,
+            (Some(record), _) if self.section().is_inlined() && self.keeps_severities_of(record) => Ruling::Record,
             (None, _) if self.stated_alone() == Sides::default() => Ruling::Record,
             _ => match request.answer_for(self.section(), self.record.is_none()) {
                 Some(Answer::Same(_)) if self.why_not_same().is_some() => Ruling::Report,
@@ -89,6 +90,12 @@ impl<'a> Case<'a> {
         // Git merges the sentences of two branches, but not their facts.
         let has_merged_text = self.has_rivals && record.text.is_some() && !self.has_same_words(record);
         lacks_text || has_merged_text || Side::BOTH.iter().any(|&side| self.knows_new_severities(record, side))
+    }
+
+    /// Whether the primary still has each recorded severity, in order. It may have gained others.
+    fn keeps_severities_of(&self, record: &BarRecord) -> bool {
+        let mut present = self.now.primary.bar.severities.iter();
+        record.primary.severities.iter().all(|recorded| present.any(|severity| severity == recorded))
     }
 
     fn has_same_words(&self, record: &BarRecord) -> bool {

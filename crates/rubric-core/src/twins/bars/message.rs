@@ -58,6 +58,9 @@ impl Case<'_> {
             return format!("in \"{title}\", {}", only_stated_by(&self.stated_alone()));
         }
         let (path, change) = (self.path(there), self.change_of(there));
+        if self.section().is_inlined() {
+            return format!("\"{title}\", which this line stands for, changed in {path}: {change}");
+        }
         if !self.is_named(here) {
             return format!("\"{title}\" changed in {path} but not here: {change}");
         }
@@ -140,6 +143,8 @@ impl Case<'_> {
         let accept = format!("rubric-sync accept {}", shell_word(&self.section().address));
         let fix = if self.record.is_none() {
             format!("make `{place}` agree and run `rubric-sync`")
+        } else if self.section().is_inlined() {
+            "both reviewers read this text, so undo the change unless it is meant".to_owned()
         } else if here == Side::Twin && self.halves.twin.is_shared {
             let title = self.halves.primary.short_title();
             format!(
@@ -150,7 +155,9 @@ impl Case<'_> {
         } else {
             format!("make the same change in `{place}` and run `rubric-sync`, or undo it")
         };
-        if may_be_same {
+        if self.section().is_inlined() {
+            format!("{fix}; if it is, run `{accept} --reason '...'`")
+        } else if may_be_same {
             format!(
                 "{fix}; if both sides ask for the same, run `{accept} --same`; if they should differ, use `--reason '...'`"
             )
@@ -167,8 +174,10 @@ impl Case<'_> {
         format!("a severity or threshold moved in {path} ({moved}), and {other_path} {other}")
     }
 
-    fn path(&self, side: Side) -> &str {
-        self.halves[side].passage.path()
+    /// The file in which a side changed, which may be one that it follows.
+    fn path(&self, side: Side) -> String {
+        let changed = self.changed_spots(side).into_iter().next();
+        changed.unwrap_or_else(|| self.halves[side].passage.location()).path
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod additions;
 mod exclusion;
+mod inlined;
 mod items;
 mod repairs;
 mod template;
 
+pub(super) use inlined::{inline_the_rest, inlining_lines};
 pub(super) use items::{Quote, counterparts};
 pub(super) use repairs::{add_items, check_quotes};
 pub use template::compose;

@@ -2,7 +2,7 @@
 
 use super::Quote;
 use crate::bar::words_of;
-use crate::document::list_marker;
+use crate::document::{PartKind, list_marker};
 use crate::finding::Finding;
 use crate::offsets::{self, Edit, Span};
 use crate::rules;
@@ -59,7 +59,8 @@ fn next_marker(item: &str, step: u64) -> String {
 }
 
 fn heading_source(half: &Half) -> String {
-    let source = half.heading().map_or(&*half.title, |heading| &half.passage.body()[heading.title.clone()]);
+    let heading = half.heading().filter(|part| part.kind == PartKind::Heading);
+    let source = heading.map_or(&*half.title, |heading| &half.passage.body()[heading.title.clone()]);
     source.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

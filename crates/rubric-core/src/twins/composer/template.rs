@@ -1,38 +1,57 @@
 //! Fills a composer's template with the sections that it lists.
 
 use super::additions::additions;
+use super::inlining_lines;
 use crate::finding::{Finding, Level};
-use crate::offsets::{self, Edit};
+use crate::offsets::{self, Edit, Span};
 use crate::place::Passage;
 use crate::rules;
 use crate::twins::Pair;
 use crate::twins::lists::{List, lists_of};
 use crate::wording::clip;
 
-/// The content of the fence that holds the twin's list, with each list there replaced by the source text of what it
-/// names. There is none if a finding is an error, as when the primary lacks a listed section.
+/// The twin's prompt, with each list replaced by the text of what it names, and the line of `inlines` by the whole
+/// primary. That prompt is the fence which holds them. There is none if a finding is an error, as when the primary
+/// lacks a listed section.
 pub fn compose(pair: &Pair) -> (Option<String>, Vec<Finding>) {
-    let markdown = pair.twin.document.markdown();
-    let lists = match lists_of(pair).into_iter().collect::<Result<Vec<_>, _>>() {
-        Ok(lists) => lists,
-        Err(finding) => return (None, vec![finding]),
+    let lists = lists_of(pair).into_iter().collect::<Result<Vec<_>, _>>();
+    let (lists, inlining) = match (lists, inlining_lines(&pair.entry, &pair.primary, &pair.twin)) {
+        (Ok(lists), Ok(inlining)) => (lists, inlining.map(|lines| lines.spans).unwrap_or_default()),
+        (Err(finding), _) | (_, Err(finding)) => return (None, vec![finding]),
     };
-    let Some(template) = lists.iter().find_map(|list| markdown.fence_around(list.passage.hull().start)) else {
+    let Some(template) = template_of(pair, &lists, &inlining) else {
         let message = format!("the twins `{}` have no list inside a fenced template", pair.name());
-        let help = "put a line such as `{{INLINED RUBRIC Steps 1, 2}}` in a fence, and name it in `lists`";
+        let help = "put a line such as `{{INLINED RUBRIC Steps 1, 2}}` in a fence, and name it in `lists` or `inlines`";
         return (None, vec![Finding::new(rules::PLACE_NOT_FOUND, pair.twin.location(), message).with_help(help)]);
     };
-    let (start, body) = (template.content.start, pair.twin.body());
-    let (mut edits, mut findings) = (Vec::new(), Vec::new());
-    for list in lists.iter().filter(|list| template.content.contains(&list.passage.hull().start)) {
-        let line = list.passage.hull();
-        let texts: Vec<_> = named_in(pair, list, &mut findings).iter().map(Passage::source).collect();
-        edits.push(Edit::new(line.start - start..line.end.min(template.content.end) - start, texts.join("\n\n")));
+    let mut fillings: Vec<_> = inlining.into_iter().map(|line| (line, pair.primary.inlined_source())).collect();
+    let mut findings = Vec::new();
+    for list in lists.iter().filter(|list| template.contains(&list.passage.hull().start)) {
+        let texts: Vec<_> = named_in(pair, list, &mut findings).iter().map(Passage::inlined_source).collect();
+        fillings.push((list.passage.hull(), texts.join("\n\n")));
     }
-    edits.sort_by_key(|edit| edit.span.start);
-    edits.dedup_by(|next, kept| next.span.start < kept.span.end);
-    let is_whole = findings.iter().all(|finding| finding.level == Level::Warning);
-    (offsets::apply(&body[template.content.clone()], edits).filter(|_| is_whole), findings)
+    if findings.iter().any(|finding| finding.level == Level::Error) {
+        return (None, findings);
+    }
+    fillings.retain(|(line, _)| template.contains(&line.start));
+    fillings.sort_by_key(|(line, _)| line.start);
+    fillings.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
+    let start = template.start;
+    let edits = fillings
+        .into_iter()
+        .map(|(line, text)| Edit::new(line.start - start..line.end.min(template.end) - start, text));
+    (offsets::apply(&pair.twin.body()[template.clone()], edits), findings)
+}
+
+/// The content of the fence around a list or the line of `inlines`. Outside a fence, that line makes the twin's
+/// whole place the prompt.
+fn template_of(pair: &Pair, lists: &[List<'_>], inlining: &[Span]) -> Option<Span> {
+    let mut starts = inlining.iter().map(|line| line.start).chain(lists.iter().map(|list| list.passage.hull().start));
+    if let Some(fence) = starts.find_map(|start| pair.twin.document.markdown().fence_around(start)) {
+        return Some(fence.content.clone());
+    }
+    let line = inlining.first()?;
+    [pair.twin.hull(), pair.twin.whole_file().hull()].into_iter().find(|place| place.contains(&line.start))
 }
 
 /// The sections that a list names, then the parts of the primary's file that it adds, as in `+ Rule 12`.

@@ -13,6 +13,8 @@ pub(crate) struct Copier {
     pub(crate) spelling: Spelling,
     /// How much deeper the twin's headings are, because its place is.
     shift: isize,
+    /// The files that the primary follows.
+    followed: Vec<String>,
 }
 
 /// What is compared of one side.
@@ -24,7 +26,7 @@ pub(super) struct Copy {
 impl Copier {
     pub(crate) fn new(spelling: Spelling, primary: &Passage, twin: &Passage) -> Self {
         let shift = level(twin).zip(level(primary)).map_or(0, |(twin, primary)| twin - primary);
-        Self { spelling, shift }
+        Self { spelling, shift, followed: primary.followed_paths() }
     }
 
     pub(super) fn copy(&self, passage: &Passage, side: Side) -> Copy {
@@ -41,17 +43,33 @@ impl Copier {
     }
 
     fn normal(&self, passage: &Passage, side: Side, indentation: Indentation) -> String {
+        if passage.has_followed_text() {
+            return normal::of_text(&self.text(passage, side));
+        }
         match side {
             Side::Primary => normal::of_passage(passage, &self.spelling, self.shift, indentation),
             Side::Twin => normal::of_passage(passage, &Spelling::default(), 0, indentation),
         }
     }
 
-    /// The source of a passage as the twin would write it.
+    /// The source of a passage as the twin would write it, with its followed parts in place of their pointers.
     pub(super) fn text(&self, passage: &Passage, side: Side) -> String {
+        // A file that both sides follow has the primary's spelling, and is equal to itself all the same.
+        if side == Side::Twin && passage.followed_paths().iter().all(|path| self.followed.contains(path)) {
+            return passage.inlined_source_with(&|followed| self.spelling.apply(followed));
+        }
+        self.for_twin(passage.inlined_source(), side)
+    }
+
+    /// The same without the followed parts, and with their pointers.
+    pub(super) fn own_text(&self, passage: &Passage, side: Side) -> String {
+        self.for_twin(passage.own_source(), side)
+    }
+
+    fn for_twin(&self, text: String, side: Side) -> String {
         match side {
-            Side::Primary => self.spelling.apply(&normal::shifted_text(&passage.source(), self.shift)),
-            Side::Twin => passage.source(),
+            Side::Primary => self.spelling.apply(&normal::shifted_text(&text, self.shift)),
+            Side::Twin => text,
         }
     }
 
@@ -61,7 +79,7 @@ impl Copier {
         if text.is_empty() {
             return Some(String::new());
         }
-        let text = self.spelling.reverse(text, &present.map(Passage::source).unwrap_or_default())?;
+        let text = self.spelling.reverse(text, &present.map(Passage::own_source).unwrap_or_default())?;
         Some(normal::shifted_text(&text, -self.shift))
     }
 }

@@ -112,15 +112,15 @@ impl Plan {
 
     /// The texts that go after each slot, or before all of them.
     fn insertions(&self, pair: &Pair, target: Side, slots: &[Slot]) -> BTreeMap<Option<usize>, Vec<String>> {
-        let body = pair.passage(target).body();
+        let place = pair.passage(target);
         let slot_of: HashMap<_, _> = slots.iter().enumerate().map(|(index, slot)| (slot.section, index)).collect();
         let mut followers: HashMap<usize, Vec<String>> = HashMap::new();
         for slot in slots {
             if let Fate::Follows(leader) = slot.fate {
-                followers.entry(leader).or_default().push(body[slot.content.clone()].to_owned());
+                followers.entry(leader).or_default().push(own_text(place, slot));
             }
         }
-        let mut insertions: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut insertions: BTreeMap<_, Vec<String>> = BTreeMap::new();
         let mut after = None;
         for (section, half) in pair.halves_in_order(target.other()) {
             let slot = slot_of.get(&section).copied();
@@ -130,7 +130,7 @@ impl Plan {
             }
             let text = match (self.texts.get(&section), slot) {
                 (Some(text), _) if !text.is_empty() => text.clone(),
-                (None, Some(slot)) => body[slots[slot].content.clone()].to_owned(),
+                (None, Some(slot)) => own_text(place, &slots[slot]),
                 _ => continue,
             };
             after = past_own_subsections(slots, after, level(half));
@@ -138,8 +138,17 @@ impl Plan {
             texts.push(text);
             texts.extend(slot.and_then(|slot| followers.remove(&slot)).unwrap_or_default());
         }
+        // A section that stands in a followed file has no text here, and goes along with its pointer.
+        for texts in insertions.values_mut() {
+            texts.retain(|text| !text.is_empty());
+        }
+        insertions.retain(|_, texts| !texts.is_empty());
         insertions
     }
+}
+
+fn own_text(place: &Passage, slot: &Slot) -> String {
+    place.narrowed(vec![slot.content.clone()], &"").own_source()
 }
 
 /// A section that only this side has goes where its parent goes.

@@ -5,9 +5,11 @@ use crate::finding::Finding;
 use crate::rules;
 use crate::sides::{Side, Sides};
 use crate::twins::{History, Pair, Section};
-use crate::wording::{clip, shell_word};
+use crate::wording::{clip, listed, shell_word};
 
 const IRREVERSIBLE: &str = "`replace` cannot be reversed for this text, so edit the primary by hand";
+const FOLLOWED: &str =
+    "followed text is never copied: make the same change by hand, or let both sides point to one file";
 
 /// What settles a finding.
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +19,8 @@ pub(super) enum WayOut {
     Choose,
     MergeByHand,
     Irreversible,
+    /// The difference is in a followed file, or a write would copy text out of one.
+    Followed,
 }
 
 /// The finding for sides that differ. `old` and `new` are the texts before and after a change of one side,
@@ -32,7 +36,17 @@ pub(super) fn differs(section: &Section, edited: Edited, old: String, new: Strin
         Edited::Neither | Edited::Unrecorded => format!("\"{title}\" differs: this has {was} where {path} has {now}"),
     };
     let finding = Finding::new(rules::TWIN_DIFFERS, here.location(), message).with_place(&section.address);
-    Some(finding.with_related(there.location(), "the other side").with_contrast(old, new))
+    let mut finding = finding.with_related(there.location(), "the other side").with_contrast(old, new);
+    let followed = [there.followed_locations(), here.followed_locations()].concat();
+    let mut paths: Vec<_> = followed.iter().map(|location| location.path.as_str()).collect();
+    paths.dedup();
+    if !paths.is_empty() {
+        finding.message += &format!(" (the section has text from {})", listed(&paths));
+    }
+    for location in followed {
+        finding = finding.with_related(location, "this text counts in the section");
+    }
+    Some(finding)
 }
 
 pub(super) fn accepted(section: &Section, normals: &Sides<String>) -> String {
@@ -44,6 +58,7 @@ pub(super) fn help(pair: &Pair, section: &Section, way_out: WayOut, history: His
     let (address, accept) = (shell_word(&section.address), section.accept_command());
     match way_out {
         WayOut::Irreversible => IRREVERSIBLE.to_owned(),
+        WayOut::Followed => format!("{FOLLOWED}, or keep both with {accept}"),
         WayOut::Sync(_) | WayOut::MergeByHand if !pair.entry.write => {
             format!("generate the twin again, or run {accept}")
         }
@@ -67,6 +82,7 @@ pub(super) fn lone_advice(pair: &Pair, section: &Section, way_out: WayOut, histo
     let address = shell_word(&section.address);
     match (way_out, section.holder()) {
         (WayOut::Irreversible, _) => IRREVERSIBLE.to_owned(),
+        (WayOut::Followed, _) => FOLLOWED.to_owned(),
         (WayOut::Sync(_), _) if !pair.entry.write => "generate the twin again".to_owned(),
         (WayOut::Sync(purpose), _) => run_sync(purpose, history),
         (_, Side::Twin) => {

@@ -2,6 +2,7 @@
 
 mod both;
 mod copy;
+mod followed;
 mod hollow;
 mod hunks;
 mod layout;
@@ -24,6 +25,7 @@ use std::collections::{HashMap, HashSet};
 pub(crate) use copy::Copier;
 use copy::Copy;
 use layout::Plan;
+use messages::WayOut;
 pub(crate) use spelling::Spelling;
 use tracing::Rivals;
 pub(super) use tracing::recorded_pairs;
@@ -106,7 +108,8 @@ impl<'a> Mirror<'a> {
             return;
         }
         for edit in self.plans[target].edits(self.pair, target) {
-            self.judgement.edits.push((place.clone(), edit));
+            let (document, edit) = place.document.route_to_own(edit);
+            self.judgement.edits.push((Passage::whole(document), edit));
         }
         self.judgement.may_lose[target] = self.may_lose(target);
     }
@@ -146,15 +149,16 @@ impl<'a> Mirror<'a> {
         self.next.push(record);
     }
 
-    /// Plans to give one side a text that is in the twin's spelling. Gives `false` if it cannot be spelt back.
-    fn plan_text(&mut self, index: usize, target: Side, text: String) -> bool {
+    /// Plans to give one side a text that is in the twin's spelling. Gives what settles the section if it cannot.
+    fn plan_text(&mut self, index: usize, target: Side, text: String) -> Option<WayOut> {
+        let Some(text) = self.own_text_for(index, target, text) else { return Some(WayOut::Followed) };
         let text = match target {
             Side::Twin => Some(text),
             Side::Primary => self.pair.copier.for_primary(&text, self.pair.sections[index].passage(Side::Primary)),
         };
-        let Some(text) = text else { return false };
+        let Some(text) = text else { return Some(WayOut::Irreversible) };
         self.plans[target].texts.insert(index, text);
-        true
+        None
     }
 
     /// One side's source in the twin's spelling. It is empty if that side lacks the section.

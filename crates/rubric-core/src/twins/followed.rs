@@ -1,0 +1,70 @@
+//! What `follow` adds to the judging of a pair: a record of the followed files, and the advice to follow one.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{History, Judgement, Pair};
+use crate::bar::words_of;
+use crate::finding::Finding;
+use crate::references::Follower;
+use crate::sides::Side;
+
+/// A shorter sentence may be in any file by chance.
+const MIN_MOVED_WORDS: usize = 4;
+
+/// Which section reads which file, for the lock. A move changes no word, so only this shows it in a review.
+pub(super) fn record(pair: &Pair, history: History<'_>, judgement: &mut Judgement) -> Vec<String> {
+    let mut follows = BTreeSet::new();
+    for section in &pair.sections {
+        for passage in Side::BOTH.into_iter().filter_map(|side| section.passage(side)) {
+            follows.extend(passage.followed_paths().iter().map(|path| format!("{}: {path}", section.key)));
+        }
+    }
+    let follows = Vec::from_iter(follows);
+    match history.records() {
+        Some(records) if !judgement.findings.is_empty() => return records.follows.clone(),
+        Some(records) if records.follows != follows => {
+            judgement.stale.push(format!("the files that @{} follows", pair.name()))
+        }
+        _ => {}
+    }
+    follows
+}
+
+/// Adds the advice to each finding of a section whose text went to a file that the section now points to.
+pub(crate) fn propose_follow(pair: &Pair, findings: &mut [Finding], follower: &Follower<'_>) {
+    if findings.is_empty() {
+        return;
+    }
+    let sections: HashMap<_, _> = pair.sections.iter().map(|section| (section.address(), section)).collect();
+    for finding in findings {
+        let Some(section) = finding.place.as_deref().and_then(|place| sections.get(place)) else { continue };
+        for side in Side::BOTH {
+            let Some(place) = section.passage(side) else { continue };
+            if place.named_files(follower.tree).is_empty() {
+                continue;
+            }
+            // Without a recorded text, the other side is the best witness of what this one said.
+            let earlier = match (finding.change(side), section.half(side.other())) {
+                (Some(change), _) => change.recorded.clone(),
+                (None, Some(other)) => other.sentences(&[]).as_str().to_owned(),
+                (None, None) => continue,
+            };
+            let lost = lost_sentences(&earlier, &place.live_text());
+            if follower.advise(finding, place, |file| holds_any(&file.live_text(), &lost)) {
+                break;
+            }
+        }
+    }
+}
+
+/// The sentences of `earlier`, one on each line, that a text no longer has.
+fn lost_sentences(earlier: &str, text: &str) -> Vec<String> {
+    let kept = words_of(text).join(" ");
+    let long = earlier.lines().map(words_of).filter(|words| words.len() >= MIN_MOVED_WORDS);
+    long.map(|words| words.join(" ")).filter(|sentence| !kept.contains(sentence)).collect()
+}
+
+fn holds_any(text: &str, sentences: &[String]) -> bool {
+    let words = words_of(text).join(" ");
+    sentences.iter().any(|sentence| words.contains(sentence))
+}
