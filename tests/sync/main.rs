@@ -12,6 +12,8 @@ mod init;
 mod mirror;
 mod paraphrase;
 mod properties;
+mod reader;
+mod review;
 mod show;
 mod stability;
 #[path = "../support/mod.rs"]

@@ -6,17 +6,29 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use rubric_core::{Format, Place};
 
+use crate::review::ReviewArgs;
+
 const EXAMPLES: &str = "\
 Examples:
   rubric-sync init --accept          Find the twins and guard them as they stand
   rubric-sync --check                Report drift, and write nothing
   rubric-sync                        Copy what is mechanical, and record the lock
+  rubric-sync review                 Answer the findings that are left, one at a time
   rubric-sync show '@review > Step 2'
   rubric-sync accept '@review > Step 2' --same
   rubric-sync accept '@review > Step 2' --reason 'Codex cannot run tests'
   rubric-sync changes main...HEAD --check
 
 It exits 0 with no error, 1 with errors, and 2 if it cannot give a verdict.";
+
+const REVIEW_EXAMPLES: &str = "\
+Examples:
+  rubric-sync review                          Answer each finding with one key
+  rubric-sync review --with claude            Let a model settle the rewordings
+  rubric-sync review --with codex --write     Let it also edit the side that is out of date
+  rubric-sync review --with 'claude --model opus' --all
+
+A reader is sent both sides of each section that it is asked about.";
 
 /// Keeps twin prompts at the same bar.
 ///
@@ -74,6 +86,9 @@ pub(crate) enum Command {
         #[arg(long, value_name = "TEXT", group = "answer")]
         reason: Option<String>,
     },
+    /// Go through the open findings with both sides in view, or ask a model about them
+    #[command(after_help = REVIEW_EXAMPLES)]
+    Review(ReviewArgs),
     /// List the sections with their state and pins, or show both sides of one
     #[command(after_help = "Examples:\n  rubric-sync show\n  rubric-sync show '@review > Step 2'")]
     Show {

@@ -10,8 +10,12 @@ mod init;
 mod plan;
 mod project;
 mod prune;
+mod reader;
+mod review;
 mod show;
+mod sides;
 mod sync;
+mod word_diff;
 
 use std::process::ExitCode;
 
@@ -43,6 +47,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
         Some(Command::Accept { sections, reason, .. }) => {
             accept::run(&workspace, &sections, reason.as_deref(), console)
         }
+        Some(Command::Review(arguments)) => review::run(&workspace, cli.config.as_deref(), &arguments, console),
         Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
         Some(Command::Changes { range, check }) => changes::run(&workspace, &range, check, console),
         Some(Command::Compose { name }) => compose::run(&workspace, &name, console),

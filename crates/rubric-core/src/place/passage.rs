@@ -87,6 +87,11 @@ impl Passage {
         offsets::covers(self.document.followed(), self.hull().start)
     }
 
+    /// Its [`source`](Self::source) without comments and struck text.
+    pub fn live_source(&self) -> String {
+        self.source_without(&self.markdown.dead)
+    }
+
     /// The followed files that it has text of, each once.
     pub(crate) fn followed_paths(&self) -> Vec<String> {
         self.followed_locations().into_iter().map(|location| location.path).collect()

@@ -20,6 +20,7 @@ mod pair;
 mod pairing;
 mod paraphrase;
 mod pattern;
+mod quoted_edit;
 mod request;
 mod sections;
 mod structure;

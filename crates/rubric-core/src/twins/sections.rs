@@ -90,6 +90,11 @@ impl Section {
         self.half(side).map(|half| half.reading(&[]).bar)
     }
 
+    /// Its live text on one side as the lock would keep it, with one sentence on each line.
+    pub fn sentences(&self, side: Side) -> Option<String> {
+        self.half(side).map(|half| half.sentences(&[]).as_str().to_owned())
+    }
+
     /// How it stands.
     pub fn state(&self) -> &State {
         &self.state

@@ -12,9 +12,8 @@ use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report,
 
 use crate::console::{self, Console};
 use crate::project::{Project, usual_request};
+use crate::sides::SIDES;
 use layout::Page;
-
-const SIDES: [Side; 2] = [Side::Primary, Side::Twin];
 
 /// The checked twins, and the places of the pins by file.
 struct View<'a> {

@@ -1,0 +1,89 @@
+//! `rubric-sync review`: goes through the open findings, with a person or with a reader.
+
+mod by_person;
+mod by_reader;
+mod card;
+mod edit;
+mod editor;
+mod open;
+mod record;
+mod whole;
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::process::ExitCode;
+
+use rubric_core::{Error, Place, Workspace};
+
+use crate::console::Console;
+use crate::project::{Project, usual_request};
+use crate::reader::ReaderArgs;
+use card::{Card, Extent};
+
+/// Off a terminal a sentence stays on one line, where a search finds it.
+const UNWRAPPED: usize = usize::MAX / 2;
+
+#[derive(clap::Args)]
+pub(crate) struct ReviewArgs {
+    /// Only these: each as `@twins > title`, or as a place in either file
+    #[arg(value_name = "SECTION")]
+    sections: Vec<Place>,
+    #[command(flatten)]
+    reader: ReaderArgs,
+    /// Let the reader edit the side that is out of date; an edit is kept only if it then answers "same"
+    #[arg(long, requires = "with")]
+    write: bool,
+    /// Ask the reader about whole sections that are in step, and write nothing
+    #[arg(long, requires = "with", conflicts_with = "write")]
+    all: bool,
+}
+
+/// What each part of a review works with.
+struct Review<'a> {
+    root: &'a Path,
+    config: Option<&'a Path>,
+    /// The sections that the command names. None means all.
+    places: &'a [Place],
+    console: Console,
+}
+
+impl Review<'_> {
+    /// The files as they are now. A review takes minutes, and others may write in that time.
+    fn workspace(&self) -> Result<Workspace, Error> {
+        Workspace::open(Some(self.root), self.config)
+    }
+}
+
+pub(crate) fn run(
+    workspace: &Workspace,
+    config: Option<&Path>,
+    arguments: &ReviewArgs,
+    console: Console,
+) -> Result<ExitCode, Error> {
+    let review = Review { root: workspace.root(), config, places: &arguments.sections, console };
+    let project = Project::load_to_record(workspace)?;
+    let mut findings = Vec::new();
+    match arguments.reader.reader()? {
+        Some(reader) if arguments.all => findings = whole::ask(&review, &project, &reader)?,
+        Some(reader) => by_reader::run(&review, &project, &reader, arguments.write)?,
+        None if has_person(console) => by_person::run(&review, &project)?,
+        None => print_cards(&review, &project)?,
+    }
+    let workspace = review.workspace()?;
+    let project = Project::load_to_record(&workspace)?;
+    findings.extend(project.check(&usual_request()).findings);
+    Ok(console.report(findings, project.tree()))
+}
+
+fn has_person(console: Console) -> bool {
+    std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !console.format.uses_stdout()
+}
+
+fn print_cards(review: &Review<'_>, project: &Project<'_>) -> Result<(), Error> {
+    let all = open::sections(project, review.places)?;
+    for (index, open) in all.iter().enumerate() {
+        let card = Card { open, number: index + 1, total: all.len(), extent: Extent::Changes };
+        review.console.text(&format!("{}\n", card.render(UNWRAPPED)))?;
+    }
+    Ok(())
+}
