@@ -89,7 +89,7 @@ impl Passage {
 
     /// Its [`source`](Self::source) without comments and struck text.
     pub fn live_source(&self) -> String {
-        self.source_without(&self.markdown.dead)
+        self.source_without(&self.markdown.dead, &str::to_owned)
     }
 
     /// The followed files that it has text of, each once.
