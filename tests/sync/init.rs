@@ -290,3 +290,19 @@ fn a_twin_gets_the_primary_of_its_own_package_and_subfolder() {
         .join("\n")
     );
 }
+
+#[test]
+fn follow_is_proposed_for_a_file_of_detail_and_not_for_other_reading() {
+    let pointers = "See `.claude/rules/audit-reference.md`, and read `docs/history.md` some day.";
+    let detail = ".claude/rules/audit-reference.md";
+    let repo = Repo::new(&[
+        (".claude/agents/auditor.md", &AUDITOR.replace("index builds.", &format!("index builds. {pointers}"))),
+        (".claude/agents/codex-auditor.md", CODEX_AUDITOR),
+        (detail, "A lock on a replica is Critical.\n"),
+        ("docs/history.md", "Long ago.\n"),
+    ]);
+    repo.settle(&["init", "--accept"]);
+    assert!(repo.read(CONFIG).contains("\nfollow = [\".claude/rules/*-reference.md\"]\n"));
+    repo.edit(detail, "Critical", "Minor");
+    assert!(repo.look(&["--check"]).stderr.contains("Critical -> Minor"));
+}

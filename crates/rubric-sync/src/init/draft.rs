@@ -38,6 +38,13 @@ const PIN_EXAMPLE: &str = r#"
 pub(super) fn config(survey: &Survey, tree: &Tree) -> String {
     let packs = if has_workflow(tree) { r#""agents", "research-workflow""# } else { r#""agents""# };
     let mut text = format!("{OPENING}extends = [{packs}]\n");
+    if !survey.follow.is_empty() {
+        let globs: toml_edit::Value = survey.follow.iter().collect();
+        let _ = writeln!(
+            text,
+            "# The text of these files counts as standing where a prompt points to it.\nfollow = {globs}"
+        );
+    }
     text.push_str(&entries(&survey.entries));
     if survey.entries.is_empty() {
         text.push_str(TWINS_EXAMPLE);

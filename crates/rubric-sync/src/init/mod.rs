@@ -6,6 +6,7 @@ mod discovery;
 mod draft;
 mod entry;
 mod folders;
+mod follow;
 mod leftovers;
 mod likeness;
 mod mirror;

@@ -8,13 +8,14 @@ use super::entry::Entry;
 use super::leftovers::{self, LeftOut, OneSided};
 use super::neighbours::Neighbours;
 use super::prompts::Prompts;
-use super::{discovery, patterns};
+use super::{discovery, follow, patterns};
 
 /// How many files or names one kind of note lists.
 const MAX_LISTED: usize = 20;
 
 pub(super) struct Survey {
     pub(super) entries: Vec<Entry>,
+    pub(super) follow: Vec<String>,
     pub(super) left_out: Vec<LeftOut>,
     one_sided: Vec<OneSided>,
 }
@@ -25,6 +26,7 @@ impl Survey {
         let prompts = Prompts::of(tree, config);
         let neighbours = Neighbours::among(&prompts.all);
         let mut twinnings = discovery::twinnings(&prompts.all, &neighbours, tree);
+        let follow = follow::propose(&twinnings, config, tree);
         let left_out = leftovers::left_out(&prompts, &neighbours, &twinnings);
         let mut one_sided = leftovers::one_sided(&prompts, &twinnings, tree);
         for gap in &mut one_sided {
@@ -36,7 +38,7 @@ impl Survey {
         let guarded: HashSet<_> = sides.map(|side| tree.real_path(side.path())).collect();
         twinnings.retain(|pair| !guarded.contains(&pair.primary.path) || !guarded.contains(&pair.twin.path));
         let taken = config.twins().iter().map(|entry| entry.name().to_owned()).collect();
-        Self { entries: patterns::entries(&twinnings, &prompts.all, taken, tree), left_out, one_sided }
+        Self { entries: patterns::entries(&twinnings, &prompts.all, taken, tree), follow, left_out, one_sided }
     }
 
     /// A line for each entry that is written.
