@@ -306,3 +306,21 @@ fn follow_is_proposed_for_a_file_of_detail_and_not_for_other_reading() {
     repo.edit(detail, "Critical", "Minor");
     assert!(repo.look(&["--check"]).stderr.contains("Critical -> Minor"));
 }
+
+#[test]
+fn a_twin_that_inlines_a_whole_block_is_a_composer_of_that_block() {
+    let primary =
+        "## Manners\n\nBe kind.\n\n## Hazards\n\n### Fire\n\nSmoke is Critical.\n\n### Water\n\nDamp is Minor.\n";
+    let twin = |slot: &str| format!("Send this.\n\n```\nInspect the house.\n\n{{{{house}}}}\n\n{slot}\n```\n");
+    let config =
+        |slot: &str| entries(&[(".claude/agents/survey.md", primary), (".claude/agents/codex-survey.md", &twin(slot))]);
+    assert_snapshot!([config("{{every hazard of survey.md}}"), config("{{INLINE THE RUBRIC}}")].join("\n"));
+    assert_eq!(config("{{INLINE notes.md}}"), "");
+}
+
+#[test]
+fn a_composer_may_name_numbered_items() {
+    let primary = "## Manners\n\nBe kind.\n\n## Checks\n\n1. **Fire doors.** A blocked one is Critical.\n2. **Damp walls.** Minor.\n";
+    let twin = "Copy these into the prompt:\n\n- Item 1, fire doors\n- Item 2, damp walls\n";
+    assert_snapshot!(entries(&[(".claude/agents/survey.md", primary), (".claude/agents/codex-survey.md", twin)]));
+}

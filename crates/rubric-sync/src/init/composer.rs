@@ -8,6 +8,8 @@ use super::entry::Entry;
 use super::likeness::words;
 use super::places::{Counterparts, counterparts, narrowest, opening_words, resolve};
 
+/// The pattern that makes numbered items the sections.
+const ITEMS: &str = "item {id}";
 const MIN_SECTIONS: usize = 2;
 /// How many ids a line must list to be a list of the sections: if it speaks of inlining, and if not.
 const MIN_IDS_IN_SLOT: usize = 2;
@@ -16,7 +18,7 @@ const SKIPPING: [&str; 5] = ["skip ", "leave out ", "omit ", "exclude ", "do not
 const MAX_LABEL_BYTES: usize = 30;
 
 pub(super) fn recognise(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {
-    let mut patterns = numberings(primary).into_iter().map(Some).chain([None]);
+    let mut patterns = numberings(primary).into_iter().map(Some).chain([None, Some(ITEMS.to_owned())]);
     patterns.find_map(|sections| with_sections(primary, twin, sections, tree)).into_iter().collect()
 }
 
@@ -49,7 +51,9 @@ fn with_sections(primary: &Passage, twin: &Passage, sections: Option<String>, tr
     if evidence.len() < MIN_SECTIONS {
         return None;
     }
-    let rubric = if entry.sections.is_some() { all } else { evidence.iter().map(|both| both.primary).collect() };
+    // Any list has an item 1, so only those that the twin names show which list is meant.
+    let takes_all = entry.sections.as_ref().is_some_and(|pattern| pattern != ITEMS);
+    let rubric = if takes_all { all } else { evidence.iter().map(|both| both.primary).collect() };
     entry.primary = narrowest(primary, &rubric, tree).address().to_owned();
     entry.twin = place_of_items(twin, &evidence, tree).address().to_owned();
 
@@ -88,10 +92,13 @@ fn skipped(pair: &Pair) -> BTreeMap<String, String> {
     except
 }
 
-/// Whether the twin's items quote the opening of the section's heading.
+/// Whether the twin's items quote the opening of the section's heading, or repeat that of its numbered item.
 fn is_quoted(both: &Counterparts<'_>) -> bool {
-    let (items, title) =
-        (both.twin.live_text().to_lowercase(), both.primary.title().unwrap_or_default().to_lowercase());
+    let (items, title) = (both.twin.live_text().to_lowercase(), both.title.to_lowercase());
+    if both.primary.title().is_none() {
+        let name = title.split_once(": ").map_or("", |(_, name)| name);
+        return !name.is_empty() && items.contains(&opening_words(name, 2));
+    }
     let opening: Vec<_> = words(&title).take(2).collect();
     let mut quotes = items.split(['"', '「']).skip(1);
     !opening.is_empty() && quotes.any(|quote| words(quote).take(opening.len()).eq(opening.iter().copied()))
@@ -111,7 +118,7 @@ fn list_line(twin: &Passage, pattern: &str, sections: &[&Passage]) -> Option<Str
 }
 
 /// The shortest `line:` step, made of the first words of `lead`, that fits one line of a text.
-fn line_step(lead: &str, text: &str) -> Option<String> {
+pub(super) fn line_step(lead: &str, text: &str) -> Option<String> {
     let mut openings = (2..8).map(|count| opening_words(lead, count));
     let opening =
         openings.find(|opening| text.lines().filter(|line| line.trim_start().starts_with(opening)).count() == 1)?;

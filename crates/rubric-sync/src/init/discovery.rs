@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::names::Template;
 use super::neighbours::{Neighbour, Neighbours};
 use super::prompts::Prompt;
-use super::{composer, mirror, paraphrase, verdicts};
+use super::{composer, inlines, mirror, paraphrase, verdicts};
 
 /// How many namesakes are tried as the source of a paraphrase or a composer. Each trial runs the real check.
 const MAX_TRIALS: usize = 3;
@@ -153,6 +153,13 @@ impl Search<'_, '_> {
             return vec![entry];
         }
         let mut entries = composer::recognise(&primary.text, &twin.text, self.tree);
+        if entries.is_empty() {
+            entries.extend(inlines::recognise(&primary.text, &twin.text, self.tree));
+            // The template around an inlined rubric may restate other parts of the primary.
+            if !entries.is_empty() {
+                entries.extend(paraphrase::by_labels(&primary.text, &twin.text, self.tree));
+            }
+        }
         if entries.is_empty() && has_own_rubrics(primary, twin) {
             entries = paraphrase::recognise(&primary.text, &twin.text, self.tree);
         }

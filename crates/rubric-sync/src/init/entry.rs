@@ -18,6 +18,7 @@ pub(super) struct Entry {
     pub(super) twin: String,
     pub(super) sections: Option<String>,
     pub(super) list: Option<String>,
+    pub(super) inlines: Option<String>,
     pub(super) tags: Option<String>,
     pub(super) skip: Vec<String>,
     pub(super) severities: Vec<String>,
@@ -39,6 +40,7 @@ impl Entry {
             twin: twin.to_owned(),
             sections: None,
             list: None,
+            inlines: None,
             tags: None,
             skip: Vec::new(),
             severities: Vec::new(),
@@ -72,6 +74,7 @@ impl Display for Entry {
         write_list(out, "skip", &self.skip)?;
         write_string(out, "sections", self.sections.as_ref())?;
         write_list(out, "lists", self.list.as_slice())?;
+        write_string(out, "inlines", self.inlines.as_ref())?;
         write_string(out, "tags", self.tags.as_ref())?;
         write_list(out, "severities", &self.severities)?;
         write_table(out, "except", &self.except)?;

@@ -7,6 +7,7 @@ mod draft;
 mod entry;
 mod folders;
 mod follow;
+mod inlines;
 mod leftovers;
 mod likeness;
 mod mirror;

@@ -200,7 +200,7 @@ fn lone_likes(pair: &Pair) -> Vec<(String, String)> {
 }
 
 /// A template may mark its parts with labels in capitals, such as `THE BAR (read carefully):`, in place of headings.
-fn by_labels(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {
+pub(super) fn by_labels(primary: &Passage, twin: &Passage, tree: &Tree) -> Vec<Entry> {
     let Ok(document) = tree.document(twin.path()) else { return Vec::new() };
     let mut entries = Vec::new();
     for fence in document.fences() {

@@ -4,13 +4,16 @@ use rubric_core::{Pair, Passage, Place, Side, Tree};
 
 use super::names::literal_glob;
 
+/// The title of the text before the first heading.
+const TOP: &str = "(top)";
 /// A shorter fence holds no rubric.
 const MIN_FENCE_LINES: usize = 4;
 const PROSE_LANGUAGES: [&str; 6] = ["", "markdown", "md", "text", "txt", "prompt"];
 
-/// A section under a heading, as both sides have it.
+/// A section under a heading, or a numbered item, as both sides have it.
 #[derive(Clone, Copy)]
 pub(super) struct Counterparts<'a> {
+    pub(super) title: &'a str,
     pub(super) primary: &'a Passage,
     pub(super) twin: &'a Passage,
 }
@@ -19,9 +22,9 @@ pub(super) fn counterparts(pair: &Pair) -> Vec<Counterparts<'_>> {
     let mut found = Vec::new();
     for section in pair.sections() {
         if let (Some(primary), Some(twin)) = (section.passage(Side::Primary), section.passage(Side::Twin))
-            && primary.title().is_some()
+            && section.title() != TOP
         {
-            found.push(Counterparts { primary, twin });
+            found.push(Counterparts { title: section.title(), primary, twin });
         }
     }
     found
@@ -60,7 +63,7 @@ pub(super) fn narrowest(place: &Passage, parts: &[&Passage], tree: &Tree) -> Pas
 }
 
 /// A heading with all that is under it, by the shortest address that tells it from the others.
-fn with_subsections(place: &Passage, heading: &Passage, tree: &Tree) -> Option<Passage> {
+pub(super) fn with_subsections(place: &Passage, heading: &Passage, tree: &Tree) -> Option<Passage> {
     match step_into(place, short_title(heading)?, tree) {
         Some(found) if found.contains(heading) => Some(found),
         _ => resolve(heading.address(), tree),
