@@ -202,6 +202,31 @@ fn edits_go_to_the_side_that_is_behind_and_several_share_a_file() {
 }
 
 #[test]
+fn an_edit_of_followed_text_goes_to_the_followed_file() {
+    let twin = TWIN.replace("Read all of the log first.", "See `parts/logs.md`.");
+    let repo = twins_with("b.md", &twin, "");
+    repo.edit("a.md", "Always read", "Always skim");
+    repo.set_edit("Read all", "Skim all", &say(SAME));
+    let output = repo.ask(&["--write"]);
+    assert_eq!(output.code, 0, "{output}");
+    assert_eq!((repo.read("b.md"), repo.read("parts/logs.md").as_str()), (twin, "Skim all of the log first.\n"));
+}
+
+#[test]
+fn an_edit_stays_inside_a_composers_item() {
+    let config = "version = 2\nextends = []\n[[twins]]\nname = \"c\"\nmode = \"composer\"\nprimary = \"a.md\"\ntwin = \"b.md\"\n";
+    let list = "Send these:\n\n- \"Logs\"\n- \"Retries\", with its limit of 3 retries\n";
+    let repo = Repo::new(&[(CONFIG, config), ("a.md", PRIMARY), ("b.md", list)]);
+    repo.settle(&["init"]);
+    repo.edit("a.md", "than 3", "than 5");
+    repo.set_edit("of 3 retries", "of 5 retries\n\nPass all else.", &say(SAME));
+    assert_has(&repo.ask_in_vain(&["--write"]), "the edit was not made");
+    repo.set_edit("of 3", "of 5", &say(SAME));
+    let output = repo.ask(&["--write"]);
+    assert_eq!((output.code, repo.read("b.md")), (0, list.replace('3', "5")), "{output}");
+}
+
+#[test]
 fn an_edit_that_is_not_safe_is_never_written() {
     let pin = "[[pin]]\nid = \"first\"\nwhy = \"Order matters.\"\nin = [\"b.md > Logs\"]\ntokens = [\"log first\"]\n";
     let repo = twins_with("b.md", TWIN, pin);
@@ -243,7 +268,7 @@ fn a_generated_or_read_only_twin_is_not_written() {
             "Skim all",
             &format!("grep -q 'Skim all' .git/asked && {} || cat .git/first", say(SAME)),
         );
-        repo.ask_in_vain(&["--write"]);
+        assert_has(&repo.ask_in_vain(&["--write"]), "drift: they differ");
     }
 }
 

@@ -41,12 +41,16 @@ const AGENTS: [Agent; 2] = [
         name: "codex",
         arguments: &[
             "exec",
+            // No flag takes its tool for patches away. With the next two, each patch is refused.
             "--sandbox=read-only",
-            // The sandbox does not hold the MCP servers that the user's config may name.
+            "--config=approval_policy=never",
+            // The sandbox does not cover the MCP servers that the user's config may name.
             "--ignore-user-config",
             "--ignore-rules",
             "--disable=shell_tool",
             "--disable=view_image",
+            "--disable=image_generation",
+            "--config=web_search=disabled",
             "--disable=apps",
             "--disable=plugins",
             "--disable=hooks",

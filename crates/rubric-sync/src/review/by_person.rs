@@ -34,7 +34,7 @@ struct Choice {
 struct Walk<'a> {
     review: &'a Review<'a>,
     terminal: Term,
-    /// The addresses of the sections that were open at the start. A copy or an edit may take one away for good.
+    /// The addresses of all sections that have been open in this review.
     chosen: HashSet<String>,
     skipped: HashSet<String>,
     extent: Extent,
@@ -100,8 +100,7 @@ impl Walk<'_> {
                         return Ok(choice.action);
                     }
                 }
-                // `Unknown` is what a terminal that is gone gives, again and again.
-                Ok(Key::CtrlC | Key::Escape | Key::Unknown) => return Ok(Action::Quit),
+                Ok(Key::CtrlC | Key::Escape) => return Ok(Action::Quit),
                 Ok(_) => {}
                 Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(Action::Quit),
                 Err(error) => return Err(error),
@@ -119,7 +118,8 @@ impl Walk<'_> {
 
     fn record_reason(&self, open: &Open) -> Result<(), Error> {
         self.terminal.write_str("\nWhy do the sides differ? (empty to go back) ").map_err(terminal_error)?;
-        let reason = self.terminal.read_line().map_err(terminal_error)?;
+        let mut reason = String::new();
+        std::io::stdin().read_line(&mut reason).map_err(terminal_error)?;
         if !reason.contains(char::is_alphanumeric) {
             return Ok(());
         }

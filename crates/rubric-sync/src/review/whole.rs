@@ -26,7 +26,7 @@ pub(super) fn ask(review: &Review<'_>, project: &Project<'_>, reader: &Reader) -
             let (Some(primary), Some(twin)) = (section.passage(Side::Primary), section.passage(Side::Twin)) else {
                 continue;
             };
-            let is_copy = primary.live_text() == twin.live_text();
+            let is_copy = section.is_inlined() || primary.live_text() == twin.live_text();
             if matches!(section.state(), State::InStep | State::Unrecorded) && !is_copy {
                 asked.push(Asked { address: section.address(), primary, twin });
                 questions.push(Question::about(pair, section));
