@@ -68,8 +68,12 @@ fn transcript(repo: &Repo, line: &str) -> String {
     let program =
         if tool == "rubric-sync" { env!("CARGO_BIN_EXE_rubric-sync") } else { env!("CARGO_BIN_EXE_workflow-lint") };
     let mut command = Command::new(program);
-    let output =
-        command.args(arguments.split_whitespace()).current_dir(repo.path("")).env("NO_COLOR", "1").output().unwrap();
+    let output = command
+        .args(shlex::split(arguments).unwrap())
+        .current_dir(repo.path(""))
+        .env("NO_COLOR", "1")
+        .output()
+        .unwrap();
     format!("$ {line}\n{}", String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
