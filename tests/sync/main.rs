@@ -18,3 +18,4 @@ mod show;
 mod stability;
 #[path = "../support/mod.rs"]
 mod support;
+mod whole_files;

@@ -86,7 +86,7 @@ pub use rules::CORE_RULES;
 pub use sides::Side;
 pub use toml_text::parse_toml;
 pub use tools::{Home, PluginLayout, PromptKind, Syntax, TOOLS, Tool};
-pub use tree::{EntryKind, Matches, Source, Tree};
+pub use tree::{EntryKind, FileChange, Matches, Source, Tree};
 pub use twins::{Pair, Request, Section, StaleKey, State, compose};
 pub use wording::nearest;
 pub use workspace::{Exclusive, Workspace};

@@ -6,8 +6,8 @@ use crate::error::Error;
 use crate::finding::Finding;
 use crate::lock::Lock;
 use crate::place::{Place, Start, Step};
-use crate::sides::Side;
-use crate::tree::Tree;
+use crate::sides::{Side, Sides};
+use crate::tree::{FileChange, Tree};
 use crate::twins::{Pair, PlannedFile, Section, StaleKey};
 use crate::wording::nearest;
 
@@ -26,6 +26,8 @@ pub struct Outcome {
     /// For each entry by name, the keys of `except` that would excuse its findings of structure.
     pub excusable: BTreeMap<String, Vec<String>>,
     pub(crate) planned: BTreeMap<String, PlannedFile>,
+    /// For the side that each is made on.
+    pub(crate) file_changes: Sides<Vec<FileChange>>,
     pub(crate) stale_keys: Vec<StaleKey>,
 }
 
@@ -50,6 +52,21 @@ impl Outcome {
             .map(|(path, text)| (path, text.map_err(|cause| Error::io(path, format!("not written: {cause}")))))
     }
 
+    /// The files to create, replace or delete whole: those of mirrored folders, and missing twins. Check the changed
+    /// tree again: more may follow. A file that two sides would change in different ways is left out.
+    pub fn file_changes(&self) -> Vec<FileChange> {
+        // The twins follow once their primaries stand.
+        let side = if self.file_changes.primary.is_empty() { Side::Twin } else { Side::Primary };
+        let mut by_path: BTreeMap<&str, Vec<&FileChange>> = BTreeMap::new();
+        for change in &self.file_changes[side] {
+            by_path.entry(change.path()).or_default().push(change);
+        }
+        by_path.retain(|path, changes| {
+            !self.planned.contains_key(*path) && changes.iter().all(|change| change.new == changes[0].new)
+        });
+        by_path.into_values().map(|changes| changes[0].clone()).collect()
+    }
+
     /// The keys of one config file that have the finding `stale-exception`.
     pub fn stale_keys(&self, config_path: &str) -> impl Iterator<Item = &StaleKey> {
         self.stale_keys.iter().filter(move |key| key.config_path == config_path)
@@ -67,6 +84,13 @@ impl Outcome {
             let hint = closest.map(|name| format!("; the nearest is `@{name}`")).unwrap_or_default();
             return Err(Error::Usage(format!("`{place}` is in no pair of twins that could be read{hint}")));
         };
+        let address = place.to_string();
+        let mut sections = pairs.iter().flat_map(|pair| pair.sections.iter().map(move |section| (*pair, section)));
+        if let Some(found) = sections.find(|(pair, section)| {
+            pair.files.is_whole && pairs.len() == 1 || place.is_in_key() && section.address == address
+        }) {
+            return Ok(vec![found]);
+        }
         let Some(last) = place.steps.last() else {
             let example = first.sections.last().map_or("", Section::address);
             return Err(Error::Usage(format!(

@@ -20,6 +20,8 @@ pub const TWIN_DIFFERS: &str = "twin-differs";
 pub const TWIN_EXTRA_SECTION: &str = "twin-extra-section";
 /// A list in the twin does not name exactly the primary's sections.
 pub const TWIN_LIST: &str = "twin-list";
+/// A file has no counterpart on the other side.
+pub const TWIN_MISSING_FILE: &str = "twin-missing-file";
 /// The primary has a section that the twin lacks.
 pub const TWIN_MISSING_SECTION: &str = "twin-missing-section";
 /// A composer quotes a title that the primary's heading no longer begins with.
@@ -48,6 +50,7 @@ pub const CORE_RULES: &[(&str, &str)] = &[
     (TWIN_DIFFERS, "A section of a mirror differs from its primary in text, nesting or order."),
     (TWIN_EXTRA_SECTION, "The twin has a section that the primary lacks."),
     (TWIN_LIST, "A list in the twin does not name exactly the primary's sections."),
+    (TWIN_MISSING_FILE, "A primary has no twin, or only one of two mirrored folders has a file."),
     (TWIN_MISSING_SECTION, "The primary has a section that the twin lacks."),
     (TWIN_STALE_TITLE, "A composer quotes a title that the primary's heading no longer begins with."),
     (TWIN_TAGS, "The twins declare different tags, or a file prescribes a tag that it does not declare."),

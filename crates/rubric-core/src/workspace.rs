@@ -9,8 +9,10 @@ use crate::error::Error;
 use crate::file::ReadError;
 use crate::limits::max_bytes_of;
 use crate::lock::{LOCK_PATH, Lock};
-use crate::tree::{self, Disk, Tree};
+use crate::paths;
+use crate::tree::{self, Disk, FileChange, Source, Tree};
 
+const CHANGED_MEANWHILE: &str = "something else changed it during this run; run the command again";
 const ROOT_MARKS: [&str; 3] = [CONFIG_PATH, ".claude/workflow.yaml", ".git"];
 
 /// A repository on the disk.
@@ -99,19 +101,46 @@ impl Workspace {
     /// Replaces or creates a file in one step, keeping its mode. It refuses a file that has changed since
     /// [`tree`](Self::tree) read it, and a link that leaves the root.
     pub fn write(&self, path: &str, text: &str) -> Result<(), Error> {
-        let failed =
-            |cause: &dyn std::fmt::Display| Error::io(path, format!("not written, and left as it was: {cause}"));
-        let target = self.target(path).map_err(|error| failed(&error))?;
+        let target = self.target(path).map_err(|error| not_written(path, &error))?;
         if text.len() as u64 > max_bytes_of(path) {
-            return Err(failed(&ReadError::too_large(path, text.len() as u64)));
+            return Err(not_written(path, &ReadError::too_large(path, text.len() as u64)));
         }
         match (Disk::read_real(&target, path), self.tree.file(path)) {
             (Ok(now), _) if now == text.as_bytes() => Ok(()),
-            (Ok(now), Ok(read)) if now != read.saved().as_bytes() => {
-                Err(failed(&"something else changed it during this run; run the command again"))
-            }
-            _ => replace(&target, text).map_err(|error| failed(&error)),
+            (Ok(now), Ok(read)) if now != read.saved().as_bytes() => Err(not_written(path, &CHANGED_MEANWHILE)),
+            _ => replace(&target, text.as_bytes(), None).map_err(|error| not_written(path, &error)),
         }
+    }
+
+    /// Creates, replaces or deletes a whole file in one step. It refuses one that has changed since it was judged.
+    pub fn apply(&self, change: &FileChange) -> Result<(), Error> {
+        let path = change.path();
+        let now = match self.disk.read(path) {
+            Err(error) if error.is_missing() => None,
+            read => Some(read.map_err(|error| not_written(path, &error))?),
+        };
+        if now.as_deref() != change.old.as_ref().map(|old| &*old.bytes) {
+            return Err(not_written(path, &CHANGED_MEANWHILE));
+        }
+        let done = match &change.new {
+            Some(new) => {
+                let target = self.target(path).map_err(|error| not_written(path, &error))?;
+                replace(&target, &new.bytes, Some(new.is_executable))
+            }
+            None => self.delete(path),
+        };
+        done.map_err(|error| not_written(path, &error))
+    }
+
+    /// Deletes a file, or a link and not what it leads to, and the folders that this leaves empty.
+    fn delete(&self, path: &str) -> io::Result<()> {
+        fs::remove_file(self.root().join(path))?;
+        for folder in paths::folders_above(path).filter(|folder| !folder.is_empty()) {
+            if fs::remove_dir(self.root().join(folder)).is_err() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Whether a file is there and marked as not to be written.
@@ -132,7 +161,29 @@ impl Workspace {
     }
 }
 
-fn replace(target: &Path, text: &str) -> io::Result<()> {
+fn not_written(path: &str, cause: &dyn std::fmt::Display) -> Error {
+    Error::io(path, format!("not written, and left as it was: {cause}"))
+}
+
+/// Whoever may read a file may run it, if anyone may.
+#[cfg(unix)]
+fn set_run_bit(file: &fs::File, is_executable: bool) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = file.metadata()?.permissions().mode();
+    file.set_permissions(fs::Permissions::from_mode(if is_executable {
+        mode | (mode & 0o444) >> 2
+    } else {
+        mode & !0o111
+    }))
+}
+
+#[cfg(not(unix))]
+fn set_run_bit(_: &fs::File, _: bool) -> io::Result<()> {
+    Ok(())
+}
+
+/// Without `is_executable`, the file keeps its run bit.
+fn replace(target: &Path, bytes: &[u8], is_executable: Option<bool>) -> io::Result<()> {
     let (Some(folder), Some(name)) = (target.parent(), target.file_name()) else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
@@ -145,7 +196,10 @@ fn replace(target: &Path, text: &str) -> io::Result<()> {
         if let Ok(metadata) = target.metadata() {
             draft.set_permissions(metadata.permissions())?;
         }
-        draft.write_all(text.as_bytes())?;
+        if let Some(is_executable) = is_executable {
+            set_run_bit(&draft, is_executable)?;
+        }
+        draft.write_all(bytes)?;
         draft.sync_all()?;
         fs::rename(&draft_path, target)
     })();

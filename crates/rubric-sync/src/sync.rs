@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use rubric_core::{Error, Mode, Place, Request, Side, Workspace};
+use rubric_core::{Error, FileChange, Mode, Place, Request, Side, Tree, Workspace};
 
 use crate::console::{Console, inert};
 use crate::plan::Plan;
@@ -15,22 +15,33 @@ pub(crate) fn check(project: &Project<'_>, console: Console) -> Result<ExitCode,
 pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
     let plan = plan(&Project::load_to_record(workspace)?, from, console)?;
-    for (path, text) in &plan.files {
-        workspace.write(path, text)?;
-        console.note(&format!("wrote {path}"));
-    }
+    plan.write(workspace, |line| console.note(line))?;
     Ok(console.report(plan.findings, &plan.tree))
 }
 
 pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let project = Project::load_to_record(workspace)?;
     let plan = plan(&project, from, console)?;
-    for (path, _) in &plan.files {
-        let (old, new) = (project.tree().file(path)?, plan.tree.file(path)?);
-        let diff = similar::TextDiff::from_lines(old.text(), new.text());
-        console.text(&inert(&diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()))?;
+    for path in plan.changes.iter().map(FileChange::path).chain(plan.files.iter().map(|(path, _)| path.as_str())) {
+        let text = match (text_or_nothing(project.tree(), path), text_or_nothing(&plan.tree, path)) {
+            (Some(old), Some(new)) if old != new => {
+                let diff = similar::TextDiff::from_lines(&old, &new);
+                diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
+            }
+            _ => format!("Files a/{path} and b/{path} differ\n"),
+        };
+        console.text(&inert(&text))?;
     }
     check(&project, console)
+}
+
+/// The text of a file, which is empty if the file is missing. `None` if it is not text.
+fn text_or_nothing(tree: &Tree, path: &str) -> Option<String> {
+    match tree.file(path) {
+        Ok(file) => Some(file.text().to_owned()),
+        Err(error) if error.is_missing() => Some(String::new()),
+        Err(_) => None,
+    }
 }
 
 fn plan(project: &Project<'_>, from: &[String], console: Console) -> Result<Plan, Error> {

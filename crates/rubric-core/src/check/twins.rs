@@ -134,6 +134,20 @@ impl<'a> Run<'a> {
                 planned.may_lose.add(judgement.may_lose.twin.clone());
             }
         }
+        for (side, value) in std::mem::take(&mut judgement.values) {
+            let path = pair.files.path(side);
+            let Ok(document) = self.targets.tree.document(path) else { continue };
+            written.insert(path.to_owned());
+            self.outcome
+                .planned
+                .entry(path.to_owned())
+                .or_insert_with(|| PlannedFile::new(document))
+                .values
+                .push(value);
+        }
+        for (side, change) in std::mem::take(&mut judgement.file_changes) {
+            self.outcome.file_changes[side].push(change);
+        }
         for side in Side::BOTH {
             let path = pair.passage(side).path();
             if let Some(planned) = self.outcome.planned.get_mut(path).filter(|_| written.contains(path)) {

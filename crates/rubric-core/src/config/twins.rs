@@ -52,6 +52,10 @@ pub struct Twins {
     pub(crate) pair: Vec<Keyed<String>>,
     pub(crate) skip: Vec<globset::GlobMatcher>,
     pub(crate) replace: BTreeMap<String, String>,
+    pub(crate) keys: Vec<String>,
+    pub(crate) complete: bool,
+    /// Its paths end in `/`.
+    pub(crate) is_folder: bool,
     pub(crate) write: bool,
     pub(crate) strict: bool,
     /// That of the file which has the entry.
@@ -72,11 +76,18 @@ impl Keyed<String> {
     /// The title in a key of `except`, if the key applies to this member of a pattern.
     pub(crate) fn title_for(&self, member: Option<&str>) -> Option<&str> {
         let step = match self.key.split_once(" > ").zip(member) {
-            Some(((named, step), member)) if !named.starts_with('"') => (named.trim() == member).then_some(step)?,
+            Some(((named, step), member)) if !named.starts_with('"') => {
+                is_member(named.trim(), member).then_some(step)?
+            }
             _ => &self.key,
         };
         Some(step.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(step))
     }
+}
+
+/// A folder's name stands for every file in it.
+fn is_member(name: &str, member: &str) -> bool {
+    member.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -86,7 +97,8 @@ pub(super) struct TwinsTable {
     /// What `@name` addresses and messages call this entry.
     name: String,
     mode: Mode,
-    /// The place of the rubric. With `{name}` in both paths, there is one pair per twin file.
+    /// The place of the rubric. With `{name}` in both paths, there is one pair per twin file. A mirror's paths may
+    /// end in `/`, to cover every file below them.
     #[schemars(with = "String")]
     primary: Spanned<String>,
     /// The place that must agree with it.
@@ -120,6 +132,12 @@ pub(super) struct TwinsTable {
     /// Words that a mirror writes differently. The longest key wins, and a result is not replaced again.
     #[serde(default)]
     replace: BTreeMap<String, String>,
+    /// Keys of the frontmatter, TOML or JSON that a mirror compares and copies like sections.
+    #[serde(default)]
+    keys: Vec<String>,
+    /// Every primary of a `{name}` pattern must have a twin. In a mirror, `rubric-sync` creates it.
+    #[serde(default)]
+    complete: bool,
     /// `false` only checks the twin, for one that something else generates.
     write: Option<bool>,
     /// Every changed word needs an answer, unless it cannot change the meaning. The default is `true` in version 2.
@@ -141,7 +159,8 @@ impl Twins {
 
     /// Whether `name` is this entry's, or could be that of one of its pairs.
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || self.is_pattern() && rest.starts_with('/'))
+        name.strip_prefix(&self.name)
+            .is_some_and(|rest| rest.is_empty() || (self.is_pattern() || self.is_folder) && rest.starts_with('/'))
     }
 
     pub(super) fn read(
@@ -175,6 +194,9 @@ impl Twins {
             pair: keyed(table.pair, "the twin's title", lines)?,
             skip: table.skip.iter().map(glob).collect::<Result<_, _>>()?,
             replace: table.replace,
+            is_folder: is_folder(&table.twin),
+            keys: table.keys,
+            complete: table.complete,
             write: table.write.unwrap_or(true),
             strict: table.strict.unwrap_or(version == Version::Two),
             version,
@@ -194,7 +216,26 @@ impl TwinsTable {
             (!is_name(&self.name), "`name` takes letters, digits, `-`, `_` and `.`"),
             (self.primary.get_ref() == self.twin.get_ref(), "`primary` and `twin` are the same place"),
             (is_pattern(&self.primary) && !is_pattern(&self.twin), "`primary` has `{name}`, so `twin` needs it too"),
-            (!self.skip.is_empty() && !is_pattern(&self.twin), "`skip` needs `{name}` in the paths"),
+            (
+                !self.skip.is_empty() && !is_pattern(&self.twin) && !is_folder(&self.twin),
+                "`skip` needs `{name}` in the paths, or two folders",
+            ),
+            (self.complete && !is_pattern(&self.primary), "`complete` needs `{name}` in both paths"),
+            (
+                is_folder(&self.primary) != is_folder(&self.twin),
+                "only one path ends in `/`; a folder's twin is a folder",
+            ),
+            (is_folder(&self.twin) && self.mode != Mode::Mirror, "paths that end in `/` are for the mirror mode"),
+            (is_folder(&self.twin) && are_nested(&self.primary, &self.twin), "one folder lies inside the other"),
+            (
+                is_folder(&self.twin) && (self.sections.is_some() || self.tags.is_some() || !self.lists.is_empty()),
+                "two folders are compared whole, without `sections`, `lists` or `tags`",
+            ),
+            (!self.keys.is_empty() && self.mode != Mode::Mirror, "`keys` is for the mirror mode"),
+            (
+                self.keys.iter().any(|key| !is_name(key) || key.contains('.')),
+                "`keys` takes the names of top-level keys",
+            ),
             (!self.replace.is_empty() && self.mode != Mode::Mirror, "`replace` is for the mirror mode"),
             (self.replace.keys().any(|key| key.trim().is_empty()), "`replace` has an empty key"),
             (!self.pair.is_empty() && self.mode != Mode::Paraphrase, "`pair` is for the paraphrase mode"),
@@ -207,6 +248,15 @@ impl TwinsTable {
         ];
         faults.into_iter().find(|(holds, _)| *holds).map(|(_, fault)| fault)
     }
+}
+
+fn is_folder(side: &Spanned<String>) -> bool {
+    side.get_ref().trim_end().ends_with('/') && !side.get_ref().contains(" > ")
+}
+
+fn are_nested(first: &Spanned<String>, second: &Spanned<String>) -> bool {
+    let (first, second) = (first.get_ref().trim_start_matches("./"), second.get_ref().trim_start_matches("./"));
+    first.starts_with(second) || second.starts_with(first)
 }
 
 fn side(text: &Spanned<String>, lines: &Lines<'_>) -> Result<Place, Error> {

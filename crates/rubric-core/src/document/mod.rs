@@ -81,6 +81,12 @@ impl Document {
         Ok(Self { file, container, map, markdown: Arc::new(markdown), kind: Kind::Prompt })
     }
 
+    /// No text, for a file that is missing or is not read as a prompt.
+    pub(crate) fn blank(path: &str) -> Self {
+        let (file, markdown) = (Arc::new(File::new(path, String::new())), Arc::new(Markdown::plain("".into())));
+        Self { file, container: Container::Plain, map: OffsetMap::default(), markdown, kind: Kind::Prompt }
+    }
+
     /// The value of a key in place of the prompt. It is plain text.
     pub(crate) fn of_key(file: Arc<File>, key: &Key) -> Self {
         let (text, map) = key.trace(&file);

@@ -104,7 +104,7 @@ impl<'a> Targets<'a> {
         let pairs = entries
             .map(|entry| self.files(entry))
             .flat_map(|(entry, files, _)| files.iter().map(move |files| (entry, files)));
-        pairs.filter(move |(entry, files)| entry.name() == name || files.name == name)
+        pairs.filter(move |(entry, files)| !files.is_whole && (entry.name() == name || files.name == name))
     }
 
     /// Every pair of the config.

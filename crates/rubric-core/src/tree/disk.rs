@@ -131,6 +131,12 @@ impl Source for Disk {
         found
     }
 
+    #[cfg(unix)]
+    fn is_executable(&self, path: &str) -> bool {
+        use std::os::unix::fs::PermissionsExt;
+        self.root.join(path).metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 != 0)
+    }
+
     fn follow(&self, path: &str) -> String {
         self.confine(path).ok().and_then(|real| self.relative(&real)).unwrap_or_else(|| path.to_owned())
     }

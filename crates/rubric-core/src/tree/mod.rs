@@ -1,11 +1,14 @@
 //! The files under a root. This is the only module that reads them.
 
+mod blob;
 mod disk;
 mod memory;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub(crate) use blob::Blob;
+pub use blob::FileChange;
 pub(crate) use disk::Disk;
 
 use crate::document::Document;
@@ -24,6 +27,10 @@ pub trait Source: Send + Sync {
     /// The path with its links followed.
     fn follow(&self, path: &str) -> String {
         path.to_owned()
+    }
+    /// Whether a file has its run bit.
+    fn is_executable(&self, _path: &str) -> bool {
+        false
     }
 }
 
@@ -64,6 +71,8 @@ struct Shared {
 
 #[derive(Default)]
 struct Slot {
+    /// Set for a file that was changed whole.
+    change: Option<FileChange>,
     file: OnceLock<Result<Arc<File>, ReadError>>,
     document: OnceLock<Result<Arc<Document>, ReadError>>,
 }
@@ -94,6 +103,35 @@ impl Tree {
         tree
     }
 
+    /// The same tree with whole files created, replaced or deleted, in memory only.
+    pub fn with_changes(&self, changes: &[FileChange]) -> Self {
+        let mut tree = self.clone();
+        for change in changes {
+            let file = match &change.new {
+                Some(blob) => decode(&change.path, blob.bytes.to_vec()).map(Arc::new),
+                None => Err(ReadError::missing(&change.path)),
+            };
+            let slot = Slot { change: Some(change.clone()), file: OnceLock::from(file), ..Slot::default() };
+            tree.changed.insert(change.path.clone(), Arc::new(slot));
+        }
+        tree
+    }
+
+    /// One file as bytes. These are not kept, since they may be many.
+    pub(crate) fn blob(&self, path: &str) -> Result<Blob, ReadError> {
+        let source = &self.shared.source;
+        let bytes = match self.changed.get(path).map(|slot| &slot.change) {
+            Some(Some(change)) => return change.new.clone().ok_or_else(|| ReadError::missing(path)),
+            Some(None) => self.file(path)?.saved().as_bytes().into(),
+            None => source.read(path)?.into(),
+        };
+        Ok(Blob { bytes, is_executable: source.is_executable(path) })
+    }
+
+    fn is_deleted(&self, path: &str) -> bool {
+        self.changed.get(path).is_some_and(|slot| slot.change.as_ref().is_some_and(FileChange::is_deletion))
+    }
+
     /// One file as text.
     pub fn file(&self, path: &str) -> Result<Arc<File>, ReadError> {
         self.slot(path).file.get_or_init(|| decode(path, self.shared.source.read(path)?).map(Arc::new)).clone()
@@ -106,6 +144,9 @@ impl Tree {
 
     /// What is at a path, if anything.
     pub fn kind(&self, path: &str) -> Option<EntryKind> {
+        if self.is_deleted(path) {
+            return None;
+        }
         if self.changed.contains_key(path) { Some(EntryKind::File) } else { self.shared.source.kind(path) }
     }
 
@@ -146,6 +187,7 @@ impl Tree {
             }
         }
         matches.files.extend(self.changed.keys().filter(|path| matcher.is_match(path)).cloned());
+        matches.files.retain(|path| !self.is_deleted(path));
         matches.files.sort_by(|a, b| a.split('/').cmp(b.split('/')));
         matches.files.dedup();
         matches

@@ -1,5 +1,6 @@
 //! What excuses a difference of structure: the `except` table of an entry, and what `init --accept` kept in the lock.
 
+use super::whole::FILE;
 use super::{Files, Judgement, Pair, Request, paraphrase};
 use crate::config::{Keyed, Twins};
 use crate::finding::Finding;
@@ -194,6 +195,10 @@ impl Fitting {
     pub(super) fn of(exception: &Keyed<String>, files: &Files, labels: &[&str]) -> Option<Self> {
         if labels.is_empty() {
             return None;
+        }
+        // A whole file is excused by its name.
+        if labels == [FILE] && [files.member(), files.twinless_folder.as_deref()].contains(&Some(&exception.key)) {
+            return Some(Self { labels: vec![0], rival: None });
         }
         let step = exception.title_for(files.member())?;
         // A title that is spelt out wins over one that only differs in its case or marks.

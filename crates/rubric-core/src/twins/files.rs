@@ -1,23 +1,36 @@
 //! Finds the files of each pair of an entry.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::folders;
 use crate::config::{NAME_SLOT, Twins};
 use crate::finding::Finding;
 use crate::lock::Lock;
 use crate::place::Place;
 use crate::rules;
-use crate::sides::Side;
+use crate::sides::{Side, Sides};
 use crate::tree::Tree;
 
 /// A pair before its files are read.
 #[derive(Debug, Clone)]
 pub(crate) struct Files {
-    /// `codex`, or `codex/planner` for a pair of a pattern.
+    /// `codex`, or `codex/planner` for a pair of a pattern, or `skills/lint/run.sh` for a file of a folder.
     pub(crate) name: String,
     pub(crate) primary: Place,
     pub(crate) twin: Place,
+    /// The files are judged whole: they are no prompts, or one of them is missing.
+    pub(crate) is_whole: bool,
+    /// For a file of a mirrored folder, how many folders lie between the two.
+    pub(crate) depth_in_folder: Option<usize>,
+    /// The name in `except` that excuses it, while a primary's whole folder has no twin.
+    pub(crate) twinless_folder: Option<String>,
 }
 
 impl Files {
+    pub(super) fn new(name: String, primary: Place, twin: Place) -> Self {
+        Self { name, primary, twin, is_whole: false, depth_in_folder: None, twinless_folder: None }
+    }
+
     pub(crate) fn paths(&self) -> (&str, &str) {
         (self.primary.path().unwrap_or_default(), self.twin.path().unwrap_or_default())
     }
@@ -29,53 +42,115 @@ impl Files {
         }
     }
 
-    /// What `{name}` stands for.
+    pub(crate) fn path(&self, side: Side) -> &str {
+        self.place(side).path().unwrap_or_default()
+    }
+
+    /// What tells it from the entry's other pairs.
     pub(crate) fn member(&self) -> Option<&str> {
         self.name.split_once('/').map(|(_, member)| member)
     }
 }
 
-/// One pair per twin file, and per recorded pair whose primary remains. With them, what keeps others from being found.
+/// Every pair of an entry. With them, what keeps others from being found.
 pub(crate) fn pairs_of(entry: &Twins, tree: &Tree, lock: Option<&Lock>) -> (Vec<Files>, Vec<Finding>) {
-    let (primary, twin) = (entry.primary.path().unwrap_or_default(), entry.twin.path().unwrap_or_default());
-    let Some((before, after)) = twin.split_once(NAME_SLOT) else {
-        return (
-            vec![Files { name: entry.name().to_owned(), primary: entry.primary.clone(), twin: entry.twin.clone() }],
-            Vec::new(),
-        );
+    let mut findings = Vec::new();
+    let named = if entry.is_pattern() {
+        members(entry, tree, lock, &mut findings)
+    } else {
+        let name = entry.name().to_owned();
+        vec![Files::new(name, entry.primary.clone(), entry.twin.clone())]
     };
-    let glob: Vec<_> = twin.split(NAME_SLOT).map(globset::escape).collect();
-    let matches = tree.glob(&glob.join("*"));
-    let member_of = |path: &str| {
-        let slots = twin.matches(NAME_SLOT).count();
-        let length = (path.len() + slots * NAME_SLOT.len()).checked_sub(twin.len())? / slots;
-        let member = path.strip_prefix(before)?.get(..length)?;
-        let fits = !member.is_empty()
-            && !member.contains('/')
-            && [before, member, &after.replace(NAME_SLOT, member)].concat() == path;
-        fits.then(|| member.to_owned())
-    };
-    let recorded = lock.iter().flat_map(|lock| &lock.pairs).filter_map(|records| {
-        let member = member_of(records.files().1)?;
-        (records.files().0 == primary.replace(NAME_SLOT, &member) && tree.kind(records.files().0).is_some())
-            .then_some(member)
-    });
-    let mut members: Vec<_> = matches.files.iter().filter_map(|path| member_of(path)).chain(recorded).collect();
-    members.sort();
-    members.dedup();
-    members.retain(|member| !entry.skip.iter().any(|skip| skip.is_match(member)));
-    let mut findings = matches.unreadable;
-    if members.is_empty() && findings.is_empty() {
-        let message = format!("no file matches `{twin}`, the twin of `{}`", entry.name());
-        findings.push(
-            Finding::new(rules::PLACE_NOT_FOUND, entry.origin.clone(), message)
-                .with_help("restore the files, or correct the pattern"),
-        );
+    if !entry.is_folder {
+        return (named, findings);
     }
-    let files = |member: String| Files {
-        name: format!("{}/{member}", entry.name()),
-        primary: entry.primary.in_file(primary.replace(NAME_SLOT, &member)),
-        twin: entry.twin.in_file(twin.replace(NAME_SLOT, &member)),
-    };
-    (members.into_iter().map(files).collect(), findings)
+    let mut pairs = Vec::new();
+    let mut listing = folders::Listing::new(entry, tree);
+    for folders in &named {
+        pairs.extend(listing.pairs_in(folders, &mut findings));
+    }
+    (pairs, findings)
+}
+
+/// One pair for each twin, for each recorded pair whose primary remains, and with `complete` for each primary.
+fn members(entry: &Twins, tree: &Tree, lock: Option<&Lock>, findings: &mut Vec<Finding>) -> Vec<Files> {
+    let patterns =
+        Sides { primary: PathPattern::new(&entry.primary, entry), twin: PathPattern::new(&entry.twin, entry) };
+    let mut has_twin: BTreeMap<String, bool> = BTreeMap::new();
+    for records in lock.iter().flat_map(|lock| &lock.pairs).filter(|records| records.titles().next().is_some()) {
+        let (primary, twin) = records.files();
+        if let Some(member) = patterns.twin.member_of(twin)
+            && patterns.primary.leads_to(&member, primary)
+            && tree.kind(primary).is_some()
+        {
+            has_twin.insert(member, false);
+        }
+    }
+    if entry.complete {
+        has_twin.extend(patterns.primary.members(tree, findings).into_iter().map(|member| (member, false)));
+    }
+    has_twin.extend(patterns.twin.members(tree, findings).into_iter().map(|member| (member, true)));
+    has_twin.retain(|member, _| !entry.skip.iter().any(|skip| skip.is_match(member)));
+    if has_twin.is_empty() && findings.is_empty() {
+        let message = format!("no file matches `{}`, the twin of `{}`", patterns.twin.text, entry.name());
+        let finding = Finding::new(rules::PLACE_NOT_FOUND, entry.origin.clone(), message);
+        findings.push(finding.with_help("restore the files, or correct the pattern"));
+    }
+    let mut pairs = Vec::new();
+    for (member, has_twin) in has_twin {
+        let primary = entry.primary.in_file(patterns.primary.path_of(&member));
+        let twin = entry.twin.in_file(patterns.twin.path_of(&member));
+        let files = Files::new(format!("{}/{member}", entry.name()), primary, twin);
+        pairs.push(Files { is_whole: entry.complete && !has_twin, ..files });
+    }
+    pairs
+}
+
+/// A path with `{name}` in it.
+struct PathPattern<'a> {
+    text: &'a str,
+    is_folder: bool,
+}
+
+impl<'a> PathPattern<'a> {
+    fn new(place: &'a Place, entry: &Twins) -> Self {
+        Self { text: place.path().unwrap_or_default(), is_folder: entry.is_folder }
+    }
+
+    fn path_of(&self, member: &str) -> String {
+        self.text.replace(NAME_SLOT, member)
+    }
+
+    fn members(&self, tree: &Tree, findings: &mut Vec<Finding>) -> BTreeSet<String> {
+        let pieces: Vec<_> = self.text.split(NAME_SLOT).map(globset::escape).collect();
+        let mut matches = tree.glob(&format!("{}{}", pieces.join("*"), if self.is_folder { "/**" } else { "" }));
+        findings.append(&mut matches.unreadable);
+        matches.files.iter().filter_map(|path| self.member_of(path)).collect()
+    }
+
+    /// What `{name}` stands for in the path of a file that fits.
+    fn member_of(&self, file: &str) -> Option<String> {
+        let path = self.own_part(file)?;
+        let (before, _) = self.text.split_once(NAME_SLOT)?;
+        let slots = self.text.matches(NAME_SLOT).count();
+        let length = (path.len() + slots * NAME_SLOT.len()).checked_sub(self.text.len())? / slots;
+        let member = path.strip_prefix(before)?.get(..length)?;
+        if member.is_empty() || member.contains('/') || self.path_of(member) != path {
+            return None;
+        }
+        Some(member.to_owned())
+    }
+
+    fn leads_to(&self, member: &str, file: &str) -> bool {
+        self.own_part(file) == Some(&self.path_of(member))
+    }
+
+    /// The file itself, or the folder above it that the pattern could name.
+    fn own_part<'f>(&self, file: &'f str) -> Option<&'f str> {
+        if !self.is_folder {
+            return Some(file);
+        }
+        let (end, _) = file.match_indices('/').nth(self.text.matches('/').count())?;
+        Some(&file[..end])
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Spelling;
 use crate::bar::words_of;
-use crate::document::Document;
+use crate::document::{Document, with_key};
 use crate::file::File;
 use crate::offsets::{self, Edit};
 use crate::place::{Passage, Place};
@@ -16,12 +16,20 @@ use crate::wording::listed;
 pub(crate) struct PlannedFile {
     pub(crate) document: Arc<Document>,
     pub(crate) edits: Vec<Edit>,
+    pub(crate) values: Vec<NewValue>,
     /// The places in it of the pairs that write to it.
     pub(crate) places: Vec<Place>,
     /// What was deleted on another side, or what the command asked to overwrite.
     pub(crate) may_lose: Content,
     /// The primaries that it follows. While one of them is being written, it waits for the result.
     pub(crate) primaries: Vec<String>,
+}
+
+/// The new value of a key.
+#[derive(Debug, Clone)]
+pub(crate) struct NewValue {
+    pub(crate) name: String,
+    pub(crate) text: String,
 }
 
 /// Why a file is left as it was.
@@ -50,12 +58,26 @@ enum Piece {
 
 impl PlannedFile {
     pub(crate) fn new(document: Arc<Document>) -> Self {
-        Self { document, edits: Vec::new(), places: Vec::new(), may_lose: Content::default(), primaries: Vec::new() }
+        Self {
+            document,
+            edits: Vec::new(),
+            values: Vec::new(),
+            places: Vec::new(),
+            may_lose: Content::default(),
+            primaries: Vec::new(),
+        }
     }
 
     /// The whole file as it would be saved, if saving it is safe.
     pub(crate) fn new_text(&self) -> Result<String, Unsafe> {
-        let saved = self.document.rewrite(self.edits.clone()).map_err(Unsafe::NotRewritten)?;
+        let mut saved = self.document.rewrite(self.edits.clone()).map_err(Unsafe::NotRewritten)?;
+        for value in &self.values {
+            if self.values.iter().any(|other| other.name == value.name && other.text != value.text) {
+                return Err(Unsafe::NotRewritten("two twins give one key different values"));
+            }
+            saved = with_key(&File::new(self.document.file().path(), saved), &value.name, &value.text)
+                .map_err(Unsafe::NotRewritten)?;
+        }
         let file = Arc::new(File::new(self.document.file().path(), saved.clone()));
         let written = Document::new(file).map_err(|error| Unsafe::Unreadable(error.to_string()))?;
         let (before, after) = (Passage::whole(self.document.clone()), Passage::whole(Arc::new(written)));

@@ -7,8 +7,10 @@ mod conflicts;
 mod counterparts;
 mod exceptions;
 mod files;
+mod folders;
 mod followed;
 mod guard;
+mod keys;
 mod likeness;
 mod lists;
 mod matching;
@@ -25,6 +27,7 @@ mod request;
 mod sections;
 mod structure;
 mod tags;
+mod whole;
 
 use std::collections::{HashMap, HashSet};
 
@@ -36,7 +39,7 @@ pub use exceptions::StaleKey;
 pub(crate) use files::{Files, pairs_of};
 pub(crate) use followed::propose_follow;
 use guard::Content;
-pub(crate) use guard::PlannedFile;
+pub(crate) use guard::{NewValue, PlannedFile};
 pub(crate) use matching::{Matching, match_bar_records};
 pub(crate) use mirror::Spelling;
 pub use pair::Pair;
@@ -49,7 +52,8 @@ use crate::finding::Finding;
 use crate::lock::PairRecords;
 use crate::offsets::Edit;
 use crate::place::Passage;
-use crate::sides::Sides;
+use crate::sides::{Side, Sides};
+use crate::tree::FileChange;
 
 /// What judging one pair gives.
 #[derive(Default)]
@@ -57,6 +61,10 @@ pub(crate) struct Judgement {
     pub(crate) findings: Vec<Finding>,
     /// Mechanical repairs, each with a passage of the document that it edits.
     pub(crate) edits: Vec<(Passage, Edit)>,
+    /// Keys that get a new value.
+    pub(crate) values: Vec<(Side, NewValue)>,
+    /// Files that are created, replaced or deleted whole.
+    pub(crate) file_changes: Vec<(Side, FileChange)>,
     /// What each side may lose by those repairs.
     pub(crate) may_lose: Sides<Content>,
     /// The sections that only one side has, and may have.
@@ -99,7 +107,13 @@ pub(crate) fn judge(
 ) -> (Judgement, Option<PairRecords>) {
     let mut judgement = Judgement::default();
     let mut next = PairRecords::new(pair.files.primary.clone(), pair.files.twin.clone(), pair.entry.mode);
-    if !pair.is_linked {
+    if let Some(whole) = &pair.whole {
+        next.own = structure::check(pair, history, request, exceptions, &mut judgement);
+        mirror::judge_whole(pair, whole, history, request, &mut next, &mut judgement);
+        if next.titles().next().is_none() && next.own.is_empty() {
+            return (judgement, None);
+        }
+    } else if !pair.is_linked {
         exceptions.kept = Kept::new(history.records(), request);
         next.own = structure::check(pair, history, request, exceptions, &mut judgement);
         tags::check(pair, exceptions, &mut judgement);

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::sections::TOP;
+use super::whole::FILE;
 use super::{Pair, mirror};
 use crate::config::Mode;
 use crate::lock::PairRecords;
@@ -45,7 +46,7 @@ impl<'a> Orphans<'a> {
                 for hash in HashSet::from(hashes) {
                     orphans.holders.entry(hash).or_default().push(Holder { pair, section, is_text: true });
                 }
-                if title != TOP {
+                if title != TOP && title != FILE {
                     orphans.holders.entry(title).or_default().push(Holder { pair, section, is_text: false });
                 }
             }
@@ -55,7 +56,10 @@ impl<'a> Orphans<'a> {
 
     /// The records of which the pair has some text, and at least half of the sections, the best first.
     pub(super) fn most_like(&self, pair: &Pair) -> Vec<&'a PairRecords> {
-        if self.records.is_empty() {
+        // A new file with no twin must not pass for one whose twin was deleted.
+        let lacks_side =
+            pair.whole.as_ref().is_some_and(|whole| whole.blobs.primary.is_none() || whole.blobs.twin.is_none());
+        if self.records.is_empty() || lacks_side {
             return Vec::new();
         }
         let mut found: HashMap<usize, HashSet<Holder>> = HashMap::new();
@@ -100,7 +104,9 @@ fn present_marks(pair: &Pair) -> Vec<String> {
     for section in &pair.sections {
         marks.push(section.key.clone());
         for side in Side::BOTH {
-            let Some(half) = section.half(side).filter(|half| !half.body().is_empty()) else { continue };
+            let Some(half) = section.half(side).filter(|half| pair.whole.is_some() || !half.body().is_empty()) else {
+                continue;
+            };
             marks.push(match pair.mode() {
                 Mode::Mirror => mirror::hash_of(pair, &half.passage, side),
                 _ => half.reading(&pair.entry.severities).bar.words,

@@ -20,7 +20,8 @@ pub(super) fn watch(
     judgement: &mut Judgement,
 ) -> Option<OwnRecord> {
     let section = &pair.sections[lone.index];
-    let is_watched = pair.entry.version >= Version::Two;
+    let has_text = pair.whole.is_none() || !section.any_half().body().is_empty();
+    let is_watched = pair.entry.version >= Version::Two && has_text;
     judgement.states.insert(lone.index, State::Excepted(excuse.reason.clone()));
     if !is_watched && excuse.is_in_config {
         return None;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::counterparts::{Counterparts, Paired};
-use super::mirror::{Copier, Spelling};
+use super::mirror::Copier;
 use super::pattern::Pattern;
 use super::sections::{self, Half, Section};
-use super::{Files, composer, conflicts};
+use super::whole::{self, Whole};
+use super::{Files, composer, conflicts, keys};
 use crate::config::{Mode, Twins};
 use crate::file::ReadError;
 use crate::finding::{Finding, Location};
@@ -30,6 +31,8 @@ pub struct Pair {
     pub(crate) sections: Vec<Section>,
     /// The twin is a link to the primary, and so equal to it.
     pub(crate) is_linked: bool,
+    /// Set if its files are judged whole.
+    pub(super) whole: Option<Whole>,
 }
 
 impl Pair {
@@ -61,6 +64,9 @@ impl Pair {
         records: Option<&PairRecords>,
     ) -> Result<Self, Vec<Finding>> {
         let tree = follower.tree;
+        if files.is_whole {
+            return whole::read(entry, files, tree, records).map_err(|finding| vec![finding]);
+        }
         let (primary, twin) = match (open(files, Side::Primary, follower), open(files, Side::Twin, follower)) {
             (Ok(primary), Ok(twin)) => (primary, twin),
             (primary, twin) => return Err([primary.err(), twin.err()].into_iter().flatten().collect()),
@@ -79,7 +85,7 @@ impl Pair {
             return Err(vec![cannot_hold_headings(&twin)]);
         }
         let is_linked = files.primary.steps == files.twin.steps && tree.same_file(primary.path(), twin.path());
-        let copier = Copier::new(Spelling::new(&entry.replace), &primary, &twin);
+        let copier = Copier::for_files(entry, files, tree, Sides { primary: &primary, twin: &twin });
         let Paired { halves, partners } = if is_linked {
             let partners = (0..halves.len()).map(Some).collect();
             Paired { halves: Sides { primary: halves, twin: sections::split(&twin, pattern.as_ref()) }, partners }
@@ -94,11 +100,21 @@ impl Pair {
             }
             .find(halves, &twin)
         };
-        let sections = sections::assemble(&files.name, halves.primary, halves.twin, &partners, |title| {
+        let mut sections = sections::assemble(&files.name, halves.primary, halves.twin, &partners, |title| {
             copier.spelling.title(title)
         });
-        let pair =
-            Self { entry: entry.clone(), files: files.clone(), primary, twin, pattern, copier, sections, is_linked };
+        sections.extend(keys::sections(entry, files, tree, records).map_err(|finding| vec![finding])?);
+        let pair = Self {
+            entry: entry.clone(),
+            files: files.clone(),
+            primary,
+            twin,
+            pattern,
+            copier,
+            sections,
+            is_linked,
+            whole: None,
+        };
         match records.and_then(|records| conflicts::in_fences(&pair, records)) {
             Some(finding) => Err(vec![finding]),
             None => Ok(pair),
@@ -109,9 +125,17 @@ impl Pair {
     pub(super) fn halves_in_order(&self, side: Side) -> Vec<(usize, &Half)> {
         let sections = self.sections.iter().enumerate();
         let mut halves: Vec<_> = sections.filter_map(|(index, section)| Some((index, section.half(side)?))).collect();
+        halves.retain(|(_, half)| half.key_name().is_none());
         // An empty `(top)` starts where the first heading does.
         halves.sort_by_key(|(_, half)| (half.start(), half.heading().is_some()));
         halves
+    }
+
+    /// The halves of one side that are values of keys, each with the index of its section.
+    pub(super) fn keys(&self, side: Side) -> impl Iterator<Item = (usize, &Half)> {
+        let halves =
+            self.sections.iter().enumerate().filter_map(move |(index, section)| Some((index, section.half(side)?)));
+        halves.filter(|(_, half)| half.key_name().is_some())
     }
 
     /// The sections whose titles, on either side, fit a step best.
@@ -133,7 +157,11 @@ impl Pair {
     /// The section whose text on one side holds the start of a passage.
     pub(crate) fn section_around(&self, side: Side, passage: &Passage) -> Option<usize> {
         let start = passage.hull().start;
-        let holds = |own: &Passage| own.path() == passage.path() && own.spans.iter().any(|span| span.contains(&start));
+        let holds = |own: &Passage| {
+            own.path() == passage.path()
+                && own.document.key() == passage.document.key()
+                && own.spans.iter().any(|span| span.contains(&start))
+        };
         self.sections.iter().rposition(|section| section.passage(side).is_some_and(holds))
     }
 

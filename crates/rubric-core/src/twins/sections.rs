@@ -66,7 +66,7 @@ pub(crate) struct Half {
 }
 
 impl Section {
-    fn new(key: String, primary: Option<Half>, twin: Option<Half>) -> Self {
+    pub(super) fn new(key: String, primary: Option<Half>, twin: Option<Half>) -> Self {
         Self { key, address: String::new(), primary, twin, state: State::default() }
     }
 
@@ -169,6 +169,11 @@ impl Half {
     /// Its live text below the heading.
     pub(super) fn body(&self) -> &str {
         self.passage.live().text_of(&self.passage.below_heading())
+    }
+
+    /// The name of the key whose value it is.
+    pub(super) fn key_name(&self) -> Option<&str> {
+        self.title.strip_prefix("key:").filter(|_| self.passage.document.key().is_some())
     }
 
     /// Whether it is a heading of the first level, as a file's own title is.

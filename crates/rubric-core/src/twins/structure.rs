@@ -40,7 +40,9 @@ pub(super) fn check(
             let section = &pair.sections[lone.index];
             // A key of `except` is for the section that it was recorded for, not for a later one of that title.
             let reason = reason.filter(|_| lone.record.is_some() || !claimed.contains(section.title()));
-            let is_unrecorded = lone.record.is_none() && !shared_before.contains(section.key.as_str());
+            let was_shared =
+                shared_before.contains(section.key.as_str()) || pair.whole.is_some() && !shared_before.is_empty();
+            let is_unrecorded = lone.record.is_none() && !was_shared;
             let asked = request.reason_to_accept(section, is_unrecorded);
             let Some(excuse) = excuse_of(pair, lone, reason, exceptions).or_else(|| accept(section, asked?, judgement))
             else {
@@ -55,6 +57,9 @@ pub(super) fn check(
     }
     if history.records().is_some_and(|records| records.own.len() > next.len()) {
         judgement.stale.push(format!("the one-sided sections of @{}", pair.name()));
+    }
+    if pair.whole.is_some() {
+        return next;
     }
     if pair.entry.mode != Mode::Mirror {
         drifted.sort_unstable();
@@ -75,8 +80,10 @@ pub(super) struct Lone<'a> {
 }
 
 fn lone_sections(pair: &Pair, side: Side) -> Vec<Lone<'_>> {
-    let halves = pair.halves_in_order(side);
-    let parents = parents_of(halves.iter().map(|(_, half)| *half));
+    let mut halves = pair.halves_in_order(side);
+    let mut parents = parents_of(halves.iter().map(|(_, half)| *half));
+    halves.extend(pair.keys(side));
+    parents.resize(halves.len(), None);
     let mut lone = Vec::new();
     for (&(index, half), parent) in halves.iter().zip(parents) {
         if pair.sections[index].half(side.other()).is_none() {

@@ -25,6 +25,7 @@ struct Store {
 struct Blob {
     id: String,
     is_link: bool,
+    is_executable: bool,
 }
 
 impl Snapshot {
@@ -33,7 +34,10 @@ impl Snapshot {
         let blob = |entry: &str| {
             let (details, path) = entry.split_once('\t')?;
             let (mode, id) = details.split_once(" blob ")?;
-            Some((path.to_owned(), Blob { id: id.to_owned(), is_link: mode == "120000" }))
+            Some((
+                path.to_owned(),
+                Blob { id: id.to_owned(), is_link: mode == "120000", is_executable: mode == "100755" },
+            ))
         };
         let blobs = String::from_utf8_lossy(&listing).split('\0').filter_map(blob).collect();
         let mut reader = git.command(&["cat-file", "--batch"]);
@@ -121,6 +125,10 @@ impl Source for Snapshot {
             found.extend(inside.map(|(more, _)| Ok(format!("{path}/{more}"))));
         }
         found
+    }
+
+    fn is_executable(&self, path: &str) -> bool {
+        cfg!(unix) && self.0.blobs.get(&self.follow(path)).is_some_and(|blob| blob.is_executable)
     }
 
     fn follow(&self, path: &str) -> String {

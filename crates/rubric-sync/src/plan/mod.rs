@@ -5,14 +5,21 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use rubric_core::{Finding, Fix, LOCK_PATH, Outcome, Refusal, Request, Tree, apply_fixes, check, rules};
+use rubric_core::{
+    Error, FileChange, Finding, Fix, LOCK_PATH, Outcome, Refusal, Request, Tree, Workspace, apply_fixes, check, rules,
+};
 
 use crate::project::{Project, twins_request, usual_request};
+
+/// A copied file may have a twin of its own. This many copies in a row are followed.
+const MAX_CHAIN: usize = 8;
 
 pub(crate) struct Plan {
     /// Each path with its new text, in the order of writing: the prompts, the lock, the config.
     /// A run that stops early is then finished by the next.
     pub(crate) files: Vec<(String, String)>,
+    /// Whole files to create, replace or delete, in order. They come after the prompts, and before the lock.
+    pub(crate) changes: Vec<FileChange>,
     /// The tree after the writes.
     pub(crate) tree: Tree,
     /// What they do not settle.
@@ -47,8 +54,15 @@ impl Plan {
             rounds.refusals.insert(path.clone(), format!("{path}: not written: {why}"));
         }
         let notes = rounds.refusals.into_values().collect();
-        let mut plan = Self { files: Vec::from_iter(fixed.files), tree: fixed.tree, findings: Vec::new(), notes };
-        let outcome = rounds.latest.as_ref().unwrap_or(&rounds.first);
+        let mut plan = Self {
+            files: Vec::from_iter(fixed.files),
+            changes: Vec::new(),
+            tree: fixed.tree,
+            findings: Vec::new(),
+            notes,
+        };
+        let latest = plan.change_whole_files(project, &rounds.first, rounds.latest);
+        let outcome = latest.as_ref().unwrap_or(&rounds.first);
         // A conflict in the lock is settled by the prompts, so it waits until all of them can be read.
         let has_unread = outcome.findings.iter().any(|finding| finding.rule == rules::UNREADABLE_FILE);
         let mut config = None;
@@ -60,6 +74,58 @@ impl Plan {
         plan.findings = check(config, &plan.tree, Some(&outcome.lock), &usual_request()).findings;
         plan.keep_advice_of(&rounds.first);
         plan
+    }
+
+    /// `latest` is the outcome for the repaired prompts, if any were. Gives the outcome for the final tree, if it is new.
+    fn change_whole_files(
+        &mut self,
+        project: &Project<'_>,
+        first: &Outcome,
+        mut latest: Option<Outcome>,
+    ) -> Option<Outcome> {
+        // Only the first outcome knows what `--from` asked for.
+        let mut changes = first.file_changes();
+        if let Some(latest) = latest.as_ref() {
+            let plain = if changes.is_empty() { Vec::new() } else { project.check(&twins_request()).file_changes() };
+            changes.retain(|change| plain.iter().all(|other| other.path() != change.path()));
+            if changes.is_empty() {
+                changes = latest.file_changes();
+            }
+        }
+        for _ in 0..MAX_CHAIN {
+            for locked in changes.extract_if(.., |change| project.workspace.is_read_only(change.path())) {
+                self.notes.push(read_only(locked.path()));
+            }
+            if changes.is_empty() {
+                break;
+            }
+            self.tree = self.tree.with_changes(&changes);
+            self.changes.append(&mut changes);
+            let outcome = check(&project.config, &self.tree, project.lock.as_ref(), &twins_request());
+            changes = outcome.file_changes();
+            latest = Some(outcome);
+        }
+        self.notes.dedup();
+        latest
+    }
+
+    /// Makes the writes, and calls `done` with a line for each.
+    pub(crate) fn write(&self, workspace: &Workspace, done: impl Fn(&str)) -> Result<(), Error> {
+        let config = workspace.config_path();
+        let prompts = self.files.partition_point(|(path, _)| path != LOCK_PATH && *path != config);
+        for (path, text) in &self.files[..prompts] {
+            workspace.write(path, text)?;
+            done(&format!("wrote {path}"));
+        }
+        for change in &self.changes {
+            workspace.apply(change)?;
+            done(&format!("{} {}", if change.is_deletion() { "deleted" } else { "wrote" }, change.path()));
+        }
+        for (path, text) in &self.files[prompts..] {
+            workspace.write(path, text)?;
+            done(&format!("wrote {path}"));
+        }
+        Ok(())
     }
 
     fn add(&mut self, path: &str, text: Option<String>) {
@@ -108,7 +174,7 @@ impl Rounds<'_> {
             match text {
                 Err(error) => drop(self.refusals.insert(path.to_owned(), error.to_string())),
                 Ok(_) if project.workspace.is_read_only(path) => {
-                    self.refusals.insert(path.to_owned(), format!("{path}: not written: it is read-only"));
+                    self.refusals.insert(path.to_owned(), read_only(path));
                 }
                 Ok(text) => {
                     self.planned.insert(path.to_owned());
@@ -118,6 +184,10 @@ impl Rounds<'_> {
         }
         fixes
     }
+}
+
+fn read_only(path: &str) -> String {
+    format!("{path}: not written: it is read-only")
 }
 
 fn is_same_in(path: &str, first: &Tree, second: &Tree) -> bool {

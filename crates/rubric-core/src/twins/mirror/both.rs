@@ -112,13 +112,11 @@ impl<'a> Mirror<'a> {
         if let Some(Asked { side, is_named }) = asked
             && let Some(text) = self.text_asked_for(case, side, is_named)
         {
-            return self.plan_text(case.index, side.other(), text).unwrap_or(WayOut::Choose);
+            return self.plan_text(case.index, side.other(), text, WayOut::Choose);
         }
         match &case.standing {
             Standing::TwinBehind(_) if self.judgement.once_excepted.contains(&case.index) => WayOut::Choose,
-            Standing::TwinBehind(text) => {
-                self.plan_text(case.index, Side::Twin, text.clone()).unwrap_or(WayOut::Sync("copy it"))
-            }
+            Standing::TwinBehind(text) => self.plan_text(case.index, Side::Twin, text.clone(), WayOut::Sync("copy it")),
             Standing::Conflict => WayOut::MergeByHand,
             _ if asked.is_some() && case.accepted.is_some() => WayOut::MergeByHand,
             _ => WayOut::Choose,

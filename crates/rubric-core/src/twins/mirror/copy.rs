@@ -1,16 +1,23 @@
 //! One side of a section, in the form in which a mirror compares and copies it.
 
-use super::Spelling;
+use std::collections::BTreeMap;
+
 use super::normal::{self, Indentation};
+use super::{Spelling, links};
 use crate::bar::hash;
+use crate::config::{Mode, Twins};
 use crate::document::PartKind;
 use crate::place::Passage;
-use crate::sides::Side;
+use crate::sides::{Side, Sides};
+use crate::tree::Tree;
+use crate::twins::Files;
 
 /// Reads either side in the twin's spelling and at the twin's heading levels.
 #[derive(Debug, Clone)]
 pub(crate) struct Copier {
     pub(crate) spelling: Spelling,
+    /// The config's own `replace`, if `spelling` also adjusts links.
+    without_links: Option<Spelling>,
     /// How much deeper the twin's headings are, because its place is.
     shift: isize,
     /// The files that the primary follows.
@@ -24,9 +31,16 @@ pub(super) struct Copy {
 }
 
 impl Copier {
-    pub(crate) fn new(spelling: Spelling, primary: &Passage, twin: &Passage) -> Self {
-        let shift = level(twin).zip(level(primary)).map_or(0, |(twin, primary)| twin - primary);
-        Self { spelling, shift, followed: primary.followed_paths() }
+    pub(crate) fn for_files(entry: &Twins, files: &Files, tree: &Tree, places: Sides<&Passage>) -> Self {
+        let shift = level(places.twin).zip(level(places.primary)).map_or(0, |(twin, primary)| twin - primary);
+        let followed = places.primary.followed_paths();
+        let configured = Spelling::new(&entry.replace);
+        let mut table = if entry.mode == Mode::Mirror { links::respellings(files, tree) } else { BTreeMap::new() };
+        if table.is_empty() {
+            return Self { spelling: configured, without_links: None, shift, followed };
+        }
+        table.extend(entry.replace.clone());
+        Self { spelling: Spelling::new(&table), without_links: Some(configured), shift, followed }
     }
 
     pub(super) fn copy(&self, passage: &Passage, side: Side) -> Copy {
@@ -36,6 +50,9 @@ impl Copier {
 
     /// The hash that a version 1 lock has for a passage, if that is another.
     pub(super) fn earlier_hash(&self, passage: &Passage, side: Side) -> Option<String> {
+        if let (Some(spelling), Side::Primary) = (&self.without_links, side) {
+            return Some(hash(&normal::of_passage(passage, spelling, self.shift, Indentation::Ignored)));
+        }
         if !normal::has_indented_paragraph(passage) {
             return None;
         }

@@ -85,14 +85,14 @@ impl Mirror<'_> {
         if let Some(asked) = self.request.side_to_copy(section)
             && let Some(text) = self.lone_text_asked_for(index, cause, asked)
         {
-            return self.plan_text(index, asked.side.other(), text).unwrap_or(WayOut::Choose);
+            return self.plan_text(index, asked.side.other(), text, WayOut::Choose);
         }
         let purpose = match cause {
             Cause::AddedToPrimary => "copy it",
             Cause::DeletedFromPrimary => "remove it",
             Cause::Other => return WayOut::Choose,
         };
-        self.plan_text(index, Side::Twin, self.text(index, Side::Primary)).unwrap_or(WayOut::Sync(purpose))
+        self.plan_text(index, Side::Twin, self.text(index, Side::Primary), WayOut::Sync(purpose))
     }
 
     /// What `--from` gives the other side. An empty text removes the section.

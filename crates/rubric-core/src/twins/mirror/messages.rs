@@ -21,6 +21,10 @@ pub(super) enum WayOut {
     Irreversible,
     /// The difference is in a followed file, or a write would copy text out of one.
     Followed,
+    /// No command can write it.
+    ByHand,
+    /// This side is empty, and is not copied.
+    Emptied(Side),
 }
 
 /// The finding for sides that differ. `old` and `new` are the texts before and after a change of one side,
@@ -59,6 +63,8 @@ pub(super) fn help(pair: &Pair, section: &Section, way_out: WayOut, history: His
     match way_out {
         WayOut::Irreversible => IRREVERSIBLE.to_owned(),
         WayOut::Followed => format!("{FOLLOWED}, or keep both with {accept}"),
+        WayOut::Emptied(side) => hollow(pair, side),
+        WayOut::ByHand => format!("make the same change in the other file by hand, or run {accept}"),
         WayOut::Sync(_) | WayOut::MergeByHand if !pair.entry.write => {
             format!("generate the twin again, or run {accept}")
         }
@@ -81,6 +87,7 @@ pub(super) fn help(pair: &Pair, section: &Section, way_out: WayOut, history: His
 pub(super) fn lone_advice(pair: &Pair, section: &Section, way_out: WayOut, history: History<'_>) -> String {
     let address = shell_word(&section.address);
     match (way_out, section.holder()) {
+        (WayOut::ByHand, _) => "make the same change in the other file by hand".to_owned(),
         (WayOut::Irreversible, _) => IRREVERSIBLE.to_owned(),
         (WayOut::Followed, _) => FOLLOWED.to_owned(),
         (WayOut::Sync(_), _) if !pair.entry.write => "generate the twin again".to_owned(),
@@ -123,7 +130,7 @@ fn run_sync(purpose: &str, history: History<'_>) -> String {
 }
 
 /// What is left of two texts, quoted, without the words that they open and close with alike.
-fn first_difference(first: &str, second: &str) -> (String, String) {
+pub(super) fn first_difference(first: &str, second: &str) -> (String, String) {
     let first: Vec<_> = first.split_inclusive([' ', '\n']).collect();
     let second: Vec<_> = second.split_inclusive([' ', '\n']).collect();
     let opening = first.iter().zip(&second).take_while(|(a, b)| is_same_word(a, b)).count();

@@ -6,6 +6,7 @@ mod followed;
 mod hollow;
 mod hunks;
 mod layout;
+mod links;
 mod lone;
 mod merge;
 mod messages;
@@ -19,6 +20,7 @@ mod standing;
 mod tokens;
 mod tracing;
 mod trivial;
+mod whole;
 
 use std::collections::{HashMap, HashSet};
 
@@ -29,9 +31,11 @@ use messages::WayOut;
 pub(crate) use spelling::Spelling;
 use tracing::Rivals;
 pub(super) use tracing::recorded_pairs;
+pub(super) use whole::judge as judge_whole;
 
 use super::sections::without_repeat;
-use super::{History, Judgement, Pair, Request, State};
+use super::{History, Judgement, NewValue, Pair, Request, Section, State};
+use crate::document::key_of;
 use crate::finding::Finding;
 use crate::lock::{CopyRecord, PairRecords};
 use crate::place::Passage;
@@ -92,7 +96,18 @@ pub(super) fn judge(
 
 /// The hash by which a record knows one side of a section.
 pub(super) fn hash_of(pair: &Pair, passage: &Passage, side: Side) -> String {
-    pair.copier.copy(passage, side).hash
+    match pair.whole.as_ref().and_then(|whole| whole.blobs[side].as_ref()) {
+        Some(blob) => whole::hash_of(blob),
+        None => pair.copier.copy(passage, side).hash,
+    }
+}
+
+/// A whole prompt as `target` spells it. `None` if `replace` leaves more than one way.
+pub(super) fn respelt_body(body: &str, target: Side, copier: &Copier) -> Option<String> {
+    match target {
+        Side::Twin => Some(copier.spelling.apply(body)),
+        Side::Primary => copier.spelling.reverse(body, ""),
+    }
 }
 
 impl<'a> Mirror<'a> {
@@ -106,6 +121,11 @@ impl<'a> Mirror<'a> {
         let is_writable = place.spans.len() == 1 && (target == Side::Primary || self.pair.entry.write);
         if !is_writable || self.plans[target].is_empty() || matches!(self.history, History::Unstarted) {
             return;
+        }
+        for (index, text) in &self.plans[target].texts {
+            if let Some(name) = self.pair.sections[*index].any_half().key_name() {
+                self.judgement.values.push((target, NewValue { name: name.to_owned(), text: text.clone() }));
+            }
         }
         for edit in self.plans[target].edits(self.pair, target) {
             let (document, edit) = place.document.route_to_own(edit);
@@ -149,16 +169,21 @@ impl<'a> Mirror<'a> {
         self.next.push(record);
     }
 
-    /// Plans to give one side a text that is in the twin's spelling. Gives what settles the section if it cannot.
-    fn plan_text(&mut self, index: usize, target: Side, text: String) -> Option<WayOut> {
-        let Some(text) = self.own_text_for(index, target, text) else { return Some(WayOut::Followed) };
+    /// Plans to give one side a text that is in the twin's spelling.
+    /// Gives `way_out`, or what is left to do if that cannot be done.
+    fn plan_text(&mut self, index: usize, target: Side, text: String, way_out: WayOut) -> WayOut {
+        let section = &self.pair.sections[index];
+        if section.any_half().key_name().is_some() && (text.is_empty() || !holds_strings(section)) {
+            return WayOut::ByHand;
+        }
+        let Some(text) = self.own_text_for(index, target, text) else { return WayOut::Followed };
         let text = match target {
             Side::Twin => Some(text),
-            Side::Primary => self.pair.copier.for_primary(&text, self.pair.sections[index].passage(Side::Primary)),
+            Side::Primary => self.pair.copier.for_primary(&text, section.passage(Side::Primary)),
         };
-        let Some(text) = text else { return Some(WayOut::Irreversible) };
+        let Some(text) = text else { return WayOut::Irreversible };
         self.plans[target].texts.insert(index, text);
-        None
+        way_out
     }
 
     /// One side's source in the twin's spelling. It is empty if that side lacks the section.
@@ -178,4 +203,13 @@ impl<'a> Mirror<'a> {
         self.finding_of.insert(index, self.judgement.findings.len());
         self.judgement.findings.push(finding);
     }
+}
+
+/// A list or a table would not survive being copied as text.
+fn holds_strings(section: &Section) -> bool {
+    let mut halves = Side::BOTH.into_iter().filter_map(|side| section.half(side));
+    halves.all(|half| {
+        let key = key_of(half.passage.document.file(), half.key_name().unwrap_or_default());
+        key.is_ok_and(|key| key.is_some_and(|key| key.value.is_string()))
+    })
 }

@@ -2,6 +2,7 @@
 //!
 //! `PROPTEST_CASES=100000` makes the run long.
 
+mod folders;
 mod prompt;
 mod repository;
 
