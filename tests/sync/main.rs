@@ -14,6 +14,7 @@ mod paraphrase;
 mod properties;
 mod reader;
 mod review;
+mod safety;
 mod show;
 mod stability;
 #[path = "../support/mod.rs"]
