@@ -2,6 +2,7 @@
 
 use super::standing::Edited;
 use crate::finding::Finding;
+use crate::place::Passage;
 use crate::rules;
 use crate::sides::{Side, Sides};
 use crate::twins::{History, Pair, Section};
@@ -34,6 +35,8 @@ pub(super) fn differs(section: &Section, edited: Edited, old: String, new: Strin
     let (here, there) = (section.passage(behind)?, section.passage(behind.other())?);
     let (title, path) = (section.title(), there.path());
     let (was, now) = first_difference(&old, &new);
+    let is_respelt = behind == Side::Twin && is_respelt(&now, there);
+    let now = if is_respelt { format!("what the twin spells {now}") } else { now };
     let message = match edited {
         Edited::Primary | Edited::Twin => format!("\"{title}\" changed in {path} but not here: {was} -> {now}"),
         Edited::Both => format!("\"{title}\" changed on both sides: this has {was} where {path} has {now}"),
@@ -51,6 +54,13 @@ pub(super) fn differs(section: &Section, edited: Edited, old: String, new: Strin
         finding = finding.with_related(location, "this text counts in the section");
     }
     Some(finding)
+}
+
+/// Whether a quote has a word that the passage lacks, because `replace` put it there.
+fn is_respelt(quote: &str, passage: &Passage) -> bool {
+    let Some(words) = quote.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return false };
+    let source = passage.source();
+    words.trim_end_matches("...").split(' ').any(|word| word.contains(char::is_alphabetic) && !source.contains(word))
 }
 
 pub(super) fn accepted(section: &Section, normals: &Sides<String>) -> String {
