@@ -227,6 +227,21 @@ fn an_edit_stays_inside_a_composers_item() {
 }
 
 #[test]
+fn a_title_that_is_out_of_date_hides_no_change_of_words() {
+    let config = "version = 2\nextends = []\n[[twins]]\nname = \"c\"\nmode = \"composer\"\nprimary = \"a.md\"\n\
+                  twin = \"b.md\"\nsections = \"Step {id}\"\n";
+    let list = "Send these:\n\n- \"Step 1: Logs\", for each service\n";
+    let repo = Repo::new(&[(CONFIG, config), ("a.md", "## Step 1: Logs\n\nRead them.\n"), ("b.md", list)]);
+    repo.settle(&["init"]);
+    repo.edit("a.md", "Logs", "Records");
+    repo.edit("b.md", "service", "server");
+    assert_eq!(repo.drift().len(), 2);
+    repo.set_answer(SAME);
+    assert_has(&repo.ask(&[]).stdout, "sh settled 1 of 1");
+    repo.settle(&[]);
+}
+
+#[test]
 fn an_edit_that_is_not_safe_is_never_written() {
     let pin = "[[pin]]\nid = \"first\"\nwhy = \"Order matters.\"\nin = [\"b.md > Logs\"]\ntokens = [\"log first\"]\n";
     let repo = twins_with("b.md", TWIN, pin);

@@ -141,6 +141,24 @@ fn a_mirror_takes_either_side_or_a_reason() {
 }
 
 #[test]
+fn a_section_that_only_a_mirrors_twin_has_is_removed_copied_or_kept() {
+    let repo = mirror();
+    let primary = repo.read("a.md");
+    let (copied, kept) = ("\n## Five\n\nAsk first.\n", "\n## Six\n\nA timeout is Major.\n");
+    repo.append("b.md", &format!("\n## Four\n\nGuess.\n{copied}{kept}"));
+    let screen = Terminal::review(&repo, "").press("p").press("t").press("d").answer("Why do", "its sandbox\n").end();
+    assert!(screen.ends_with("exit 0"), "{screen}");
+    assert_eq!(
+        (repo.read("a.md"), repo.read("b.md")),
+        (format!("{primary}{copied}"), format!("{primary}{copied}{kept}"))
+    );
+
+    repo.edit("b.md", "Major", "Minor");
+    let screen = Terminal::review(&repo, "").press("d").answer("Why do", "it is slow there\n").end();
+    assert!(screen.ends_with("exit 0") && !screen.contains("take primary"), "{screen}");
+}
+
+#[test]
 fn what_a_plain_run_settles_is_not_asked() {
     let repo = mirror();
     repo.edit("a.md", "Read", "Skim");

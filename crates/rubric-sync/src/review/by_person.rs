@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 
 use ::console::{Key, Term, style};
-use rubric_core::{Error, Mode, Side, printable};
+use rubric_core::{Error, Mode, Side, printable, rules};
 
 use super::card::{Card, Extent, wrapped};
 use super::open::{self, Open};
@@ -109,9 +109,8 @@ impl Walk<'_> {
     }
 
     fn record(&self, open: &Open, reply: Reply) -> Result<(), Error> {
-        let decision = Decision { section: open.section.clone(), reply, proposal: None };
-        for address in record::decisions(self.review, &[decision])? {
-            self.review.console.note(&format!("accepted {address}"));
+        if record::decisions(self.review, &[Decision::about(open, reply)])? > 0 {
+            self.review.console.note(&format!("accepted {}", open.address()));
         }
         Ok(())
     }
@@ -144,10 +143,11 @@ fn choices(card: &Card<'_>) -> Vec<Choice> {
     if open.may_have_reason {
         choices.push(Choice::new('d', Action::Differs, "differs", "the sides are meant to differ; say why"));
     }
+    // In a mirror, `twin-bar` is about text that one side is meant to have alone.
+    let may_be_copied = open.pair.mode() == Mode::Mirror && open.finding.rule != rules::TWIN_BAR;
     for side in SIDES {
         let other = sides::other(side);
-        let is_own_text = open.finding.change(side).is_some() || open.finding.change(other).is_some();
-        if open.pair.mode() == Mode::Mirror && open.pair.may_write(other) && !is_own_text {
+        if may_be_copied && open.pair.may_write(other) {
             let meaning = match open.section.passage(side) {
                 Some(_) => format!("copy it to the {}", sides::name(other)),
                 None => format!("remove it from the {}", sides::name(other)),

@@ -1,6 +1,6 @@
 //! `review --with READER`: a model answers for the open sections, and with `--write` edits the side that is behind.
 
-use rubric_core::{Error, Mode, Side};
+use rubric_core::{Error, Side, rules};
 
 use super::Review;
 use super::edit::{self, Edited, Proposal};
@@ -36,7 +36,7 @@ pub(super) fn run(review: &Review<'_>, project: &Project<'_>, reader: &Reader, m
         return Ok(());
     }
     let settled = record::decisions(review, &asking.decisions)?;
-    review.console.note(&format!("{} settled {} of {} section(s)", reader.name(), settled.len(), all.len()));
+    review.console.note(&format!("{} settled {settled} of {} section(s)", reader.name(), all.len()));
     Ok(())
 }
 
@@ -67,16 +67,15 @@ impl Asking<'_> {
 
     fn side_to_edit(&self, open: &Open) -> Option<Side> {
         let side = open.side_behind();
-        let is_in_own_words = open.pair.mode() != Mode::Mirror && open::has_both_sides(&open.section);
-        if self.may_write && is_in_own_words && open.pair.may_write(side) { Some(side) } else { None }
+        let is_about_words = open.finding.rule == rules::TWIN_BAR && open::has_both_sides(&open.section);
+        if self.may_write && is_about_words && open.pair.may_write(side) { Some(side) } else { None }
     }
 
     fn take_first_answer<'o>(&mut self, open: &'o Open, answer: Answer) -> Option<Trial<'o>> {
         match answer.verdict {
             Verdict::Same if open.may_be_same => {
                 self.note(open, &format!("same: {}", answer.why));
-                let reply = self.same(answer.why);
-                self.decisions.push(Decision { section: open.section.clone(), reply, proposal: None });
+                self.decisions.push(Decision::about(open, self.same(answer.why)));
                 None
             }
             Verdict::Same => {
@@ -105,8 +104,8 @@ impl Asking<'_> {
                     let runs = word_diff::runs(&proposal.edit.old, &proposal.edit.new);
                     let marked: String = runs.iter().map(Run::bracketed).collect();
                     self.note(open, &format!("same after the edit \"{marked}\" in {}: {why}", edited.path));
-                    let reply = self.same(why);
-                    self.decisions.push(Decision { section: edited.section, reply, proposal: Some(proposal) });
+                    let decision = Decision::about(open, self.same(why));
+                    self.decisions.push(Decision { section: edited.section, proposal: Some(proposal), ..decision });
                 }
                 Ok(Answer { why, .. }) => self.note(open, &format!("the edit was not made: still drift: {why}")),
                 Err(cause) => self.note(open, &format!("the edit was not made: {} {cause}", self.reader.name())),

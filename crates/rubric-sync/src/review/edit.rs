@@ -77,7 +77,7 @@ fn first_new_error<'a>(before: &Outcome, after: &'a Outcome, address: &str) -> O
     let mut errors =
         after.findings.iter().filter(|finding| finding.level == Level::Error && finding.rule != rules::LOCK_STALE);
     errors.find(|finding| {
-        let is_own = rules::is_about_twins(&finding.rule) && finding.place.as_deref() == Some(address);
+        let is_own = finding.rule == rules::TWIN_BAR && finding.place.as_deref() == Some(address);
         is_own || !known.contains(&identity(finding))
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rubric_core::{Error, Finding, Location, Outcome, Pair, Place, Section, Side, State, Tree, rules};
+use rubric_core::{Error, Finding, Location, Outcome, Pair, Place, Section, Side, Tree, rules};
 
 use crate::plan::Plan;
 use crate::project::{Project, sections_at, twins_request};
@@ -64,34 +64,48 @@ impl Open {
 pub(super) fn sections(project: &Project<'_>, places: &[Place]) -> Result<Vec<Open>, Error> {
     let present = project.check(&twins_request());
     let chosen = Chosen::at(places, &present, project.tree())?;
-    let left_by_plain_run = Plan::new(project, &twins_request()).findings;
-    let mut findings = HashMap::new();
-    let left: HashSet<_> = left_by_plain_run.iter().map(|finding| &finding.place).collect();
-    for finding in present.findings.iter().filter(|finding| left.contains(&finding.place)) {
-        if let Some(address) = finding.place.as_deref().filter(|address| chosen.has(address)) {
-            findings.entry(address).or_insert(finding);
+    let after_plain_run = Left::of(&Plan::new(project, &twins_request()).findings);
+    // The check itself says which answers it takes.
+    let every_section: Vec<_> = present.pairs.iter().flat_map(Pair::sections).collect();
+    let after_same = Left::of(&project.check(&twins_request().accepting_as_same(&every_section)).findings);
+    let after_reason = Left::of(&project.check(&twins_request().accepting(&every_section, "a trial")).findings);
+
+    // Of a section's findings, the one about its words is shown first.
+    let mut findings: HashMap<&str, &Finding> = HashMap::new();
+    for finding in present.findings.iter().filter(|finding| after_plain_run.has(finding)) {
+        let Some(address) = finding.place.as_deref().filter(|address| chosen.has(address)) else { continue };
+        if finding.rule == rules::TWIN_BAR || !findings.contains_key(address) {
+            findings.insert(address, finding);
         }
     }
-    // The gate itself says which answers it takes.
-    let every_section: Vec<_> = present.pairs.iter().flat_map(Pair::sections).collect();
-    let after_same = drifted(&project.check(&twins_request().accepting_as_same(&every_section)));
-    let after_reason = drifted(&project.check(&twins_request().accepting(&every_section, "a trial")));
-
     let mut all = Vec::new();
     for pair in &present.pairs {
-        let pair = Arc::new(pair.clone());
-        for section in pair.sections().iter().filter(|section| is_drifted(section)) {
+        let mut shared_pair = None;
+        for section in pair.sections() {
             let Some(&finding) = findings.get(section.address()) else { continue };
             all.push(Open {
-                pair: pair.clone(),
+                pair: shared_pair.get_or_insert_with(|| Arc::new(pair.clone())).clone(),
                 section: section.clone(),
                 finding: finding.clone(),
-                may_be_same: !after_same.contains(section.address()),
-                may_have_reason: !after_reason.contains(section.address()),
+                may_be_same: !after_same.has(finding),
+                may_have_reason: !after_reason.has(finding),
             });
         }
     }
     Ok(all)
+}
+
+/// The rule and the place of each finding that a check leaves.
+pub(super) struct Left(HashSet<(String, Option<String>)>);
+
+impl Left {
+    pub(super) fn of(findings: &[Finding]) -> Self {
+        Self(findings.iter().map(|finding| (finding.rule.clone(), finding.place.clone())).collect())
+    }
+
+    pub(super) fn has(&self, finding: &Finding) -> bool {
+        self.0.contains(&(finding.rule.clone(), finding.place.clone()))
+    }
 }
 
 /// The sections that the command is about.
@@ -128,13 +142,4 @@ pub(super) fn find<'a>(outcome: &'a Outcome, address: &str) -> Option<(&'a Pair,
 
 pub(super) fn has_both_sides(section: &Section) -> bool {
     SIDES.iter().all(|&side| section.passage(side).is_some())
-}
-
-pub(super) fn is_drifted(section: &Section) -> bool {
-    matches!(section.state(), State::Drifted(_))
-}
-
-pub(super) fn drifted(outcome: &Outcome) -> HashSet<String> {
-    let sections = outcome.pairs.iter().flat_map(Pair::sections);
-    sections.filter(|section| is_drifted(section)).map(|section| section.address().to_owned()).collect()
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rubric_core::{Error, LOCK_PATH, Request, Section, Side, Tree, check};
+use rubric_core::{Error, Finding, LOCK_PATH, Request, Section, Side, Tree, check};
 
+use super::Review;
 use super::edit::{self, Proposal};
-use super::{Review, open};
+use super::open::{self, Left, Open};
 use crate::plan::Plan;
 use crate::project::{Project, twins_request};
 use crate::sides::SIDES;
@@ -13,6 +14,8 @@ use crate::sides::SIDES;
 const CHANGED_SINCE: &str = "not recorded, because its text changed during the review";
 
 pub(super) struct Decision {
+    /// The finding that it answers.
+    pub(super) finding: Finding,
     /// The section as it was shown, with the edit made if there is one.
     pub(super) section: Section,
     pub(super) reply: Reply,
@@ -26,6 +29,10 @@ pub(super) enum Reply {
 }
 
 impl Decision {
+    pub(super) fn about(open: &Open, reply: Reply) -> Self {
+        Self { finding: open.finding.clone(), section: open.section.clone(), reply, proposal: None }
+    }
+
     fn add_to(&self, request: Request) -> Request {
         let sections = [&self.section];
         match &self.reply {
@@ -37,28 +44,28 @@ impl Decision {
 }
 
 /// Makes the edits and records the answers. Nothing is written until all is decided, and the lock is written last.
-/// Gives the addresses of the sections that are settled by it.
-pub(super) fn decisions(review: &Review<'_>, decisions: &[Decision]) -> Result<Vec<String>, Error> {
+/// Gives how many findings that settles.
+pub(super) fn decisions(review: &Review<'_>, decisions: &[Decision]) -> Result<usize, Error> {
     let workspace = review.workspace()?;
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(&workspace)?;
     let (tree, edited_paths) = with_edits(&project, decisions);
 
     let present = check(&project.config, &tree, project.lock.as_ref(), &twins_request());
-    let (mut request, mut settled) = (twins_request(), Vec::new());
+    let (mut request, mut answered) = (twins_request(), Vec::new());
     for decision in decisions {
         let address = decision.section.address();
         if open::find(&present, address).is_some_and(|(_, now)| has_same_text(now, &decision.section)) {
             request = decision.add_to(request);
-            settled.push(address.to_owned());
+            answered.push(&decision.finding);
         } else {
             review.console.note(&format!("{address}: {CHANGED_SINCE}"));
         }
     }
     let outcome = check(&project.config, &tree, project.lock.as_ref(), &request);
-    let drifted = open::drifted(&outcome);
-    settled.retain(|address| !drifted.contains(address));
-    if settled.is_empty() {
+    let left = Left::of(&outcome.findings);
+    let settled = answered.into_iter().filter(|finding| !left.has(finding)).count();
+    if settled == 0 {
         return Ok(settled);
     }
     for path in &edited_paths {
