@@ -1,16 +1,63 @@
 //! An edit that names its place by quoting it, as a person or a model does.
 
-use super::{Content, Pair, PlannedFile};
+use super::{Content, Pair, PlannedFile, Section};
 use crate::error::Error;
+use crate::finding::Finding;
 use crate::offsets::{self, Edit, Span};
 use crate::place::Passage;
-use crate::sides::Side;
+use crate::sides::{Side, Sides};
+use crate::words::numbers::are_compatible;
+use crate::words::{Delta, Diff};
+
+/// The severities, or the thresholds, of one side.
+#[derive(Default)]
+struct Values {
+    moved: Delta,
+    now: Vec<String>,
+}
 
 impl Pair {
     /// Whether the config lets a tool write this side.
     pub fn may_write(&self, side: Side) -> bool {
         side == Side::Primary || self.entry.write
     }
+
+    /// Whether, in the `edited` section, each side has made every move of a severity or threshold that the other made.
+    /// `finding` is the one that the section had `before`. This asks for more than `accept --same` does, which lets
+    /// a terser side leave a value out once it has changed in any way.
+    pub fn has_values_in_step(&self, finding: &Finding, before: &Section, edited: &Section) -> bool {
+        let knows_old_text = Side::BOTH.iter().any(|&side| finding.change(side).is_some());
+        let (mut severities, mut thresholds) = (Sides::<Values>::default(), Sides::<Values>::default());
+        for side in Side::BOTH {
+            let old = match finding.change(side) {
+                Some(change) => change.recorded.clone(),
+                None if knows_old_text => before.sentences(side).unwrap_or_default(),
+                None => String::new(),
+            };
+            let new = edited.sentences(side).unwrap_or_default();
+            let diff = Diff::between(&old, &new, &self.entry.severities);
+            let (moves, now) = (diff.moves(), diff.new.all_stakes());
+            severities[side] = Values { moved: moves.severities, now: now.severities };
+            thresholds[side] = Values { moved: moves.thresholds, now: now.thresholds };
+        }
+        Side::BOTH.iter().all(|&side| {
+            severities[side].follows(&severities[side.other()].moved, str::eq)
+                && thresholds[side].follows(&thresholds[side.other()].moved, are_compatible)
+        })
+    }
+}
+
+impl Values {
+    fn follows(&self, theirs: &Delta, same: fn(&str, &str) -> bool) -> bool {
+        let has_the_new = theirs.gained.iter().all(|new| has(&self.now, new, same));
+        let keeps_the_old =
+            theirs.lost.iter().any(|old| has(&self.now, old, same) && !has(&self.moved.lost, old, same));
+        has_the_new && !keeps_the_old && theirs.swapped.is_some() == self.moved.swapped.is_some()
+    }
+}
+
+fn has(values: &[String], wanted: &str, same: fn(&str, &str) -> bool) -> bool {
+    values.iter().any(|value| same(value, wanted))
 }
 
 impl Passage {

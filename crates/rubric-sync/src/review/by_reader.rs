@@ -85,7 +85,7 @@ impl Asking<'_> {
             Verdict::Drift => {
                 self.note(open, &format!("drift: {}", answer.why));
                 let proposal = Proposal { side: self.side_to_edit(open)?, edit: answer.edit? };
-                match edit::attempt(self.project, self.project.tree(), open.address(), &proposal) {
+                match edit::attempt(self.project, self.project.tree(), &open.finding, &proposal) {
                     Ok(edited) => Some(Trial { open, proposal, edited }),
                     Err(cause) => {
                         self.note(open, &format!("the edit was not made: {cause}"));

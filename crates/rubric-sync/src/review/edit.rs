@@ -27,10 +27,11 @@ pub(super) struct Edited {
 pub(super) fn attempt(
     project: &Project<'_>,
     tree: &Tree,
-    address: &str,
+    finding: &Finding,
     proposal: &Proposal,
 ) -> Result<Edited, String> {
     let Proposal { side, edit } = proposal;
+    let address = finding.place.as_deref().unwrap_or_default();
     let before = check(&project.config, tree, project.lock.as_ref(), &usual_request());
     let (pair, section) = open::find(&before, address).ok_or("the section is gone")?;
     let passage = section.passage(*side).ok_or("that side lacks the section")?;
@@ -55,6 +56,10 @@ pub(super) fn attempt(
         check(&project.config, &tree, project.lock.as_ref(), &usual_request().accepting_as_same(&[new_section]));
     if let Some(finding) = first_new_error(&before, &answered, address) {
         return Err(format!("this would be left: {}", finding.needs_reason().unwrap_or(&finding.message)));
+    }
+    // Any edit at all makes a side count as changed, and that must not be enough to get a severity past.
+    if finding.needs_reason().is_some() && !pair.has_values_in_step(finding, section, new_section) {
+        return Err("it does not follow each severity and threshold that moved".to_owned());
     }
     Ok(Edited { path, pair: new_pair.clone(), section: new_section.clone(), tree })
 }

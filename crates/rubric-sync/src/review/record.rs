@@ -83,7 +83,7 @@ fn with_edits(project: &Project<'_>, decisions: &[Decision]) -> (Tree, BTreeSet<
     let (mut tree, mut paths) = (project.tree().clone(), BTreeSet::new());
     for decision in decisions {
         let Some(proposal) = &decision.proposal else { continue };
-        if let Ok(edited) = edit::attempt(project, &tree, decision.section.address(), proposal)
+        if let Ok(edited) = edit::attempt(project, &tree, &decision.finding, proposal)
             && has_same_text(&edited.section, &decision.section)
         {
             tree = edited.tree;
