@@ -214,7 +214,7 @@ fn the_agents_md_chain_is_counted_in_saved_bytes() {
 fn files_of_other_projects_are_not_read() {
     let open = "```\n";
     let files = [(".gitignore", "build/\n"), ("build/CLAUDE.md", open), ("node_modules/x/AGENTS.md", open)];
-    assert_eq!(lint(&files), "");
+    assert!(lint(&files).starts_with("warning check-skipped .claude/rubric.toml:1: this run checked nothing"));
 }
 
 #[test]

@@ -100,9 +100,10 @@ fn the_guide_shows_what_the_commands_print() {
 fn the_readme_shows_a_real_failure_in_our_own_prompts() {
     assert_is_true("README.md", || {
         let repo = Repo::new(&[]);
-        for path in
-            [CONFIG, ".claude/rubric.lock", ".claude/agents/code-reviewer.md", ".claude/agents/codex-code-reviewer.md"]
-        {
+        for path in [files_in(".claude/agents"), files_in(".claude/reference")].concat() {
+            repo.write(path.strip_prefix(project("")).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+        for path in [CONFIG, ".claude/rubric.lock"] {
             repo.write(path, fs::read(project(path)).unwrap());
         }
         repo

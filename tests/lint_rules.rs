@@ -110,7 +110,8 @@ fn a_check_that_cannot_fail_says_so() {
     let repo = Repo::with_config(NO_SUDO, &[]);
     assert_eq!(repo.findings(&[]), [format!("warning check-skipped {CONFIG}:6")]);
     let repo = Repo::with_config(&format!("levels.no-sudo = 'off'\n{NO_SUDO}"), &[("a.sh", "sudo x\n")]);
-    assert_eq!(repo.findings(&[]), [""; 0]);
+    assert_eq!(repo.findings(&[]), [format!("warning check-skipped {CONFIG}:1")]);
+    assert_eq!(repo.findings(&["--files", "a.sh"]), [""; 0]);
     assert_eq!(repo.findings(&["--check-no-sudo"]), [format!("warning check-skipped {CONFIG}:3")]);
     assert_eq!(repo.findings(&["--check-twins"]), [format!("warning check-skipped {CONFIG}:1")]);
 }
@@ -122,7 +123,7 @@ fn adjusting_a_pack_that_is_not_in_use_says_so() {
     assert_eq!(repo.findings(&[]), [format!("warning check-skipped {CONFIG}:2")]);
     assert!(repo.run(&[]).stderr.contains("add \"research-workflow\" to `extends`"));
     assert_eq!(repo.findings(&["--check-agent-model-pins"]), [""; 0]);
-    let warnings = |entries: &str| Repo::with_config(entries, &[]).findings(&[]).len();
+    let warnings = |entries: &str| Repo::with_config(entries, &[]).run(&[]).stderr.matches("is not in use").count();
     assert_eq!(warnings("levels = { compute-shape-review-lens = 'off', grep-qv = 'warning' }"), 1);
     assert_eq!(warnings(&format!("{settings}\nsettings.agent-model-pins.default = true")), 0);
     assert_eq!(warnings(&format!("{settings}\nbundles.models = ['agent-model-pins']")), 0);
@@ -132,7 +133,7 @@ fn adjusting_a_pack_that_is_not_in_use_says_so() {
 fn a_config_adjusts_or_replaces_what_a_pack_brings() {
     let pack = format!("version = 1\n{NO_SUDO}");
     let repo = Repo::with_config("", &[("team.toml", &pack), ("a.sh", "sudo x\ndoas y\n")]);
-    assert_eq!(repo.findings(&[]), [""; 0]);
+    assert_eq!(repo.findings(&[]), [format!("warning check-skipped {CONFIG}:1")]);
     assert_eq!(repo.findings(&["--pack", "team.toml"]), ["error no-sudo a.sh:1"]);
     let extended = |entries: &str| {
         repo.write(CONFIG, format!("version = 1\nextends = ['team.toml']\n{entries}"));

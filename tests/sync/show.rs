@@ -43,3 +43,30 @@ fn a_place_without_a_twin_and_a_wrong_one() {
 fn a_program_gets_json() {
     assert_snapshot!(composer().look(&["show", "@audit > Gate 2", "--format", "json"]));
 }
+
+#[test]
+fn text_outside_every_section_is_listed_also_under_a_pin() {
+    let repo = Repo::new(&[
+        (
+            CONFIG,
+            "version = 2\n[[twins]]\nname = 't'\nmode = 'paraphrase'\nprimary = 'a.md > Lens'\ntwin = 'b.md'\nsections = 'item {id}'\n\
+             [[pin]]\nid = 'p'\nwhy = 'Because.'\nin = ['a.md > Report']\ntokens = ['verdict']\n",
+        ),
+        (
+            "a.md",
+            "## Lens\n\n1. A leak is Major.\n\nAll else is Minor.\n\n## Report\n\nGive a verdict. Major means FAIL.\n",
+        ),
+        ("b.md", "1. Major: a leak.\n"),
+    ]);
+    repo.sync(&["init"]);
+    assert_snapshot!(show(&repo, 80, &[]));
+}
+
+#[test]
+fn a_check_says_how_much_it_checked() {
+    let repo = paraphrase();
+    let json: serde_json::Value = serde_json::from_str(&repo.sync(&["--check", "--format", "json"]).stdout).unwrap();
+    assert_snapshot!(format!("{}\n{}", json["checked"], repo.sync(&["--check", "--format", "pretty"])));
+    let idle = Repo::new(&[(CONFIG, "version = 2\n")]).sync(&["--check"]);
+    assert!(idle.to_string().contains("this run checked nothing; add a `[[twins]]` entry"), "{idle}");
+}

@@ -36,6 +36,7 @@
 mod bar;
 mod check;
 mod config;
+mod coverage;
 mod document;
 mod error;
 mod file;
@@ -66,6 +67,7 @@ mod workspace;
 pub use bar::Bar;
 pub use check::check;
 pub use config::{CONFIG_PATH, Config, Mode, Pack, Pin, Twins};
+pub use coverage::{Checked, Unguarded};
 pub use document::{Document, Fence, Heading};
 pub use error::Error;
 pub use file::{File, ReadError};

@@ -28,6 +28,7 @@ pub struct Outcome {
     pub(crate) planned: BTreeMap<String, PlannedFile>,
     /// For the side that each is made on.
     pub(crate) file_changes: Sides<Vec<FileChange>>,
+    pub(crate) pins_checked: usize,
     pub(crate) stale_keys: Vec<StaleKey>,
 }
 

@@ -4,6 +4,8 @@
 pub const BAR_CHANGED: &str = "bar-changed";
 /// Between two revisions a severity was lowered, or a section, a record or a pin was lost.
 pub const BAR_LOWERED: &str = "bar-lowered";
+/// A check could not fail, since it had nothing to look at. It is a warning.
+pub const CHECK_SKIPPED: &str = "check-skipped";
 /// The twins agree, but the lock is out of date, so the next change would be judged against old text.
 pub const LOCK_STALE: &str = "lock-stale";
 /// An address fits two parts equally well, so a stale copy could stand in for the live one.

@@ -2,21 +2,34 @@
 
 use std::process::ExitCode;
 
-use rubric_core::{Error, FileChange, Mode, Place, Request, Side, Tree, Workspace};
+use rubric_core::{Checked, Error, FileChange, Finding, Level, Mode, Place, Request, Side, Tree, Workspace, rules};
 
 use crate::console::{Console, inert};
 use crate::plan::Plan;
 use crate::project::{Project, twins_request, usual_request};
 
 pub(crate) fn check(project: &Project<'_>, console: Console) -> Result<ExitCode, Error> {
-    Ok(console.report(project.check(&usual_request()).findings, project.tree()))
+    let mut outcome = project.check(&usual_request());
+    let checked = Checked::of(&outcome, &project.config, project.tree());
+    warn_if_idle(&mut outcome.findings, checked, project);
+    Ok(console.report_checked(outcome.findings, checked, project.tree()))
+}
+
+fn warn_if_idle(findings: &mut Vec<Finding>, checked: Checked, project: &Project<'_>) {
+    let Some(level) = project.config.level(rules::CHECK_SKIPPED, Level::Warning) else { return };
+    let help = "add a `[[twins]]` entry, or let `rubric-sync init --add` find one";
+    if findings.is_empty() {
+        findings.extend(checked.warning(&project.workspace.config_path(), help).map(|found| found.with_level(level)));
+    }
 }
 
 pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
-    let plan = plan(&Project::load_to_record(workspace)?, from, console)?;
+    let project = Project::load_to_record(workspace)?;
+    let mut plan = plan(&project, from, console)?;
     plan.write(workspace, |line| console.note(line))?;
-    Ok(console.report(plan.findings, &plan.tree))
+    warn_if_idle(&mut plan.findings, plan.checked, &project);
+    Ok(console.report_checked(plan.findings, plan.checked, &plan.tree))
 }
 
 pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {

@@ -59,6 +59,7 @@ fn check_pins(targets: &Targets<'_>, request: &Request, focus: Option<&Focus<'_>
             continue;
         }
         let Some(level) = config.level(pin.id(), pin.level()) else { continue };
+        outcome.pins_checked += 1;
         let mut findings = pins::check(pin, targets);
         if let Some(focus) = focus
             && !findings.is_empty()

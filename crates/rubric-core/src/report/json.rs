@@ -27,7 +27,11 @@ pub(super) fn render(report: &Report) -> String {
         }
         object
     });
-    printable_json(&json!({ "version": 1, "findings": findings.collect::<Value>() }))
+    let mut object = json!({ "version": 1, "findings": findings.collect::<Value>() });
+    if let Some(checked) = report.checked {
+        object["checked"] = json!(checked);
+    }
+    printable_json(&object)
 }
 
 /// A value as indented JSON, with even the controls escaped that JSON allows and a terminal would obey.

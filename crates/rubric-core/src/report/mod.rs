@@ -14,6 +14,7 @@ use std::str::FromStr;
 
 pub use json::printable_json;
 
+use crate::coverage::Checked;
 use crate::error::Error;
 use crate::finding::{Finding, Level};
 use crate::tree::Tree;
@@ -70,6 +71,7 @@ pub struct Report {
     tool: String,
     findings: Vec<Finding>,
     reasons: BTreeMap<String, String>,
+    checked: Option<Checked>,
 }
 
 impl Report {
@@ -77,13 +79,18 @@ impl Report {
     pub fn new(tool: &str, mut findings: Vec<Finding>) -> Self {
         findings.sort_by(|a, b| (&a.location, &a.rule, &a.message).cmp(&(&b.location, &b.rule, &b.message)));
         findings.dedup_by(|a, b| (&a.location, &a.rule, &a.message) == (&b.location, &b.rule, &b.message));
-        Self { tool: tool.to_owned(), findings, reasons: BTreeMap::new() }
+        Self { tool: tool.to_owned(), findings, reasons: BTreeMap::new(), checked: None }
     }
 
     /// Adds the ids and reasons of rules, for formats that describe them.
     pub fn with_reasons(mut self, reasons: impl IntoIterator<Item = (String, String)>) -> Self {
         self.reasons.extend(reasons);
         self
+    }
+
+    /// Adds how much the run looked at, for `pretty` and `json`.
+    pub fn with_checked(self, checked: Checked) -> Self {
+        Self { checked: Some(checked), ..self }
     }
 
     /// How many findings fail the run.
@@ -95,7 +102,10 @@ impl Report {
     pub fn render(&self, format: Format, tree: &Tree) -> String {
         match format {
             Format::Line => self.lines() + &self.summary(),
-            Format::Pretty => pretty::render(self, tree) + &self.summary(),
+            Format::Pretty => {
+                let checked = self.checked.map(|checked| format!("Checked {checked}.\n")).unwrap_or_default();
+                pretty::render(self, tree) + &checked + &self.summary()
+            }
             Format::Json => json::render(self),
             Format::Github => github::render(self),
             Format::Sarif => sarif::render(self, tree),

@@ -142,6 +142,13 @@ impl Tree {
         self.slot(path).document.get_or_init(|| Document::new(self.file(path)?).map(Arc::new)).clone()
     }
 
+    /// The files that have been read as text so far, in no set order.
+    pub(crate) fn paths_read(&self) -> Vec<String> {
+        let slots = self.shared.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = slots.iter().filter(|(_, slot)| slot.file.get().is_some_and(Result::is_ok));
+        read.map(|(path, _)| path.clone()).collect()
+    }
+
     /// What is at a path, if anything.
     pub fn kind(&self, path: &str) -> Option<EntryKind> {
         if self.is_deleted(path) {

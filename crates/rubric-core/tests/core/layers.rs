@@ -29,6 +29,7 @@ const LAYERS: &[&str] = &[
     "twins",
     "pins",
     "outcome",
+    "coverage",
     "check",
     "history",
     "report",

@@ -6,7 +6,8 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rubric_core::{
-    Error, FileChange, Finding, Fix, LOCK_PATH, Outcome, Refusal, Request, Tree, Workspace, apply_fixes, check, rules,
+    Checked, Error, FileChange, Finding, Fix, LOCK_PATH, Outcome, Refusal, Request, Tree, Workspace, apply_fixes,
+    check, rules,
 };
 
 use crate::project::{Project, twins_request, usual_request};
@@ -24,6 +25,7 @@ pub(crate) struct Plan {
     pub(crate) tree: Tree,
     /// What they do not settle.
     pub(crate) findings: Vec<Finding>,
+    pub(crate) checked: Checked,
     /// A line for each file that is left alone though it should change, and for each key that leaves the config.
     pub(crate) notes: Vec<String>,
 }
@@ -59,6 +61,7 @@ impl Plan {
             changes: Vec::new(),
             tree: fixed.tree,
             findings: Vec::new(),
+            checked: Checked::default(),
             notes,
         };
         let latest = plan.change_whole_files(project, &rounds.first, rounds.latest);
@@ -71,7 +74,9 @@ impl Plan {
             config = plan.prune_config(project, outcome);
         }
         let config = config.as_ref().unwrap_or(&project.config);
-        plan.findings = check(config, &plan.tree, Some(&outcome.lock), &usual_request()).findings;
+        let last = check(config, &plan.tree, Some(&outcome.lock), &usual_request());
+        plan.checked = Checked::of(&last, config, &plan.tree);
+        plan.findings = last.findings;
         plan.keep_advice_of(&rounds.first);
         plan
     }

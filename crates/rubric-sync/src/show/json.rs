@@ -7,15 +7,15 @@ use super::{SIDES, View, describe};
 
 pub(super) fn of_pairs(view: &View<'_>, pairs: &[&Pair]) -> Value {
     let sections = pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (*pair, section)));
-    let parts = pairs.iter().flat_map(|pair| SIDES.map(|side| view.unguarded(pair.passage(side)))).flatten();
-    let unguarded: std::collections::BTreeSet<_> = parts.map(|part| part.address().to_owned()).collect();
+    let parts = pairs.iter().flat_map(|pair| SIDES.map(|side| view.outcome.unguarded(pair.passage(side)))).flatten();
+    let unguarded: std::collections::BTreeSet<_> = parts.map(|part| part.passage.address().to_owned()).collect();
     let mut report = of_sections(view, &sections.collect::<Vec<_>>());
     report["unguarded"] = json!(unguarded);
     report
 }
 
 pub(super) fn of_sections(view: &View<'_>, sections: &[(&Pair, &Section)]) -> Value {
-    let half = |passage: &Passage| json!({ "path": passage.path(), "line": passage.location().line, "text": passage.source() });
+    let half = |passage: &Passage| json!({ "path": passage.location().path, "line": passage.location().line, "text": passage.source() });
     let one = |(pair, section): &(&Pair, &Section)| {
         let (state, reason) = describe(section.state());
         json!({

@@ -5,10 +5,10 @@ mod layout;
 mod sides;
 mod table;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, Side, State, passages};
+use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, State, passages};
 
 use crate::console::{self, Console};
 use crate::project::{Project, usual_request};
@@ -107,22 +107,6 @@ impl<'a> View<'a> {
 
     fn pins_of(&self, section: &Section) -> Vec<&'a str> {
         self.pins_on(SIDES.iter().filter_map(|&side| section.passage(side)))
-    }
-
-    /// The parts of one side's file that have text, but are in no section with a counterpart and under no pin.
-    fn unguarded(&self, side: &Passage) -> Vec<Passage> {
-        let pairs =
-            self.outcome.pairs.iter().filter(|pair| SIDES.iter().any(|&own| pair.passage(own).path() == side.path()));
-        let halves = |section: &'a Section| section.passage(Side::Primary).zip(section.passage(Side::Twin));
-        let guarded: Vec<_> = pairs.flat_map(Pair::sections).filter_map(halves).flat_map(<[_; 2]>::from).collect();
-        let starts: HashSet<_> = guarded.iter().map(|half| half.location()).collect();
-        let is_bare = |part: &Passage| {
-            !starts.contains(&part.location())
-                && part.live_text().len() > part.title().map_or(0, str::len)
-                && !guarded.iter().any(|half| half.overlaps(part))
-                && self.pins_on([part]).is_empty()
-        };
-        side.whole_file().outline().into_iter().filter(is_bare).collect()
     }
 
     fn findings_of(&self, section: &Section) -> impl Iterator<Item = &Finding> {

@@ -53,7 +53,7 @@ fn blocks(passage: &Passage, bar: &Bar) -> [Vec<String>; 3] {
         .map(|(name, list)| format!("{name}: {}", list.join(", ")));
     let size = format!("size: {} word(s), {} item(s)", bar.size, bar.items);
     [
-        vec![format!("{}:{}", passage.path(), passage.location().line)],
+        vec![format!("{}:{}", passage.location().path, passage.location().line)],
         paragraphs(&passage.source()),
         facts.chain([size]).collect(),
     ]

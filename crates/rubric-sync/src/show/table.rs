@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use rubric_core::{Pair, Passage, Report, Section, Side};
+use rubric_core::{Pair, Passage, Report, Section, Side, Unguarded};
 
 use super::layout::{Page, width_of, wrap};
 use super::{View, describe};
@@ -111,11 +111,21 @@ fn widths(header: &[String], lines: &[Vec<String>], page: usize) -> Vec<usize> {
 }
 
 fn write_unguarded(page: &mut Page, view: &View<'_>, side: &Passage) {
-    let parts = view.unguarded(side);
-    if !parts.is_empty() {
-        let titles: Vec<_> = parts.iter().map(|part| format!("\"{}\"", part.title().unwrap_or("(top)"))).collect();
-        page.gap();
-        page.prose(INDENT, &format!("Nothing guards these parts of {}:", side.path()));
-        page.prose("    ", &titles.join(", "));
+    let parts = view.outcome.unguarded(side);
+    let (bare, pinned): (Vec<_>, Vec<_>) = parts.iter().partition(|part| view.pins_on([&part.passage]).is_empty());
+    for (parts, opening) in [(bare, "Nothing guards"), (pinned, "Only pinned words are guarded in")] {
+        if !parts.is_empty() {
+            page.gap();
+            page.prose(INDENT, &format!("{opening} these parts of {}:", side.path()));
+            page.prose("    ", &parts.into_iter().map(name_of).collect::<Vec<_>>().join(", "));
+        }
     }
+}
+
+fn name_of(part: &Unguarded) -> String {
+    let title = part.passage.title().unwrap_or("(top)");
+    if part.is_whole {
+        return format!("\"{title}\"");
+    }
+    format!("\"{title}\" (in part, first at line {})", part.passage.location().line)
 }

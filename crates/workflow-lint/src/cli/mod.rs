@@ -69,7 +69,7 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
 fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<ExitCode, Error> {
     let (is_preview, denies_warnings) = (flags.diff, flags.deny_warnings);
     let (linted, fixed) = disk::lint(workspace, flags, &shared.packs)?;
-    let Linted { mut findings, reasons, is_schema_failure, recorded, .. } = linted;
+    let Linted { mut findings, reasons, is_schema_failure, recorded, checked, .. } = linted;
     let format = shared.format();
     let mut tree = workspace.tree();
     if let Some(fixed) = &fixed {
@@ -96,7 +96,7 @@ fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<Exit
             output::say(NOT_RECORDED);
         }
     }
-    Ok(Report::new(TOOL, findings).with_reasons(reasons).print(format, tree))
+    Ok(Report::new(TOOL, findings).with_reasons(reasons).with_checked(checked).print(format, tree))
 }
 
 /// Callers take this first line for "no verdict", so it has no summary and its details have no prefix.

@@ -13,7 +13,7 @@ pub(crate) mod waive;
 
 use std::collections::{BTreeMap, HashSet};
 
-use rubric_core::{Config, Error, Finding, LOCK_PATH, Level, Tree, apply_fixes};
+use rubric_core::{Checked, Config, Error, Finding, LOCK_PATH, Level, Tree, apply_fixes};
 
 use self::baseline::Baseline;
 use self::engine::{Engine, Job};
@@ -51,6 +51,7 @@ pub(crate) struct Options<'a> {
 #[derive(Default)]
 pub(crate) struct Linted {
     pub(crate) findings: Vec<Finding>,
+    pub(crate) checked: Checked,
     /// The id and `why` of each check.
     pub(crate) reasons: Vec<(String, String)>,
     /// The findings are the faults of a manifest, and nothing else ran.
@@ -82,7 +83,8 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
         Err(findings) => return Ok(Linted { findings, is_schema_failure: true, ..linted }),
     };
     let config_path = options.config_path.as_deref().unwrap_or(rubric_core::CONFIG_PATH);
-    linted.findings = twins::check(tree, &catalog.config, &selection, run.focus.as_ref())?;
+    let mut outcome = twins::check(tree, &catalog.config, &selection, run.focus.as_ref())?;
+    linted.findings = std::mem::take(&mut outcome.findings);
     if selection.asks_for_twins() {
         linted.findings.extend(twins::lost_config(tree, config_path));
     }
@@ -94,6 +96,15 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
         && !linted.findings.iter().any(|found| twins::is_empty_glob(found, &catalog.config))
     {
         rest.extend(focus.unknown(linted.findings.iter().chain(&rest)));
+    }
+    linted.checked = Checked::of(&outcome, &catalog.config, tree);
+    // A commit or an edit often touches no file that a check reads, and a check that was named has its own warning.
+    if options.files.is_empty() && ids.is_empty() && linted.findings.is_empty() && rest.is_empty() {
+        rest.extend(
+            linted
+                .checked
+                .warning(config_path, "run it where your prompts are, or add twins, pins or rules to the config"),
+        );
     }
     linted.findings.extend(rest.into_iter().filter_map(|found| other_findings::at_its_level(found, &catalog.config)));
     Ok(linted)

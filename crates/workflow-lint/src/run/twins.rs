@@ -1,6 +1,8 @@
 //! The part of a run that the library does: twins and pins.
 
-use rubric_core::{CONFIG_PATH, Config, Error, Finding, LOCK_PATH, Location, Lock, Pin, Place, Request, Tree, rules};
+use rubric_core::{
+    CONFIG_PATH, Config, Error, Finding, LOCK_PATH, Location, Lock, Outcome, Pin, Place, Request, Tree, rules,
+};
 
 use super::focus::Focus;
 use super::selection::Selection;
@@ -10,10 +12,10 @@ pub(super) fn check(
     config: &Config,
     selection: &Selection,
     focus: Option<&Focus>,
-) -> Result<Vec<Finding>, Error> {
+) -> Result<Outcome, Error> {
     let pins = selection.pins();
     if pins.is_empty() && !selection.has_twins() {
-        return Ok(Vec::new());
+        return Ok(Outcome::default());
     }
     let mut request = Request::default().only_pins(pins);
     let mut lock = None;
@@ -22,13 +24,14 @@ pub(super) fn check(
     } else {
         request = request.without_twins();
     }
-    let Some(focus) = focus else { return Ok(rubric_core::check(config, tree, lock.as_ref(), &request).findings) };
+    let Some(focus) = focus else { return Ok(rubric_core::check(config, tree, lock.as_ref(), &request)) };
 
     // The library picks a pin by its paths as they are written, so it must be told those inside a folder that is gone.
-    let pinned_paths = config.pins().iter().flat_map(Pin::places).filter_map(Place::path);
+    let pinned_paths = config.pins().iter().flat_map(Pin::places_read).filter_map(Place::path);
     let lost_paths = pinned_paths.filter(|path| focus.is_gone(path));
     let paths = focus.paths().map(String::as_str).chain(lost_paths).map(str::to_owned);
-    let mut findings = rubric_core::check(config, tree, lock.as_ref(), &request.clone().about_files(paths)).findings;
+    let mut outcome = rubric_core::check(config, tree, lock.as_ref(), &request.clone().about_files(paths));
+    let findings = &mut outcome.findings;
     findings.retain(|found| {
         is_drift(found) || focus.keeps(found) || (focus.has_gone_path() && is_empty_glob(found, config))
     });
@@ -41,7 +44,7 @@ pub(super) fn check(
             }
         }
     }
-    Ok(findings)
+    Ok(outcome)
 }
 
 /// A glob that matches no file is reported in the config. It may be about a deleted file, though it cannot name it.

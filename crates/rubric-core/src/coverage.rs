@@ -1,0 +1,109 @@
+//! What a run checked, and what nothing guards.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::config::{Config, Version};
+use crate::finding::{Finding, Level, Location};
+use crate::limits::LOCK_PATH;
+use crate::offsets::{self, Span};
+use crate::outcome::Outcome;
+use crate::place::Passage;
+use crate::rules;
+use crate::sides::Side;
+use crate::tree::Tree;
+use crate::twins::{Pair, Section, State};
+
+/// How much a run looked at.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The pairs of twins.
+    pub pairs: usize,
+    /// Their sections that are compared or watched.
+    pub sections: usize,
+    /// The pins.
+    pub pins: usize,
+    /// The files that were read, other than the config, its packs and the lock.
+    pub files: usize,
+}
+
+/// Text of a pair's file that no pair compares or watches.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Unguarded {
+    /// What is left of one heading's own text, or of the text before the first heading.
+    pub passage: Passage,
+    /// Whether that is all of it.
+    pub is_whole: bool,
+}
+
+impl Checked {
+    /// The twins and pins of an outcome, and the files that have been read from the tree so far.
+    pub fn of(outcome: &Outcome, config: &Config, tree: &Tree) -> Self {
+        let mut paths = tree.paths_read();
+        paths.retain(|path| path != LOCK_PATH && config.sources().iter().all(|(source, _)| source != path));
+        let sections = outcome.pairs.iter().flat_map(guarded_sections).filter(|section| has_text(section));
+        Self { pairs: outcome.pairs.len(), sections: sections.count(), pins: outcome.pins_checked, files: paths.len() }
+    }
+
+    /// The warning for a run that looked at nothing, and so could not fail.
+    pub fn warning(self, config_path: &str, help: &str) -> Option<Finding> {
+        if self != Self::default() {
+            return None;
+        }
+        let finding = Finding::new(rules::CHECK_SKIPPED, Location::new(config_path, 1), "this run checked nothing");
+        Some(finding.with_level(Level::Warning).with_help(help))
+    }
+}
+
+impl fmt::Display for Checked {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = [(self.pairs, "pair"), (self.sections, "section"), (self.pins, "pin"), (self.files, "file")];
+        let spelt = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+        out.write_str(&spelt.join(", "))
+    }
+}
+
+impl Outcome {
+    /// The text that no pair guards in the file of one side. A pin guards only its own words, so it hides nothing here.
+    pub fn unguarded(&self, side: &Passage) -> Vec<Unguarded> {
+        let mut guarded: Vec<Span> = Vec::new();
+        for pair in &self.pairs {
+            for own in Side::BOTH.into_iter().filter(|&own| pair.passage(own).path() == side.path()) {
+                let halves = guarded_sections(pair).filter_map(|section| section.passage(own));
+                guarded.extend(halves.flat_map(|half| half.spans.iter().cloned()));
+            }
+        }
+        guarded.retain(|span| !span.is_empty());
+        offsets::merge(&mut guarded);
+        let mut found = Vec::new();
+        for part in side.whole_file().outline() {
+            let text = part.below_heading();
+            let mut spans = offsets::outside(&text, &guarded);
+            spans.retain(|span| part.live().text_of(span).contains(char::is_alphanumeric));
+            if !spans.is_empty() {
+                found
+                    .push(Unguarded { is_whole: !offsets::meets(&guarded, &text), passage: Passage { spans, ..part } });
+            }
+        }
+        found
+    }
+}
+
+/// The sections that both sides have, and in version 2 those that one side may have alone.
+fn guarded_sections(pair: &Pair) -> impl Iterator<Item = &Section> {
+    let watches_own_text = pair.entry.version >= Version::Two;
+    pair.sections().iter().filter(move |section| {
+        let is_own =
+            section.is_template() || matches!(section.state(), State::Excepted(_) | State::Drifted(rules::TWIN_BAR));
+        section.halves().is_some() || watches_own_text && is_own
+    })
+}
+
+/// Most files have an empty `(top)`.
+fn has_text(section: &Section) -> bool {
+    let mut halves = Side::BOTH.into_iter().filter_map(|side| section.passage(side));
+    halves.any(|half| half.spans.iter().any(|span| !half.body()[span.clone()].trim().is_empty()))
+}
