@@ -324,3 +324,30 @@ fn a_composer_may_name_numbered_items() {
     let twin = "Copy these into the prompt:\n\n- Item 1, fire doors\n- Item 2, damp walls\n";
     assert_snapshot!(entries(&[(".claude/agents/survey.md", primary), (".claude/agents/codex-survey.md", twin)]));
 }
+
+#[test]
+fn skills_are_guarded_as_whole_folders_with_their_descriptions() {
+    let skill = |name: &str| format!("---\ndescription: Does {name}.\n---\n{}", topic(name));
+    let (lint, ship) = (skill("lint"), skill("ship"));
+    let mut files = vec![
+        (".claude/skills/lint/SKILL.md", &*lint),
+        (".claude/skills/lint/run.sh", "exit 0\n"),
+        (".claude/skills/ship/SKILL.md", &*ship),
+        (".claude/skills/solo/SKILL.md", "Only Claude has this one.\n"),
+        (".agents/skills/lint/SKILL.md", &*lint),
+        (".agents/skills/lint/icon.yaml", ""),
+        (".agents/skills/ship/SKILL.md", &*ship),
+        (".agents/skills/ship/icon.yaml", ""),
+        (".agents/skills/cache/index.json", "{}"),
+    ];
+    assert!(entries(&files).contains("twin = \".agents/skills/{name}/SKILL.md\""), "no script was ever copied");
+    files.push((".agents/skills/lint/run.sh", "exit 0\n"));
+    assert_snapshot!(entries(&files));
+
+    let repo = Repo::new(&files);
+    repo.settle(&["init", "--accept"]);
+    repo.write(".claude/skills/lint/run.sh", "exit 1\n");
+    repo.edit(".claude/skills/ship/SKILL.md", "Does ship.", "Never ships.");
+    repo.write(".claude/skills/plan/SKILL.md", skill("plan"));
+    assert_eq!(repo.drift().len(), 3, "{:?}", repo.drift());
+}

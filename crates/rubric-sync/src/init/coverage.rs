@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use rubric_core::{Pair, Passage, Side, State};
+use rubric_core::{Pair, Passage, Side, State, Tree};
 
 /// The pairs that guard parts of the same two files.
 #[derive(Default)]
@@ -11,11 +11,14 @@ struct Guarded<'a> {
 }
 
 /// A line for each two files. Those that are compared in full share one.
-pub(super) fn notes(pairs: &[Pair]) -> Vec<String> {
+pub(super) fn notes(pairs: &[Pair], tree: &Tree) -> Vec<String> {
     let mut by_files: BTreeMap<_, Guarded<'_>> = BTreeMap::new();
     for pair in pairs {
         let files = (pair.passage(Side::Primary).path(), pair.passage(Side::Twin).path());
-        by_files.entry(files).or_default().pairs.push(pair);
+        // A file that only one side has is a finding of its own.
+        if tree.kind(files.0).is_some() && tree.kind(files.1).is_some() {
+            by_files.entry(files).or_default().pairs.push(pair);
+        }
     }
     let mut in_full: BTreeMap<&str, usize> = BTreeMap::new();
     let mut in_part = Vec::new();
@@ -72,7 +75,7 @@ impl Guarded<'_> {
 fn compared(pair: &Pair, side: Side) -> impl Iterator<Item = &Passage> {
     let sections = pair.sections().iter().filter(|section| {
         let is_on_both = section.passage(Side::Primary).is_some() && section.passage(Side::Twin).is_some();
-        is_on_both && !matches!(section.state(), State::Excepted(_))
+        is_on_both && !section.title().starts_with("key:") && !matches!(section.state(), State::Excepted(_))
     });
     sections.filter_map(move |section| section.passage(side))
 }

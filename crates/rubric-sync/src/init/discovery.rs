@@ -57,6 +57,11 @@ impl Twinning<'_> {
         !self.primary.is_cousin_of(self.twin) && self.entries.iter().all(|entry| !entry.is_far_apart)
     }
 
+    /// Whether one entry guards the two, from top to bottom.
+    pub(super) fn covers_whole_files(&self) -> bool {
+        matches!(&self.entries[..], [entry] if entry.primary == self.primary.path && entry.twin == self.twin.path)
+    }
+
     /// The folders of the two, if one's name holds the other's.
     pub(super) fn folders(&self) -> Option<Folders> {
         let (primary, twin) = (self.primary, self.twin);

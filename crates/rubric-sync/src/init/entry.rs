@@ -21,6 +21,8 @@ pub(super) struct Entry {
     pub(super) inlines: Option<String>,
     pub(super) tags: Option<String>,
     pub(super) skip: Vec<String>,
+    pub(super) keys: Vec<String>,
+    pub(super) is_complete: bool,
     pub(super) severities: Vec<String>,
     pub(super) except: BTreeMap<String, String>,
     pub(super) pair: BTreeMap<String, String>,
@@ -43,6 +45,8 @@ impl Entry {
             inlines: None,
             tags: None,
             skip: Vec::new(),
+            keys: Vec::new(),
+            is_complete: false,
             severities: Vec::new(),
             except: BTreeMap::new(),
             pair: BTreeMap::new(),
@@ -72,6 +76,10 @@ impl Display for Entry {
         write_string(out, "primary", Some(&self.primary))?;
         write_string(out, "twin", Some(&self.twin))?;
         write_list(out, "skip", &self.skip)?;
+        if self.is_complete {
+            writeln!(out, "complete = true  # each primary needs a twin")?;
+        }
+        write_list(out, "keys", &self.keys)?;
         write_string(out, "sections", self.sections.as_ref())?;
         write_list(out, "lists", self.list.as_slice())?;
         write_string(out, "inlines", self.inlines.as_ref())?;

@@ -5,6 +5,7 @@ mod coverage;
 mod discovery;
 mod draft;
 mod entry;
+mod extent;
 mod folders;
 mod follow;
 mod inlines;
@@ -54,7 +55,7 @@ pub(crate) fn run(workspace: &Workspace, accept: bool, add: bool, console: Conso
             console.note(&format!("wrote {path}"));
         }
     }
-    coverage::notes(&outcome.pairs).iter().for_each(|note| console.note(note));
+    coverage::notes(&outcome.pairs, &tree).iter().for_each(|note| console.note(note));
     let mut findings = check(&project.config, &tree, Some(&outcome.lock), &usual_request()).findings;
     if !accept && findings.iter().any(|finding| finding.level == Level::Error) && project.lock.is_none() {
         console.note("the drift below is there already: fix it, or keep it with `rubric-sync init --accept`");

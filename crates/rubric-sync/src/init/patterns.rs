@@ -6,6 +6,7 @@ use rubric_core::{Mode, PromptKind, Tree};
 
 use super::discovery::{Folders, Twinning};
 use super::entry::Entry;
+use super::extent::Extent;
 use super::names::literal_glob;
 use super::prompts::Prompt;
 use super::{severities, spelling};
@@ -22,15 +23,17 @@ struct Group<'a> {
 pub(super) fn entries(twinnings: &[Twinning<'_>], prompts: &[Prompt], taken: Vec<String>, tree: &Tree) -> Vec<Entry> {
     let callable: HashSet<_> =
         prompts.iter().filter(|prompt| prompt.is_callable()).map(|prompt| &*prompt.name).collect();
+    let extent = Extent::new(twinnings, tree);
     let mut names = Names::new(taken);
     let mut entries = Vec::new();
     for group in groups(twinnings, tree) {
         let name = names.take(&group.wishes());
-        let Group { mut entry, members, .. } = group;
+        let Group { mut entry, members, folders } = group;
         entry.name = name;
         if entry.mode == Mode::Mirror {
             entry.replace = spelling::learn(&members, &callable, tree);
         }
+        extent.widen(&mut entry, &members, folders.as_ref());
         entry.severities = severities::propose(&members);
         entries.push(entry);
     }
@@ -86,8 +89,8 @@ fn families<'a>(twinnings: &'a [Twinning<'a>]) -> Vec<Group<'a>> {
 
 /// The entry with `{name}` in its paths, if it covers two whole files.
 fn as_pattern(pair: &Twinning<'_>) -> Option<(Folders, Entry)> {
-    let [entry] = &pair.entries[..] else { return None };
-    if entry.primary != pair.primary.path || entry.twin != pair.twin.path || !entry.pair.is_empty() {
+    let entry = pair.entries.first()?;
+    if !pair.covers_whole_files() || !entry.pair.is_empty() {
         return None;
     }
     // Two plugins that share some prompts are not meant to share them all.
