@@ -117,12 +117,11 @@ struct SectionTable {
 impl SectionTable {
     fn into_record(self, seals: &mut Seals) -> BarRecord {
         let ((primary, primary_text), (twin, twin_text)) = (self.primary.split(), self.twin.split());
-        let reader = self.reader.map(|ReaderTable { name, why }| Reader { name, why });
         let record = BarRecord {
             title: self.title,
             twin_title: self.twin_title,
             reason: self.reason,
-            same: if self.same { Some(Same { reader }) } else { None },
+            same: answer(self.same, self.reader),
             primary,
             twin,
             text: primary_text.zip(twin_text).map(|(primary, twin)| Sides { primary, twin }),
@@ -137,6 +136,11 @@ impl SectionTable {
 struct ReaderTable {
     name: String,
     why: String,
+}
+
+fn answer(same: bool, reader: Option<ReaderTable>) -> Option<Same> {
+    let reader = reader.map(|ReaderTable { name, why }| Reader { name, why });
+    if same { Some(Same { reader }) } else { None }
 }
 
 #[derive(Deserialize)]
@@ -199,7 +203,12 @@ struct OwnTable {
     parent: Option<String>,
     reason: Option<String>,
     change_reason: Option<String>,
+    #[serde(default)]
+    same: bool,
+    reader: Option<ReaderTable>,
     text: Vec<String>,
+    #[serde(default)]
+    items: Vec<String>,
     seal: Option<String>,
 }
 
@@ -212,12 +221,13 @@ enum SideName {
 
 impl OwnTable {
     fn into_record(self, seals: &mut Seals) -> OwnRecord {
-        let Self { title, side, parent, reason, change_reason, text, seal } = self;
+        let Self { title, side, parent, reason, change_reason, same, reader, text, items, seal } = self;
         let side = match side {
             SideName::Primary => Side::Primary,
             SideName::Twin => Side::Twin,
         };
-        let record = OwnRecord { side, title, parent, reason, change_reason, text: Sentences::from_lines(&text) };
+        let (text, items) = (Sentences::from_lines(&text), Sentences::from_lines(&items));
+        let record = OwnRecord { side, title, parent, reason, change_reason, same: answer(same, reader), text, items };
         seals.verify(&record, seal);
         record
     }

@@ -67,7 +67,11 @@ pub(crate) struct OwnRecord {
     pub(crate) reason: Option<String>,
     /// Why its severities, thresholds or duties last moved.
     pub(crate) change_reason: Option<String>,
+    /// Set if the last answer was that it still demands the same.
+    pub(crate) same: Option<Same>,
     pub(crate) text: Sentences,
+    /// In a composer's template: the part of the text that is items of its list.
+    pub(crate) items: Sentences,
 }
 
 /// A tag, a list entry or a quoted title in which the sides may differ.

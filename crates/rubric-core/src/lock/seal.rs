@@ -5,7 +5,7 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{BarRecord, CopyRecord, KeptLabel, LOCK_PATH, OwnRecord};
+use super::{BarRecord, CopyRecord, KeptLabel, LOCK_PATH, OwnRecord, Same};
 use crate::bar::Bar;
 use crate::error::Error;
 
@@ -29,10 +29,7 @@ impl Sealed for BarRecord {
     fn seal(&self) -> String {
         let mut seal = Seal::default();
         seal.add("reason", &self.reason);
-        if let Some(same) = &self.same {
-            seal.add("same", ["true"]);
-            seal.add("reader", same.reader.iter().flat_map(|reader| [&reader.name, &reader.why]));
-        }
+        seal.add_same(&self.same);
         if let Some(text) = &self.text {
             seal.add("text", [text.primary.as_str(), text.twin.as_str()]);
         }
@@ -79,6 +76,8 @@ impl Sealed for OwnRecord {
         seal.add("reason", &self.reason);
         seal.add("change-reason", &self.change_reason);
         seal.add("text", [self.side.name(), self.text.as_str()]);
+        seal.add_same(&self.same);
+        seal.add("items", self.items.lines());
         seal.finish()
     }
 
@@ -114,6 +113,13 @@ impl Seal {
             self.0.update(field.as_bytes());
             self.0.update(&(value.len() as u64).to_le_bytes());
             self.0.update(value.as_bytes());
+        }
+    }
+
+    fn add_same(&mut self, same: &Option<Same>) {
+        if let Some(same) = same {
+            self.add("same", ["true"]);
+            self.add("reader", same.reader.iter().flat_map(|reader| [&reader.name, &reader.why]));
         }
     }
 

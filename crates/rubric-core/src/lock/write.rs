@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::seal::Sealed;
-use super::{BarRecord, CopyRecord, KeptLabel, Lock, LockVersion, OwnRecord, PairRecords};
+use super::{BarRecord, CopyRecord, KeptLabel, Lock, LockVersion, OwnRecord, PairRecords, Same};
 use crate::bar::Bar;
 use crate::document::Quoting;
 use crate::words::Sentences;
@@ -52,7 +52,11 @@ impl Writer<'_, '_> {
         self.string_if_any("parent", &record.parent)?;
         self.string_if_any("reason", &record.reason)?;
         self.string_if_any("change-reason", &record.change_reason)?;
+        self.same(&record.same)?;
         self.column("text", record.text.lines())?;
+        if !record.items.as_str().is_empty() {
+            self.column("items", record.items.lines())?;
+        }
         self.seal(record)
     }
 
@@ -68,16 +72,18 @@ impl Writer<'_, '_> {
         self.string("title", &record.title)?;
         self.string_if_any("twin-title", &record.twin_title)?;
         self.string_if_any("reason", &record.reason)?;
-        if let Some(same) = &record.same {
-            writeln!(self.out, "same = true")?;
-            if let Some(reader) = &same.reader {
-                self.string("reader.name", &reader.name)?;
-                self.string("reader.why", &reader.why)?;
-            }
-        }
+        self.same(&record.same)?;
         self.side("primary", &record.primary, record.text.as_ref().map(|text| &text.primary))?;
         self.side("twin", &record.twin, record.text.as_ref().map(|text| &text.twin))?;
         self.seal(record)
+    }
+
+    fn same(&mut self, same: &Option<Same>) -> fmt::Result {
+        let Some(same) = same else { return Ok(()) };
+        writeln!(self.out, "same = true")?;
+        let Some(reader) = &same.reader else { return Ok(()) };
+        self.string("reader.name", &reader.name)?;
+        self.string("reader.why", &reader.why)
     }
 
     fn side(&mut self, side: &str, bar: &Bar, text: Option<&Sentences>) -> fmt::Result {

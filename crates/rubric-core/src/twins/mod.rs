@@ -16,6 +16,7 @@ mod lists;
 mod matching;
 mod mirror;
 mod orphans;
+mod other_items;
 mod own;
 mod own_text;
 mod pair;
