@@ -9,6 +9,7 @@ mod fixtures;
 mod formats;
 mod harness;
 mod init;
+mod labelled;
 mod mirror;
 mod paraphrase;
 mod properties;
@@ -20,3 +21,4 @@ mod stability;
 #[path = "../support/mod.rs"]
 mod support;
 mod whole_files;
+mod words;

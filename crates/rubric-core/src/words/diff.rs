@@ -79,8 +79,8 @@ impl<'a> Diff<'a> {
         {
             return true;
         }
-        if old.len() == new.len() {
-            return old.iter().zip(new).all(|(old, new)| spelling::is_typo(old, new));
+        if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| spelling::is_typo(old, new)) {
+            return true;
         }
         let is_plain = old.iter().chain(new).all(|word| !word.is_code && word.key.chars().all(char::is_lowercase));
         is_plain && old_text.replace('-', "").to_lowercase() == new_text.replace('-', "").to_lowercase()

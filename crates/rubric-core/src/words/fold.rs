@@ -7,6 +7,8 @@ use super::lexer::{self, Kind, Lexeme};
 use super::{numbers, references, spelling, vocabulary};
 use crate::offsets::{self, Span};
 
+const MODALS: &str = "must mustn shall shan should shouldn may never";
+
 /// The words of a text that has one sentence on each line, as [`Sentences`](super::Sentences) has.
 #[derive(Debug)]
 pub(crate) struct Words<'a> {
@@ -169,7 +171,7 @@ impl<'a> Line<'a> {
             Kind::Number => numbers::value(*lexeme),
             Kind::Comparator => Some(lexeme.text.to_owned()),
             Kind::Mark if self.is_punctuation(index) => None,
-            Kind::Mark => Some(lexeme.text.replace('→', "->")),
+            Kind::Mark => Some(spelling::sign(lexeme.text).to_owned()),
             Kind::Word => self.word_key(index),
         }
     }
@@ -198,15 +200,21 @@ impl<'a> Line<'a> {
         if self.is_part_of_name(index) {
             return Some(lexeme.text.to_owned());
         }
-        if self.before(index).is_some_and(|before| numbers::value(*before).is_some())
+        if self.before(index).is_some_and(|before| spelling::number(before).is_some())
             && let Some(unit) = spelling::unit(lexeme)
         {
             return Some(unit.to_owned());
         }
-        if self.is_article(index) {
+        if lexeme.text == "to" && self.is_between_numbers(index) {
+            return Some("-".to_owned());
+        }
+        // "You must not" is "never".
+        let next = self.lexemes.get(index + 1);
+        let is_addressee = lexeme.is_among("you") && next.is_some_and(|verb| verb.is_among(MODALS));
+        if is_addressee || self.is_article(index) {
             return None;
         }
-        numbers::value(*lexeme).or_else(|| Some(spelling::plain(lexeme.text)))
+        spelling::number(lexeme).or_else(|| Some(spelling::plain(lexeme.text)))
     }
 
     /// A flag, variable or identifier that was written without backticks keeps its letter case.
@@ -233,8 +241,7 @@ impl<'a> Line<'a> {
     /// Whether a mark only parts words. One that is a sign, as in `-5`, `!ok` and `.env`, does more.
     fn is_punctuation(&self, index: usize) -> bool {
         let mark = &self.lexemes[index];
-        let (before, next) = (self.before(index), self.lexemes.get(index + 1));
-        let is_between_numbers = [before, next].iter().all(|side| side.is_some_and(|side| side.kind == Kind::Number));
+        let (before, is_between_numbers) = (self.before(index), self.is_between_numbers(index));
         let opens_word = self.glued_after(index).is_some_and(|next| next.kind != Kind::Mark && next.text.is_ascii());
         match mark.text {
             "," | ";" | "(" | ")" | "\"" | "'" | "、" | "。" | "「" | "」" => true,
@@ -247,6 +254,11 @@ impl<'a> Line<'a> {
             }
             _ => false,
         }
+    }
+
+    fn is_between_numbers(&self, index: usize) -> bool {
+        let neighbours = [self.before(index), self.lexemes.get(index + 1)];
+        neighbours.iter().all(|neighbour| neighbour.is_some_and(|neighbour| neighbour.kind == Kind::Number))
     }
 
     /// Whether the dash at an index opens `-5`, `-e` or `--force`.

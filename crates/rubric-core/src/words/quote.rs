@@ -67,7 +67,7 @@ impl Diff<'_> {
             quote.push_str(&self.new.text[changed.end..end]);
             done = Some(end);
         }
-        let quote = on_one_line(&quote);
+        let quote = on_one_line(without_title(&quote));
         match self.stretches(hunks).len() - stretches.len() {
             0 => format!("\"{}\"", quote.trim()),
             more => format!("\"{}\" and {more} more", quote.trim()),
@@ -131,8 +131,14 @@ impl Diff<'_> {
 impl Words<'_> {
     /// A sentence in quote marks, for a message.
     pub(crate) fn quote_sentence(&self, sentence: usize) -> String {
-        format!("\"{}\"", on_one_line(&shortened(self.sentence_text(sentence))))
+        let text = without_title(self.sentence_text(sentence));
+        format!("\"{}\"", on_one_line(&shortened(text)))
     }
+}
+
+/// A composer's item opens with the gap where its quoted title stood.
+fn without_title(text: &str) -> &str {
+    text.strip_prefix("\"...\"").map_or(text, |rest| rest.trim_start_matches([',', ':', ' ']))
 }
 
 fn joined(words: &Words<'_>, ranges: impl Iterator<Item = Range<usize>>) -> String {

@@ -4,7 +4,7 @@ use super::lexer::{Kind, Lexeme};
 use super::numbers;
 
 /// The words that a bare reference may have. With any other it says more, and counts.
-const POINTING: &str = "see cf also and per from in the issue issues PR PRs task tasks ticket tickets incident incidents \
+const POINTING: &str = "see cf also as and per from in the issue issues PR PRs task tasks ticket tickets incident incidents \
     ADR RFC January February March April May June July August September October November December";
 const MARKS: &str = "# , ; : . - / ( )";
 
@@ -25,6 +25,11 @@ pub(super) fn find(lexemes: &[Lexeme<'_>], is_code: &[bool]) -> Vec<bool> {
         }
     }
     asides.push(0..lexemes.len());
+    // A last clause, as in "It is Major; see #813."
+    let pointer = lexemes
+        .windows(2)
+        .rposition(|pair| matches!(pair, [mark, see] if mark.is_among(", ; -") && see.is_among("see cf")));
+    asides.extend(pointer.map(|start| start..lexemes.len()));
     for aside in asides {
         if !is_code[aside.clone()].contains(&true) && is_bare(&lexemes[aside.clone()], &is_citation[aside.clone()]) {
             found[aside].fill(true);

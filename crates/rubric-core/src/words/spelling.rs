@@ -5,10 +5,13 @@ use super::lexer::Lexeme;
 use super::numbers;
 
 /// The first word is replaced by the second.
-const SAME_WORDS: [(&str, &str); 23] = [
+const SAME_WORDS: &[(&str, &str)] = &[
     ("every", "each"),
     ("shall", "must"),
     ("percent", "%"),
+    ("versus", "vs"),
+    ("approximately", "~"),
+    ("roughly", "~"),
     ("first", "1st"),
     ("second", "2nd"),
     ("third", "3rd"),
@@ -31,6 +34,24 @@ const SAME_WORDS: [(&str, &str); 23] = [
     ("sceptical", "skeptical"),
 ];
 
+/// The first sign is replaced by the second.
+const SAME_SIGNS: [(&str, &str); 4] = [("→", "->"), ("&", "and"), ("×", "x"), ("≈", "~")];
+
+/// The numbers that [`numbers::value`] does not read. It cannot learn them, since locks hold what it read.
+const LATER_NUMBERS: [(&str, &str); 11] = [
+    ("thirteen", "13"),
+    ("fourteen", "14"),
+    ("fifteen", "15"),
+    ("sixteen", "16"),
+    ("seventeen", "17"),
+    ("eighteen", "18"),
+    ("nineteen", "19"),
+    ("sixty", "60"),
+    ("seventy", "70"),
+    ("eighty", "80"),
+    ("ninety", "90"),
+];
+
 /// The British and the American end of a stem, and the endings that may follow it.
 const BRITISH: [(&str, &str, &str); 11] = [
     ("ractis", "ractic", "e es ed ing"),
@@ -49,7 +70,7 @@ const BRITISH: [(&str, &str, &str); 11] = [
 const MIN_BRITISH_LETTERS: usize = 5;
 
 /// Words in a row, and the one word that they mean. Each is looked for at the end of what has been read.
-const PHRASES: [(&[&str], &str); 8] = [
+const PHRASES: &[(&[&str], &str)] = &[
     (&["is", "required", "to"], "must"),
     (&["are", "required", "to"], "must"),
     (&["has", "to"], "must"),
@@ -57,7 +78,17 @@ const PHRASES: [(&[&str], &str); 8] = [
     (&["must", "not"], "never"),
     (&["must", "never"], "never"),
     (&["per", "cent"], "%"),
-    (&["do", "not"], "never"),
+    (&["at", "least"], ">="),
+    (&["at", "most"], "<="),
+    (&["more", "than"], ">"),
+    (&["greater", "than"], ">"),
+    (&["less", "than"], "<"),
+    (&["fewer", "than"], "<"),
+    (&["no", ">"], "<="),
+    (&["no", "<"], ">="),
+    (&["for", "example"], "e.g."),
+    (&["for", "instance"], "e.g."),
+    (&["e", ".", "g"], "e.g."),
 ];
 
 /// A slip in a shorter word too often makes another word, as "trial" makes "trail".
@@ -75,6 +106,21 @@ pub(super) fn plain(word: &str) -> String {
         return (*same).to_owned();
     }
     american(&word).unwrap_or(word)
+}
+
+/// The folded spelling of a sign.
+pub(super) fn sign(sign: &str) -> &str {
+    SAME_SIGNS.iter().find(|(spelling, _)| *spelling == sign).map_or(sign, |(_, same)| same)
+}
+
+/// The digits of a number word that only this module knows.
+pub(super) fn later_number(word: &Lexeme<'_>) -> Option<&'static str> {
+    LATER_NUMBERS.iter().find(|(spelling, _)| spelling.eq_ignore_ascii_case(word.text)).map(|(_, digits)| *digits)
+}
+
+/// The digits of a number, however it is spelt.
+pub(super) fn number(lexeme: &Lexeme<'_>) -> Option<String> {
+    numbers::value(*lexeme).or_else(|| later_number(lexeme).map(str::to_owned))
 }
 
 fn american(word: &str) -> Option<String> {
@@ -126,10 +172,11 @@ pub(super) fn join_phrases(words: Vec<Word>, text: &str) -> Vec<Word> {
     let mut joined: Vec<Word> = Vec::with_capacity(words.len());
     for word in words {
         joined.push(word);
-        let Some((start, key)) = closing_phrase(&joined, text) else { continue };
-        let end = joined.drain(start + 1..).next_back().map_or(0, |last| last.span.end);
-        joined[start].key = key;
-        joined[start].span.end = end;
+        while let Some((start, key)) = closing_phrase(&joined, text) {
+            let end = joined.drain(start + 1..).next_back().map_or(0, |last| last.span.end);
+            joined[start].key = key;
+            joined[start].span.end = end;
+        }
     }
     joined
 }
@@ -144,18 +191,24 @@ fn closing_phrase(words: &[Word], text: &str) -> Option<(usize, String)> {
         return Some((words.len() - 2, text[number.span.start..ending.span.end].to_lowercase()));
     }
     for (phrase, meaning) in PHRASES {
-        let Some(start) = words.len().checked_sub(phrase.len()) else { continue };
-        if !words[start..].iter().zip(phrase).all(|(word, key)| word.key == *key && !word.is_code) {
-            continue;
-        }
-        // "Do not" is an order only where it opens the sentence.
-        let is_statement = phrase == ["do", "not"] && start > 0;
-        let whole = &text[words[start].span.start..words[words.len() - 1].span.end];
-        if !is_statement && !whole.contains([',', ';', ':', '(', ')', '-']) {
-            return Some((start, meaning.to_owned()));
+        if let Some(start) = start_of(phrase, words, text) {
+            return Some((start, (*meaning).to_owned()));
         }
     }
-    None
+    // "Do not" means "never" only where it opens a clause: "tests that do not pass" gives no order.
+    let start = start_of(&["do", "not"], words, text)?;
+    let before = text[..words[start].span.start].trim_end();
+    if start == 0 || before.ends_with([';', ':', '-', '(', '"']) { Some((start, "never".to_owned())) } else { None }
+}
+
+/// The index of the first word of a phrase, if the words end with it and no punctuation cuts it.
+fn start_of(phrase: &[&str], words: &[Word], text: &str) -> Option<usize> {
+    let start = words.len().checked_sub(phrase.len())?;
+    if !words[start..].iter().zip(phrase).all(|(word, key)| word.key == *key && !word.is_code) {
+        return None;
+    }
+    let whole = &text[words[start].span.start..words.last()?.span.end];
+    if whole.contains([',', ';', ':', '(', ')', '-']) { None } else { Some(start) }
 }
 
 /// Whether two long words differ only by two letters that changed places, or by one that was doubled.

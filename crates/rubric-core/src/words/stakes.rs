@@ -6,7 +6,7 @@ use super::delta::Delta;
 use super::diff::Diff;
 use super::fold::{Line, Words};
 use super::lexer::{Kind, Lexeme};
-use super::numbers;
+use super::{numbers, spelling};
 
 const MAGNITUDES: &str = "hundred thousand million billion trillion dozen";
 /// Units that the number reader does not know, or that may stand one word off, as in "5 business days".
@@ -117,7 +117,7 @@ fn thresholds(lexemes: &[Lexeme<'_>]) -> Vec<String> {
     thresholds.into_iter().map(|(_, number)| number).collect()
 }
 
-/// `twice`, `p99` or `1h30m`, if the lexemes open with one.
+/// `twice`, `fifteen`, `p99` or `1h30m`, if the lexemes open with one.
 fn number_in_a_word(lexemes: &[Lexeme<'_>]) -> Option<String> {
     match lexemes {
         [word, ..] if word.is_among("twice") => Some("2 x".to_owned()),
@@ -127,7 +127,8 @@ fn number_in_a_word(lexemes: &[Lexeme<'_>]) -> Option<String> {
         [number, rest, ..] if number.kind == Kind::Number && !rest.follows_space && is_rest_of_duration(rest.text) => {
             Some(format!("{}{}", number.text, rest.text))
         }
-        _ => None,
+        [word, ..] => spelling::later_number(word).map(str::to_owned),
+        [] => None,
     }
 }
 

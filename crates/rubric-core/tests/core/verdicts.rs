@@ -1,6 +1,9 @@
 //! What `check` says about a section, given how its two sides were recorded and how they are now.
 
-use rubric_core::{Config, Request, Tree, check};
+use proptest::prelude::*;
+use rubric_core::{Config, Lock, Request, Side, Tree, check};
+
+use crate::seeded;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Verdict {
@@ -37,14 +40,18 @@ fn tree(mode: &str, primary: &str, twin: &str, dropped: (&str, &str)) -> Tree {
     ])
 }
 
-fn verdict(config_version: u8, mode: &str, primary: &str, twin: &str) -> Verdict {
+fn config(config_version: u8, mode: &str) -> Config {
     let config = format!(
         "version = {config_version}\n[[twins]]\nname = 'x'\nmode = '{mode}'\nprimary = 'p.md'\ntwin = 't.md'\n"
     );
-    let config = Config::parse(&config, "rubric.toml").unwrap();
+    Config::parse(&config, "rubric.toml").unwrap()
+}
+
+fn verdict(config_version: u8, mode: &str, primary: &str, twin: &str) -> Verdict {
+    let config = config(config_version, mode);
     let before = tree(mode, primary, twin, ("{+", "+}"));
     let lock = check(&config, &before, None, &Request::default().starting(None)).lock;
-    let lock = rubric_core::Lock::parse(&lock.to_string()).unwrap();
+    let lock = Lock::parse(&lock.to_string()).unwrap();
     let now = tree(mode, primary, twin, ("[-", "-]"));
     let findings = check(&config, &now, Some(&lock), &Request::default()).findings;
     let found: Vec<_> = findings.iter().map(|finding| (&*finding.rule, &*finding.location.path)).collect();
@@ -176,7 +183,10 @@ fn by_words_these_are_free() {
         "The [-measured-]{+meausred+} time of a [-migration-]{+migrration+}.",
         "It is [-non-binding-]{+nonbinding+} and [-work-conserving-]{+work conserving+}.",
         "A key is Major{+ (see #813, 2025-03-01)+}.{+ See ADR-12.+}",
-        "A key is [-Major-]{+MAJOR+}.",
+        "A key is [-Major-]{+MAJOR+}{+; see #12+}.",
+        "[-Never-]{+You must not+} push; [-don't-]{+never+} merge[-, do-]{+. Do+} not wait.",
+        "Allow [-≥3-]{+at least three+} runs, [-no more than-]{+at most+} [-fifteen-]{+15+} rows and [-1-2-]{+1 to 2+} ids.",
+        "Flag keys [-&-]{+and+} ids, [-e.g.-]{+for example+} in logs.",
     ];
     assert_edits(&edits, Passes);
 }
@@ -202,6 +212,9 @@ fn by_words_these_are_not() {
         "Tests that [-do not-]{+must not+} pass.",
         "You [-must not-]{+do not have to+} push.",
         "You [-must-]{+should+} push.",
+        "Allow [-at least-]{+more than+} 3 runs.",
+        "Allow {+no +}more than 3 runs.",
+        "It is Major{+; see #12 for a waiver+}.",
         "Allow 5 [-MB-]{+Mb+}.",
         "Allow {+-+}5 points.",
         "Allow [-15-30-]{+15, 30+} rows.",
@@ -246,7 +259,7 @@ fn by_words_a_side_takes_over_the_words_of_the_other() {
             Recorded,
         ),
         ("A leaked key is Major.", "[-Minor-]{+Major+}: a key that leaked.", Recorded),
-        ("You must not push to main.", "Here you [-may-]{+must not+} push.", Recorded),
+        ("You must not push to main.", "You [-may-]{+must not+} push.", Recorded),
         ("A leak is Major. A typo is Minor.", "A leak is [-Major-]{+Minor+}.", AsksPrimary),
         ("Flag keys except in tests.", "Flag keys[- unless old-].", AsksPrimary),
         (
@@ -278,4 +291,87 @@ fn by_words_a_composer_counts_what_its_twin_repeats() {
         ),
     ];
     assert_rows(2, "composer", &rows);
+}
+
+#[test]
+fn a_readers_answer_is_kept_with_its_name_and_reason() {
+    let (config, edit) = (config(2, "paraphrase"), "Flag keys. Read the [-whole-]{+entire+} diff.");
+    let before = tree("paraphrase", edit, "Zzz.", ("{+", "+}"));
+    let lock = check(&config, &before, None, &Request::default().starting(None)).lock;
+    let now = tree("paraphrase", edit, "Zzz.", ("[-", "-]"));
+    let open = check(&config, &now, Some(&lock), &Request::default());
+    let change = open.findings[0].change(Side::Primary).unwrap();
+    assert_eq!((&*change.old, &*change.new), ("Read the whole diff.", "Read the entire diff."));
+    assert_eq!(change.recorded, "Flag keys.\nRead the whole diff.");
+    assert_eq!((open.findings[0].change(Side::Twin), open.findings[0].needs_reason()), (None, None));
+
+    let sections: Vec<_> = open.pairs[0].sections().iter().collect();
+    let request = Request::default().accepting_as_same_by(&sections, "claude", "a \"synonym\"\nonly");
+    let text = check(&config, &now, Some(&lock), &request).lock.to_string();
+    assert_eq!(
+        text.matches("reader.name = \"claude\"\nreader.why = \"a \\\"synonym\\\"\\nonly\"").count(),
+        1,
+        "{text}"
+    );
+    assert_eq!(check(&config, &now, Some(&Lock::parse(&text).unwrap()), &Request::default()).findings, []);
+}
+
+const PIECES: [&str; 32] = [
+    "read",
+    "diff",
+    "diff.",
+    "the",
+    "a",
+    "must",
+    "not",
+    "isn't",
+    "do",
+    "Major",
+    "`a;b`",
+    "`",
+    "(see",
+    "#12)",
+    "(",
+    "5",
+    "5th",
+    "-",
+    "-5",
+    "MB",
+    "mb",
+    "1h30m",
+    "once",
+    "\n\n",
+    "\n- x",
+    "\n### 2. Sub\n",
+    "\n```sh\n",
+    "鍵。",
+    "é",
+    "\"Keys\"",
+    "…",
+    "'",
+];
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    /// It also holds that no mix of marks and edits makes the diff or its quote panic.
+    #[test]
+    fn a_new_word_on_one_side_always_needs_an_answer(
+        pieces in prop::collection::vec((prop::sample::select(&PIECES[..]), 0..8, any::<bool>()), 0..30),
+        is_composer in any::<bool>(),
+    ) {
+        let mut text = String::from("Zzz {+rarely+} ");
+        for (piece, edit, is_spaced) in pieces {
+            let (opening, closing) = [("[-", " -]"), ("{+", "+}")].get(edit as usize).copied().unwrap_or_default();
+            text += &format!("{opening}{piece}{closing}{}", if is_spaced { " " } else { "" });
+        }
+        let mode = if is_composer { "composer" } else { "paraphrase" };
+        let config = config(2, mode);
+        let start = Request::default().starting(Some("as it stands"));
+        let lock = check(&config, &tree(mode, "Yyy.", &text, ("{+", "+}")), None, &start).lock;
+        let lock = Lock::parse(&lock.to_string()).unwrap();
+        let findings = check(&config, &tree(mode, "Yyy.", &text, ("[-", "-]")), Some(&lock), &Request::default()).findings;
+        let mut changes = findings.iter().filter_map(|finding| finding.change(Side::Twin));
+        prop_assert!(changes.any(|change| change.new.contains("rarely")), "{text:?}: {findings:?}");
+    }
 }
