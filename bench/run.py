@@ -32,6 +32,8 @@ class Growth:
     make: Callable[[Path, int], Path]
     needs_lock: bool = False
     exit: int = 0
+    # What happens to the tree after its lock is written.
+    change: Callable[[Path], None] | None = None
 
 
 GROWTH = [
@@ -43,6 +45,22 @@ GROWTH = [
     Growth("workflow-lint find missed", "equal titles", trees.with_equal_titles),
     Growth("rubric-sync --check --format pretty", "sections of a JSON twin", trees.with_json_twin, exit=1),
     Growth("rubric-sync changes HEAD", "renamed pins", trees.with_renamed_pins),
+    Growth(
+        "rubric-sync --check",
+        "words of an edited section",
+        trees.with_long_section,
+        needs_lock=True,
+        exit=1,
+        change=trees.edit_section,
+    ),
+    Growth(
+        "rubric-sync --check",
+        "words of a rewritten section",
+        trees.with_long_section,
+        needs_lock=True,
+        exit=1,
+        change=trees.rewrite_section,
+    ),
 ]
 
 
@@ -108,10 +126,12 @@ class Bench:
     def growth(self) -> bool:
         met = []
         for job in GROWTH:
-            roots = [job.make(self.scratch / f"{job.make.__name__}-{scale}", scale) for scale in [1, 10]]
+            roots = [job.make(self.scratch / f"{job.grows}-{scale}".replace(" ", "-"), scale) for scale in [1, 10]]
             if job.needs_lock:
                 for root in roots:
                     Command([self.programs / "rubric-sync", "init"], root).check()
+                    if job.change:
+                        job.change(root)
             program, *arguments = job.command.split()
             words: list[str | Path] = [self.program(program), *arguments]
             small, large = compare([Command(words, root, exits=[job.exit]) for root in roots], self.runs)

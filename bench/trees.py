@@ -164,3 +164,24 @@ def with_unknown_twins(root: Path, scale: int) -> Path:
             text = text.replace("is Critical", "is Minor")
         files[f".agents/skills/{name}/SKILL.md"] = prompt(name, text)
     return write(root, files)
+
+
+def with_long_section(root: Path, scale: int) -> Path:
+    """A paraphrase with one section, of about 5,000 words on each side for each step of the scale."""
+    draw = random.Random(0)
+    text = "## Rules\n\n" + "\n\n".join(sentence(draw) for _ in range(450 * scale))
+    config = f"version = 2\nextends = []\n{twins('paraphrase', PRIMARY, TWIN)}"
+    return write(root, {".claude/rubric.toml": config, PRIMARY: text, TWIN: f"{text}\n\nBe brief.\n"})
+
+
+def edit_section(root: Path) -> None:
+    """Changes one word in about every seventh sentence of the primary."""
+    write(root, {PRIMARY: (root / PRIMARY).read_text(encoding="utf-8").replace("record its seed", "guess its seed")})
+
+
+def rewrite_section(root: Path) -> None:
+    """Shuffles the words of each side, so that the old and the new text share their words and no phrase."""
+    for seed, path in enumerate([PRIMARY, TWIN]):
+        words = (root / path).read_text(encoding="utf-8").removeprefix("## Rules").split()
+        random.Random(seed).shuffle(words)
+        write(root, {path: f"## Rules\n\n{' '.join(words)}\n"})
