@@ -13,6 +13,7 @@ use toml::{Table, Value};
 /// Each `[[pin]]` and `[[rule]]` of the built-in packs.
 fn entries() -> Vec<Value> {
     let mut paths = files_in("crates/workflow-lint/packs/research-workflow");
+    paths.extend(files_in("crates/workflow-lint/packs/research-workflow-2026-08"));
     paths.push(project("crates/workflow-lint/packs/agents.toml"));
     paths.extend(files_in("crates/rubric-core/packs"));
     let packs = paths.iter().map(|path| toml::from_str::<Table>(&fs::read_to_string(path).unwrap()).unwrap());
@@ -24,8 +25,12 @@ fn example_repo(id: &str, example: &Value, side: &str) -> Repo {
     let settings = example.get("settings").map(|settings| format!("settings.{id} = {settings}\n")).unwrap_or_default();
     // A bundle may share its id with a rule.
     let repo = Repo::with_config(&format!("{settings}bundles.{id} = ['{id}']\n"), &[]);
-    for files in ["files", side].iter().filter_map(|key| example.get(key)?.as_table()) {
-        files.iter().for_each(|(path, text)| repo.write(path, text.as_str().unwrap()));
+    for key in ["files", side] {
+        let files = example.get(key).and_then(Value::as_table).into_iter().flatten();
+        files.for_each(|(path, text)| repo.write(path, text.as_str().unwrap()));
+        if key == "files" && ["conflict-markers", "plan-version-immutability"].contains(&id) {
+            repo.commit();
+        }
     }
     repo
 }
@@ -33,8 +38,13 @@ fn example_repo(id: &str, example: &Value, side: &str) -> Repo {
 /// The findings that carry the id, and the errors that do not.
 fn run_example(id: &str, example: &Value, side: &str) -> (Vec<String>, Vec<String>) {
     let repo = example_repo(id, example, side);
+    let flag = format!("--check-{id}");
+    let mut arguments = vec![flag.as_str()];
+    if id == "smoke-blind-spots" {
+        arguments.extend(["--smoke-blind-spot-scripts", "scripts/train.py"]);
+    }
     let (own, mut others): (Vec<_>, Vec<_>) =
-        repo.findings(&[&format!("--check-{id}")]).into_iter().partition(|line| line.contains(&format!(" {id} ")));
+        repo.findings(&arguments).into_iter().partition(|line| line.contains(&format!(" {id} ")));
     others.retain(|line| line.starts_with("error"));
     (own, others)
 }
@@ -59,6 +69,7 @@ fn every_check_has_an_example_that_fails_and_one_that_passes() {
     let listed = listed["checks"].as_array().unwrap();
     assert_eq!(shown, listed.iter().map(|check| check["id"].as_str().unwrap().to_owned()).collect());
     assert_eq!(listed.iter().filter(|check| check["pack"] == "research-workflow").count(), 52);
+    assert_eq!(listed.iter().filter(|check| check["pack"] == "research-workflow-2026-08").count(), 39);
 }
 
 #[test]

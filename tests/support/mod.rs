@@ -64,6 +64,24 @@ impl Repo {
         command
     }
 
+    /// Runs git in the repository, with no settings of the user's.
+    pub(crate) fn git(&self, arguments: &[&str]) {
+        let mut command = Command::new("git");
+        command.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(arguments);
+        command.env("GIT_CONFIG_GLOBAL", self.path("none")).env("GIT_CONFIG_NOSYSTEM", "1");
+        let output = command.current_dir(self.0.path()).output().unwrap();
+        assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    /// Commits every file. The first commit is on `main`.
+    pub(crate) fn commit(&self) {
+        if !self.path(".git/HEAD").exists() {
+            self.git(&["init", "-q", "-b", "main"]);
+        }
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-qm", "Save"]);
+    }
+
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {
         self.feed(arguments, "")
     }

@@ -5,6 +5,7 @@ use rubric_core::markup::Frontmatter;
 
 use crate::config::Catalog;
 use crate::rule::files::Globs;
+use crate::rule::invocation::Invocation;
 use crate::rule::manifest::{ManifestFile, Manifests};
 use crate::rules::workflow::{self, Workflow};
 use crate::run::engine::{Engine, Job};
@@ -48,7 +49,8 @@ pub fn pack(name: &str, files: &[(&str, &str)]) {
     let mut manifests = Manifests::default();
     // Rules still run, with an empty workflow, if it is not valid.
     let _ = manifests.add(&ManifestFile::at_usual_path(workflow::MANIFEST), tree);
-    let engine = Engine { tree, manifests: &manifests, globs: &Globs::of(&catalog.config), scripts: None };
+    let (globs, invocation) = (&Globs::of(&catalog.config), &Invocation::default());
+    let engine = Engine { tree, manifests: &manifests, globs, scripts: None, invocation, focus: None };
     let jobs: Vec<_> = checks.iter().map(|check| Job { check, reach: Reach::Everything }).collect();
     if let Ok((hits, coverage)) = engine.run(&jobs) {
         waive::apply(hits, coverage, &checks, &catalog, tree);

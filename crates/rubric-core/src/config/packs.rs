@@ -1,6 +1,7 @@
 //! The built-in packs, as far as every command must know them: names, pins and levels. A linter adds their rules.
 
 use crate::error::Error;
+use crate::tree::Tree;
 use crate::wording::nearest;
 
 /// A pack that `extends` names without a path.
@@ -24,11 +25,15 @@ impl Pack {
         text: Some(include_str!("../../packs/research-workflow.toml")),
     };
 
+    /// The same workflow as it was in August 2026, with its main skill split into steps.
+    pub const RESEARCH_WORKFLOW_2026_08: &'static Self =
+        &Self { name: "research-workflow-2026-08", extends: &[Self::RESEARCH_WORKFLOW], text: None };
+
     /// The pack of a config with no `extends`.
     pub const DEFAULT: &'static Self = Self::AGENTS;
 
     /// Every built-in pack. Each comes after the packs that it extends.
-    pub const ALL: &'static [&'static Self] = &[Self::AGENTS, Self::RESEARCH_WORKFLOW];
+    pub const ALL: &'static [&'static Self] = &[Self::AGENTS, Self::RESEARCH_WORKFLOW, Self::RESEARCH_WORKFLOW_2026_08];
 
     /// The pack with this name.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
@@ -52,6 +57,14 @@ impl Pack {
     /// Its name in `extends`.
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// This pack, or a later edition of it if the tree has the layout of that one.
+    pub fn edition_for(&'static self, tree: &Tree) -> &'static Self {
+        if self == Self::RESEARCH_WORKFLOW && !tree.glob(".claude/skills/issue/steps/*.md").files.is_empty() {
+            return Self::RESEARCH_WORKFLOW_2026_08;
+        }
+        self
     }
 
     /// The TOML of its pins and levels, if it has any.

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use rubric_core::Format;
 
@@ -73,7 +73,7 @@ pub(super) struct LintArgs {
     #[arg(long = "check", value_name = "ID")]
     pub(super) checks: Vec<String>,
     /// Show only findings in or about these files or folders, from the current folder or else from the root
-    #[arg(long, value_name = "PATH", num_args = 1..)]
+    #[arg(long, value_name = "PATH", num_args = 1.., value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub(super) files: Vec<PathBuf>,
     /// Make the fixes that cannot change what a prompt asks for, and report what is left
     #[arg(long, conflicts_with_all = ["update_baseline", "emit_tables"])]
@@ -96,6 +96,11 @@ pub(super) struct LintArgs {
     /// Let git-recipes-root-guard run the tree's own guard script
     #[arg(long)]
     pub(super) allow_commands: bool,
+    // These two serve one rule of one pack, so `explain smoke-blind-spots` describes them, and `--help` does not.
+    #[arg(long, hide = true, value_name = "FILE", num_args = 1..)]
+    pub(super) smoke_blind_spot_scripts: Vec<PathBuf>,
+    #[arg(long, hide = true, value_name = "FILE")]
+    pub(super) smoke_blind_spot_plan: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -1,15 +1,17 @@
-//! Runs a script of the checked tree with `bash`. No other part of the linter starts a program.
+//! Runs a script of the checked tree with `bash`.
 
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use crate::rule::scripts::{Ending, ScriptRunner};
+use super::git;
+use crate::rule::scripts::{Ending, Script, ScriptRunner};
 
 const MAX_STDERR_BYTES: u64 = 4096;
 /// How long stderr may stay open after the script has ended.
@@ -17,18 +19,37 @@ const STDERR_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Bash<'a> {
     /// The folder in which scripts run.
-    pub(super) root: &'a Path,
+    root: &'a Path,
+    /// It is made when a script first needs it, and deleted after the run.
+    scratch_repository: OnceLock<Result<TempDir, String>>,
+}
+
+impl<'a> Bash<'a> {
+    pub(super) fn new(root: &'a Path) -> Self {
+        Self { root, scratch_repository: OnceLock::new() }
+    }
+
+    fn command(&self, script: &Script) -> std::io::Result<Command> {
+        let mut command = Command::new("bash");
+        if script.has_scratch_repository {
+            let folder = match self.scratch_repository.get_or_init(git::scratch_repository) {
+                Ok(folder) => folder.path(),
+                Err(cause) => {
+                    return Err(std::io::Error::other(format!("it needs a temporary repository, but {cause}")));
+                }
+            };
+            git::forget_git_variables(&mut command);
+            command.env("GIT_DIR", folder.join(".git")).env("GIT_WORK_TREE", folder);
+        }
+        command.args(["--", script.path]).envs(script.variables).current_dir(self.root);
+        Ok(command)
+    }
 }
 
 impl ScriptRunner for Bash<'_> {
-    fn run(&self, script: &str, input: String, time_limit: Duration) -> std::io::Result<Ending> {
-        let mut child = Command::new("bash")
-            .args(["--", script])
-            .current_dir(self.root)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()?;
+    fn run(&self, script: &Script, input: String) -> std::io::Result<Ending> {
+        let mut child =
+            self.command(script)?.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         // The pipes get threads that no one joins: a script that does not read, or whose children
         // outlive it, must not hold the run past the time limit.
         if let Some(mut stdin) = child.stdin.take() {
@@ -43,7 +64,7 @@ impl ScriptRunner for Bash<'_> {
                 std::io::copy(&mut stderr, &mut std::io::sink())
             })?;
         }
-        let Some(status) = child.wait_timeout(time_limit)? else {
+        let Some(status) = child.wait_timeout(script.time_limit)? else {
             child.kill()?;
             child.wait()?;
             return Ok(Ending::TimedOut);

@@ -8,10 +8,12 @@ use rubric_core::{Config, Error, File, Fixed, Pack, Workspace};
 
 use super::args::LintArgs;
 use super::bash::Bash;
+use super::git;
 use crate::config::{Catalog, ExtraPack, Wishes};
+use crate::rule::invocation::{GivenFile, Invocation};
 use crate::rule::manifest::ManifestFile;
 use crate::rule::scripts::ScriptRunner;
-use crate::rules::research::{ROOT_GUARD, TABLES};
+use crate::rules::research::{ROOT_GUARD, SMOKE_BLIND_SPOTS, SMOKE_PLAN, SMOKE_SCRIPTS, TABLES};
 use crate::rules::workflow;
 use crate::run::{self, Linted, Options};
 
@@ -22,10 +24,15 @@ pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> 
     let _exclusive = if writes { Some(workspace.exclusive()?) } else { None };
     let config = workspace.config()?;
 
-    let bash = Bash { root: workspace.root() };
+    let bash = Bash::new(workspace.root());
     // To ask for that rule by its name is to allow its script.
     let may_run_scripts = flags.allow_commands || flags.checks.iter().any(|id| id == ROOT_GUARD);
     let scripts: Option<&dyn ScriptRunner> = if may_run_scripts { Some(&bash) } else { None };
+    let invocation = Invocation {
+        named_checks: flags.checks.clone(),
+        given_files: smoke_files(&flags, workspace)?,
+        ..plain_invocation(workspace)
+    };
     let named_workflow = flags.file.filter(|path| !path.is_empty());
     let options = Options {
         checks: flags.checks,
@@ -33,6 +40,7 @@ pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> 
         repair: if flags.emit_tables { vec![TABLES.to_owned()] } else { Vec::new() },
         update_baseline: flags.update_baseline,
         scripts,
+        invocation,
         ..plain_options(workspace, &flags.files, packs)?
     };
     let fixed = if flags.fix { Some(run::fix::fix(workspace.tree(), config.as_ref(), &options)?) } else { None };
@@ -58,12 +66,67 @@ pub(super) fn plain_options(
     files: &[PathBuf],
     packs: &[String],
 ) -> Result<Options<'static>, Error> {
+    if files.iter().any(|path| path.as_os_str().is_empty()) && files.iter().all(|path| is_blank(path)) {
+        return Err(Error::Usage("--files: the path is empty".to_owned()));
+    }
+    let files = files.iter().filter(|path| !path.as_os_str().is_empty());
     Ok(Options {
+        invocation: plain_invocation(workspace),
         config_path: Some(workspace.config_path()),
         packs: extra_packs(packs, workspace)?,
-        files: files.iter().map(|path| from_root(path, workspace)).collect::<Result<_, _>>()?,
+        files: files.map(|path| from_root(path, workspace)).collect::<Result<_, _>>()?,
         ..Options::default()
     })
+}
+
+fn plain_invocation(workspace: &Workspace) -> Invocation {
+    Invocation {
+        variable: Some(|name| std::env::var(name).ok()),
+        git: git::reader(workspace.root()),
+        ..Invocation::default()
+    }
+}
+
+/// Why `--files` cannot be used, if the callers of a pack in use expect to be told so in their own form.
+pub(super) fn refusal_of_files(
+    files: &[PathBuf],
+    workspace: &Workspace,
+    packs: &[String],
+) -> Result<Option<String>, Error> {
+    let why = match files.iter().find(|path| !is_blank(path) && from_root(path, workspace).is_err()) {
+        Some(path) => format!("{} is outside the root", path.display()),
+        None if !files.is_empty() && files.iter().all(|path| is_blank(path)) => "every path is blank".to_owned(),
+        None => return Ok(None),
+    };
+    Ok(catalog(workspace, packs, Wishes::default())?.files_mode().and(Some(why)))
+}
+
+fn is_blank(path: &Path) -> bool {
+    path.to_string_lossy().trim().is_empty()
+}
+
+/// The files of the two options of `smoke-blind-spots`. Neither they nor the check do anything alone.
+fn smoke_files(flags: &LintArgs, workspace: &Workspace) -> Result<BTreeMap<&'static str, Vec<GivenFile>>, Error> {
+    let LintArgs { smoke_blind_spot_scripts: scripts, smoke_blind_spot_plan: plan, .. } = flags;
+    let is_asked_for = flags.checks.iter().any(|id| id == SMOKE_BLIND_SPOTS);
+    if is_asked_for && scripts.is_empty() {
+        return Err(Error::Usage(format!("--check-{SMOKE_BLIND_SPOTS} needs {SMOKE_SCRIPTS} FILE...")));
+    }
+    if !is_asked_for && (!scripts.is_empty() || plan.is_some()) {
+        let option = if scripts.is_empty() { SMOKE_PLAN } else { SMOKE_SCRIPTS };
+        return Err(Error::Usage(format!("{option} needs --check-{SMOKE_BLIND_SPOTS}")));
+    }
+    Ok(BTreeMap::from([
+        (SMOKE_SCRIPTS, scripts.iter().map(|path| given_file(path, workspace)).collect()),
+        (SMOKE_PLAN, plan.iter().map(|path| given_file(path, workspace)).collect()),
+    ]))
+}
+
+fn given_file(path: &Path, workspace: &Workspace) -> GivenFile {
+    match workspace.relative(path) {
+        Some(path) => GivenFile { file: workspace.tree().file(&path).map_err(|error| error.to_string()), path },
+        None => GivenFile { path: path.display().to_string(), file: read_outside(path) },
+    }
 }
 
 /// The checks of the workspace, for a command that runs no rule.

@@ -4,6 +4,7 @@ mod args;
 mod bash;
 mod disk;
 mod find;
+mod git;
 mod hook;
 mod manual;
 mod output;
@@ -67,6 +68,11 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
 }
 
 fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<ExitCode, Error> {
+    if let Some(why) = disk::refusal_of_files(&flags.files, workspace, &shared.packs)? {
+        // A gate that sees this line runs once more, without `--files`.
+        output::say(&format!("workflow_lint: FILES-MODE-REFUSED ({})\n", printable(&why)));
+        return Ok(ExitCode::from(2));
+    }
     let (is_preview, denies_warnings) = (flags.diff, flags.deny_warnings);
     let (linted, fixed) = disk::lint(workspace, flags, &shared.packs)?;
     let Linted { mut findings, reasons, is_schema_failure, recorded, checked, .. } = linted;

@@ -15,7 +15,7 @@ pub(crate) use self::packs::ExtraPack;
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
 use crate::rule::keys::invalid;
 use crate::rule::manifest::Manifest;
-use crate::rules::PackRules;
+use crate::rules::{FilesMode, PackRules};
 use crate::syntax::text::suggestion;
 
 /// What `--check-twins` and a bundle call the twins.
@@ -174,14 +174,26 @@ impl Catalog {
     /// Takes the layer's rules, pins and bundles, but for those whose id is taken.
     fn add(&mut self, layer: &mut Layer, pack: Option<&'static str>, is_in_use: bool) {
         let taken: BTreeSet<String> = layer.ids().filter(|id| self.is_rule_or_pin(id)).map(str::to_owned).collect();
-        let rules = layer.rules.drain(..).filter(|rule| !taken.contains(rule.id()));
-        self.rules.extend(rules.map(|rule| RuleEntry { pack, is_in_use, ..rule }));
+        let mut rules = std::mem::take(&mut layer.rules);
+        rules.retain(|rule| !taken.contains(rule.id()) || (pack.is_some() && is_in_use && self.only_adds_to(rule)));
+        self.rules.extend(rules.into_iter().map(|rule| RuleEntry { pack, is_in_use, ..rule }));
         for (id, example) in layer.pins.drain(..).filter(|(id, _)| !taken.contains(id)) {
             self.pins.entry(id).or_insert(PinEntry { pack, is_default: is_in_use, example });
         }
         for Bundle { name, members } in &layer.bundles {
             self.bundles.entry(name.id.clone()).or_insert_with(|| members.iter().map(|it| it.id.clone()).collect());
         }
+    }
+
+    /// Whether all that has the rule's id is a further part `id/part`, from a built-in pack that extends the rule's own.
+    fn only_adds_to(&self, rule: &RuleEntry) -> bool {
+        let mut namesakes = self.rules.iter().filter(|other| other.id() == rule.id());
+        !self.pins.contains_key(rule.id()) && namesakes.all(|it| it.pack.is_some() && it.full_id != rule.full_id)
+    }
+
+    /// How a pack in use widens `--files`, if one does.
+    pub(crate) fn files_mode(&self) -> Option<FilesMode> {
+        self.packs_in_use.iter().find_map(|pack| PackRules::of(pack)?.files_mode)
     }
 
     /// The manifests of the packs in use.

@@ -38,7 +38,7 @@ fn pack_without_config(tree: &Tree, wishes: &Wishes) -> &'static Pack {
     for pack in Pack::ALL {
         let Some(manifest) = PackRules::of(pack).and_then(|rules| rules.manifest) else { continue };
         if wishes.named_manifest == Some(manifest) || tree.kind(manifest.path).is_some() {
-            return pack;
+            return pack.edition_for(tree);
         }
     }
     Pack::DEFAULT

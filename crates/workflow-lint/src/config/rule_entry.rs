@@ -10,7 +10,8 @@ use super::layer::{Example, short_id};
 use super::other_findings;
 use crate::rule::Rule;
 use crate::rule::builtin::Builtin;
-use crate::rule::files::{FileSet, Glob};
+use crate::rule::files::{FileSet, Glob, Tracked};
+use crate::rule::join::Join;
 use crate::rule::keys::{Keys, OneOrMany, field_names, invalid};
 use crate::rule::waiver::Waiver;
 use crate::rules::{DATA_KINDS, coded_rules};
@@ -38,6 +39,10 @@ pub(crate) struct Common {
     /// Files of `in` that it leaves out.
     #[serde(default)]
     exclude: OneOrMany<Glob>,
+    /// It checks only the files that git tracks.
+    tracked: Option<Tracked>,
+    /// It reads one file with the parts that it points to put in place of the pointers.
+    join: Option<Join>,
     /// It checks only the files that match one of these.
     #[serde(default)]
     needs: OneOrMany<Pattern>,
@@ -63,6 +68,7 @@ pub(crate) struct Check<'a> {
     pub(crate) why: String,
     pub(crate) level: Level,
     pub(crate) files: FileSet,
+    pub(crate) join: Option<Join>,
     pub(crate) needs: Vec<Pattern>,
     pub(crate) waivers: Vec<Waiver>,
     pub(crate) is_pinned: bool,
@@ -105,7 +111,8 @@ impl RuleEntry {
         let kind = DATA_KINDS.iter().find(selects).or(coded);
         let kinds = kind.map_or(DATA_KINDS, std::slice::from_ref);
         let known = || kinds.iter().flat_map(|kind| (kind.keys)()).chain(field_names::<Common>());
-        if let Some(key) = self.keys.list.iter().find(|key| !known().any(|k| *k == key.name)) {
+        let mut unknown = self.keys.list.iter().filter(|key| !known().any(|k| *k == key.name));
+        if let Some(key) = unknown.find(|key| self.keys.slot_keys().all(|slot| slot.name != key.name)) {
             let hint = match nearest(&key.name, known().copied()) {
                 Some(meant) => format!("; did you mean `{meant}`?"),
                 None => ".".to_owned(),
@@ -118,7 +125,7 @@ impl RuleEntry {
             );
             return Err(invalid(&key.location, message));
         }
-        kind.ok_or_else(|| self.refuse("checks nothing; give it `forbid`, `reference` or `max`"))
+        kind.ok_or_else(|| self.refuse("checks nothing; give it `forbid`, `reference`, `regions` or `max`"))
     }
 
     /// Reads the settings. No regex is compiled until a file needs it.
@@ -128,10 +135,13 @@ impl RuleEntry {
         if common.why.trim().is_empty() {
             return Err(self.refuse("needs a `why`"));
         }
-        if common.include.is_empty() && self.is_data() {
+        if common.include.is_empty() && self.is_data() && kind.needs_files {
             return Err(self.refuse("checks nothing: `in` names no file"));
         }
-        let mut rule = (kind.build)(&self.keys)?;
+        let mut rule = match self.keys.slot_keys().next() {
+            Some(_) => (kind.build)(&self.keys.with_slots_filled())?,
+            None => (kind.build)(&self.keys)?,
+        };
         rule.prepare().map_err(|bad| {
             let location = self.keys.get(bad.key).map_or(&self.keys.location, |key| &key.location);
             invalid(location, format!("`{}` of the rule `{}`: {}", bad.key, common.id, bad.cause))
@@ -140,7 +150,8 @@ impl RuleEntry {
             entry: self,
             why: crate::syntax::text::squeeze(&common.why),
             level: common.level,
-            files: FileSet { include: common.include.0, exclude: common.exclude.0 },
+            files: FileSet { include: common.include.0, exclude: common.exclude.0, tracked: common.tracked },
+            join: common.join,
             needs: common.needs.0,
             waivers: common.waiver.0,
             is_pinned: common.pinned,
@@ -157,5 +168,12 @@ impl RuleEntry {
 impl Check<'_> {
     pub(crate) fn id(&self) -> &str {
         self.entry.id()
+    }
+
+    /// Globs of the files beyond `in` whose edit can cause a finding.
+    pub(crate) fn reads(&self) -> Vec<String> {
+        let mut globs = self.rule.reads();
+        globs.extend(self.join.iter().map(|join| join.parts.clone()));
+        globs
     }
 }

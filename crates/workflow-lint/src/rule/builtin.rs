@@ -8,6 +8,8 @@ use super::keys::{Keys, field_names};
 
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
+    /// False for a kind of data rule that names its files by itself, and so needs no `in`.
+    pub(crate) needs_files: bool,
     pub(crate) keys: fn() -> &'static [&'static str],
     pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
     pub(crate) build: fn(&Keys) -> Result<Box<dyn Rule>, rubric_core::Error>,
@@ -15,6 +17,12 @@ pub(crate) struct Builtin {
 
 impl Builtin {
     pub(crate) const fn of<T: Rule + DeserializeOwned + JsonSchema + 'static>(name: &'static str) -> Self {
-        Self { name, keys: field_names::<T>, schema: T::json_schema, build: |keys| Ok(Box::new(keys.read::<T>()?)) }
+        Self {
+            name,
+            needs_files: true,
+            keys: field_names::<T>,
+            schema: T::json_schema,
+            build: |keys| Ok(Box::new(keys.read::<T>()?)),
+        }
     }
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use globset::{GlobBuilder, GlobMatcher};
-use rubric_core::{Config, Finding, Matches, Tree};
+use rubric_core::{Config, EntryKind, Finding, Matches, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::rule::git::Git;
 use crate::rule::group::Group;
 use crate::rule::loaded::Loaded;
 
@@ -34,15 +35,41 @@ impl TryFrom<String> for Glob {
     }
 }
 
+impl Glob {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The part that has no wildcard.
+    pub(crate) fn folder(&self) -> &str {
+        let Some(wildcard) = self.0.find(WILDCARDS) else { return &self.0 };
+        self.0[..wildcard].rsplit_once('/').map_or(".", |(folder, _)| folder)
+    }
+}
+
 /// A rule's `in` less its `exclude`, and less that of the config.
 pub(crate) struct FileSet {
     pub(crate) include: Vec<Glob>,
     pub(crate) exclude: Vec<Glob>,
+    pub(crate) tracked: Option<Tracked>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Tracked {
+    /// Without git, or outside a checkout, the rule is skipped with a warning.
+    Only,
+    /// Unless the root is the top of a checkout, all files are read.
+    IfCheckout,
 }
 
 impl FileSet {
     /// The files, and the folders that could not be searched for more.
-    pub(crate) fn list(&self, tree: &Tree, globs: &Globs) -> (Vec<String>, Vec<Finding>) {
+    pub(crate) fn list(&self, tree: &Tree, globs: &Globs, git: &Git) -> (Vec<String>, Vec<Finding>) {
+        if let Some(tracked) = self.tracked_files(git) {
+            let paths = tracked.iter().filter(|path| self.contains(path, tree, globs));
+            return (paths.filter(|path| tree.kind(path) == Some(EntryKind::File)).cloned().collect(), Vec::new());
+        }
         let lists: Vec<_> = self.include.iter().map(|glob| globs.list(tree, &glob.0)).collect();
         let paths: BTreeSet<&String> = lists.iter().flat_map(|list| &list.files).collect();
         let folders = lists.iter().flat_map(|list| &list.unreadable);
@@ -50,6 +77,15 @@ impl FileSet {
             paths.into_iter().filter(|path| !self.leaves_out(path, tree, globs)).cloned().collect(),
             folders.filter(|finding| !self.leaves_out(&finding.location.path, tree, globs)).cloned().collect(),
         )
+    }
+
+    /// The only files that the rule may read. `None` if git does not limit them.
+    pub(crate) fn tracked_files<'g>(&self, git: &'g Git) -> Option<&'g [String]> {
+        match self.tracked? {
+            Tracked::Only => Some(git.tracked().unwrap_or_default()),
+            Tracked::IfCheckout if git.is_at_top() => git.tracked(),
+            Tracked::IfCheckout => None,
+        }
     }
 
     /// Answers without listing the files.
@@ -63,9 +99,7 @@ impl FileSet {
 
     /// The part of the first glob that has no wildcard.
     pub(crate) fn folder(&self) -> &str {
-        let glob = self.include.first().map_or("", |glob| &glob.0);
-        let Some(wildcard) = glob.find(WILDCARDS) else { return glob };
-        glob[..wildcard].rsplit_once('/').map_or(".", |(folder, _)| folder)
+        self.include.first().map_or("", Glob::folder)
     }
 }
 

@@ -24,8 +24,8 @@ pub(crate) struct Hit {
     pub(crate) amount: Option<usize>,
     /// It tells of the run and not of the tree, so nothing excuses it.
     pub(crate) is_notice: bool,
-    /// Of such findings in one file, only the first that is not excused is shown.
-    pub(crate) is_once_per_file: bool,
+    /// Of a rule's findings with the same group, only the first that is not excused is shown.
+    pub(crate) group: Option<String>,
 }
 
 /// A location that may run over several lines.
@@ -123,6 +123,11 @@ impl Hit {
         self
     }
 
+    pub(crate) fn once_per(&mut self, group: impl Into<String>) -> &mut Self {
+        self.group = Some(group.into());
+        self
+    }
+
     pub(crate) fn path(&self) -> &str {
         &self.finding.location.path
     }
@@ -137,7 +142,7 @@ impl From<Finding> for Hit {
             subject: None,
             amount: None,
             is_notice: false,
-            is_once_per_file: false,
+            group: None,
         }
     }
 }

@@ -3,13 +3,17 @@
 pub(crate) mod builtin;
 pub(crate) mod files;
 pub(crate) mod findings;
+pub(crate) mod git;
 pub(crate) mod group;
+pub(crate) mod invocation;
+pub(crate) mod join;
 pub(crate) mod keys;
 pub(crate) mod linted_file;
 pub(crate) mod loaded;
 pub(crate) mod manifest;
 pub(crate) mod notices;
 pub(crate) mod scripts;
+mod slots;
 pub(crate) mod waiver;
 
 use std::sync::Arc;
@@ -18,6 +22,7 @@ use rubric_core::{File, Fix, Inventory, Location, PromptFile, Tree};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
+use crate::rule::invocation::Invocation;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::{Manifest, Manifests};
 use crate::rule::scripts::ScriptRunner;
@@ -40,6 +45,14 @@ pub(crate) trait Rule: Send + Sync {
 
     /// Called once, for what no single file shows.
     fn check_tree(&self, _context: &Context, _out: &mut Findings) -> Checked {
+        Ok(())
+    }
+
+    /// Called for each file of the rule's `in` once all rules have seen it, to keep what `conclude` needs.
+    fn take_notes(&self, _source: &LintedFile, _context: &Context) {}
+
+    /// Called once, after all files.
+    fn conclude(&self, _context: &Context, _out: &mut Findings) -> Checked {
         Ok(())
     }
 
@@ -69,6 +82,7 @@ pub(crate) struct Context<'a> {
     pub(crate) manifests: &'a Manifests,
     /// `None` unless the command line allows scripts to run.
     pub(crate) scripts: Option<&'a dyn ScriptRunner>,
+    pub(crate) invocation: &'a Invocation,
     pub(crate) files: &'a FileSet,
     pub(crate) globs: &'a Globs<'a>,
 }
@@ -76,7 +90,7 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     /// The files of the rule's `in`, less its `exclude`.
     pub(crate) fn paths(&self) -> Vec<String> {
-        self.files.list(self.tree, self.globs).0
+        self.files.list(self.tree, self.globs, &self.invocation.git).0
     }
 
     pub(crate) fn glob(&self, pattern: &str) -> Vec<String> {

@@ -1,12 +1,24 @@
 //! How a rule asks for a script of the checked tree to be run. Only the command line can allow that.
 
+use std::collections::BTreeMap;
 use std::process::ExitStatus;
 use std::time::Duration;
 
 /// Runs scripts for rules.
 pub(crate) trait ScriptRunner: Sync {
-    /// Runs the script at this path of the tree with `input` on its stdin.
-    fn run(&self, script: &str, input: String, time_limit: Duration) -> std::io::Result<Ending>;
+    /// Runs the script with `input` on its stdin.
+    fn run(&self, script: &Script, input: String) -> std::io::Result<Ending>;
+}
+
+/// A script, and how to run it.
+pub(crate) struct Script<'a> {
+    /// In the tree.
+    pub(crate) path: &'a str,
+    pub(crate) time_limit: Duration,
+    /// Set on top of the inherited ones.
+    pub(crate) variables: &'a BTreeMap<String, String>,
+    /// Whether its git commands see a temporary repository in place of the real one.
+    pub(crate) has_scratch_repository: bool,
 }
 
 /// How a run of a script ended.

@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
+use rubric_core::markup::fence_lines;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
+use crate::syntax::shell::opens_comment;
 use crate::syntax::text::{self, is_word_char, line_around, offsets};
 
 /// How far below a waiver its line may be.
@@ -29,6 +31,12 @@ struct Form {
     reason: usize,
     #[serde(default)]
     covers: Reach,
+    /// Whether the spaces of `text` must be there as written.
+    #[serde(default)]
+    exact: bool,
+    /// Whether it must be in a real `#` comment, and alone on its line to cover another.
+    #[serde(default)]
+    comment: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -41,6 +49,22 @@ enum Reach {
     Next,
     /// The whole file.
     File,
+    /// The fence that opens on the next line that is not blank.
+    Fence,
+    /// Each finding that has the waiver on its line, or in these lines around it.
+    Near(Window),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "WaiverWindow")]
+struct Window {
+    /// How many lines above the finding.
+    above: usize,
+    /// How many lines below it.
+    below: usize,
+    /// How many lines at the top of the file.
+    top: usize,
 }
 
 /// A waiver in a file.
@@ -64,7 +88,7 @@ impl Comment {
 
 impl Waiver {
     pub(crate) fn comments(&self, text: &str) -> Vec<Comment> {
-        let Form { text: form, reason, covers } = &self.0;
+        let Form { text: form, reason, covers, exact, .. } = &self.0;
         let longest = form.split(' ').max_by_key(|piece| piece.len()).unwrap_or_default();
         let (before, after) = form.split_once(longest).unwrap_or_default();
         let mut counter = LineCounter::new(text);
@@ -85,13 +109,11 @@ impl Waiver {
             {
                 return None;
             }
+            if *exact && !text[line.start + head.len()..].starts_with(form) {
+                return None;
+            }
+            let lines = self.0.lines_covered(counter.line_of(at), &text[line.start..at], &text[line.end..])?;
             taken = line.end;
-            let number = counter.line_of(at);
-            let lines = match covers {
-                Reach::Line => number..=number,
-                Reach::Next => number..=number + lines_to_next(&text[line.end..], |_| false),
-                Reach::File => 0..=usize::MAX,
-            };
             let short_of = (reason_length(rest, form.starts_with('#')) < *reason).then_some(*reason);
             Some(Comment { span: line.start + head.len()..line.end, lines, short_of })
         };
@@ -101,7 +123,29 @@ impl Waiver {
     /// How to write it, if it takes a reason.
     pub(crate) fn usage(&self) -> Option<String> {
         let text = self.0.text.trim_end_matches([' ', ':']);
-        (self.0.reason > 0).then(|| format!("`{text}: reason`"))
+        let closing = if text.starts_with("<!--") { " -->" } else { "" };
+        (self.0.reason > 0).then(|| format!("`{text}: reason{closing}`"))
+    }
+}
+
+impl Form {
+    /// `None` if the waiver does not count here. `before` leads up to it on its line, and `rest` follows that line.
+    fn lines_covered(&self, number: usize, before: &str, rest: &str) -> Option<RangeInclusive<usize>> {
+        if self.comment && !text::is_comment(before) {
+            return opens_comment(before).then_some(number..=number);
+        }
+        Some(match self.covers {
+            Reach::Line => number..=number,
+            Reach::Next => number..=number + lines_to_next(rest, |_| false),
+            Reach::File => 0..=usize::MAX,
+            Reach::Fence => {
+                let next = text::lines(rest).nth(lines_to_next(rest, |_| false))?;
+                fence_lines(next.text).next()?;
+                number + next.number - 1..=number + next.number - 1
+            }
+            Reach::Near(window) if number <= window.top => 0..=usize::MAX,
+            Reach::Near(window) => number.saturating_sub(window.below).max(1)..=number + window.above,
+        })
     }
 }
 
@@ -166,13 +210,22 @@ fn usual_reason_length() -> usize {
 impl<'de> Deserialize<'de> for Waiver {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let form = match toml::Value::deserialize(deserializer)? {
-            toml::Value::String(name) => {
-                Form { text: format!("# {name} :"), reason: USUAL_REASON_LENGTH, covers: Reach::Next }
-            }
+            toml::Value::String(name) => Form {
+                text: format!("# {name} :"),
+                reason: USUAL_REASON_LENGTH,
+                covers: Reach::Next,
+                exact: false,
+                comment: false,
+            },
             table => Form::deserialize(table).map_err(|error| de::Error::custom(error.message()))?,
         };
         if !form.text.contains(char::is_alphanumeric) {
             return Err(de::Error::custom("a waiver needs a word that marks it"));
+        }
+        if let Reach::Near(window) = form.covers
+            && window.above.saturating_add(window.below) > MOST_LINES_BELOW
+        {
+            return Err(de::Error::custom(format!("`above` and `below` may add up to {MOST_LINES_BELOW} at most")));
         }
         Ok(Self(form))
     }

@@ -5,7 +5,7 @@ mod data;
 pub(crate) mod research;
 pub(crate) mod workflow;
 
-use rubric_core::Pack;
+use rubric_core::{Finding, Pack, Tree};
 
 use crate::rule::builtin::Builtin;
 use crate::rule::manifest::Manifest;
@@ -19,7 +19,12 @@ pub(crate) struct PackRules {
     coded: &'static [Builtin],
     /// It is validated wherever the pack is in use. With no config, a tree that has it uses the pack.
     pub(crate) manifest: Option<&'static Manifest>,
+    /// With one, a bad path of `--files` is also refused in the words that the pack's callers look for.
+    pub(crate) files_mode: Option<FilesMode>,
 }
+
+/// Adds to the paths of `--files` those that must be checked with them, and reports those that it cannot find.
+pub(crate) type FilesMode = fn(&mut Vec<String>, &Tree) -> Vec<Finding>;
 
 const PACK_RULES: &[PackRules] = &[
     PackRules {
@@ -27,6 +32,7 @@ const PACK_RULES: &[PackRules] = &[
         text: include_str!("../../packs/agents.toml"),
         coded: agents::RULES,
         manifest: None,
+        files_mode: None,
     },
     PackRules {
         pack: Pack::RESEARCH_WORKFLOW,
@@ -42,6 +48,23 @@ const PACK_RULES: &[PackRules] = &[
         ),
         coded: research::RULES,
         manifest: Some(workflow::MANIFEST),
+        files_mode: None,
+    },
+    PackRules {
+        pack: Pack::RESEARCH_WORKFLOW_2026_08,
+        text: concat!(
+            include_str!("../../packs/research-workflow-2026-08/pack.toml"),
+            include_str!("../../packs/research-workflow-2026-08/sizes.toml"),
+            include_str!("../../packs/research-workflow-2026-08/regions.toml"),
+            include_str!("../../packs/research-workflow-2026-08/prompts.toml"),
+            include_str!("../../packs/research-workflow-2026-08/shell.toml"),
+            include_str!("../../packs/research-workflow-2026-08/hub.toml"),
+            include_str!("../../packs/research-workflow-2026-08/python.toml"),
+            include_str!("../../packs/research-workflow-2026-08/git.toml"),
+        ),
+        coded: research::RULES_2026_08,
+        manifest: None,
+        files_mode: Some(research::add_imported_scripts),
     },
 ];
 
@@ -59,6 +82,7 @@ impl PackRules {
 pub(crate) const DATA_KINDS: &[Builtin] = &[
     Builtin::of::<data::Forbid>("forbid"),
     Builtin::of::<data::Reference>("reference"),
+    Builtin { needs_files: false, ..Builtin::of::<data::Regions>("regions") },
     Builtin::of::<data::Size>("max"),
 ];
 

@@ -6,15 +6,18 @@ use rayon::prelude::*;
 use rubric_core::{Error, Finding, Level, Location, Pack, Tree};
 
 use crate::config::Check;
-use crate::rule::files::Globs;
+use crate::rule::files::{Globs, Tracked};
 use crate::rule::findings::{Findings, Hit};
+use crate::rule::git::NO_GIT;
+use crate::rule::invocation::Invocation;
+use crate::rule::join::{Join, Joined};
 use crate::rule::keys::invalid;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::Manifests;
 use crate::rule::notices::{CHECK_SKIPPED, LIMIT_EXCEEDED};
 use crate::rule::scripts::ScriptRunner;
 use crate::rule::{Checked, Context};
-use crate::run::focus::Reach;
+use crate::run::focus::{Focus, Reach};
 use crate::syntax::pattern::{PatternError, any_match};
 
 /// Less work than this is done before a thread could start.
@@ -26,6 +29,8 @@ pub(crate) struct Engine<'a> {
     pub(crate) manifests: &'a Manifests,
     pub(crate) globs: &'a Globs<'a>,
     pub(crate) scripts: Option<&'a dyn ScriptRunner>,
+    pub(crate) invocation: &'a Invocation,
+    pub(crate) focus: Option<&'a Focus>,
 }
 
 /// A check, and the files that it looks at in this run.
@@ -39,6 +44,8 @@ pub(crate) type Coverage<'a> = BTreeMap<String, Vec<&'a Check<'a>>>;
 
 enum Task<'a> {
     Tree(&'a Check<'a>),
+    /// All that a check does with a joined file.
+    Joined(&'a Check<'a>, &'a Join, &'a Joined),
     File(&'a str, &'a [&'a Check<'a>]),
 }
 
@@ -47,29 +54,31 @@ impl Engine<'_> {
     pub(crate) fn run<'c>(&self, jobs: &[Job<'c>]) -> Result<(Vec<Hit>, Coverage<'c>), Error> {
         let mut hits = Vec::new();
         let mut coverage = Coverage::new();
-        for Job { check, reach } in jobs {
-            let paths = match reach {
-                Reach::Files(paths) => paths.clone(),
-                Reach::Everything => {
-                    let (paths, unreadable) = check.files.list(self.tree, self.globs);
-                    hits.extend(unreadable.into_iter().map(Hit::from));
-                    if paths.is_empty() {
-                        hits.extend(idle_rule(check));
-                    }
-                    paths
+        let joins = self.joins(jobs);
+        let mut tasks = Vec::new();
+        for job in jobs {
+            let mut paths = self.paths_of(job, &mut hits);
+            match joins.iter().find(|(join, _)| job.check.join.as_ref() == Some(join)) {
+                Some((join, Some(joined))) => {
+                    paths.retain(|path| *path != join.file);
+                    tasks.push(Task::Joined(job.check, join, joined));
                 }
-            };
+                _ => tasks.push(Task::Tree(job.check)),
+            }
             for path in paths {
-                coverage.entry(path).or_default().push(check);
+                coverage.entry(path).or_default().push(job.check);
             }
         }
-        let files = coverage.iter().map(|(path, checks)| Task::File(path, checks));
-        let tasks: Vec<Task> = jobs.iter().map(|job| Task::Tree(job.check)).chain(files).collect();
+        tasks.extend(coverage.iter().map(|(path, checks)| Task::File(path, checks)));
         for result in map_in_parallel(&tasks, |task| match *task {
             Task::Tree(check) => self.check_tree(check),
+            Task::Joined(check, join, joined) => self.check_joined(check, join, joined),
             Task::File(path, checks) => self.check_file(path, checks),
         }) {
             hits.extend(result?);
+        }
+        for Job { check, .. } in jobs {
+            hits.extend(collect(check, None, |out| check.rule.conclude(&self.context(check), out))?);
         }
         fn key(hit: &Hit) -> (&Location, &str, &str) {
             (&hit.finding.location, &hit.finding.rule, &hit.finding.message)
@@ -80,8 +89,63 @@ impl Engine<'_> {
     }
 
     pub(crate) fn context<'c>(&'c self, check: &'c Check) -> Context<'c> {
-        let Self { tree, manifests, globs, scripts } = *self;
-        Context { tree, manifests, globs, scripts, files: &check.files }
+        let Self { tree, manifests, globs, scripts, invocation, .. } = *self;
+        Context { tree, manifests, globs, scripts, invocation, files: &check.files }
+    }
+
+    /// The files that a job looks at. It adds to `hits` what kept it from looking at more.
+    fn paths_of(&self, Job { check, reach }: &Job, hits: &mut Vec<Hit>) -> Vec<String> {
+        let git = &self.invocation.git;
+        if check.files.tracked == Some(Tracked::Only) && git.tracked().is_none() {
+            let mut out = Findings::new(check.id(), &check.why, check.level);
+            out.add(Location::new(".git", 1), NO_GIT).notice();
+            hits.extend(out.into_hits());
+            return Vec::new();
+        }
+        if let Reach::Files(paths) = reach {
+            let Some(tracked) = check.files.tracked_files(git) else { return paths.clone() };
+            return tracked.iter().filter(|path| paths.binary_search(path).is_ok()).cloned().collect();
+        }
+        let (paths, unreadable) = check.files.list(self.tree, self.globs, git);
+        hits.extend(unreadable.into_iter().map(Hit::from));
+        if paths.is_empty() {
+            hits.extend(idle_rule(check));
+        }
+        paths
+    }
+
+    /// Each `join` of the jobs, with its result. Checks with the same one share the joined text.
+    fn joins<'c>(&self, jobs: &[Job<'c>]) -> Vec<(&'c Join, Option<Joined>)> {
+        let mut joins: Vec<(&Join, Option<Joined>)> = Vec::new();
+        for join in jobs.iter().filter_map(|job| job.check.join.as_ref()) {
+            if joins.iter().all(|(known, _)| *known != join) {
+                joins.push((join, join.apply(self.tree, self.globs)));
+            }
+        }
+        joins
+    }
+
+    fn check_joined(&self, check: &Check, join: &Join, joined: &Joined) -> Result<Vec<Hit>, Error> {
+        let engine = Engine { tree: &joined.tree, ..*self };
+        let mut hits = engine.check_tree(check)?;
+        if check.files.contains(&join.file, self.tree, self.globs) {
+            hits.extend(engine.check_file(&join.file, &[check])?);
+        }
+        let in_focus = self.focus.iter().flat_map(|focus| focus.paths());
+        let edited: Vec<&String> =
+            in_focus.filter(|path| **path == join.file || self.globs.is_match(&join.parts, path)).collect();
+        for hit in &mut hits {
+            let is_about_joined_text = hit.finding.concerns(&join.file);
+            joined.trace_back(hit);
+            // An edit of one part can cause a finding in another, and `--files` must keep it.
+            for path in &edited {
+                if is_about_joined_text && !hit.finding.concerns(path) {
+                    hit.related(Location::new(*path, 1), "this file is read as part of the same text");
+                }
+            }
+        }
+        hits.extend(joined.unreadable.iter().cloned().map(Hit::from));
+        Ok(hits)
     }
 
     fn check_tree(&self, check: &Check) -> Result<Vec<Hit>, Error> {
@@ -104,6 +168,9 @@ impl Engine<'_> {
                 }
                 Ok(())
             })?);
+        }
+        for check in checks {
+            check.rule.take_notes(&source, &self.context(check));
         }
         Ok(hits)
     }

@@ -97,7 +97,7 @@ impl Focus {
         if manifest.is_some_and(|manifest| self.contains(&manifest.path)) {
             return Some(Reach::Everything);
         }
-        for glob in check.rule.reads() {
+        for glob in check.reads() {
             if self.paths().any(|path| globs.covers(tree, &glob, path)) {
                 return Some(Reach::Everything);
             }

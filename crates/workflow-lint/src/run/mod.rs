@@ -23,6 +23,7 @@ use self::selection::Selection;
 use crate::config::{Catalog, Check, ExtraPack, Wishes, other_findings};
 use crate::rule::files::Globs;
 use crate::rule::findings::Hit;
+use crate::rule::invocation::Invocation;
 use crate::rule::manifest::{Manifest, ManifestFile, Manifests};
 use crate::rule::scripts::ScriptRunner;
 use crate::rules::MANIFESTS;
@@ -44,6 +45,7 @@ pub(crate) struct Options<'a> {
     pub(crate) update_baseline: bool,
     /// `None` if no rule may run a script.
     pub(crate) scripts: Option<&'a dyn ScriptRunner>,
+    pub(crate) invocation: Invocation,
     /// Leaves out the rules that could only warn.
     pub(crate) errors_only: bool,
 }
@@ -73,7 +75,9 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     if options.errors_only {
         checks.retain(|check| check.level == Level::Error);
     }
-    let focus = focus_of(&options.files, tree, &catalog);
+    let mut files = options.files.clone();
+    let unresolved = catalog.files_mode().map(|widen| widen(&mut files, tree)).unwrap_or_default();
+    let focus = focus_of(&files, tree, &catalog);
     let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs: Globs::of(&catalog.config) };
     let jobs = run.jobs();
 
@@ -92,6 +96,9 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     // The library has given its findings their levels. The rest get theirs below.
     let mut rest = run.rules(&jobs, &manifests, &mut linted)?;
     rest.extend(selection.idle(config_path));
+    if options.checks.is_empty() {
+        rest.extend(unresolved);
+    }
     if let Some(focus) = &run.focus
         && !linted.findings.iter().any(|found| twins::is_empty_glob(found, &catalog.config))
     {
@@ -176,7 +183,9 @@ impl<'a> Run<'a> {
         if self.checks.is_empty() && !self.options.update_baseline {
             return Ok(Vec::new());
         }
-        let engine = Engine { tree: self.tree, manifests, globs: &self.globs, scripts: self.options.scripts };
+        let Options { scripts, invocation, .. } = self.options;
+        let focus = self.focus.as_ref();
+        let engine = Engine { tree: self.tree, manifests, globs: &self.globs, scripts: *scripts, invocation, focus };
         let tree = &self.repair(jobs, &engine, &mut linted.writes)?;
         let (hits, coverage) = Engine { tree, ..engine }.run(jobs)?;
         let (hits, mut findings) = waive::apply(hits, coverage, self.checks, self.catalog, tree);
@@ -197,7 +206,7 @@ impl<'a> Run<'a> {
             left.splice(0..0, new);
             findings.extend(stale);
         }
-        findings.extend(once_per_file(left));
+        findings.extend(first_of_each_group(left));
         if let Some(focus) = &self.focus {
             findings.retain(|finding| focus.keeps(finding));
         }
@@ -225,12 +234,12 @@ impl<'a> Run<'a> {
     }
 }
 
-/// The findings of the hits. Of those that ask for it, only the first of each rule in each file is kept.
-fn once_per_file(hits: Vec<Hit>) -> Vec<Finding> {
+/// The findings of the hits. Of those that are in a group, only the first is kept.
+fn first_of_each_group(hits: Vec<Hit>) -> Vec<Finding> {
     let mut shown = HashSet::new();
     let mut findings = Vec::new();
     for hit in hits {
-        if !hit.is_once_per_file || shown.insert((hit.path().to_owned(), hit.finding.rule.clone())) {
+        if hit.group.is_none_or(|group| shown.insert((group, hit.finding.rule.clone()))) {
             findings.push(hit.finding);
         }
     }

@@ -36,7 +36,7 @@ impl<'a> Recordable<'a> {
         }
         let mut hindered = HashSet::new();
         for check in checks {
-            if unread.iter().any(|path| check.rule.reads().iter().any(|glob| globs.covers(tree, glob, path))) {
+            if unread.iter().any(|path| check.reads().iter().any(|glob| globs.covers(tree, glob, path))) {
                 hindered.insert(check.id());
             }
         }

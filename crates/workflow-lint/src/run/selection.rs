@@ -20,7 +20,8 @@ impl<'a> Selection<'a> {
         if let Some(unknown) = ids.iter().find(|id| !known.contains(id.as_str())) {
             let hint = nearest(unknown, known).map(|near| format!(" (did you mean `--check-{near}`?)"));
             return Err(Error::Usage(format!(
-                "`--check-{unknown}` names no pin, rule or bundle{}; `workflow-lint rules` lists them",
+                "`--check-{unknown}` names no pin, rule or bundle{}; `workflow-lint rules` lists them. To write your own, add a \
+                 `[[rule]]` with this `id`, a `why`, `in` and `forbid` to .claude/rubric.toml: see docs/writing-rules.md",
                 hint.unwrap_or_default()
             )));
         }

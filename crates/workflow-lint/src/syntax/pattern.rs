@@ -60,6 +60,10 @@ impl Match {
 }
 
 impl Pattern {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.source
+    }
+
     pub(crate) fn is_match(&self, text: &str) -> Result<bool, PatternError> {
         match self.engine()? {
             Engine::Linear(regex) => Ok(regex.is_match(text)),

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use rubric_core::markup::{FencedBlock, Nesting, fenced_blocks};
+
 use crate::syntax::text::{self, Line, is_word_char};
 
 /// Physical lines, joined with one space while each ends in a backslash.
@@ -55,6 +57,21 @@ impl<'a> Reader<'a> {
         None
     }
 
+    /// The next logical line that is no comment, joined with those after it while a double quote is open.
+    pub(crate) fn next_command(&mut self) -> Option<LogicalLine> {
+        let first = self.lines.find(|line| !text::is_comment(line.text))?;
+        let mut command = self.join_from(first);
+        let mut quotes = double_quotes(&command.text);
+        while quotes % 2 == 1
+            && let Some(more) = self.next()
+        {
+            quotes += double_quotes(&more.text);
+            command.text.extend([" ", &more.text]);
+            command.span.end = more.span.end;
+        }
+        Some(command)
+    }
+
     fn join_from(&mut self, first: Line<'a>) -> LogicalLine {
         let mut text = String::new();
         let mut line = first;
@@ -75,6 +92,53 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<LogicalLine> {
         let first = self.lines.next()?;
         Some(self.join_from(first))
+    }
+}
+
+/// How many double quotes of a line are not escaped.
+fn double_quotes(line: &str) -> usize {
+    line.replace("\\\\", "").replace("\\\"", "").matches('"').count()
+}
+
+/// A fence of a prompt that holds shell code.
+pub(crate) struct ShellFence {
+    /// The line that opens it.
+    pub(crate) opening: Range<usize>,
+    /// The lines inside, without the line end before the closing line.
+    pub(crate) body: Range<usize>,
+}
+
+/// The fences that have one of these tags, in any letter case. The empty tag stands for a fence with none.
+pub(crate) fn shell_fences(text: &str, languages: &[String]) -> Vec<ShellFence> {
+    let mut fences = Vec::new();
+    for block in fenced_blocks(text, Nesting::Never) {
+        if has_tag(&block, languages) {
+            fences.push(ShellFence::of(&block, 0));
+            continue;
+        }
+        // A template in a longer fence may hold shell fences too.
+        for inner in fenced_blocks(&text[block.content.clone()], Nesting::Never) {
+            if has_tag(&inner, languages) {
+                fences.push(ShellFence::of(&inner, block.content.start));
+            }
+        }
+    }
+    fences
+}
+
+fn has_tag(block: &FencedBlock, languages: &[String]) -> bool {
+    let tag = block.opening.info.split_whitespace().next().unwrap_or_default();
+    languages.iter().any(|language| language.eq_ignore_ascii_case(tag))
+}
+
+impl ShellFence {
+    /// The block's spans count from `base`.
+    fn of(block: &FencedBlock, base: usize) -> Self {
+        let end = if block.closed && !block.content.is_empty() { block.content.end - 1 } else { block.content.end };
+        Self {
+            opening: base + block.span.start..base + block.opening.span.end,
+            body: base + block.content.start..base + end,
+        }
     }
 }
 
@@ -108,6 +172,11 @@ pub(crate) fn without_comment(line: &str) -> &str {
         }
     }
     line
+}
+
+/// Whether a line of shell or Python has a `#` outside quotes.
+pub(crate) fn opens_comment(line: &str) -> bool {
+    unquoted(line).any(|(_, c)| c == '#')
 }
 
 /// The simple commands of a line: its parts between `&&`, `||`, `;`, `|` and `&`.

@@ -39,6 +39,21 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
+/// The whole lines that a span touches, with this many more above and below.
+pub(crate) fn lines_around(text: &str, span: &Range<usize>, above: usize, below: usize) -> Range<usize> {
+    let start = memchr::memrchr_iter(b'\n', &text.as_bytes()[..span.start]).nth(above).map_or(0, |at| at + 1);
+    let end = memchr::memchr_iter(b'\n', &text.as_bytes()[span.end..]).nth(below);
+    start..end.map_or(text.len(), |at| span.end + at)
+}
+
+/// Whether a text fits a pattern in which `*` stands for any run of characters.
+pub(crate) fn fits(pattern: &str, text: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let Some(inside) = text.strip_prefix(first).and_then(|text| text.strip_suffix(last)) else { return false };
+    middle.split('*').try_fold(inside, |inside, piece| Some(inside.split_once(piece)?.1)).is_some()
+}
+
 /// The spans of the outermost fences, in order. One that is left open runs to the end.
 pub(crate) fn fenced_spans(text: &str) -> Vec<Range<usize>> {
     fenced_blocks(text, Nesting::IfAllClose).into_iter().map(|block| block.span).collect()

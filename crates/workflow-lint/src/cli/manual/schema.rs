@@ -19,14 +19,16 @@ pub(crate) fn schema() -> Result<Value, Error> {
     }
     definitions.extend(generator.take_definitions(true));
 
-    let by_key = DATA_KINDS.iter().map(|kind| json!({ "$ref": link(kind), "required": [kind.name, "in"] }));
+    let by_key = DATA_KINDS.iter().map(selected_by_key);
     let by_id = coded_rules().map(|kind| json!({ "$ref": link(kind), "properties": { "id": { "const": kind.name } } }));
     let mut settings = Map::new();
     for entry in &Catalog::built_in()?.rules {
+        let slots: Map<String, Value> = entry.keys.slot_keys().map(|key| (key.name.clone(), texts())).collect();
         settings.insert(
             entry.full_id.clone(),
             json!({
                 "allOf": [{ "$ref": format!("#/$defs/{COMMON}") }, { "$ref": link(entry.kind()?) }],
+                "properties": slots,
                 "patternProperties": { "^extend-": { "type": ["array", "object"] } },
                 "unevaluatedProperties": false,
             }),
@@ -35,12 +37,15 @@ pub(crate) fn schema() -> Result<Value, Error> {
 
     let mut schema = Config::json_schema();
     schema["properties"]["rule"] = json!({
-        "description": "A forbidden pattern, a reference that must resolve, or a size budget.",
+        "description": "A forbidden pattern, a reference that must resolve, regions that must keep their phrases, or a size budget.",
         "type": "array",
         "items": {
             "$ref": format!("#/$defs/{COMMON}"),
             "required": ["id", "why"],
             "anyOf": by_key.chain(by_id).collect::<Value>(),
+            // A rule whose patterns have a slot has a key for it too.
+            "if": { "anyOf": [has_slot("forbid"), has_slot("reference")] },
+            "then": { "additionalProperties": true },
             "unevaluatedProperties": false,
         },
     });
@@ -59,6 +64,20 @@ pub(crate) fn schema() -> Result<Value, Error> {
         schema["$defs"][name] = definition;
     }
     Ok(schema)
+}
+
+fn selected_by_key(kind: &Builtin) -> Value {
+    let required = if kind.needs_files { json!([kind.name, "in"]) } else { json!([kind.name]) };
+    json!({ "$ref": link(kind), "required": required })
+}
+
+fn texts() -> Value {
+    json!({ "type": ["string", "array"], "items": { "type": "string" } })
+}
+
+fn has_slot(key: &str) -> Value {
+    let text = json!({ "pattern": "\\{\\{[a-z-]+\\}\\}" });
+    json!({ "required": [key], "properties": { key: { "allOf": [text, { "contains": text }] } } })
 }
 
 /// A `[settings]` table gives only the keys that it changes, and shares them with the common ones.

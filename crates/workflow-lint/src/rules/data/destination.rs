@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::rule::Context;
 use crate::rule::manifest::Manifest;
 use crate::rules::workflow::{self, Workflow};
-use crate::syntax::text::suggestion;
+use crate::syntax::text::{is_word_char, offsets, suggestion};
 use crate::syntax::yaml;
 
 /// In a path, `{name}` is the name, `{folder}` the folder of the file that holds it, and any other
@@ -25,6 +25,8 @@ pub(super) enum Destination {
     Folder(String),
     /// The path of a document in which a heading must begin with the name, or have it as its slug.
     Heading(String),
+    /// The path of a file whose text must hold the name, as a whole word or number.
+    Text(String),
     /// `PATH > dotted.keys`: the name must be a value there, or a key of the mapping there.
     Yaml(String),
     /// A list of the workflow file.
@@ -62,6 +64,7 @@ impl Destination {
             Self::File(path) => missing_entry(fill(path, slot), EntryKind::File, context.tree),
             Self::Folder(path) => missing_entry(fill(path, slot), EntryKind::Folder, context.tree),
             Self::Heading(path) => missing_heading(fill(path, slot), name, context.tree),
+            Self::Text(path) => missing_text(fill(path, slot), name, context.tree),
             Self::Yaml(address) => {
                 let (path, keys) = split_address(address);
                 unlisted(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
@@ -72,17 +75,35 @@ impl Destination {
         }
     }
 
+    /// The one file in whose text every name is sought, if that is what this is.
+    pub(super) fn only_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(path) if !path.contains('{') => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The file or folder that a name leads to, if there is one.
+    pub(super) fn entry_of(&self, name: &str, tree: &Tree) -> Option<String> {
+        let (template, kind) = match self {
+            Self::File(template) => (template, EntryKind::File),
+            Self::Folder(template) => (template, EntryKind::Folder),
+            _ => return None,
+        };
+        Some(template.replace("{name}", name)).filter(|path| tree.kind(path) == Some(kind))
+    }
+
     pub(super) fn manifest(&self) -> Option<&'static Manifest> {
         match self {
             Self::Workflow(_) => Some(workflow::MANIFEST),
-            Self::File(_) | Self::Folder(_) | Self::Heading(_) | Self::Yaml(_) => None,
+            Self::File(_) | Self::Folder(_) | Self::Heading(_) | Self::Text(_) | Self::Yaml(_) => None,
         }
     }
 
     /// A glob of the files whose edit can make a name miss.
     pub(super) fn files_read(&self) -> Option<String> {
         let path = match self {
-            Self::Heading(path) => path,
+            Self::Heading(path) | Self::Text(path) => path,
             Self::Yaml(address) => split_address(address).0,
             Self::File(_) | Self::Folder(_) | Self::Workflow(_) => return None,
         };
@@ -104,7 +125,7 @@ impl WorkflowList {
 }
 
 /// The path with its slots filled and its `.` and `..` resolved.
-fn fill<'a>(template: &str, slot: &dyn Fn(&str) -> &'a str) -> String {
+pub(super) fn fill<'a>(template: &str, slot: &dyn Fn(&str) -> &'a str) -> String {
     let filled = regex!(r"\{([[:word:]]+)\}").replace_all(template, |found: &regex::Captures| slot(&found[1]));
     let mut parts = Vec::new();
     for part in filled.split('/').filter(|part| !matches!(*part, "" | ".")) {
@@ -141,6 +162,24 @@ fn missing_heading(path: String, name: &str, tree: &Tree) -> Option<Miss> {
     Some(Miss { path, cause: "has no such heading".to_owned(), hint })
 }
 
+fn missing_text(path: String, name: &str, tree: &Tree) -> Option<Miss> {
+    let cause = match tree.file(&path) {
+        Ok(file) if holds_whole(file.text(), name) => return None,
+        Ok(_) => "lacks it".to_owned(),
+        Err(error) => format!("cannot be read: {error}"),
+    };
+    Some(Miss { path, cause, hint: String::new() })
+}
+
+/// `#41` is not in `#412`, but it is in `task#41`.
+fn holds_whole(text: &str, name: &str) -> bool {
+    offsets(text, name).any(|at| !splits_word(text, at) && !splits_word(text, at + name.len()))
+}
+
+fn splits_word(text: &str, at: usize) -> bool {
+    text[..at].ends_with(is_word_char) && text[at..].starts_with(is_word_char)
+}
+
 fn unlisted(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) -> Option<Miss> {
     let (cause, hint) = match names {
         Ok(names) if names.contains(name) => return None,
@@ -150,7 +189,7 @@ fn unlisted(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) ->
     Some(Miss { path: path.to_owned(), cause, hint })
 }
 
-fn split_address(address: &str) -> (&str, &str) {
+pub(super) fn split_address(address: &str) -> (&str, &str) {
     address.split_once(" > ").unwrap_or((address, ""))
 }
 

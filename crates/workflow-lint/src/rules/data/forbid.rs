@@ -5,7 +5,11 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::units::{By, Exceptions, Per, units};
+use super::code_filter::CodeFilter;
+use super::conditions::Condition;
+use super::must_exist::require_all;
+use super::units::{By, Exceptions, Per, units, usual_languages};
+use crate::rule::files::Glob;
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
 use crate::rule::linted_file::LintedFile;
@@ -23,9 +27,21 @@ pub(crate) struct Forbid {
     /// What a pattern is matched against.
     #[serde(default)]
     by: By,
-    /// A match passes if its line also matches one of these.
+    /// The tags of a shell fence. The empty one stands for a fence with no tag.
+    #[serde(default = "usual_languages")]
+    languages: Vec<String>,
+    /// A match passes if its line, or a window around it, matches one of these.
     #[serde(default)]
-    unless: OneOrMany<Pattern>,
+    unless: OneOrMany<Condition>,
+    /// A match counts only if its line, or a window around it, matches each of these.
+    #[serde(default)]
+    when: OneOrMany<Condition>,
+    /// What a match of a Python pattern must also be.
+    #[serde(rename = "where")]
+    code_filter: Option<CodeFilter>,
+    /// Files, folders and globs whose absence is a finding.
+    #[serde(default)]
+    must_exist: OneOrMany<Glob>,
     /// Whether matches in Markdown fences pass.
     #[serde(default)]
     skip_fences: bool,
@@ -54,15 +70,31 @@ impl Rule for Forbid {
             sources => sources.iter().map(matcher).collect(),
         };
         self.matchers = matchers.map_err(|cause| BadSetting { key: "forbid", cause })?;
+        if !matches!(self.by, By::Fence | By::FenceCommand) && self.languages != usual_languages() {
+            return Err(BadSetting {
+                key: "languages",
+                cause: "it needs `by = \"fence\"` or `\"fence-command\"`".to_owned(),
+            });
+        }
+        let Some(filter) = &mut self.code_filter else { return Ok(()) };
+        let queries: Vec<&Query> = self.matchers.iter().filter_map(Matcher::query).collect();
+        if queries.is_empty() {
+            return Err(BadSetting { key: "where", cause: "it needs `by = \"python\"`".to_owned() });
+        }
+        filter.prepare(&queries).map_err(|cause| BadSetting { key: "where", cause })
+    }
+
+    fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        require_all(&self.must_exist, context, out);
         Ok(())
     }
 
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        let exceptions = Exceptions::new(&self.unless, self.skip_fences, source);
-        for unit in units(source, self.by) {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
+        for unit in units(source, self.by, &self.languages) {
             for matcher in &self.matchers {
                 let mut last_line = 0;
-                for span in matcher.spans(unit.text, source)? {
+                for span in self.spans(matcher, &unit.text, source, context)? {
                     let spot = unit.spot(&span, source);
                     let is_repeat = spot.location.line == last_line && self.per != Some(Per::Match);
                     if is_repeat || exceptions.cover(&unit, &span)? {
@@ -74,7 +106,7 @@ impl Rule for Forbid {
                         Some(template) => template.replace("{match}", &text),
                         None => format!("`{text}` is forbidden: {}", out.why()),
                     };
-                    out.add(spot, message).is_once_per_file = self.per == Some(Per::File);
+                    unit.report(spot, message, self.per, source, out);
                 }
             }
         }
@@ -82,20 +114,34 @@ impl Rule for Forbid {
     }
 }
 
-impl Matcher {
-    fn spans(&self, text: &str, source: &LintedFile) -> Result<Vec<Range<usize>>, PatternError> {
-        Ok(match self {
-            Self::Text(pattern) => {
-                let span = |found: Match| match pattern.has_group("at") {
-                    true => pattern.group(&found, "at"),
-                    false => Some(found.span),
-                };
-                pattern.matches(text)?.into_iter().filter_map(span).collect()
+impl Forbid {
+    fn spans(
+        &self,
+        matcher: &Matcher,
+        text: &str,
+        source: &LintedFile,
+        context: &Context,
+    ) -> Result<Vec<Range<usize>>, PatternError> {
+        match (matcher, &self.code_filter) {
+            (Matcher::Text(pattern), _) => {
+                Ok(pattern.matches(text)?.into_iter().filter_map(|found| reported_span(pattern, found)).collect())
             }
-            Self::Python(query) if query.may_match(text) => {
-                source.python().map(|module| query.spans(module)).unwrap_or_default()
-            }
-            Self::Python(_) => Vec::new(),
-        })
+            (Matcher::Python(query), Some(filter)) => Ok(filter.spans(query, source, context.tree)),
+            (Matcher::Python(query), None) => Ok(CodeFilter::default().spans(query, source, context.tree)),
+        }
     }
+}
+
+impl Matcher {
+    fn query(&self) -> Option<&Query> {
+        match self {
+            Self::Python(query) => Some(query),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+/// `None` if the pattern has a group `at`, and that took no part in the match.
+fn reported_span(pattern: &Pattern, found: Match) -> Option<Range<usize>> {
+    if pattern.has_group("at") { pattern.group(&found, "at") } else { Some(found.span) }
 }

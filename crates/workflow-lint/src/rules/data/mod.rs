@@ -1,11 +1,20 @@
-//! The three kinds of rule that are data.
+//! The four kinds of rule that are data.
 
+mod caps;
+mod ceiling;
+mod code_filter;
+mod conditions;
 mod destination;
 mod forbid;
+mod must_exist;
 mod reference;
+mod region;
+mod regions;
 mod size;
 mod units;
 
+pub(crate) use self::conditions::{Condition, Surroundings};
 pub(crate) use self::forbid::Forbid;
 pub(crate) use self::reference::Reference;
+pub(crate) use self::regions::Regions;
 pub(crate) use self::size::{Budget, Size};

@@ -1,12 +1,16 @@
 //! A name in the text that must lead somewhere.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
+use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::destination::{Destination, Listed, Miss};
-use super::units::{By, Exceptions, Per, units};
+use super::ceiling::Ceiling;
+use super::conditions::Condition;
+use super::destination::{Destination, Listed, Miss, fill, split_address};
+use super::units::{By, Exceptions, Per, units, usual_languages};
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
 use crate::rule::linted_file::LintedFile;
@@ -27,12 +31,22 @@ pub(crate) struct Reference {
     /// Names that need no target. A final `*` stands for any ending.
     #[serde(default)]
     allow: Vec<String>,
+    /// Like `allow`, and a file or folder of `to` that has such a name is a finding.
+    #[serde(default)]
+    reserved: Vec<String>,
+    /// `PATH > key` of a whole number in a JSON file. Names with a higher number pass.
+    up_to: Option<String>,
+    /// On another branch, a name only warns if this branch has it.
+    on_branch: Option<OnBranch>,
     /// What a pattern is matched against.
     #[serde(default)]
     by: By,
-    /// A name passes if its line matches one of these.
+    /// A name passes if its line, or a window around it, matches one of these.
     #[serde(default)]
-    unless: OneOrMany<Pattern>,
+    unless: OneOrMany<Condition>,
+    /// A name counts only if its line, or a window around it, matches each of these.
+    #[serde(default)]
+    when: OneOrMany<Condition>,
     /// Whether names in Markdown fences pass.
     #[serde(default)]
     skip_fences: bool,
@@ -43,6 +57,17 @@ pub(crate) struct Reference {
     /// One for each target.
     #[serde(skip)]
     listed: Vec<Listed>,
+    #[serde(skip)]
+    ceiling: OnceLock<Ceiling>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OnBranch {
+    /// The branch is looked at here, and on `origin`.
+    branch: String,
+    /// The path that is looked up, with `{name}`.
+    path: String,
 }
 
 impl Rule for Reference {
@@ -66,20 +91,47 @@ impl Rule for Reference {
     }
 
     fn reads(&self) -> Vec<String> {
-        self.to.iter().filter_map(Destination::files_read).collect()
+        let ceiling = self.up_to.iter().map(|address| split_address(address).0.to_owned());
+        self.to.iter().filter_map(Destination::files_read).chain(ceiling).collect()
+    }
+
+    fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        if let Some(path) = self.lost_text(context) {
+            let message = format!(
+                "this file is missing, so no name was checked: restore it, or correct `to` under `[settings.{}]`",
+                out.rule()
+            );
+            out.add(Location::new(path, 1), message).stops_rule();
+            return Ok(());
+        }
+        if let Some(address) = &self.up_to {
+            self.ceiling(context).report(address, out);
+        }
+        for name in &self.reserved {
+            for path in self.to.iter().filter_map(|to| to.entry_of(name, context.tree)) {
+                let message = format!("`{name}` is a reserved name, so no reference to this is checked: rename it");
+                out.add(Location::new(path, 1), message).subject("reserved");
+            }
+        }
+        Ok(())
     }
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let exceptions = Exceptions::new(&self.unless, self.skip_fences, source);
+        let ceiling = self.ceiling(context);
+        if matches!(ceiling, Ceiling::Broken(_)) || self.lost_text(context).is_some() {
+            return Ok(());
+        }
+        let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
         let folder = source.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
         let (mut reported, mut resolved) = (HashSet::new(), HashSet::new());
-        for unit in units(source, self.by) {
+        for unit in units(source, self.by, &usual_languages()) {
             for (index, pattern) in self.reference.iter().enumerate() {
-                for found in pattern.matches(unit.text)? {
+                for found in pattern.matches(&unit.text)? {
                     let span = pattern.group(&found, "name").unwrap_or_else(|| found.capture());
                     let name = &unit.text[span.clone()];
-                    let whole = &unit.text[found.span.clone()];
-                    if resolved.contains(&(index, whole)) || self.allows(name) || exceptions.cover(&unit, &span)? {
+                    let whole = (index, unit.text[found.span.clone()].to_owned());
+                    let is_allowed = resolved.contains(&whole) || self.allows(name) || ceiling.is_below(name);
+                    if is_allowed || exceptions.cover(&unit, &span)? {
                         continue;
                     }
                     let slot = |slot: &str| match slot {
@@ -89,15 +141,19 @@ impl Rule for Reference {
                     };
                     let Some(misses) = self.misses(name, &slot, context) else {
                         // A group of a look-around can lie outside the match, and so can differ between equal ones.
-                        resolved.extend(found.holds_its_groups().then_some((index, whole)));
+                        resolved.extend(found.holds_its_groups().then_some(whole));
                         continue;
                     };
                     let spot = unit.spot(&span, source);
-                    if self.per == Some(Per::Line) && !reported.insert((spot.location.line, name)) {
+                    if self.per == Some(Per::Line) && !reported.insert((spot.location.line, name.to_owned())) {
                         continue;
                     }
-                    let hit = out.add(spot, self.message(name, &misses));
-                    hit.is_once_per_file = self.per == Some(Per::File);
+                    let hit = unit.report(spot, self.message(name, &misses), self.per, source, out);
+                    if let Some(OnBranch { branch, path }) = &self.on_branch
+                        && is_only_on(branch, &fill(path, &slot), context)
+                    {
+                        hit.warning().help(format!("the branch `{branch}` has it: merge that branch into this one"));
+                    }
                     for miss in misses {
                         hit.looked_for_at(&miss.path);
                     }
@@ -112,7 +168,16 @@ impl Reference {
     fn allows(&self, name: &str) -> bool {
         let covers =
             |allowed: &String| allowed.strip_suffix('*').map_or(allowed == name, |start| name.starts_with(start));
-        self.allow.iter().any(covers)
+        self.allow.iter().chain(&self.reserved).any(covers)
+    }
+
+    fn ceiling(&self, context: &Context) -> &Ceiling {
+        self.ceiling.get_or_init(|| Ceiling::read(self.up_to.as_deref(), context.tree))
+    }
+
+    /// The file in which all names are sought, if it is gone. Then one finding is enough.
+    fn lost_text(&self, context: &Context) -> Option<&str> {
+        self.to.iter().filter_map(Destination::only_text).find(|path| context.tree.kind(path).is_none())
     }
 
     /// `None` if the name resolves.
@@ -131,4 +196,14 @@ impl Reference {
         let cause = if causes.is_empty() { "`allow` lacks it".to_owned() } else { causes.join(", and ") };
         format!("`{name}` does not resolve{hint}: {cause}")
     }
+}
+
+/// Whether another branch is checked out, and this one has the path.
+fn is_only_on(branch: &str, path: &str, context: &Context) -> bool {
+    let git = &context.invocation.git;
+    // A name with a colon belongs to a plugin, and not to the repository.
+    if path.contains(':') || git.branch().is_none_or(|current| current == branch) {
+        return false;
+    }
+    git.has_path(branch, path) || git.has_path(&format!("origin/{branch}"), path)
 }

@@ -1,17 +1,23 @@
 //! A budget for the size of each file.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::caps::{self, Caps};
+use super::must_exist::require_all;
+use crate::rule::files::Glob;
 use crate::rule::findings::Findings;
+use crate::rule::keys::OneOrMany;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 /// A size budget.
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) struct Size {
     /// A larger file fails.
     max: usize,
@@ -23,8 +29,15 @@ pub(crate) struct Size {
     /// Files above `max` that may stay, each up to its own cap. They warn on every run.
     #[serde(default)]
     caps: BTreeMap<String, usize>,
+    /// A text file with more caps: on each line, the name of a file in the folder of `in`, and its cap.
+    caps_file: Option<String>,
     /// How far a file may be below its cap before a warning asks to lower that.
     slack: Option<usize>,
+    /// Files, folders and globs whose absence is a finding. With these given, `in` may match no file.
+    #[serde(default)]
+    must_exist: OneOrMany<Glob>,
+    #[serde(skip)]
+    listed_caps: OnceLock<Caps>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -37,15 +50,21 @@ enum Unit {
 }
 
 impl Rule for Size {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
+    fn reads(&self) -> Vec<String> {
+        self.caps_file.iter().cloned().collect()
+    }
+
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        let Ok(listed) = self.listed_caps(context) else { return Ok(()) };
         let (size, unit) = match self.unit {
             Unit::Bytes => (source.text().len(), "bytes"),
             Unit::Lines => (source.lines().count(), "lines"),
         };
-        let (max, cap) = (self.max, self.caps.get(source.path()).copied());
+        let (max, cap) = (self.max, self.caps.get(source.path()).or(listed.get(source.path())).copied());
         let top = Location::new(source.path(), 1);
         let slack = self.slack.unwrap_or(usize::MAX);
-        Budget { what: "the file", unit, max, cap, slack, caps_key: "caps" }.check(size, &top, out);
+        let caps_file = self.file_with_cap_of(source.path());
+        Budget { what: "the file", unit, max, cap, slack, caps_key: "caps", caps_file }.check(size, &top, out);
         if let Some(cap) = cap.filter(|&cap| max < size && size <= cap) {
             let message = format!(
                 "the file has {size} {unit}, over the limit of {max}, with {} left under its own \
@@ -61,21 +80,53 @@ impl Rule for Size {
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        if !require_all(&self.must_exist, context, out) {
+            return Ok(());
+        }
+        let listed = match self.listed_caps(context) {
+            Ok(listed) => listed,
+            Err((location, message)) => {
+                out.add(location.clone(), message).stops_rule();
+                return Ok(());
+            }
+        };
         let paths = context.paths();
-        if paths.is_empty() {
+        if paths.is_empty() && self.must_exist.is_empty() {
             let message = "there is no file to measure here: restore them, or correct `in`";
             out.add(Location::new(context.files.folder(), 1), message).subject("no files");
             return Ok(());
         }
-        for path in self.caps.keys().filter(|path| !paths.contains(path)) {
-            let message = format!(
-                "this file has a cap but is gone: restore it, or set `caps` without it under \
-                 `[settings.{}]`",
-                out.rule()
-            );
+        for path in self.caps.keys().chain(listed.keys()).filter(|path| !paths.contains(path)) {
+            let remove = removal("caps", self.file_with_cap_of(path), out.rule());
+            let message = match context.tree.kind(path) {
+                Some(_) => format!("this file has a cap but is not measured: {remove}"),
+                None => format!("this file has a cap but is gone: restore it, or {remove}"),
+            };
             out.add(Location::new(path, 1), message).subject("gone");
         }
         Ok(())
+    }
+}
+
+impl Size {
+    fn listed_caps(&self, context: &Context) -> &Caps {
+        self.listed_caps.get_or_init(|| match &self.caps_file {
+            Some(path) => caps::read(path, context.files.folder(), context.tree),
+            None => Ok(BTreeMap::new()),
+        })
+    }
+
+    /// `None` if its cap is a setting.
+    fn file_with_cap_of(&self, path: &str) -> Option<&str> {
+        if self.caps.contains_key(path) { None } else { self.caps_file.as_deref() }
+    }
+}
+
+/// How to remove a cap.
+fn removal(caps_key: &str, caps_file: Option<&str>, rule: &str) -> String {
+    match caps_file {
+        Some(path) => format!("remove its line from {path}"),
+        None => format!("set `{caps_key}` without it under `[settings.{rule}]`"),
     }
 }
 
@@ -88,27 +139,30 @@ pub(crate) struct Budget<'a> {
     pub(crate) slack: usize,
     /// The setting that holds the caps.
     pub(crate) caps_key: &'a str,
+    /// The file that holds this cap, if no setting does.
+    pub(crate) caps_file: Option<&'a str>,
 }
 
 impl Budget<'_> {
     pub(crate) fn check(&self, size: usize, location: &Location, out: &mut Findings) {
-        let Self { what, unit, max, slack, caps_key, .. } = *self;
-        let table = format!("under `[settings.{}]`", out.rule());
+        let Self { what, unit, max, slack, caps_key, caps_file, .. } = *self;
         let limit = self.cap.map_or(max, |cap| cap.max(max));
         if size > limit {
             let message = format!("{what} has {size} {unit}, over its limit of {limit}: shorten it");
             out.add(location.clone(), message).subject(format!("{what} too large")).amount(size);
         }
         let Some(cap) = self.cap else { return };
+        let remove = removal(caps_key, caps_file, out.rule());
         let message = if cap <= max {
-            format!("the cap of {what}, {cap}, is not above the limit of {max}: set `{caps_key}` without it {table}")
+            format!("the cap of {what}, {cap}, is not above the limit of {max}: {remove}")
         } else if size <= max {
-            format!("{what} is within the limit of {max} {unit} again: set `{caps_key}` without it {table}")
+            format!("{what} is within the limit of {max} {unit} again: {remove}")
         } else if cap.saturating_sub(size) > slack {
-            format!(
-                "{what} has shrunk to {size} {unit}: lower its cap to {} with `extend-{caps_key}` {table}",
-                size + slack
-            )
+            let place = match caps_file {
+                Some(path) => format!("in {path}"),
+                None => format!("with `extend-{caps_key}` under `[settings.{}]`", out.rule()),
+            };
+            format!("{what} has shrunk to {size} {unit}: lower its cap to {} {place}", size + slack)
         } else {
             return;
         };

@@ -1,17 +1,22 @@
 //! The pieces of a file that a pattern is matched against.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use rubric_core::Location;
+use rubric_core::markup::{FaultKind, Frontmatter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Spot;
+use super::conditions::{Condition, Surroundings};
+use crate::rule::findings::{Findings, Hit, Spot};
 use crate::rule::linted_file::LintedFile;
-use crate::syntax::pattern::{Pattern, PatternError, any_match};
-use crate::syntax::text::{covers, fenced_spans, line_around};
+use crate::syntax::pattern::PatternError;
+use crate::syntax::shell::{Reader, ShellFence, shell_fences};
+use crate::syntax::text::{covers, fenced_spans, lines_around};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum By {
     /// Each line.
     #[default]
@@ -22,65 +27,171 @@ pub(super) enum By {
     File,
     /// Python syntax. A pattern is code in which `$NAME` is any node and `$$$` any run of them.
     Python,
+    /// The whole text of each shell fence.
+    Fence,
+    /// Each command in a shell fence, with the lines that continue it.
+    FenceCommand,
+    /// The text between the two `---` lines. It is empty in a file with no frontmatter.
+    Frontmatter,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Per {
     /// Each match is a finding.
     Match,
     /// A line gives one finding for each pattern, or for each name that does not resolve.
     Line,
+    /// A line gives one finding, however many patterns or names it has.
+    WholeLine,
     /// Only a file's first finding that is not excused is shown.
     File,
 }
 
 pub(super) struct Unit<'a> {
-    pub(super) text: &'a str,
+    pub(super) text: Cow<'a, str>,
     span: Range<usize>,
     by: By,
+    /// The opening line of the fence that it is from.
+    fence: Option<Range<usize>>,
 }
 
-pub(super) fn units(source: &LintedFile, by: By) -> Box<dyn Iterator<Item = Unit<'_>> + '_> {
+pub(super) fn usual_languages() -> Vec<String> {
+    ["bash", "sh", "shell"].map(str::to_owned).into()
+}
+
+/// `languages` are the tags of a shell fence.
+pub(super) fn units<'a>(
+    source: &'a LintedFile,
+    by: By,
+    languages: &[String],
+) -> Box<dyn Iterator<Item = Unit<'a>> + 'a> {
+    let text = source.text();
     match by {
-        By::Line => Box::new(source.lines().map(move |l| Unit { text: l.text, span: l.span(), by })),
-        By::Shell => Box::new(source.shell().iter().map(move |l| Unit { text: &l.text, span: l.span.clone(), by })),
-        By::File | By::Python => Box::new([Unit { text: source.text(), span: 0..source.text().len(), by }].into_iter()),
+        By::Line => Box::new(source.lines().map(move |line| Unit::new(line.text, line.span(), by))),
+        By::Shell => Box::new(source.shell().iter().map(move |line| Unit::new(&line.text, line.span.clone(), by))),
+        By::File | By::Python => Box::new(std::iter::once(Unit::new(text, 0..text.len(), by))),
+        By::Fence => Box::new(shell_fences(text, languages).into_iter().map(move |ShellFence { opening, body }| {
+            Unit { fence: Some(opening), ..Unit::new(&text[body.clone()], body, by) }
+        })),
+        By::FenceCommand => {
+            Box::new(shell_fences(text, languages).into_iter().flat_map(|fence| commands(text, &fence)))
+        }
+        By::Frontmatter => {
+            let block = frontmatter(text).unwrap_or_default();
+            Box::new(std::iter::once(Unit::new(&text[block.clone()], block, by)))
+        }
     }
 }
 
-impl Unit<'_> {
+fn commands<'a>(text: &'a str, fence: &ShellFence) -> Vec<Unit<'a>> {
+    let base = fence.body.start;
+    let mut reader = Reader::new(&text[fence.body.clone()]);
+    let mut commands = Vec::new();
+    while let Some(command) = reader.next_command() {
+        commands.push(Unit {
+            text: command.text.into(),
+            span: base + command.span.start..base + command.span.end,
+            by: By::FenceCommand,
+            fence: Some(fence.opening.clone()),
+        });
+    }
+    commands
+}
+
+/// `None` unless it is at the top, and closed.
+fn frontmatter(text: &str) -> Option<Range<usize>> {
+    let frontmatter = Frontmatter::read(text)?;
+    match frontmatter.fault.map(|fault| fault.kind) {
+        Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
+        _ => Some(frontmatter.block),
+    }
+}
+
+impl<'a> Unit<'a> {
+    fn new(text: &'a str, span: Range<usize>, by: By) -> Self {
+        Self { text: text.into(), span, by, fence: None }
+    }
+
     /// Where a span of this unit's text is reported.
     pub(super) fn spot(&self, span: &Range<usize>, source: &LintedFile) -> Spot {
-        let in_file = self.span.start + span.start..self.span.start + span.end;
+        match (self.by, &self.fence) {
+            (By::Fence, Some(opening)) => source.at(opening.clone()),
+            (By::Frontmatter, _) if span.is_empty() => Location::new(source.path(), 1).into(),
+            (By::Python, _) => source.at_start(self.in_file(span)),
+            _ => source.at(self.in_file(span)),
+        }
+    }
+
+    /// Adds a finding at a spot of this unit.
+    pub(super) fn report<'h>(
+        &self,
+        spot: Spot,
+        message: String,
+        per: Option<Per>,
+        source: &LintedFile,
+        out: &'h mut Findings,
+    ) -> &'h mut Hit {
+        let line = spot.location.line;
+        let hit = out.add(spot, message);
+        hit.also_waived_at(self.fence.clone().map(|opening| source.file().locate(opening).line));
+        match per {
+            Some(Per::File) => hit.once_per(source.path()),
+            Some(Per::WholeLine) => hit.once_per(format!("{}:{line}", source.path())),
+            Some(Per::Match | Per::Line) | None => hit,
+        }
+    }
+
+    /// Lines that were joined have no offsets of their own, so they count as a whole.
+    fn in_file(&self, span: &Range<usize>) -> Range<usize> {
         match self.by {
-            By::Shell => source.at(self.span.clone()),
-            By::Python => source.at_start(in_file),
-            By::Line | By::File => source.at(in_file),
+            By::Shell | By::FenceCommand => self.span.clone(),
+            _ => self.span.start + span.start..self.span.start + span.end,
+        }
+    }
+
+    /// What a plain `unless` or `when` is tried on.
+    fn text_around(&self, span: &Range<usize>) -> &str {
+        match self.by {
+            By::Fence | By::Frontmatter => &self.text,
+            _ => &self.text[lines_around(&self.text, span, 0, 0)],
         }
     }
 }
 
 /// The matches that do not count.
 pub(super) struct Exceptions<'a> {
-    unless: &'a [Pattern],
+    unless: &'a [Condition],
+    when: &'a [Condition],
     fences: Vec<Range<usize>>,
+    surroundings: Surroundings<'a>,
 }
 
 impl<'a> Exceptions<'a> {
-    pub(super) fn new(unless: &'a [Pattern], skip_fences: bool, source: &LintedFile) -> Self {
-        Self { unless, fences: if skip_fences { fenced_spans(source.text()) } else { Vec::new() } }
+    pub(super) fn new(
+        unless: &'a [Condition],
+        when: &'a [Condition],
+        skip_fences: bool,
+        source: &'a LintedFile,
+    ) -> Self {
+        let fences = if skip_fences { fenced_spans(source.text()) } else { Vec::new() };
+        Self { unless, when, fences, surroundings: Surroundings::of(source.text()) }
     }
 
-    /// `unless` is tried on the lines that the match touches.
     pub(super) fn cover(&self, unit: &Unit, span: &Range<usize>) -> Result<bool, PatternError> {
         if covers(&self.fences, unit.span.start + span.start) {
             return Ok(true);
         }
-        if self.unless.is_empty() {
-            return Ok(false);
+        for condition in self.when {
+            if !self.surroundings.meet(condition, unit.text_around(span), &unit.in_file(span))? {
+                return Ok(true);
+            }
         }
-        let lines = line_around(unit.text, span.start).start..line_around(unit.text, span.end).end;
-        any_match(self.unless, &unit.text[lines])
+        for condition in self.unless {
+            if self.surroundings.meet(condition, unit.text_around(span), &unit.in_file(span))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

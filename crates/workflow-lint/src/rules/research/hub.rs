@@ -1,7 +1,5 @@
 //! Python calls to the Hugging Face Hub that fail late, or only at scale.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -40,41 +38,6 @@ impl Rule for FolderFileCount {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct VerifyRetry {
-    /// The Hub functions that fail on a temporary error.
-    functions: Vec<String>,
-    /// The module that they can be imported from.
-    module: String,
-}
-
-impl Rule for VerifyRetry {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        let Some(module) = source.python_naming(&self.functions) else { return Ok(()) };
-        let as_attribute = |node: &Node<'_>| node.as_field("attribute", "attribute").is_some();
-        let imports = module.imports();
-        let mut by_line = BTreeMap::new();
-        for name in &self.functions {
-            let mut uses: Vec<Node> =
-                module.names(name).into_iter().filter(as_attribute).filter_map(|n| n.parent()).collect();
-            for import in imports.iter().filter(|import| import.module.starts_with(&self.module)) {
-                if import.name.as_ref() == Some(name) {
-                    let bound = module.names(import.alias.as_ref().unwrap_or(name));
-                    uses.extend(bound.into_iter().filter(|n| n.is_use() && !as_attribute(n)));
-                }
-            }
-            by_line.extend(uses.into_iter().map(|node| (node.line(), (name, node.range()))));
-        }
-        for (name, span) in by_line.into_values() {
-            let message = format!(
-                "a direct call of `{name}` fails on one temporary Hub error: use the project's helper that retries"
-            );
-            out.add(source.at_start(span), message);
-        }
-        Ok(())
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) struct DotenvBeforeImport {
     /// The package that reads the environment when it is imported.
@@ -103,7 +66,7 @@ impl Rule for DotenvBeforeImport {
             );
             out.add(source.at_start(dotenv.statement.range()), message);
         } else if let Some(import) = imports.iter().find(|i| i.is_under(hub) && depth(i) == 1)
-            && let Some(load) = module.calls("load_dotenv").iter().find(|c| is_top_level(&c.node))
+            && let Some(load) = module.calls("load_dotenv").iter().find(|c| c.node.is_top_level())
             && import.statement.line() < load.node.line()
         {
             let message = format!(
@@ -116,10 +79,4 @@ impl Rule for DotenvBeforeImport {
         }
         Ok(())
     }
-}
-
-/// Whether an expression is a statement of the module, or the value that one assigns.
-fn is_top_level(expression: &Node) -> bool {
-    let around = ["parenthesized_expression", "assignment", "expression_statement", "module"];
-    expression.ancestors().all(|ancestor| around.contains(&&*ancestor.kind()))
 }

@@ -27,7 +27,7 @@ pub(super) struct LessonsIndex {
     warn: usize,
     /// Above this many bytes the index fails, whatever the ratchet.
     max: usize,
-    /// The size that the index may not outgrow until someone raises this on purpose.
+    /// The size that the index may not outgrow until someone raises this on purpose. With 0 there is none.
     ratchet: usize,
     /// How far the index may be below its ratchet before a warning asks to lower that.
     slack: usize,
@@ -37,6 +37,8 @@ pub(super) struct LessonsIndex {
     row_caps: BTreeMap<String, usize>,
     /// How far such a row may be below its cap.
     row_slack: usize,
+    /// The most bytes outside the rows, line ends included.
+    other_max: Option<usize>,
 }
 
 impl Rule for LessonsIndex {
@@ -47,6 +49,7 @@ impl Rule for LessonsIndex {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(index) = context.require(&self.index, out) else { return Ok(()) };
         self.check_total(index.text().len(), out);
+        self.check_other_text(&index, out);
 
         let paths = context.paths();
         let files: BTreeMap<&str, &String> =
@@ -62,6 +65,7 @@ impl Rule for LessonsIndex {
                 cap: self.row_caps.get(name).copied(),
                 slack: self.row_slack,
                 caps_key: "row-caps",
+                caps_file: None,
             };
             budget.check(row.text.len(), &location, out);
             let times = times_listed.entry(name).and_modify(|times| *times += 1).or_insert(1);
@@ -87,6 +91,16 @@ impl Rule for LessonsIndex {
 }
 
 impl LessonsIndex {
+    fn check_other_text(&self, index: &File, out: &mut Findings) {
+        let Some(max) = self.other_max else { return };
+        let in_rows: usize = lesson_rows(index).iter().map(|(_, row)| row.text.len()).sum();
+        let size = index.text().len() - in_rows;
+        if size > max {
+            let message = format!("{size} bytes are outside the rows, over the limit of {max}: shorten that text");
+            out.add(Location::new(&self.index, 1), message).subject("other text").amount(size);
+        }
+    }
+
     fn check_total(&self, size: usize, out: &mut Findings) {
         let Self { warn, max, ratchet, slack, .. } = *self;
         let top = || Location::new(&self.index, 1);
@@ -96,6 +110,9 @@ impl LessonsIndex {
         } else if size > warn {
             let message = format!("{size} bytes is near the limit of {max}: shorten the rows");
             out.add(top(), message).subject("warn").warning();
+        }
+        if ratchet == 0 {
+            return;
         }
         if ratchet > max {
             let message = format!("`ratchet` is {ratchet}, above the limit of {max}: lower it");

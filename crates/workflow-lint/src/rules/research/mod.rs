@@ -1,25 +1,36 @@
-//! The Rust rules of the pack `research-workflow`. Their reasons, files, settings and examples
-//! are in `packs/research-workflow/`.
+//! The Rust rules of the two `research-workflow` packs. Their reasons, files, settings and examples are in `packs/`.
 
 mod agent_tools;
 mod asks;
+mod files_mode;
 mod hub;
 mod import_guard;
 mod indexes;
+mod json_guard;
 mod jsonl;
 mod judge_models;
+mod lanes;
+mod lockfile;
 mod markers;
 mod parity;
 mod pass_count;
 mod phase_done;
+mod plans;
 mod pointers;
-mod regions;
+mod prefixes;
+mod rc_capture;
 mod root_guard;
+mod root_on_path;
+mod rule_frontmatter;
+mod sha_domains;
 mod shell_lines;
+mod smoke;
 mod swallowed_uploads;
 mod tables;
 mod upload_as_file;
 
+pub(crate) use self::files_mode::add_imported_scripts;
+pub(crate) use self::smoke::{SMOKE_BLIND_SPOTS, SMOKE_PLAN, SMOKE_SCRIPTS};
 use crate::rule::builtin::Builtin;
 
 pub(crate) const RULES: &[Builtin] = &[
@@ -29,7 +40,6 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<hub::DotenvBeforeImport>("dotenv-before-hf-import"),
     Builtin::of::<hub::FolderFileCount>("hub-dir-filecount"),
     Builtin::of::<upload_as_file::UploadAsFile>("upload-as-file"),
-    Builtin::of::<hub::VerifyRetry>("hub-verify-retry"),
     Builtin::of::<import_guard::ImportGuard>("scripts-import-guard"),
     Builtin::of::<indexes::LensCoverage>("lens-coverage"),
     Builtin::of::<indexes::LessonsIndex>("lessons-index"),
@@ -45,16 +55,26 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<parity::QuotedProgram>("awk-elision-parity"),
     Builtin::of::<pass_count::PassCount>("asw-docstring-pass-count"),
     Builtin::of::<phase_done::PhaseDone>("phase-done-reserved"),
-    Builtin::of::<regions::Regions>("crash-fix-relaunch-contract"),
-    Builtin::of::<regions::Regions>("smoke-architecture-review-lens"),
-    Builtin::of::<regions::Regions>("smoke-output-hygiene"),
-    Builtin::of::<regions::Regions>("stale-label-disposition"),
     Builtin::of::<root_guard::RootGuard>(ROOT_GUARD),
     Builtin::of::<shell_lines::GrepQuietInvert>("grep-qv"),
     Builtin::of::<shell_lines::HeredocDotenv>("heredoc-dotenv"),
     Builtin::of::<shell_lines::PipedPush>("piped-git-push"),
     Builtin::of::<swallowed_uploads::SwallowedUploads>("upload-or-true"),
     Builtin::of::<tables::Tables>(TABLES),
+];
+
+pub(crate) const RULES_2026_08: &[Builtin] = &[
+    Builtin::of::<json_guard::JsonGuard>("json-guard-unicode"),
+    Builtin::of::<lanes::LaneOrder>("lane-order-adjective"),
+    Builtin::of::<lanes::DisabledLane>("no-unannotated-gcp-pin-guidance"),
+    Builtin::of::<lockfile::LockedImports>("prod-import-lockfile"),
+    Builtin::of::<plans::PlanVersions>("plan-version-immutability"),
+    Builtin::of::<prefixes::UploadPrefix>("upload-prefix-clobber"),
+    Builtin::of::<rc_capture::RcCapture>("sh-function-rc-capture"),
+    Builtin::of::<root_on_path::RootOnPath>("no-repo-root-syspath"),
+    Builtin::of::<rule_frontmatter::RuleFrontmatter>("rule-frontmatter-parses"),
+    Builtin::of::<sha_domains::ShaDomains>("sha-pin-domain"),
+    Builtin::of::<smoke::SmokeBlindSpots>(SMOKE_BLIND_SPOTS),
 ];
 
 /// The rule whose repairs `--emit-tables` writes.

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
+use crate::rule::keys::OneOrMany;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::waiver::Waiver;
 use crate::rule::{Checked, Context, Rule};
@@ -28,8 +29,8 @@ pub(super) struct PhaseDone {
     methods: Vec<String>,
     /// Shell text that prints.
     shell_commands: Vec<String>,
-    /// The waiver that goes in the child, at the line that prints.
-    child_waiver: Waiver,
+    /// The waivers that go in the child, at the line that prints.
+    child_waiver: OneOrMany<Waiver>,
 }
 
 impl Rule for PhaseDone {
@@ -95,7 +96,7 @@ impl PhaseDone {
             child.lines().filter(|l| prints(without_comment(l.text))).map(|l| l.number).collect()
         };
         child.report_unparsed(out);
-        let waivers = self.child_waiver.comments(child.text());
+        let waivers: Vec<_> = self.child_waiver.iter().flat_map(|waiver| waiver.comments(child.text())).collect();
         lines.into_iter().filter(|&line| !waivers.iter().any(|w| w.covers(&(line..=line)))).collect()
     }
 

@@ -2,18 +2,18 @@
 //!
 //! This is the only rule that has a script run. A recipe is data for the hook and is never run.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use rubric_core::markup::{FencedBlock, Nesting, fenced_blocks};
-use rubric_core::{File, Location};
+use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::findings::Findings;
-use crate::rule::scripts::{Ending, ScriptRunner};
+use crate::rule::scripts::{Ending, Script, ScriptRunner};
 use crate::rule::{Checked, Context, Rule};
+use crate::syntax::shell::{ShellFence, shell_fences};
 use crate::syntax::text::{self, excerpt};
 
 const MAX_JOBS: usize = 64;
@@ -33,6 +33,15 @@ pub(super) struct RootGuard {
     timeout_seconds: u16,
     /// How many runs go on at once.
     jobs: usize,
+    /// Whether an unexpected answer on a recipe is tried once more, and then only warns.
+    #[serde(default)]
+    retry_then_warn: bool,
+    /// Whether the hook's git commands see a temporary repository, with one empty commit on `main`.
+    #[serde(default)]
+    scratch_repository: bool,
+    /// Environment variables that the hook gets.
+    #[serde(default)]
+    variables: BTreeMap<String, String>,
 }
 
 enum Answer {
@@ -70,10 +79,14 @@ impl Rule for RootGuard {
         }
         let mut recipes = Vec::new();
         for file in context.paths().iter().filter_map(|path| context.read(path, out)) {
-            let blocks = self.recipes(&file).into_iter();
-            recipes.extend(blocks.map(|(fence, body)| (file.locate(fence), file.text()[body].to_owned())));
+            for ShellFence { opening, body } in shell_fences(file.text(), &self.languages) {
+                let recipe = &file.text()[body];
+                if recipe.contains("git") {
+                    recipes.push((file.locate(opening), recipe.to_owned()));
+                }
+            }
         }
-        let ask = |(_, recipe): &(Location, String)| self.ask(recipe, runner);
+        let ask = |(_, recipe): &(Location, String)| self.ask_about_recipe(recipe, runner);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.clamp(1, MAX_JOBS)).build();
         let answers: Vec<Answer> = match pool {
             Ok(pool) => pool.install(|| recipes.par_iter().map(ask).collect()),
@@ -81,6 +94,7 @@ impl Rule for RootGuard {
         };
         for ((fence, recipe), answer) in recipes.into_iter().zip(answers) {
             let script = &self.script;
+            let only_warns = self.retry_then_warn && matches!(answer, Answer::Unexpected(_));
             let message = match answer {
                 Answer::Allowed => continue,
                 Answer::Blocked(why) => format!("{script} blocks this recipe ({why}): rewrite it"),
@@ -88,7 +102,10 @@ impl Rule for RootGuard {
                     format!("unexpected answer from {script} on this recipe: {what}")
                 }
             };
-            out.add(fence, message).related(hook.clone(), "the hook").subject(text::digest(&recipe));
+            let hit = out.add(fence, message).related(hook.clone(), "the hook").subject(text::digest(&recipe));
+            if only_warns {
+                hit.warning();
+            }
         }
         Ok(())
     }
@@ -107,32 +124,24 @@ impl RootGuard {
         }
     }
 
-    /// The opening fence line and the body of each shell block that names git.
-    fn recipes(&self, file: &File) -> Vec<(Range<usize>, Range<usize>)> {
-        let text = file.text();
-        let mut recipes = Vec::new();
-        for block in fenced_blocks(text, Nesting::Never) {
-            if self.is_shell(&block) {
-                recipes.extend(recipe_in(text, 0, &block));
-                continue;
-            }
-            // A template in a longer fence may hold recipes too.
-            let inner = fenced_blocks(&text[block.content.clone()], Nesting::Never);
-            let shells = inner.iter().filter(|inner| self.is_shell(inner));
-            recipes.extend(shells.filter_map(|inner| recipe_in(text, block.content.start, inner)));
+    /// Asks about a recipe, and asks again after an unexpected answer if that is only to warn.
+    fn ask_about_recipe(&self, recipe: &str, runner: &dyn ScriptRunner) -> Answer {
+        match self.ask(recipe, runner) {
+            Answer::Unexpected(_) if self.retry_then_warn => self.ask(recipe, runner),
+            answer => answer,
         }
-        recipes
-    }
-
-    fn is_shell(&self, block: &FencedBlock) -> bool {
-        let tag = block.opening.info.split_whitespace().next().unwrap_or_default();
-        self.languages.iter().any(|language| language.eq_ignore_ascii_case(tag))
     }
 
     fn ask(&self, command: &str, runner: &dyn ScriptRunner) -> Answer {
         let request = serde_json::json!({ "tool_input": { "command": command } }).to_string();
         let seconds = self.timeout_seconds;
-        match runner.run(&self.script, request, Duration::from_secs(seconds.into())) {
+        let script = Script {
+            path: &self.script,
+            time_limit: Duration::from_secs(seconds.into()),
+            variables: &self.variables,
+            has_scratch_repository: self.scratch_repository,
+        };
+        match runner.run(&script, request) {
             Ok(Ending::Exited { status, stderr }) => match status.code() {
                 Some(0) => Answer::Allowed,
                 Some(2) => Answer::Blocked(excerpt(stderr.trim().lines().next().unwrap_or("no reason given"), 200)),
@@ -142,17 +151,4 @@ impl RootGuard {
             Err(error) => Answer::Unexpected(format!("bash could not run it: {error}")),
         }
     }
-}
-
-/// The opening line and the body of a block, if it names git. The block's spans count from `base`.
-fn recipe_in(text: &str, base: usize, block: &FencedBlock) -> Option<(Range<usize>, Range<usize>)> {
-    let mut body = base + block.content.start..base + block.content.end;
-    if !text[body.clone()].contains("git") {
-        return None;
-    }
-    if block.closed {
-        // The line end before the closing line is no part of the recipe.
-        body.end -= 1;
-    }
-    Some((base + block.span.start..base + block.opening.span.end, body))
 }

@@ -69,7 +69,7 @@ impl Rule for PipedPush {
             {
                 out.add(
                     source.at(line.span.clone()),
-                    "the pipe hides a failed push or merge: run the command with no pipe, or `set -o \
+                    "the pipe hides a failure of this command: run it with no pipe, or `set -o \
                      pipefail` first",
                 );
             }

@@ -5,14 +5,21 @@ use ast_grep_core::meta_var::MetaVariable;
 
 use super::{Node, NodeExt};
 
+/// Tells whether the wildcard with this name may stand for a node.
+pub(crate) type Allows<'q> = &'q dyn Fn(&str, &Node) -> bool;
+
 /// One attempt to match a query at one node.
-#[derive(Default)]
 pub(super) struct Attempt<'q, 'a> {
+    allows: Allows<'q>,
     /// What each named wildcard stands for so far.
     bound: Vec<(&'q str, Vec<Node<'a>>)>,
 }
 
 impl<'q, 'a> Attempt<'q, 'a> {
+    pub(super) fn new(allows: Allows<'q>) -> Self {
+        Self { allows, bound: Vec::new() }
+    }
+
     pub(super) fn matches(&mut self, goal: &'q PatternNode, node: &Node<'a>) -> bool {
         let wanted = kind_of(goal);
         let mut node = node.clone();
@@ -81,6 +88,9 @@ impl<'q, 'a> Attempt<'q, 'a> {
     /// A name that is used twice stands for the same code.
     fn bind(&mut self, wildcard: &'q MetaVariable, nodes: &[Node<'a>]) -> bool {
         let (MetaVariable::Capture(name, _) | MetaVariable::MultiCapture(name)) = wildcard else { return true };
+        if !nodes.iter().all(|node| (self.allows)(name, node)) {
+            return false;
+        }
         match self.bound.iter().find(|(known, _)| known == name) {
             Some((_, earlier)) => tokens(earlier).eq(tokens(nodes)),
             None => {

@@ -2,6 +2,7 @@
 
 mod matcher;
 mod nodes;
+pub(crate) mod outline;
 mod query;
 mod stand_in;
 
@@ -11,7 +12,7 @@ use ast_grep_core::matcher::PatternBuilder;
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc, TSLanguage};
 use ast_grep_core::{AstGrep, Language, Pattern, PatternError};
 
-pub(crate) use self::nodes::{Call, Import, NodeExt};
+pub(crate) use self::nodes::{Call, Import, NodeExt, parts};
 pub(crate) use self::query::Query;
 use crate::syntax::text;
 

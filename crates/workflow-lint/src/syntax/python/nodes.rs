@@ -20,6 +20,16 @@ pub(crate) trait NodeExt<'a> {
     fn string_literal(&self) -> Option<String>;
     /// Whether an identifier is part of an expression, and not of an import or a signature.
     fn is_use(&self) -> bool;
+    /// Whether an identifier is a variable in an expression, and not the name of an attribute.
+    fn is_variable_use(&self) -> bool;
+    /// Whether an expression is assigned to or deleted, and so is not read.
+    fn is_target(&self) -> bool;
+    /// Whether an expression is a statement by itself, awaited or not, so that its value is lost.
+    fn is_statement(&self) -> bool;
+    /// Whether an expression or an assignment is a statement of the module, or the value that one assigns.
+    fn is_top_level(&self) -> bool;
+    /// The name of a variable, or the last attribute of a chain.
+    fn last_name(&self) -> Option<String>;
     /// The value, if this identifier is the only target of an assignment.
     fn assigned_value(&self) -> Option<Node<'a>>;
     /// The nearest ancestor of one of these kinds.
@@ -99,6 +109,50 @@ impl<'a> NodeExt<'a> for Node<'a> {
         })
     }
 
+    fn is_variable_use(&self) -> bool {
+        self.is("identifier") && self.is_use() && self.as_field("attribute", "attribute").is_none()
+    }
+
+    fn is_target(&self) -> bool {
+        let Some(parent) = self.parent() else { return false };
+        match &*parent.kind() {
+            "delete_statement" | "as_pattern_target" => true,
+            "assignment" | "augmented_assignment" | "for_statement" | "for_in_clause" => {
+                self.as_field(&parent.kind(), "left").is_some()
+            }
+            "named_expression" => self.as_field("named_expression", "name").is_some(),
+            "pattern_list"
+            | "tuple_pattern"
+            | "list_pattern"
+            | "list_splat_pattern"
+            | "expression_list"
+            | "tuple"
+            | "list"
+            | "parenthesized_expression" => parent.is_target(),
+            _ => false,
+        }
+    }
+
+    fn is_statement(&self) -> bool {
+        let Some(parent) = self.parent() else { return false };
+        match &*parent.kind() {
+            "await" | "parenthesized_expression" => parent.is_statement(),
+            "expression_statement" => parent.children().all(|child| !child.is(",")),
+            "block" | "module" => true,
+            _ => false,
+        }
+    }
+
+    fn is_top_level(&self) -> bool {
+        let around = ["parenthesized_expression", "assignment", "expression_statement", "module"];
+        self.ancestors().all(|ancestor| around.contains(&&*ancestor.kind()))
+    }
+
+    fn last_name(&self) -> Option<String> {
+        let node = self.bare();
+        node.field("attribute").unwrap_or(node).variable()
+    }
+
     fn assigned_value(&self) -> Option<Node<'a>> {
         let assignment = self.as_field("assignment", "left")?;
         let is_chained = assignment.as_field("assignment", "right").is_some();
@@ -111,7 +165,7 @@ impl<'a> NodeExt<'a> for Node<'a> {
 }
 
 /// The named children, without comments.
-fn parts<'a>(node: &Node<'a>) -> Vec<Node<'a>> {
+pub(crate) fn parts<'a>(node: &Node<'a>) -> Vec<Node<'a>> {
     node.children().filter(|child| child.is_named() && !child.is_extra()).collect()
 }
 
@@ -157,6 +211,12 @@ impl<'a> Call<'a> {
         self.arguments().into_iter().find(is_named)?.field("value").map(|value| value.bare())
     }
 
+    /// The name and value of each argument that has a keyword.
+    pub(crate) fn keywords(&self) -> Vec<(String, Node<'a>)> {
+        let keywords = self.arguments().into_iter().filter(|argument| argument.is("keyword_argument"));
+        keywords.filter_map(|argument| Some((argument.field("name")?.variable()?, argument.field("value")?))).collect()
+    }
+
     /// The value of each argument, with or without a keyword.
     pub(crate) fn values(&self) -> Vec<Node<'a>> {
         let value = |argument: Node<'a>| {
@@ -199,6 +259,18 @@ impl<'a> Import<'a> {
             Self { statement: statement.clone(), module, name, alias }
         };
         parts(&statement).into_iter().skip(usize::from(from.is_some())).map(entry).collect()
+    }
+
+    /// The name that the import binds, and the dotted path that this name stands for.
+    pub(crate) fn binding(&self) -> (String, String) {
+        match (&self.name, &self.alias) {
+            (Some(name), alias) => (alias.as_ref().unwrap_or(name).clone(), format!("{}.{name}", self.module)),
+            (None, Some(alias)) => (alias.clone(), self.module.clone()),
+            (None, None) => {
+                let package = self.module.split('.').next().unwrap_or_default();
+                (package.to_owned(), package.to_owned())
+            }
+        }
     }
 
     /// Whether the module is `package` or one below it.

@@ -1,11 +1,9 @@
 //! Python code with wildcards, such as `$CLIENT.messages.create($$$)`, matched as syntax.
 
-use std::ops::Range;
-
 use ast_grep_core::Pattern;
 
-use super::matcher::{Attempt, kind_of};
-use super::{Module, Python};
+use super::matcher::{Allows, Attempt, kind_of};
+use super::{Module, Node, Python};
 use crate::syntax::text::{is_word_char, word_offsets};
 
 pub(crate) struct Query {
@@ -43,11 +41,18 @@ impl Query {
         })
     }
 
-    pub(crate) fn spans(&self, module: &Module) -> Vec<Range<usize>> {
-        let goal = &self.pattern.node;
-        let kind = kind_of(goal);
+    pub(crate) fn has_wildcard(&self, name: &str) -> bool {
+        self.pattern.defined_vars().contains(name)
+    }
+
+    pub(crate) fn nodes<'a>(&self, module: &'a Module, allows: Allows) -> Vec<Node<'a>> {
+        let kind = kind_of(&self.pattern.node);
         let root = module.root();
         let alike = root.dfs().filter(|node| kind.is_none_or(|kind| kind == node.kind_id()));
-        alike.filter(|node| Attempt::default().matches(goal, node)).map(|node| node.range()).collect()
+        alike.filter(|node| self.matches(node, allows)).collect()
+    }
+
+    pub(crate) fn matches(&self, node: &Node, allows: Allows) -> bool {
+        Attempt::new(allows).matches(&self.pattern.node, node)
     }
 }
