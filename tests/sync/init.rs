@@ -260,6 +260,10 @@ fn the_research_pack_is_extended_where_its_file_is() {
     repo.settle(&["init"]);
     assert!(repo.read(CONFIG).contains("extends = [\"agents\", \"research-workflow\"]"));
     assert!(!repo.path(LOCK).exists());
+
+    let split = Repo::new(&[(".claude/workflow.yaml", ""), (".claude/skills/issue/steps/plan.md", "Plan.\n")]);
+    split.settle(&["init"]);
+    assert!(split.read(CONFIG).contains("extends = [\"agents\", \"research-workflow-2026-08\"]"));
 }
 
 #[test]

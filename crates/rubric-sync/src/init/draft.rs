@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rubric_core::{Mode, Tree, printable};
+use rubric_core::{Mode, Pack, Tree, printable};
 
 use super::entry::Entry;
 use super::leftovers::LeftOut;
@@ -36,8 +36,8 @@ const PIN_EXAMPLE: &str = r#"
 "#;
 
 pub(super) fn config(survey: &Survey, tree: &Tree) -> String {
-    let packs = if has_workflow(tree) { r#""agents", "research-workflow""# } else { r#""agents""# };
-    let mut text = format!("{OPENING}extends = [{packs}]\n");
+    let research = research_pack(tree).map(|pack| format!(", \"{}\"", pack.name())).unwrap_or_default();
+    let mut text = format!("{OPENING}extends = [\"agents\"{research}]\n");
     if !survey.follow.is_empty() {
         let globs: toml_edit::Value = survey.follow.iter().collect();
         let _ = writeln!(
@@ -76,15 +76,17 @@ pub(super) fn entries(entries: &[Entry]) -> String {
     text
 }
 
-pub(super) fn packs_note(tree: &Tree) -> Option<&'static str> {
-    has_workflow(tree).then_some(
-        "the config extends `research-workflow`, since there is a .claude/workflow.yaml: run `workflow-lint --update-baseline` \
+pub(super) fn packs_note(tree: &Tree) -> Option<String> {
+    Some(format!(
+        "the config extends `{}`, since there is a .claude/workflow.yaml: run `workflow-lint --update-baseline` \
          once, and switch off under `levels` any of its checks that this repository never had",
-    )
+        research_pack(tree)?.name()
+    ))
 }
 
-fn has_workflow(tree: &Tree) -> bool {
-    tree.kind(".claude/workflow.yaml").is_some()
+fn research_pack(tree: &Tree) -> Option<&'static Pack> {
+    tree.kind(".claude/workflow.yaml")?;
+    Some(Pack::RESEARCH_WORKFLOW.edition_for(tree))
 }
 
 fn explanation(mode: Mode) -> &'static str {

@@ -71,7 +71,7 @@ fn with_first_config(tree: &Tree, path: &str, console: Console) -> Tree {
         console.note(note);
     }
     if let Some(note) = draft::packs_note(tree) {
-        console.note(note);
+        console.note(&note);
     }
     tree.with_file(path, draft::config(&survey, tree))
 }
