@@ -107,7 +107,7 @@ impl Report {
                 pretty::render(self, tree) + &checked + &self.summary()
             }
             Format::Json => json::render(self),
-            Format::Github => github::render(self),
+            Format::Github => github::render(self, tree),
             Format::Sarif => sarif::render(self, tree),
         }
     }

@@ -67,14 +67,15 @@ fn result(finding: &Finding, fingerprint: String, tree: &Tree) -> Value {
         "message": { "text": text },
         "locations": [{ "physicalLocation": physical(&finding.location, tree) }],
         "relatedLocations": related,
-        "partialFingerprints": { "primaryLocationLineHash": fingerprint },
+        // `upload-sarif` adds `primaryLocationLineHash` itself, and warns about each value that is not its own.
+        "partialFingerprints": { "findingHash/v1": fingerprint },
     })
 }
 
 fn physical(at: &Location, tree: &Tree) -> Value {
     let end = at.end_column.unwrap_or_else(|| line_text(at, tree).chars().count() + 1).max(at.column + 1);
     json!({
-        "artifactLocation": { "uri": uri(&at.path) },
+        "artifactLocation": { "uri": uri(&tree.path_in_repository(&at.path)) },
         "region": { "startLine": at.line, "startColumn": at.column, "endLine": at.line, "endColumn": end },
     })
 }

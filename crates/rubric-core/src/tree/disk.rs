@@ -140,6 +140,11 @@ impl Source for Disk {
     fn follow(&self, path: &str) -> String {
         self.confine(path).ok().and_then(|real| self.relative(&real)).unwrap_or_else(|| path.to_owned())
     }
+
+    fn folder_in_repository(&self) -> String {
+        let Some(top) = self.root.ancestors().find(|up| up.join(".git").exists()) else { return String::new() };
+        Self { root: top.to_owned() }.relative(&self.root).unwrap_or_default()
+    }
 }
 
 fn is_absent(error: &io::Error) -> bool {

@@ -32,6 +32,10 @@ pub trait Source: Send + Sync {
     fn is_executable(&self, _path: &str) -> bool {
         false
     }
+    /// The root's own path from the top of its git repository. It is empty if the root is the top, or in no repository.
+    fn folder_in_repository(&self) -> String {
+        String::new()
+    }
 }
 
 /// What a path names.
@@ -67,6 +71,7 @@ struct Shared {
     source: Box<dyn Source>,
     slots: Mutex<HashMap<String, Arc<Slot>>>,
     listings: Mutex<HashMap<(String, usize), Listing>>,
+    folder_in_repository: OnceLock<String>,
 }
 
 #[derive(Default)]
@@ -80,7 +85,12 @@ struct Slot {
 impl Tree {
     /// A tree over any source.
     pub fn new(source: impl Source + 'static) -> Self {
-        let shared = Shared { source: Box::new(source), slots: Mutex::default(), listings: Mutex::default() };
+        let shared = Shared {
+            source: Box::new(source),
+            slots: Mutex::default(),
+            listings: Mutex::default(),
+            folder_in_repository: OnceLock::new(),
+        };
         Self { shared: Arc::new(shared), changed: BTreeMap::new() }
     }
 
@@ -160,6 +170,16 @@ impl Tree {
     /// A path with its links followed, as far as they stay inside the root.
     pub fn real_path(&self, path: &str) -> String {
         self.shared.source.follow(path)
+    }
+
+    /// A path as a code host knows it: from the top of the git repository, which may be above the root.
+    pub(crate) fn path_in_repository(&self, path: &str) -> String {
+        let folder = self.shared.folder_in_repository.get_or_init(|| self.shared.source.folder_in_repository());
+        // A config or workflow file that a flag names may be outside the root.
+        if folder.is_empty() || std::path::Path::new(path).is_absolute() {
+            return path.to_owned();
+        }
+        format!("{folder}/{path}")
     }
 
     /// Whether two paths lead to one file.
