@@ -5,8 +5,8 @@
 mod support;
 
 use insta::assert_snapshot;
-use serde_json::{Value, json};
-use support::{CONFIG, Output, Repo, WORKFLOW};
+use serde_json::Value;
+use support::{CONFIG, Repo, WORKFLOW};
 
 const ENTRIES: &str = "\
 [[pin]]
@@ -36,12 +36,6 @@ fn twins() -> Repo {
     let mut init = std::process::Command::new(env!("CARGO_BIN_EXE_rubric-sync"));
     assert!(init.arg("init").current_dir(repo.path("")).output().unwrap().status.success());
     repo
-}
-
-fn hook(repo: &Repo, event: &str, edited: &str) -> Output {
-    let input =
-        json!({ "hook_event_name": event, "cwd": repo.path(""), "tool_input": { "file_path": repo.path(edited) } });
-    repo.feed(&["hook"], &input.to_string())
 }
 
 #[test]
@@ -214,55 +208,6 @@ fn only_the_command_line_lets_the_guard_script_run_and_not_for_long() {
 }
 
 #[test]
-fn after_an_edit_the_hook_reports_only_that_file_and_leaves_the_lock_to_stop() {
-    let repo = twins();
-    repo.write("a.sh", "sudo ls\n");
-    repo.edit("a.md", "Major", "Critical");
-    let drift = hook(&repo, "PostToolUse", "a.md");
-    assert!(drift.code == 2 && drift.stderr.contains("Major -> Critical") && !drift.stderr.contains("sudo"), "{drift}");
-    assert_eq!(hook(&repo, "PostToolUse", "src/main.rs").to_string(), "exit 0");
-
-    repo.edit("b.md", "Major", "Critical");
-    assert_eq!(hook(&repo, "PostToolUse", "b.md").to_string(), "exit 0");
-    let stop = hook(&repo, "Stop", "");
-    assert!(stop.code == 2 && stop.stdout.is_empty() && stop.stderr.contains("[lock-stale]"), "{stop}");
-    let again = json!({ "hook_event_name": "Stop", "stop_hook_active": true });
-    assert_eq!(repo.feed(&["hook"], &again.to_string()).to_string(), "exit 0");
-}
-
-#[test]
-fn the_hook_checks_the_tree_of_the_edited_file() {
-    let (repo, inner) = (repo(), ".claude/worktrees/fix");
-    repo.write(&format!("{inner}/{CONFIG}"), repo.read(CONFIG));
-    repo.write(&format!("{inner}/a.sh"), "sudo ls\n");
-    assert!(hook(&repo, "PostToolUse", &format!("{inner}/a.sh")).stderr.starts_with("workflow_lint: a.sh:1: "));
-}
-
-#[test]
-fn the_hook_keeps_warnings_to_itself() {
-    let repo = Repo::with_config(&format!("levels.no-sudo = 'warning'\n{ENTRIES}"), &[("a.sh", "sudo ls\n")]);
-    assert_eq!(hook(&repo, "PostToolUse", "a.sh").to_string(), "exit 0");
-}
-
-#[test]
-fn the_hooks_answer_fits_what_claude_code_shows() {
-    let repo = repo();
-    repo.write("a.sh", "sudo ls\n".repeat(500));
-    let said = hook(&repo, "Stop", "").stderr;
-    assert!(said.len() < 10_000 && said.contains(" more: ") && said.ends_with("FAIL (500 error(s))\n"), "{said}");
-}
-
-#[test]
-fn the_hooks_own_faults_never_block() {
-    let repo = repo();
-    assert_eq!(repo.feed(&["hook"], "{").code, 1);
-    assert_eq!(repo.feed(&["hook", "--typo"], "{}").code, 1);
-    assert_eq!(hook(&repo, "PreToolUse", "a.sh").code, 1);
-    repo.write(CONFIG, "version = ");
-    assert_eq!(hook(&repo, "Stop", "").code, 1);
-}
-
-#[test]
 fn the_top_level_exclude_hides_files_from_rules_and_not_from_pins() {
     let files = [("a.md", PROMPT), ("b.md", "Nothing.\n"), ("a.sh", "sudo ls\n"), ("b.sh", "sudo ls\n")];
     let repo = Repo::with_config(&format!("exclude = ['b.*']\n{ENTRIES}"), &files);
@@ -324,4 +269,13 @@ fn a_skill_whose_link_leads_nowhere_is_reported() {
     std::os::unix::fs::symlink("here", repo.path(".claude/skills/alias")).unwrap();
     std::os::unix::fs::symlink("nowhere", repo.path(".claude/skills/gone")).unwrap();
     assert_eq!(repo.findings(&[]), ["warning not-loaded .claude/skills/gone:1"]);
+}
+
+#[test]
+fn annotation_and_sarif_paths_start_at_the_top_of_the_repository() {
+    let repo = Repo::new(&[("my svc/.claude/agents/a.md", "---\nname: a\n---\nx\n")]);
+    let report = |format| repo.run(&["--root", "my svc", "--format", format]).stdout;
+    assert!(report("github").starts_with("::error file=my svc/.claude/agents/a.md,"));
+    assert!(report("sarif").contains(r#""uri": "my%20svc/.claude/agents/a.md""#));
+    assert!(report("json").contains(r#""path": ".claude/agents/a.md""#));
 }

@@ -26,6 +26,11 @@ pub fn shell(script: &str) {
     }
 }
 
+/// The reader of hook events.
+pub fn hook_event(input: &str) {
+    crate::cli::hook::read_and_answer(input);
+}
+
 /// The frontmatter reader.
 pub fn frontmatter(text: &str) {
     let tree = Tree::from_files([("agent.md", text)]);

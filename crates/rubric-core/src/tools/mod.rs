@@ -1,6 +1,7 @@
 //! The agent tools: where each loads its prompts from, and how it spells things.
 
 mod home;
+mod hooks;
 mod new_file;
 mod table;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeSet;
 
 use home::Spot;
 pub use home::{Home, PromptKind, Syntax};
+pub use hooks::{HookAnswer, HookProtocol, HookSign};
 pub(crate) use new_file::yaml_string;
 pub use table::TOOLS;
 
@@ -27,6 +29,8 @@ pub struct Tool {
     pub hook_files: &'static [&'static str],
     /// Whether the hooks of an event stand in groups, each with a `hooks` list of its own.
     pub groups_hooks: bool,
+    /// How it talks to a command that is a hook, if that is known.
+    pub hooks: Option<HookProtocol>,
     /// How it packs prompts to share them, if it does.
     pub plugins: Option<PluginLayout>,
     /// What stands before the name of a skill to call it, such as `/`.

@@ -1,7 +1,7 @@
 //! One row for each tool.
 
 use super::PromptKind::{Agent, Command, Instructions, Rule, Skill};
-use super::{Home, PluginLayout, Syntax, Tool};
+use super::{Home, HookAnswer, HookProtocol, HookSign, PluginLayout, Syntax, Tool};
 
 const MARKDOWN: &str = "{name}.md";
 const SKILL: &str = "{name}/SKILL.md";
@@ -26,6 +26,15 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[".claude/settings.json", ".claude/settings.local.json"],
         groups_hooks: true,
+        hooks: Some(HookProtocol {
+            edit_event: "PostToolUse",
+            stop_events: &["Stop", "SubagentStop"],
+            may_omit_event_name: false,
+            project_variable: Some("CLAUDE_PROJECT_DIR"),
+            sign: None,
+            edit_answer: HookAnswer::Stderr,
+            stop_answer: HookAnswer::Stderr,
+        }),
         plugins: Some(PluginLayout {
             manifest: ".claude-plugin/plugin.json",
             marketplace: Some(".claude-plugin/marketplace.json"),
@@ -57,6 +66,15 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[".codex/hooks.json"],
         groups_hooks: true,
+        hooks: Some(HookProtocol {
+            edit_event: "PostToolUse",
+            stop_events: &["Stop", "SubagentStop"],
+            may_omit_event_name: false,
+            project_variable: None,
+            sign: Some(HookSign::EditedWith("apply_patch")),
+            edit_answer: HookAnswer::Context,
+            stop_answer: HookAnswer::Decision("block"),
+        }),
         plugins: Some(PluginLayout {
             manifest: ".codex-plugin/plugin.json",
             marketplace: None,
@@ -81,6 +99,15 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[".github/hooks/*.json"],
         groups_hooks: false,
+        hooks: Some(HookProtocol {
+            edit_event: "PostToolUse",
+            stop_events: &["Stop", "SubagentStop", "agentStop"],
+            may_omit_event_name: true,
+            project_variable: Some("COPILOT_PROJECT_DIR"),
+            sign: Some(HookSign::ProjectVariable),
+            edit_answer: HookAnswer::Key("additionalContext"),
+            stop_answer: HookAnswer::Decision("block"),
+        }),
         plugins: None,
         skill_mark: "/",
         arguments: None,
@@ -98,6 +125,15 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[".gemini/settings.json"],
         groups_hooks: true,
+        hooks: Some(HookProtocol {
+            edit_event: "AfterTool",
+            stop_events: &["AfterAgent"],
+            may_omit_event_name: false,
+            project_variable: Some("GEMINI_PROJECT_DIR"),
+            sign: None,
+            edit_answer: HookAnswer::Context,
+            stop_answer: HookAnswer::Decision("deny"),
+        }),
         plugins: Some(PluginLayout {
             manifest: "gemini-extension.json",
             marketplace: None,
@@ -133,6 +169,15 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[".cursor/hooks.json"],
         groups_hooks: false,
+        hooks: Some(HookProtocol {
+            edit_event: "postToolUse",
+            stop_events: &["stop", "subagentStop"],
+            may_omit_event_name: false,
+            project_variable: None,
+            sign: None,
+            edit_answer: HookAnswer::Key("additional_context"),
+            stop_answer: HookAnswer::Key("followup_message"),
+        }),
         plugins: Some(PluginLayout {
             manifest: ".cursor-plugin/plugin.json",
             marketplace: Some(".cursor-plugin/marketplace.json"),
@@ -162,6 +207,7 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[],
         groups_hooks: false,
+        hooks: None,
         plugins: None,
         skill_mark: "/",
         arguments: Some("$ARGUMENTS"),
@@ -180,6 +226,7 @@ pub static TOOLS: &[Tool] = &[
         ],
         hook_files: &[".kiro/hooks/*.json"],
         groups_hooks: false,
+        hooks: None,
         plugins: None,
         skill_mark: "/",
         arguments: None,

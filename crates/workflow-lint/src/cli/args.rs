@@ -7,6 +7,8 @@ use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser}
 use clap::{Args, Parser, Subcommand};
 use rubric_core::Format;
 
+use super::hook::host::Host;
+
 const EXAMPLES: &str = "\
 Examples:
   workflow-lint                          check twins, pins and all default rules
@@ -55,9 +57,16 @@ pub(super) enum Command {
         /// The pins to prove [default: all]
         ids: Vec<String>,
     },
-    /// Run as a Claude Code PostToolUse and Stop hook, reading the event from stdin
-    #[command(after_help = "Exit codes: 0 clean, 2 findings, 1 could not run.")]
-    Hook,
+    /// Run as an agent's hook, after an edit and at the end of a turn, reading the event from stdin
+    #[command(
+        after_help = "Claude Code gets findings on stderr with exit 2, and the other tools as JSON with exit 0. \
+        It exits 1 if it could not run."
+    )]
+    Hook {
+        /// The tool to answer [default: the one that the event is from]
+        #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Host::ids()))]
+        host: Option<String>,
+    },
     /// Print the JSON Schema of the config, for editors
     Schema,
     /// Print a completion script for a shell

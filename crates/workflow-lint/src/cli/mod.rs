@@ -5,7 +5,7 @@ mod bash;
 mod disk;
 mod find;
 mod git;
-mod hook;
+pub(crate) mod hook;
 mod manual;
 mod output;
 
@@ -16,6 +16,7 @@ use clap::{Arg, ArgAction, CommandFactory};
 use rubric_core::{Error, Finding, Level, Location, Report, Workspace, printable};
 
 use self::args::{Cli, Command, LintArgs, Shared};
+use self::hook::host::Host;
 use crate::config::{Catalog, Wishes, other_findings};
 use crate::rule::notices;
 use crate::run::Linted;
@@ -30,7 +31,7 @@ const NOT_RECORDED: &str = "Pins, pinned rules, twins and checks that could not 
 pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
     let (outcome, is_hook) = match Cli::read(&arguments) {
         Ok(cli) => {
-            let is_hook = matches!(cli.command, Some(Command::Hook));
+            let is_hook = matches!(cli.command, Some(Command::Hook { .. }));
             (dispatch(cli).map_err(|error| Report::print_error(TOOL, &error)), is_hook)
         }
         Err(error) => {
@@ -39,7 +40,7 @@ pub(crate) fn run(arguments: Vec<OsString>) -> ExitCode {
             (outcome, arguments.iter().any(|word| word == "hook"))
         }
     };
-    // To Claude Code, 2 means findings: a typo in the settings would block every Stop.
+    // To an agent tool, 2 means findings: a typo in the settings would block every Stop.
     outcome.unwrap_or_else(|code| if is_hook { ExitCode::FAILURE } else { code })
 }
 
@@ -61,7 +62,7 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
             find::find(&workspace, catalog(&workspace, false)?, &text, output::wants_json(&shared)?)
         }
         Command::Prove { ids } => prove(&open()?, &ids, &shared),
-        Command::Hook => hook::run(&shared),
+        Command::Hook { host } => hook::run(host.as_deref().and_then(Host::with_id), &shared),
         Command::Schema => output::print(&format!("{:#}\n", manual::schema()?)),
         Command::Completions { shell } => completions(shell),
     }
