@@ -167,6 +167,26 @@ fn the_fallback_stands_in_however_codex_fails() {
 }
 
 #[test]
+fn the_result_and_the_error_say_why_an_agent_failed() {
+    let causes = ["gave no answer", "out of quota", "codex: not found", "not a full commit hash"];
+    for (failure, cause) in failures().into_iter().zip(causes) {
+        let result = review(SCRIPT, json!({ "codex:1": failure })).outcome.unwrap();
+        let recorded = &result["rounds"][0]["failures"][0];
+        assert!(recorded["reviewer"] == "codex" && recorded["cause"].as_str().unwrap().contains(cause), "{result}");
+
+        let error = review(SCRIPT, json!({ "compute:1": failure })).outcome.unwrap_err();
+        assert!(error.contains("(compute: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn each_agent_in_a_worktree_is_told_to_go_back_to_its_branch() {
+    let run = review(SCRIPT, json!({ "codex:1": { "gives": null } }));
+    let told: Vec<_> = run.calls.iter().filter(|call| call.prompt.contains("`git switch -`")).collect();
+    assert_eq!(told.iter().map(|call| &*call.label).collect::<Vec<_>>(), ["correctness:1", "fallback:1"]);
+}
+
+#[test]
 fn a_round_that_cannot_be_trusted_is_an_error() {
     let same_head = json!({ "gives": { "verdict": "PASS", "head_sha": sha(1), "findings": [] } });
     for (agents, cause) in [
@@ -226,7 +246,7 @@ fn failures() -> [Value; 4] {
     [
         json!({ "gives": null }),
         json!({ "throws": "out of quota" }),
-        json!({ "gives": { "verdict": "UNAVAILABLE", "head_sha": sha(1), "findings": [] } }),
+        json!({ "gives": { "verdict": "UNAVAILABLE", "cause": "codex: not found", "head_sha": sha(1), "findings": [] } }),
         json!({ "gives": { "verdict": "PASS", "head_sha": "", "findings": [] } }),
     ]
 }

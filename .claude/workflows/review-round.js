@@ -17,11 +17,20 @@ if (!Number.isInteger(rounds) || rounds < 1 || rounds > MOST_ROUNDS) {
 const BUILD = 'You hold the building slot: build and run the tests, and leave nothing running when you return.'
 const NO_BUILD = 'Do not build or run tests: another agent may be doing so. Read the commits with git.'
 
+// Claude Code removes a worktree and its branch only if the agent leaves them as it found them.
+const IN_WORKTREE = [
+  `Run \`git switch --detach ${branch}\` in your worktree.`,
+  'Before you report, even if the review failed, undo your edits, delete the files that you added and git does not ignore,',
+  'and run `git switch -` to go back to the branch that you started on.',
+].join(' ')
+const NO_ANSWER = 'the agent gave no answer, as after an API error or when it is stopped'
+
 const REPORT = {
   type: 'object',
   required: ['verdict', 'head_sha', 'findings'],
   properties: {
     verdict: { enum: ['PASS', 'FAIL', 'UNAVAILABLE'], description: 'UNAVAILABLE if the review could not be done' },
+    cause: { type: 'string', description: 'With UNAVAILABLE: what went wrong, with the error message' },
     head_sha: { type: 'string', description: 'The full hash of the commit that was reviewed' },
     findings: {
       type: 'array',
@@ -46,7 +55,8 @@ const FALLBACK = { name: 'fallback', agentType: 'code-reviewer', builds: true, f
 const history = []
 for (let number = 1; number <= rounds; number++) {
   const previous = history.at(-1)
-  const result = await reviewRound({ number, previous, range: previous ? `${previous.head_sha}..${branch}` : `${base}...${branch}` })
+  const range = previous ? `${previous.head_sha}..${branch}` : `${base}...${branch}`
+  const result = await reviewRound({ number, previous, range, failures: [] })
   history.push(result)
   if (result.passed || number === rounds) break
   await fix(result)
@@ -57,34 +67,51 @@ return { verdict: last.passed ? 'PASS' : 'FAIL', head_sha: last.head_sha, findin
 async function reviewRound(round) {
   const lenses = [BUILDING_LENS, READING_LENS].map(lens => () => review(lens, round))
   const [built, read, codex] = await parallel([...lenses, () => review(CODEX, round)])
-  if (!built || !read) throw new Error(`round ${round.number}: the ${(built ? READING_LENS : BUILDING_LENS).name} lens gave no report`)
+  if (!built || !read) throw failed(round, `the ${(built ? READING_LENS : BUILDING_LENS).name} lens gave no report`)
 
   // The fallback builds, so it waits until the building lens has given up the slot.
   const codexFailed = !codex
   const second = codexFailed ? await review(FALLBACK, round) : codex
-  if (!second) throw new Error(`round ${round.number}: neither Codex nor the fallback reviewer could run`)
+  if (!second) throw failed(round, 'neither Codex nor the fallback reviewer could run')
 
   return judge(round, [built, read, second].filter(Boolean))
 }
 
-// Gives null for every way in which a review can fail to happen.
+// Gives null for every way in which a review can fail to happen, and adds the cause to the round's failures.
 async function review(reviewer, round) {
   const prompt = [
     `Review the commits ${round.range}, with your attention on ${reviewer.focus}.`,
     input.plan && `The plan is ${input.plan}.`,
     round.previous && `They are meant to fix these findings. Report again any that stands:\n${list(blocking(round.previous))}`,
-    reviewer.builds ? `Run \`git checkout --detach ${branch}\` in your worktree. ${BUILD}` : NO_BUILD,
+    reviewer.builds ? `${IN_WORKTREE} ${BUILD}` : NO_BUILD,
     `Give the output of \`git rev-parse ${branch}\` as head_sha.`,
   ]
   const options = { label: `${reviewer.name}:${round.number}`, agentType: reviewer.agentType, schema: REPORT }
   if (reviewer.builds) options.isolation = 'worktree'
+  let cause
   try {
     const report = await agent(prompt.filter(Boolean).join('\n\n'), options)
-    const complete = ['PASS', 'FAIL'].includes(report.verdict) && /^[0-9a-f]{40,64}$/.test(report.head_sha) && Array.isArray(report.findings)
-    return complete ? { ...report, reviewer: reviewer.name } : null
-  } catch {
-    return null
+    cause = faultOf(report)
+    if (!cause) return { ...report, reviewer: reviewer.name }
+  } catch (error) {
+    cause = error?.message ?? String(error)
   }
+  round.failures.push({ reviewer: reviewer.name, cause })
+  return null
+}
+
+// Why a report cannot be used, or null if it can.
+function faultOf(report) {
+  if (!report) return NO_ANSWER
+  if (report.verdict === 'UNAVAILABLE') return report.cause || 'it answered UNAVAILABLE and gave no cause'
+  if (!['PASS', 'FAIL'].includes(report.verdict) || !Array.isArray(report.findings)) return 'its report has no verdict or no findings'
+  if (!/^[0-9a-f]{40,64}$/.test(report.head_sha)) return `its head_sha ${JSON.stringify(report.head_sha)} is not a full commit hash`
+  return null
+}
+
+function failed(round, what) {
+  const causes = round.failures.map(failure => `${failure.reviewer}: ${failure.cause}`).join('; ')
+  return new Error(`round ${round.number}: ${what} (${causes})`)
 }
 
 function judge(round, reports) {
@@ -97,7 +124,8 @@ function judge(round, reports) {
 
   const findings = reports.flatMap(report => report.findings.map(finding => ({ ...finding, reviewer: report.reviewer })))
   const passed = reports.every(report => report.verdict === 'PASS') && blocking({ findings }).length === 0
-  return { number: round.number, range: round.range, head_sha, reviewers: reports.map(report => report.reviewer), passed, findings }
+  const reviewers = reports.map(report => report.reviewer)
+  return { number: round.number, range: round.range, head_sha, reviewers, failures: round.failures, passed, findings }
 }
 
 async function fix(result) {
@@ -107,7 +135,7 @@ async function fix(result) {
     BUILD,
   ]
   const answer = await agent(prompt.join('\n\n'), { label: `fix:${result.number}` })
-  if (answer === null) throw new Error(`round ${result.number}: the fix could not run`)
+  if (answer === null) throw new Error(`round ${result.number}: the fix could not run (${NO_ANSWER})`)
 }
 
 function blocking({ findings }) {
