@@ -16,7 +16,7 @@ fn with_plan() -> Repo {
 
 fn move_plan(repo: &Repo, to: &str) {
     fs::create_dir_all(repo.path(to).parent().unwrap()).unwrap();
-    repo.git(&["mv", PLAN, to]);
+    assert_eq!(repo.git(&format!("mv {PLAN} {to}")).code, 0);
 }
 
 fn append(repo: &Repo, path: &str) {
@@ -46,7 +46,7 @@ fn only_tracked_files_that_are_on_disk_are_read() {
     let flags = ["--check-conflict-markers", "--check-stale-gotchas-pointers"];
     let focused = [&flags[..], &["--files", ".claude/new.md"]].concat();
     assert_eq!([repo.findings(&flags), repo.findings(&focused)], [NOTHING; 2]);
-    repo.git(&["add", ".claude/new.md"]);
+    assert_eq!(repo.git("add .claude/new.md").code, 0);
     assert_eq!([repo.findings(&flags).len(), repo.findings(&focused).len()], [2; 2]);
 }
 
@@ -55,19 +55,19 @@ fn a_target_that_main_has_only_warns_on_another_branch() {
     let repo = august(&[("scripts/new.py", ""), (".claude/skills/newer/SKILL.md", "")]);
     repo.write(".claude/agents/a.md", "scripts/new.py\nscripts/never.py\n`/newer`\n`/never`\n");
     repo.commit();
-    repo.git(&["rm", "-qr", "scripts", ".claude/skills"]);
+    assert_eq!(repo.git("rm -qr scripts .claude/skills").code, 0);
     let levels = || {
         let mut found = repo.findings(&["--check-script-refs", "--check-skill-refs"]);
         found.sort_by_key(|finding| finding.chars().last());
         found.iter().map(|finding| finding.split(' ').next().unwrap()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(levels(), "error error error error");
-    repo.git(&["checkout", "-q", "--detach"]);
+    assert_eq!(repo.git("checkout -q --detach").code, 0);
     assert_eq!(levels(), "warning error warning error");
-    repo.git(&["update-ref", "refs/remotes/origin/main", "main"]);
-    repo.git(&["branch", "-qD", "main"]);
+    assert_eq!(repo.git("update-ref refs/remotes/origin/main main").code, 0);
+    assert_eq!(repo.git("branch -qD main").code, 0);
     assert_eq!(levels(), "warning error warning error");
-    repo.git(&["update-ref", "-d", "refs/remotes/origin/main"]);
+    assert_eq!(repo.git("update-ref -d refs/remotes/origin/main").code, 0);
     assert_eq!(levels(), "error error error error");
 }
 
@@ -81,7 +81,7 @@ fn a_committed_plan_may_not_be_modified_or_deleted() {
                 fs::remove_file(repo.path(PLAN)).unwrap();
             }
             if is_staged {
-                repo.git(&["add", "-A"]);
+                assert_eq!(repo.git("add -A").code, 0);
             }
             assert_eq!(check(&repo, PLANS), [format!("error {PLAN}:1")]);
             let skipped = repo.command(&["--check", PLANS]).env("EPM_SKIP_PLAN_IMMUTABILITY_CHECK", "1").output();
@@ -94,7 +94,7 @@ fn a_committed_plan_may_not_be_modified_or_deleted() {
 fn a_new_plan_is_free_until_it_is_committed() {
     let repo = with_plan();
     repo.write("tasks/queued/7/plans/v2.md", "Use five.\n");
-    repo.git(&["add", "-A"]);
+    assert_eq!(repo.git("add -A").code, 0);
     append(&repo, "tasks/queued/7/plans/v2.md");
     repo.write("tasks/queued/7/plans/v3.md", "Use six.\n");
     assert_eq!(check(&repo, PLANS), NOTHING);
@@ -108,7 +108,7 @@ fn a_plan_may_move_to_another_status_and_nowhere_else() {
     assert_eq!(check(&repo, PLANS), NOTHING);
     append(&repo, moved);
     assert_eq!(check(&repo, PLANS), [format!("error {moved}:1")]);
-    repo.git(&["add", "-A"]);
+    assert_eq!(repo.git("add -A").code, 0);
     assert_eq!(check(&repo, PLANS), [format!("error {moved}:1")]);
 
     for other in ["tasks/queued/7/plans/v2.md", "tasks/running/8/plans/v1.md"] {

@@ -65,21 +65,21 @@ impl Repo {
     }
 
     /// Runs git in the repository, with no settings of the user's.
-    pub(crate) fn git(&self, arguments: &[&str]) {
+    pub(crate) fn git(&self, line: &str) -> Output {
         let mut command = Command::new("git");
-        command.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(arguments);
-        command.env("GIT_CONFIG_GLOBAL", self.path("none")).env("GIT_CONFIG_NOSYSTEM", "1");
-        let output = command.current_dir(self.0.path()).output().unwrap();
-        assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        command.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(line.split(' '));
+        // A git hook that runs the tests sets these to the project's own repository.
+        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+        finish(command.current_dir(self.path("")).env("GIT_CONFIG_GLOBAL", self.path(".git/no-config")))
     }
 
     /// Commits every file. The first commit is on `main`.
+    #[track_caller]
     pub(crate) fn commit(&self) {
-        if !self.path(".git/HEAD").exists() {
-            self.git(&["init", "-q", "-b", "main"]);
+        for line in ["init -qb main", "add -A", "commit -qm step"] {
+            let output = self.git(line);
+            assert_eq!(output.code, 0, "{output}");
         }
-        self.git(&["add", "-A"]);
-        self.git(&["commit", "-qm", "Save"]);
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {
@@ -124,4 +124,10 @@ pub(crate) fn files_in(folder: &str) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(project(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths
+}
+
+pub(crate) fn finish(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-pub(crate) use crate::support::{CONFIG, Output, Repo};
+pub(crate) use crate::support::{CONFIG, Output, Repo, finish};
 
 pub(crate) const LOCK: &str = ".claude/rubric.lock";
 
@@ -58,26 +58,4 @@ impl Repo {
         let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
         files.map(|entry| (entry.path().to_owned(), std::fs::read(entry.path()).unwrap())).collect()
     }
-
-    pub(crate) fn git(&self, line: &str) -> Output {
-        let mut command = Command::new("git");
-        command.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(line.split(' '));
-        // A git hook that runs the tests sets these to the project's own repository.
-        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
-        finish(command.current_dir(self.path("")).env("GIT_CONFIG_GLOBAL", self.path(".git/no-config")))
-    }
-
-    #[track_caller]
-    pub(crate) fn commit(&self) {
-        for line in ["init -qb main", "add -A", "commit -qm step"] {
-            let output = self.git(line);
-            assert_eq!(output.code, 0, "{output}");
-        }
-    }
-}
-
-pub(crate) fn finish(command: &mut Command) -> Output {
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
