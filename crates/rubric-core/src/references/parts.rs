@@ -145,7 +145,8 @@ fn word_length(text: &str) -> usize {
             return if offset == 0 { c.len_utf8() } else { offset };
         }
         let goes_on = text[offset + c.len_utf8()..].starts_with(|next: char| next.is_ascii_alphanumeric());
-        if !c.is_alphanumeric() && !(is_number && matches!(c, '.' | '-') && goes_on) {
+        let joins_digits = is_number && matches!(c, '.' | '-') && goes_on;
+        if !c.is_alphanumeric() && !joins_digits {
             return offset;
         }
     }

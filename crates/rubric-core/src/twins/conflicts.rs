@@ -33,7 +33,7 @@ pub(super) fn in_fences(pair: &Pair, records: &PairRecords) -> Option<Finding> {
 /// The lines in a span that open a conflict, and are closed later. `<<<<<<< SEARCH` belongs to an edit format.
 fn openers(body: &str, span: Span) -> impl Iterator<Item = usize> {
     let last_close =
-        memchr::memmem::rfind(body[span.start..].as_bytes(), b"\n>>>>>>> ").map_or(0, |close| span.start + close);
+        memchr::memmem::rfind(&body.as_bytes()[span.start..], b"\n>>>>>>> ").map_or(0, |close| span.start + close);
     let found =
         memchr::memmem::find_iter(body[span.clone()].as_bytes(), "<<<<<<< ").map(move |offset| span.start + offset);
     found.filter(move |&start| {

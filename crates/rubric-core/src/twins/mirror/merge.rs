@@ -216,7 +216,7 @@ fn clusters<'a>(changes: &'a [Hunk], differences: &'a [Hunk]) -> Vec<Cluster<'a>
             ..differences.partition_point(|other| other.sentences.start <= change.sentences.end);
         let mut met = near.filter(|&other| collide(change, &differences[other]));
         let first = met.next();
-        let met = first.map_or(0..0, |first| first..met.last().unwrap_or(first) + 1);
+        let met = first.map_or(0..0, |first| first..met.next_back().unwrap_or(first) + 1);
         match groups.last_mut() {
             Some((own, shared)) if !met.is_empty() && met.start < shared.end => {
                 own.end = index + 1;
