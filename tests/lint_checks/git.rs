@@ -16,7 +16,8 @@ fn with_plan() -> Repo {
 
 fn move_plan(repo: &Repo, to: &str) {
     fs::create_dir_all(repo.path(to).parent().unwrap()).unwrap();
-    assert_eq!(repo.git(&format!("mv {PLAN} {to}")).code, 0);
+    fs::rename(repo.path(PLAN), repo.path(to)).unwrap();
+    assert_eq!(repo.git("add -A").code, 0);
 }
 
 fn append(repo: &Repo, path: &str) {

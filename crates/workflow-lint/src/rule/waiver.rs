@@ -112,7 +112,9 @@ impl Waiver {
             if *exact && !text[line.start + head.len()..].starts_with(form) {
                 return None;
             }
-            let lines = self.0.lines_covered(counter.line_of(at), &text[line.start..at], &text[line.end..])?;
+            // The `#` may be a part of the longest piece.
+            let opening = &text[line.start..at + longest.len()];
+            let lines = self.0.lines_covered(counter.line_of(at), opening, &text[line.end..])?;
             taken = line.end;
             let short_of = (reason_length(rest, form.starts_with('#')) < *reason).then_some(*reason);
             Some(Comment { span: line.start + head.len()..line.end, lines, short_of })
@@ -129,10 +131,10 @@ impl Waiver {
 }
 
 impl Form {
-    /// `None` if the waiver does not count here. `before` leads up to it on its line, and `rest` follows that line.
-    fn lines_covered(&self, number: usize, before: &str, rest: &str) -> Option<RangeInclusive<usize>> {
-        if self.comment && !text::is_comment(before) {
-            return opens_comment(before).then_some(number..=number);
+    /// `None` if the waiver does not count here. `opening` is its line up to its name, and `rest` follows that line.
+    fn lines_covered(&self, number: usize, opening: &str, rest: &str) -> Option<RangeInclusive<usize>> {
+        if self.comment && !text::is_comment(opening) {
+            return opens_comment(opening).then_some(number..=number);
         }
         Some(match self.covers {
             Reach::Line => number..=number,

@@ -104,7 +104,8 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
     let frontmatter = Frontmatter::read(text)?;
     match frontmatter.fault.map(|fault| fault.kind) {
         Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
-        _ => Some(frontmatter.block),
+        // The reader's block starts at the first key, and a comment may stand above that.
+        _ => Some(text.find('\n')? + 1..frontmatter.block.end),
     }
 }
 
