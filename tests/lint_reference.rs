@@ -15,7 +15,7 @@ fn entries() -> Vec<Value> {
     let mut paths = files_in("crates/workflow-lint/packs/research-workflow");
     paths.extend(files_in("crates/workflow-lint/packs/research-workflow-2026-08"));
     paths.push(project("crates/workflow-lint/packs/agents.toml"));
-    paths.extend(files_in("crates/rubric-core/packs"));
+    paths.push(project("crates/rubric-core/packs/research-workflow.toml"));
     let packs = paths.iter().map(|path| toml::from_str::<Table>(&fs::read_to_string(path).unwrap()).unwrap());
     let lists = packs.flat_map(|mut pack| [pack.remove("pin"), pack.remove("rule")]).flatten();
     lists.flat_map(|list| list.as_array().unwrap().clone()).collect()
@@ -92,6 +92,19 @@ fn the_fix_of_every_failing_example_gives_the_passing_one_and_settles() {
         fixed.push(id.to_owned());
     }
     assert_eq!(fixed, ["skill-dropped", "rule-never-matches", "ignored-key", "codex-unknown-key"]);
+}
+
+/// `rubric-sync changes` has no rules of its own, so it reads their ids from this list.
+#[test]
+fn the_library_knows_the_id_of_every_built_in_rule() {
+    let listed: serde_json::Value =
+        serde_json::from_str(&Repo::new(&[]).run(&["rules", "--format=json"]).stdout).unwrap();
+    let mut lines = BTreeSet::new();
+    for check in listed["checks"].as_array().unwrap().iter().filter(|check| check["kind"] != "pin") {
+        lines.insert(format!("{} {}", check["pack"].as_str().unwrap(), check["id"].as_str().unwrap()));
+    }
+    let saved = fs::read_to_string(project("crates/rubric-core/packs/rule-ids.txt")).unwrap();
+    assert_eq!(Vec::from_iter(saved.lines()), Vec::from_iter(&lines));
 }
 
 fn assert_fresh(page: &str, arguments: &[&str]) {

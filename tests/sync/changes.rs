@@ -113,7 +113,7 @@ fn what_lowers_nothing_passes() {
 }
 
 #[test]
-fn mending_drift_that_was_committed_passes() {
+fn fixing_drift_that_was_committed_passes() {
     let repo = paraphrase();
     repo.edit("a.md", "must not", "must");
     judged(repo, 0, |repo| repo.edit("a.md", "must", "must not"));

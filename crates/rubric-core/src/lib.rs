@@ -76,7 +76,7 @@ pub use fix::Fix;
 pub use fixer::{Fixed, Refusal, apply_fixes};
 pub use history::{Difference, Revision, compare};
 pub use inventory::{Inventory, Plugin, PromptFile};
-pub use limits::{MAX_FILE_BYTES, max_bytes_of};
+pub use limits::{BASELINE_PATH, MAX_FILE_BYTES, max_bytes_of};
 pub use lock::{LOCK_PATH, Lock};
 pub use offsets::Span;
 pub use outcome::Outcome;

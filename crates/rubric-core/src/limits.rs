@@ -2,6 +2,8 @@
 
 /// Where the lock is, from the root.
 pub const LOCK_PATH: &str = ".claude/rubric.lock";
+/// Where the linter's baseline is, from the root.
+pub const BASELINE_PATH: &str = ".claude/rubric.baseline";
 
 /// The largest file that is read, other than the lock.
 pub const MAX_FILE_BYTES: u64 = 8 << 20;

@@ -2,7 +2,7 @@
 
 /// Between two revisions a section, a pin or the config moved, without lowering the bar.
 pub const BAR_CHANGED: &str = "bar-changed";
-/// Between two revisions a severity was lowered, or a section, a record or a pin was lost.
+/// Between two revisions a rule fell or went, a guard got weaker, or a one-sided change has no answer.
 pub const BAR_LOWERED: &str = "bar-lowered";
 /// A check could not fail, since it had nothing to look at. It is a warning.
 pub const CHECK_SKIPPED: &str = "check-skipped";

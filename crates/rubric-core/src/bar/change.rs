@@ -5,14 +5,12 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::{Bar, Reading, is_own_severity, words_of};
-use crate::words::{Delta, vocabulary};
+use crate::words::Delta;
 
 /// A difference of fewer words is a rewording.
 const SIZE_SLACK: usize = 3;
 /// Past this many, the checks and code that were lost are not searched for in the new text.
 const MAX_RESPELT: usize = 64;
-/// The weight of a team's own severity.
-const MIDDLE_WEIGHT: u8 = 3;
 
 /// What one side of a section gained and lost. It prints as `Major -> Minor; lost "not"`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -101,19 +99,6 @@ impl Change {
         !self.has_facts() && self.force.is_empty() && self.growth().is_eq() && !self.is_reworded
     }
 
-    /// Whether a severity gave way to a lighter one, or to none.
-    pub(crate) fn lowers_severity(&self) -> bool {
-        if self.severities.swapped.is_some() {
-            return true;
-        }
-        let gained = falling_weights(&self.severities.gained).into_iter().chain(std::iter::repeat(0));
-        falling_weights(&self.severities.lost).into_iter().zip(gained).any(|(lost, gained)| gained < lost)
-    }
-
-    pub(crate) fn is_cut(&self) -> bool {
-        self.growth().is_lt()
-    }
-
     pub(super) fn facts(&self) -> [&Delta; 4] {
         [&self.severities, &self.numbers, &self.code, &self.checks]
     }
@@ -144,12 +129,6 @@ pub(super) fn is_clause(check: &str) -> bool {
 
 fn is_respelling(lost: &str, gained: &str) -> bool {
     !is_clause(lost) && lost.len() > 4 && strsim::damerau_levenshtein(&lost.to_lowercase(), &gained.to_lowercase()) <= 2
-}
-
-fn falling_weights(severities: &[String]) -> Vec<u8> {
-    let mut weights: Vec<_> = severities.iter().map(|word| vocabulary::weight(word).unwrap_or(MIDDLE_WEIGHT)).collect();
-    weights.sort_unstable_by(|a, b| b.cmp(a));
-    weights
 }
 
 impl fmt::Display for Change {

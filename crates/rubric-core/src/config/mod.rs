@@ -231,6 +231,10 @@ impl Config {
         self.exclude.hides(path)
     }
 
+    pub(crate) fn excluded_globs(&self) -> impl Iterator<Item = &str> {
+        self.exclude.globs()
+    }
+
     pub(crate) fn follow(&self) -> &Follow {
         &self.follow
     }

@@ -72,9 +72,10 @@ impl Pack {
         self.text
     }
 
-    /// Whether it, or a pack that it extends, has pins.
-    pub(crate) fn has_pins(&self) -> bool {
-        self.text.is_some() || self.extends.iter().any(|base| base.has_pins())
+    /// The ids of the rules that the linter adds to it. A config's own rule with such an id replaces that rule.
+    pub(crate) fn rule_ids(&self) -> impl Iterator<Item = &'static str> {
+        let lines = include_str!("../../packs/rule-ids.txt").lines();
+        lines.filter_map(|line| line.strip_prefix(self.name)?.strip_prefix(' '))
     }
 }
 

@@ -1,34 +1,71 @@
-//! Keys of the config that switch checks off.
+//! The top-level keys of the config that switch checks off.
 
 use super::{Difference, Revision};
-use crate::config::{Config, Mode, Pack};
+use crate::config::{Config, Pack};
 use crate::finding::Level;
-use crate::place::Step;
-use crate::twins::Pair;
+use crate::rules::CORE_RULES;
 
-/// Packs that were dropped, and levels that were lowered. Those of pins are judged with the pins.
 pub(super) fn of_configs(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
     let (old, new) = (before.config, after.config);
+    let weakenings = [
+        ("extends", dropped_packs(old, new)),
+        ("levels", lowered_levels(old, new)),
+        ("follow", unfollowed(old, after)),
+        ("exclude", new_exclusions(old, new)),
+    ];
     let mut differences = Vec::new();
-    let kept = new.pack_names();
-    for name in old.pack_names() {
-        if kept.contains(&name) || new.built_in_packs().iter().any(|pack| pack.name() == name) {
-            continue;
-        }
-        // Only a pack with pins holds up the bar. No run could use a pack with an unknown name.
-        let has_pins = Pack::named(name).is_ok_and(Pack::has_pins);
-        let difference = Difference::new("extends", format!("the pack `{name}` was dropped"), after.config_location());
-        differences.push(difference.lowering_if(has_pins));
-    }
-    for id in new.levelled_ids().filter(|id| old.pins().iter().all(|pin| pin.id() != *id)) {
-        let now = new.level(id, Level::Error);
-        let is_new_pin = new.pins().iter().any(|pin| pin.id() == id);
-        if now < old.level(id, Level::Error) && !is_new_pin {
-            let description = format!("`{id}` is now {}", now.map_or("off", |_| "only a warning"));
-            differences.push(Difference::new("levels", description, after.config_location()).lowering_if(true));
+    for (key, descriptions) in weakenings {
+        for description in descriptions {
+            differences.push(Difference::new(key, description, after.config_location()).lowering_if(true));
         }
     }
     differences
+}
+
+fn dropped_packs(old: &Config, new: &Config) -> Vec<String> {
+    let kept = new.pack_names();
+    let mut names = old.pack_names();
+    names.retain(|name| !kept.contains(name) && new.built_in_packs().iter().all(|pack| pack.name() != *name));
+    // No run could use a pack with an unknown name.
+    names.retain(|name| Pack::named(name).is_ok());
+    names.into_iter().map(|name| format!("the pack `{name}` was dropped")).collect()
+}
+
+/// The levels of pins are judged with the pins.
+fn lowered_levels(old: &Config, new: &Config) -> Vec<String> {
+    let is_pin = |id: &str| old.pins().iter().chain(new.pins()).any(|pin| pin.id() == id);
+    let mut lowered = Vec::new();
+    for id in new.levelled_ids().filter(|id| !is_pin(id)) {
+        let now = new.level(id, Level::Error);
+        if now < old.level(id, Level::Error) {
+            lowered.push(format!("`{id}` is now {}", now.map_or("off", |_| "only a warning")));
+        }
+    }
+    for id in old.levelled_ids().filter(|id| !is_pin(id) && new.levelled_ids().all(|kept| kept != *id)) {
+        let is_error_by_default = CORE_RULES.iter().any(|(known, _)| *known == id);
+        if old.level(id, Level::Warning) == Some(Level::Error) && !is_error_by_default {
+            lowered.push(format!("`{id}` is no longer set to an error, and its own level may be a warning"));
+        }
+    }
+    lowered
+}
+
+/// A glob may be rewritten, as long as each file that it names is still followed.
+fn unfollowed(old: &Config, after: Revision<'_>) -> Vec<String> {
+    let mut lost = Vec::new();
+    for glob in old.follow().globs() {
+        let mut files = after.tree.glob(glob).files;
+        files.retain(|path| !after.config.follow().matches(path));
+        if !files.is_empty() {
+            lost.push(format!("no longer follows {}", crate::wording::listed(&files)));
+        }
+    }
+    lost
+}
+
+fn new_exclusions(old: &Config, new: &Config) -> Vec<String> {
+    let added = new.excluded_globs().filter(|glob| old.excluded_globs().all(|known| known != *glob));
+    added.map(|glob| format!("`{glob}` is now hidden from the rules")).collect()
 }
 
 /// Leaves out the pins that came or went with a whole built-in pack, and moves the other differences in built-in pins
@@ -53,41 +90,4 @@ fn is_pin_of_unshared_pack(full_id: &str, config: &Config, other: &Config) -> bo
         return false;
     };
     !other.built_in_packs().contains(pack) && other.pins().iter().all(|pin| pin.full_id() != full_id)
-}
-
-/// What an entry checked of a pair, and no longer does.
-pub(super) fn of_pairs(old: &Pair, new: &Pair) -> Vec<Difference> {
-    let (was, now) = (&old.entry, &new.entry);
-    let strength = |mode| [Mode::Composer, Mode::Paraphrase, Mode::Mirror].iter().position(|other| *other == mode);
-    let spelt = |steps: &Vec<Step>| steps.iter().map(Step::to_string).collect::<Vec<_>>().join(" > ");
-    let mut notes = Vec::new();
-    let paths = <[_; 2]>::from(old.files.paths()).into_iter().zip(<[_; 2]>::from(new.files.paths()));
-    notes.extend(
-        paths.filter(|(old, new)| old != new).map(|(old, new)| (format!("`{new}` took the place of `{old}`"), false)),
-    );
-    if was.mode != now.mode {
-        notes.push((
-            format!("its mode went from {} to {}", was.mode, now.mode),
-            strength(now.mode) < strength(was.mode),
-        ));
-    }
-    if was.strict && !now.strict && now.mode != Mode::Mirror {
-        notes.push(("`strict` was switched off".to_owned(), true));
-    }
-    if let Some(tags) = was.tags.as_ref().filter(|_| now.tags.is_none()) {
-        notes.push((format!("the tags at `{}` are no longer compared", spelt(tags)), true));
-    }
-    if now.lists.len() < was.lists.len() {
-        let dropped = was.lists.iter().filter(|list| !now.lists.contains(list));
-        notes.extend(dropped.map(|list| (format!("the list at `{}` is no longer checked", spelt(list)), true)));
-    }
-    let respelt = now.replace.iter().filter(|(key, value)| was.replace.get(*key) != Some(value));
-    notes.extend(respelt.map(|(key, value)| (format!("the twin now spells \"{key}\" as \"{value}\""), false)));
-    let excepted = now.except.iter().filter(|added| was.except.iter().all(|known| known.key != added.key));
-    let excepted = excepted.filter(|added| added.title_for(new.files.member()).is_some());
-    notes.extend(excepted.map(|added| (format!("\"{}\" is now excepted: {}", added.key, added.value), false)));
-    let difference = |(description, is_lowering)| {
-        Difference::new(format!("@{}", new.name()), description, now.origin.clone()).lowering_if(is_lowering)
-    };
-    notes.into_iter().map(difference).collect()
 }

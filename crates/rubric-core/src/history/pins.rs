@@ -1,13 +1,17 @@
 //! Whether the later pins still demand all that the earlier ones did. Pins may be renamed, split and narrowed freely.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use regex::Regex;
 
 use super::{Difference, Revision};
 use crate::config::{Config, Pin, Within};
 use crate::finding::Level;
 use crate::pins::{self, Targets};
 use crate::place::{Passage, Place, Token};
+use crate::twins::Matching;
+use crate::wording::listed;
 
 /// A pin of the later revision that is switched on.
 struct Heir<'a> {
@@ -76,6 +80,34 @@ pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Differen
     differences
 }
 
+/// The value of each `same` pin that has moved. No pin objects when all of its places move together.
+pub(super) fn changed_values(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
+    let then = Targets::new(before.config, before.tree, None);
+    let now = Targets::new(after.config, after.tree, None);
+    let old: Vec<&Pin> = before.config.pins().iter().filter(|pin| pin.same.is_some()).collect();
+    let new: Vec<&Pin> = after.config.pins().iter().filter(|pin| pin.same.is_some()).collect();
+    let mut matching = Matching::new(new.len(), old.len());
+    matching.by(|index| Some(new[index].full_id()), |index| Some(old[index].full_id()));
+    matching.by(|index| Some(summary(new[index])), |index| Some(summary(old[index])));
+    matching
+        .by(|index| new[index].same.as_ref().map(Regex::as_str), |index| old[index].same.as_ref().map(Regex::as_str));
+    let mut differences = Vec::new();
+    for (pin, partner) in new.into_iter().zip(matching.partners) {
+        let Some(earlier) = partner.map(|index| old[index]) else { continue };
+        let (was, is) = (pins::same_values(earlier, &then), pins::same_values(pin, &now));
+        if was != is {
+            let description = format!("the pinned value went from {} to {}", values(&was), values(&is));
+            differences.push(Difference::new(pin.full_id(), description, pin.location().clone()));
+        }
+    }
+    differences
+}
+
+fn values(values: &BTreeSet<String>) -> String {
+    let quoted: Vec<_> = values.iter().map(|value| format!("\"{value}\"")).collect();
+    if quoted.is_empty() { "none".to_owned() } else { listed(&quoted) }
+}
+
 fn summary(pin: &Pin) -> String {
     format!("{} in {}", pin.assertions().join(", "), places(pin.places()))
 }
@@ -119,6 +151,13 @@ impl<'a> Heirs<'a> {
         }
         for demand in demands {
             let mut left: Vec<_> = pin.places().collect();
+            // Values are compared only within one pin. A count is compared with the real number, place by place.
+            if matches!(demand, Demand::Same(_)) && pin.counts.is_none() {
+                if !self.compares_all_places(demand, pin, level, revisions) {
+                    lost.push(format!("{} in {}", demand.describe(pin), places(left.into_iter())));
+                }
+                continue;
+            }
             left.retain(|place| !self.at(place).any(|heir| heir.makes(demand, pin, level)));
             if !left.is_empty() {
                 let able: Vec<_> = self.all.iter().filter(|heir| heir.makes(demand, pin, level)).collect();
@@ -129,6 +168,16 @@ impl<'a> Heirs<'a> {
             }
         }
         lost
+    }
+
+    /// Whether a single heir makes a demand in every place of the earlier pin.
+    fn compares_all_places(&self, demand: Demand<'_>, pin: &Pin, level: Level, revisions: Revisions<'_>) -> bool {
+        let at_first_place = pin.places().take(1).flat_map(|place| self.at(place));
+        let mut able = at_first_place.chain(&self.all).filter(|heir| heir.makes(demand, pin, level));
+        able.any(|heir| {
+            let mut left = pin.places().filter(|place| heir.pin.places().all(|own| own != *place));
+            left.all(|place| is_covered(place, pin, demand, &[heir], revisions))
+        })
     }
 
     fn at(&self, place: &Place) -> impl Iterator<Item = &Heir<'a>> {

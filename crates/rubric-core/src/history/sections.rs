@@ -1,225 +1,215 @@
-//! How the sections of each pair moved.
+//! Compares the sections of one pair in two revisions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Difference, Revision, guards};
-use crate::bar::{Bar, Change, Reading, words_of};
-use crate::check::check;
+use super::answers::{Answer, Answers};
+use super::pairs::Checked;
+use super::ranking::{Ranking, Shortfall};
+use super::rulebook::{Rulebook, Statement};
+use super::story::{Story, Then};
+use super::tracing::{Loss, Tracing};
+use super::{Difference, likeness};
+use crate::bar::{Reading, words_of};
 use crate::config::Mode;
-use crate::finding::Finding;
-use crate::lock::{BarRecord, PairRecords};
-use crate::outcome::Outcome;
-use crate::rules;
-use crate::sides::Side;
-use crate::twins::{self, Exceptions, History, Matching, Pair, Request, Section, State, match_bar_records};
+use crate::lock::BarRecord;
+use crate::sides::{Side, Sides};
+use crate::twins::{Matching, Pair, Section, match_bar_records};
 
-pub(super) fn compare(before: Revision<'_>, after: Revision<'_>) -> Vec<Difference> {
-    let twins_only = || Request::default().only_pins([]);
-    let old = check(before.config, before.tree, None, &twins_only().starting(Some(Request::ADOPTION_REASON)));
-    let new = check(after.config, after.tree, after.lock, &twins_only());
-    let mut matching = Matching::new(new.pairs.len(), old.pairs.len());
-    let places = |pair: &Pair| (pair.files.primary.clone(), pair.files.twin.clone());
-    matching.by(|index| Some(places(&new.pairs[index])), |index| Some(places(&old.pairs[index])));
-    matching.by(|index| Some(new.pairs[index].name()), |index| Some(old.pairs[index].name()));
-    matching.by(|index| Some(new.pairs[index].files.paths()), |index| Some(old.pairs[index].files.paths()));
-    // Files that were renamed are known by their titles.
-    let titles = |pair: &Pair| Vec::from_iter(pair.sections.iter().map(|section| section.key.clone()));
-    let is_gone = |pair: &&Pair| after.tree.kind(pair.files.paths().1).is_none();
-    matching.by(|index| Some(titles(&new.pairs[index])), |index| Some(&old.pairs[index]).filter(is_gone).map(titles));
-
-    let mut differences = Vec::new();
-    for (pair, partner) in new.pairs.iter().zip(&matching.partners) {
-        let (primary, twin) = pair.files.paths();
-        let Some(earlier) = partner.map(|index| &old.pairs[index]) else {
-            let description = format!("now checks `{twin}` as a {} of `{primary}`", pair.mode());
-            differences.push(Difference::new(format!("@{}", pair.name()), description, pair.entry.origin.clone()));
-            continue;
-        };
-        differences.extend(guards::of_pairs(earlier, pair));
-        let mut drifted = drifted(earlier, pair, &old, before);
-        forgive_same(pair, &new, &mut drifted);
-        differences.extend(of_pair(earlier, pair, &drifted));
-    }
-    for (_, pair) in old.pairs.iter().enumerate().filter(|(index, _)| !matching.is_taken(*index)) {
-        let (primary, twin) = pair.files.paths();
-        let is_cause = |finding: &&Finding| {
-            !rules::is_about_twins(&finding.rule) && [primary, twin].contains(&&*finding.location.path)
-        };
-        let (cause, location) = match new.findings.iter().find(is_cause) {
-            Some(finding) => (format!("`{}`: {}", finding.location.path, finding.message), finding.location.clone()),
-            None => ("its records were dropped".to_owned(), after.config_location()),
-        };
-        let description = format!("`{twin}` is no longer checked against `{primary}`: {cause}");
-        let difference = Difference::new(format!("@{}", pair.name()), description, location);
-        differences.push(difference.lowering_if(true));
-    }
-    differences
+/// A pair as one revision has it.
+pub(super) struct Edition<'a> {
+    pair: &'a Pair,
+    /// For each section.
+    readings: Vec<Sides<Option<Reading>>>,
+    statements: Sides<Vec<Statement>>,
 }
 
-/// For each section, whether it has drifted: both from the earlier texts and from the earlier lock, so that
-/// mending drift which was already there does not count.
-fn drifted(earlier: &Pair, pair: &Pair, old: &Outcome, before: Revision<'_>) -> Vec<bool> {
-    let is_own = |records: &&PairRecords| {
-        (&records.primary, &records.twin) == (&earlier.files.primary, &earlier.files.twin)
-            && (records.mode == Mode::Mirror) == (pair.mode() == Mode::Mirror)
-    };
-    let locks = [Some(&old.lock), before.lock].into_iter().flatten();
-    let judge = |records| {
-        twins::judge(pair, History::Recorded(records), &Request::default(), &mut Exceptions::new(&pair.entry)).0.states
-    };
-    let verdicts: Vec<HashMap<_, _>> = locks.filter_map(|lock| lock.pairs.iter().find(is_own)).map(judge).collect();
-    let is_drift = |state: Option<&State>| matches!(state, Some(State::Drifted(rules::TWIN_BAR | rules::TWIN_DIFFERS)));
-    let has_drifted = |index| !verdicts.is_empty() && verdicts.iter().all(|states| is_drift(states.get(&index)));
-    (0..pair.sections.len()).map(has_drifted).collect()
-}
-
-/// A section that was answered `--same`, and has no open finding, has not drifted.
-fn forgive_same(pair: &Pair, new: &Outcome, drifted: &mut [bool]) {
-    let own = new.lock.pairs.iter().filter(|records| records.files() == pair.files.paths());
-    let answered = own.flat_map(|records| &records.bars).filter(|record| record.same.is_some());
-    let answered: HashSet<_> = answered.map(|record| &record.title).collect();
-    for (section, has_drifted) in pair.sections.iter().zip(drifted) {
-        if answered.contains(&section.key) && !matches!(section.state, State::Drifted(_)) {
-            *has_drifted = false;
+pub(super) fn compare(earlier: &Pair, pair: &Pair, answers: &Answers<'_>, checked: &Checked<'_>) -> Vec<Difference> {
+    let answers_to: Vec<Answer> = pair.sections.iter().map(|section| answers.to(pair, section)).collect();
+    if is_untouched(earlier, pair) && answers_to.iter().all(|answer| matches!(answer, Answer::NotNeeded)) {
+        return Vec::new();
+    }
+    // Both revisions are read with the words of both, and ranked as the earlier one ranks them.
+    let severities = [&earlier.entry.severities[..], &pair.entry.severities].concat();
+    let (old, new) = (Edition::of(earlier, &severities), Edition::of(pair, &severities));
+    let predecessors = match_sections(&old, &new);
+    let mut successors = vec![None; earlier.sections.len()];
+    for (index, predecessor) in predecessors.iter().enumerate() {
+        if let Some(predecessor) = predecessor {
+            successors[*predecessor] = Some(index);
         }
     }
-}
+    let answered_same: BTreeSet<usize> =
+        (0..answers_to.len()).filter(|&index| matches!(answers_to[index], Answer::Same(_))).collect();
+    let mut losses: Vec<Sides<Vec<Loss<'_>>>> = earlier.sections.iter().map(|_| Sides::default()).collect();
+    for side in Side::BOTH {
+        let tracing = Tracing {
+            old: &old.statements[side],
+            new: &new.statements[side],
+            successors: &successors,
+            answered_same: &answered_same,
+            ranking: Ranking { own: &severities },
+        };
+        let mut found = tracing.losses();
+        forgive_moved_in_file(&mut found, pair, side, checked, &severities);
+        for loss in found {
+            // Neither of two opposite duties is the lower one, so a side may go back to the agreed one.
+            if let Some((heir, Shortfall::Flipped(_))) = &loss.heir
+                && answers.is_restored(&pair.sections[heir.section])
+            {
+                continue;
+            }
+            losses[loss.old.section][side].push(loss);
+        }
+    }
+    if pair.mode() == Mode::Composer {
+        add_no_longer_inlined(&old, pair, &successors, &mut losses);
+    }
 
-fn of_pair(earlier: &Pair, pair: &Pair, drifted: &[bool]) -> Vec<Difference> {
-    let record = |(section, readings): (&Section, [Option<Reading>; 2])| {
-        let [primary, twin] = readings.map(|reading| reading.map(|reading| reading.bar).unwrap_or_default());
-        let twin_title = section.twin.as_ref().map(|half| half.title.clone());
-        BarRecord { title: section.key.clone(), twin_title, primary, twin, ..BarRecord::default() }
-    };
-    let records: Vec<_> = earlier.sections.iter().zip(earlier.readings()).map(record).collect();
-    let readings = pair.readings();
-    let mut partners = match_bar_records(pair, &readings, &records.iter().collect::<Vec<_>>());
-    match_by_text(earlier, pair, &mut partners);
-    let mut is_kept = vec![false; records.len()];
     let mut differences = Vec::new();
     for (index, section) in pair.sections.iter().enumerate() {
-        let Some(partner) = partners[index] else {
-            differences.push(added(section, &readings[index], drifted[index]));
-            continue;
-        };
-        is_kept[partner] = true;
-        let then = (&earlier.sections[partner], &records[partner]);
-        differences.extend(moved(pair, then, (section, &readings[index]), drifted[index]));
+        let then = predecessors[index].map(|earlier| old.then(earlier, &losses));
+        let story = Story { pair, section, now: &new.readings[index], then, severities: &severities };
+        differences.extend(story.difference(&answers_to[index], answers.finding(section), &new));
     }
-    let mut titles = None;
-    for ((section, record), _) in earlier.sections.iter().zip(&records).zip(is_kept).filter(|(_, is_kept)| !is_kept) {
-        let is_uncovered = titles.get_or_insert_with(|| pair.titles_in_files()).contains(section.title());
-        let description = match is_uncovered {
-            true => format!("\"{}\" is no longer a section that is checked", section.title()),
-            false => format!("deleted {}{}", sides(section), holding(&record.primary)),
-        };
-        let had_rules = section.halves().is_some() && record.primary.size + record.twin.size > 0;
-        let location = pair.passage(Side::Primary).location();
-        differences.push(Difference::new(section.address(), description, location).lowering_if(had_rules));
+    let unchecked = no_longer_checked(&old, &new, &successors);
+    for index in (0..successors.len()).filter(|&index| successors[index].is_none()) {
+        differences.extend(old.then(index, &losses).ending(&new, unchecked.contains(&index), &severities));
     }
     differences
 }
 
-/// Pairs each new section with the lost one whose words it mostly has: it was retitled and edited, not deleted.
-fn match_by_text(earlier: &Pair, pair: &Pair, partners: &mut [Option<usize>]) {
-    const MAX_SEARCHED: usize = 100;
-    let words = |section: &Section| {
-        let half = section.any_half();
-        let text = half.passage.live_text();
-        HashSet::<String>::from_iter(words_of(text.strip_prefix(&half.title).unwrap_or(&text)))
-    };
-    let matched: HashSet<_> = partners.iter().flatten().copied().collect();
-    let lost = (0..earlier.sections.len()).filter(|index| !matched.contains(index)).take(MAX_SEARCHED);
-    let mut lost: Vec<_> = lost.map(|index| (index, words(&earlier.sections[index]))).collect();
-    for (section, partner) in
-        pair.sections.iter().zip(partners).filter(|(_, partner)| partner.is_none()).take(MAX_SEARCHED)
-    {
-        let own = words(section);
-        let is_alike =
-            |(_, old): &(usize, HashSet<String>)| 3 * old.intersection(&own).count() > 2 * old.len().max(own.len());
-        *partner = lost.iter().position(is_alike).map(|position| lost.remove(position).0);
-    }
+fn is_untouched(earlier: &Pair, pair: &Pair) -> bool {
+    let has_same_text = |&side: &Side| earlier.passage(side).body() == pair.passage(side).body();
+    Side::BOTH.iter().all(has_same_text) && earlier.sections.iter().map(extent).eq(pair.sections.iter().map(extent))
 }
 
-fn added(section: &Section, readings: &[Option<Reading>; 2], has_drifted: bool) -> Difference {
-    let facts = readings.iter().flatten().next().map(|reading| holding(&reading.bar)).unwrap_or_default();
-    let remark = if has_drifted { "; its sides do not agree" } else { "" };
-    let description = format!("added {}{facts}{remark}{}", sides(section), reason(section));
-    Difference::new(section.address(), description, section.any_half().passage.location())
+/// The title of a section, and its text on each side.
+fn extent(section: &Section) -> (&str, Sides<Option<String>>) {
+    (&section.key, Sides::from_fn(|side| section.passage(side).map(|passage| passage.source())))
 }
 
-fn moved(
-    pair: &Pair,
-    (earlier, record): (&Section, &BarRecord),
-    (section, readings): (&Section, &[Option<Reading>; 2]),
-    has_drifted: bool,
-) -> Option<Difference> {
-    let (mut notes, mut changes) = (Vec::new(), [Change::default(), Change::default()]);
-    let mut is_deleted = [false; 2];
-    let halves = [(Side::Primary, "primary", &record.primary), (Side::Twin, "twin", &record.twin)];
-    for (index, (side, name, old)) in halves.into_iter().enumerate() {
-        match (earlier.half(side), &readings[index]) {
-            (Some(_), Some(now)) => changes[index] = Change::since(old, now, pair.entry.strict),
-            (None, Some(_)) => notes.push(format!("added to the {name}")),
-            (Some(_), None) => {
-                is_deleted[index] = true;
-                notes.push(format!("deleted from the {name}"));
-            }
-            (None, None) => {}
+/// For each later section, the index of the earlier one.
+fn match_sections(old: &Edition<'_>, new: &Edition<'_>) -> Vec<Option<usize>> {
+    let records: Vec<_> = (0..old.readings.len()).map(|index| old.record(index)).collect();
+    let partners = match_bar_records(new.pair, &new.pair.readings(), &records.iter().collect::<Vec<_>>());
+    let mut matching = Matching::new(partners.len(), records.len());
+    for (index, partner) in partners.into_iter().enumerate() {
+        if let Some(partner) = partner {
+            matching.join(index, partner);
         }
     }
-    match changes.each_ref().map(|change| (!change.is_empty()).then(|| change.to_string())) {
-        [Some(primary), Some(twin)] if primary == twin => notes.push(format!("on both sides: {primary}")),
-        [Some(primary), Some(twin)] => notes.push(format!("in the primary: {primary}. In the twin: {twin}")),
-        [Some(primary), None] => notes.push(format!("in the primary: {primary}")),
-        [None, Some(twin)] => notes.push(format!("in the twin: {twin}")),
-        [None, None] => {}
+    likeness::match_rest(&mut matching, records.len(), |index| new.words(index), |index| old.words(index));
+    matching.partners
+}
+
+/// Two entries may share a file. A rule that moved from one to the other is still read, and still checked.
+fn forgive_moved_in_file(losses: &mut Vec<Loss<'_>>, pair: &Pair, side: Side, checked: &Checked<'_>, own: &[String]) {
+    let path = pair.passage(side).path();
+    for other in checked.pairs_in(path) {
+        if losses.is_empty() || other.name() == pair.name() || other.passage(side).path() != path {
+            continue;
+        }
+        let statements = Edition::of(other, own).statements;
+        let kept: HashSet<_> = statements[side].iter().map(|new| (&new.frame, &new.stated, &new.given)).collect();
+        losses.retain(|Loss { old, heir }| heir.is_some() || !kept.contains(&(&old.frame, &old.stated, &old.given)));
     }
-    if earlier.title() != section.title() {
-        notes.push(format!("retitled from \"{}\"", earlier.title()));
+}
+
+/// A composer's twin gets the primary's text only for the sections that it names.
+fn add_no_longer_inlined<'a>(
+    old: &'a Edition<'_>,
+    pair: &Pair,
+    successors: &[Option<usize>],
+    losses: &mut [Sides<Vec<Loss<'a>>>],
+) {
+    for rule in old.statements.primary.iter().filter(|statement| statement.is_rule) {
+        let was_named = old.pair.sections[rule.section].twin.is_some();
+        if was_named && successors[rule.section].is_some_and(|index| pair.sections[index].twin.is_none()) {
+            losses[rule.section].twin.push(Loss { old: rule, heir: None });
+        }
     }
-    let has_own_reason =
-        matches!(&section.state, State::Accepted(why) | State::Excepted(why) if why != Request::ADOPTION_REASON);
-    let is_hidden = (has_drifted || is_deleted.contains(&true)) && !has_own_reason;
-    if is_hidden {
-        let is_open = matches!(section.state, State::Drifted(_));
-        notes.push(
-            if is_open {
-                "the other side has not followed"
-            } else {
-                "the lock takes this for agreed, and gives no reason"
+}
+
+/// The earlier sections that are still in a file, but outside of what the entry compares.
+fn no_longer_checked(old: &Edition<'_>, new: &Edition<'_>, successors: &[Option<usize>]) -> HashSet<usize> {
+    let mut unchecked = HashSet::new();
+    if successors.iter().all(Option::is_some) {
+        return unchecked;
+    }
+    for side in Side::BOTH {
+        let whole = new.pair.passage(side).whole_file();
+        let mut file = Rulebook::new(&[]);
+        file.add_section(0, &whole, &Reading::of(&whole, "", &[], &[]));
+        let mut outside: HashMap<&str, isize> = HashMap::new();
+        for statement in &file.statements {
+            *outside.entry(&statement.text).or_default() += 1;
+        }
+        for statement in &new.statements[side] {
+            *outside.entry(&statement.text).or_default() -= 1;
+        }
+        let titles: HashSet<_> = whole.document.headings().into_iter().map(|heading| heading.title).collect();
+        for statement in old.statements[side].iter().filter(|statement| successors[statement.section].is_none()) {
+            let half = old.pair.sections[statement.section].half(side);
+            let has_heading = half.is_some_and(|half| titles.contains(&half.title));
+            if has_heading && outside.get(statement.text.as_str()).is_some_and(|&count| count > 0) {
+                unchecked.insert(statement.section);
             }
-            .to_owned(),
-        );
+        }
     }
-    let is_emptied =
-        |side: usize| changes[side].is_cut() && readings[side].as_ref().is_some_and(|now| now.bar.size == 0);
-    let lowers = [0, 1].map(|side| is_deleted[side] || is_emptied(side) || changes[side].lowers_severity());
-    // A composer inlines the primary, so both reviewers read what it says.
-    let on_both_sides = lowers[0] && (lowers[1] || pair.mode() == Mode::Composer && earlier.twin.is_some());
-    let description = format!("{}{}", notes.join("; "), if is_hidden { String::new() } else { reason(section) });
-    let difference = Difference::new(section.address(), description, section.any_half().passage.location());
-    (!notes.is_empty()).then(|| difference.lowering_if(on_both_sides || is_hidden))
+    unchecked
 }
 
-fn sides(section: &Section) -> &'static str {
-    match (&section.primary, &section.twin) {
-        (Some(_), Some(_)) => "on both sides",
-        (Some(_), None) => "in the primary only",
-        (None, _) => "in the twin only",
+impl<'a> Edition<'a> {
+    pub(super) fn of(pair: &'a Pair, severities: &[String]) -> Self {
+        let mut books = Sides::from_fn(|_| Rulebook::new(severities));
+        let mut readings = Vec::new();
+        for (index, section) in pair.sections.iter().enumerate() {
+            let mut sides = Sides::default();
+            for side in Side::BOTH {
+                let Some(half) = section.half(side) else { continue };
+                let reading = half.reading(severities);
+                books[side].add_section(index, &half.passage, &reading);
+                sides[side] = Some(reading);
+            }
+            readings.push(sides);
+        }
+        Self { pair, readings, statements: Sides { primary: books.primary.statements, twin: books.twin.statements } }
     }
-}
 
-fn holding(bar: &Bar) -> String {
-    let mut seen = HashSet::new();
-    let severities: Vec<_> = bar.severities.iter().filter(|word| seen.insert(*word)).collect();
-    if severities.is_empty() { String::new() } else { format!(", with {}", crate::wording::listed(&severities)) }
-}
+    pub(super) fn pair(&self) -> &Pair {
+        self.pair
+    }
 
-fn reason(section: &Section) -> String {
-    match &section.state {
-        State::Accepted(why) => format!(" (accepted: {why})"),
-        State::Excepted(why) => format!(" (excepted: {why})"),
-        _ => String::new(),
+    /// The rules of the side that has more.
+    pub(super) fn count_rules(&self) -> usize {
+        let count = Sides::from_fn(|side| self.statements[side].iter().filter(|statement| statement.is_rule).count());
+        count.primary.max(count.twin)
+    }
+
+    pub(super) fn locate(&self, side: Side, statement: &Statement) -> Option<crate::finding::Location> {
+        let passage = self.pair.sections[statement.section].passage(side)?;
+        Some(self.readings[statement.section][side].as_ref()?.excerpt.locate(passage, &statement.span))
+    }
+
+    fn then<'s>(&'s self, index: usize, losses: &'s [Sides<Vec<Loss<'s>>>]) -> Then<'s> {
+        Then { section: &self.pair.sections[index], readings: &self.readings[index], losses: &losses[index] }
+    }
+
+    fn record(&self, index: usize) -> BarRecord {
+        let section = &self.pair.sections[index];
+        let Sides { primary, twin } =
+            Sides::from_fn(|side| self.readings[index][side].as_ref().map(|reading| reading.bar.clone()));
+        BarRecord {
+            title: section.key.clone(),
+            twin_title: section.twin.as_ref().map(|half| half.title.clone()),
+            primary: primary.unwrap_or_default(),
+            twin: twin.unwrap_or_default(),
+            ..BarRecord::default()
+        }
+    }
+
+    fn words(&self, index: usize) -> Vec<String> {
+        let readings = Side::BOTH.iter().filter_map(|&side| self.readings[index][side].as_ref());
+        readings.flat_map(|reading| words_of(reading.sentences().as_str())).collect()
     }
 }

@@ -20,7 +20,7 @@ impl Matching {
         Self { partners: vec![None; left], taken: vec![false; right] }
     }
 
-    pub(super) fn join(&mut self, left: usize, right: usize) {
+    pub(crate) fn join(&mut self, left: usize, right: usize) {
         if self.partners[left].is_none() && !self.taken[right] {
             (self.partners[left], self.taken[right]) = (Some(right), true);
         }

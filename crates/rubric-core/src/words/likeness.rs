@@ -42,7 +42,7 @@ impl Words<'_> {
 }
 
 /// The stems of the topical keys, sorted, each once.
-fn topics_of(keys: &[&str]) -> Vec<String> {
+pub(crate) fn topics_of(keys: &[&str]) -> Vec<String> {
     let topical = keys.iter().filter(|key| is_topical(key));
     let mut stems: Vec<String> = topical.map(|key| stem(key)).collect();
     stems.sort_unstable();

@@ -19,6 +19,6 @@ pub(crate) mod vocabulary;
 pub(crate) use delta::Delta;
 pub(crate) use diff::{Diff, Hunk};
 pub(crate) use fold::Words;
-pub(crate) use likeness::is_topical;
+pub(crate) use likeness::{is_topical, topics_of};
 pub(crate) use sentences::{Excerpt, Sentences};
 pub(crate) use stakes::{Moves, Stakes};

@@ -59,6 +59,12 @@ impl Excerpt {
         self.sentences.0.push_str(sentence);
     }
 
+    /// Where an offset of the sentences is in the live text.
+    pub(crate) fn live_offset(&self, offset: usize) -> usize {
+        // The backtick that opens code has no place there.
+        self.map.source_of(offset + usize::from(self.sentences.0[offset..].starts_with('`')))
+    }
+
     /// Where a span of the sentences is in the file. `passage` is the one that it was read from.
     pub(crate) fn locate(&self, passage: &Passage, span: &Span) -> Location {
         let text = &passage.live().text;

@@ -6,7 +6,7 @@ use super::delta::Delta;
 use super::diff::Diff;
 use super::fold::{Line, Words};
 use super::lexer::{Kind, Lexeme};
-use super::{numbers, spelling};
+use super::{numbers, spelling, vocabulary};
 
 const MAGNITUDES: &str = "hundred thousand million billion trillion dozen";
 /// Units that the number reader does not know, or that may stand one word off, as in "5 business days".
@@ -67,7 +67,7 @@ impl Words<'_> {
             let line = Line::read(self.sentence_text(sentence), self.own_severities);
             stakes.severities.extend(line.severities.iter().map(|(_, severity)| (*severity).to_owned()));
             stakes.thresholds.extend(thresholds(&line.lexemes));
-            let duties = self.sentence_keys(sentence).into_iter().filter(|key| matches!(*key, "must" | "never"));
+            let duties = self.sentence_keys(sentence).into_iter().filter(|key| vocabulary::is_duty(key));
             stakes.duties.extend(duties.map(str::to_owned));
         }
         stakes

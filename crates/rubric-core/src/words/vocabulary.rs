@@ -28,6 +28,14 @@ const FORCE: &str = "must shall should may never always not no none neither nor 
     before after above below if";
 pub(crate) const NEGATIONS: [&str; 6] = ["never", "not", "no", "none", "neither", "without"];
 
+/// The weight of the gravest severities.
+pub(crate) const TOP_WEIGHT: u8 = 5;
+
+/// Whether a folded word is `must` or `never`.
+pub(crate) fn is_duty(key: &str) -> bool {
+    matches!(key, "must" | "never")
+}
+
 /// How heavy a severity is. A team's own word has no weight.
 pub(crate) fn weight(severity: &str) -> Option<u8> {
     CAPITALISED.iter().chain(&IN_CAPITALS).find(|(word, _)| *word == severity).map(|(_, weight)| *weight)

@@ -13,7 +13,7 @@ use crate::rule::findings::Hit;
 use crate::rule::notices::STALE_BASELINE;
 use crate::syntax::text::{self, Line, digest, excerpt, squeeze};
 
-pub(crate) const PATH: &str = ".claude/rubric.baseline";
+pub(crate) const PATH: &str = rubric_core::BASELINE_PATH;
 const VERSION: i64 = 1;
 /// Longer text is cut, and followed by a digest of the whole.
 const TEXT_WIDTH: usize = 120;
