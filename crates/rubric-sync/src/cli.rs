@@ -97,13 +97,7 @@ pub(crate) enum Command {
     },
     /// Summarise how the bar moved between two git revisions
     #[command(after_help = "Examples:\n  rubric-sync changes HEAD\n  rubric-sync changes origin/main...HEAD --check")]
-    Changes {
-        /// `A..B`, `A...B` (from where B left A), or `A` for A to the work tree
-        range: String,
-        /// Fail if the bar was lowered
-        #[arg(long)]
-        check: bool,
-    },
+    Changes(crate::changes::Args),
     /// Print a composer's template with the listed sections inlined
     #[command(after_help = "Example:\n  rubric-sync compose code-review > prompt.md")]
     Compose {

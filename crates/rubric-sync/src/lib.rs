@@ -49,7 +49,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
         }
         Some(Command::Review(arguments)) => review::run(&workspace, cli.config.as_deref(), &arguments, console),
         Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
-        Some(Command::Changes { range, check }) => changes::run(&workspace, &range, check, console),
+        Some(Command::Changes(args)) => changes::run(&workspace, &args, console),
         Some(Command::Compose { name }) => compose::run(&workspace, &name, console),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

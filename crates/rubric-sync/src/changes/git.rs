@@ -8,11 +8,20 @@ use rubric_core::Error;
 #[derive(Clone, Copy)]
 pub(super) struct Git<'a> {
     root: &'a Path,
+    is_submodule: bool,
 }
 
 impl<'a> Git<'a> {
     pub(super) fn new(root: &'a Path) -> Self {
-        Self { root }
+        Self { root, is_submodule: false }
+    }
+
+    pub(super) fn of_submodule(root: &'a Path) -> Self {
+        Self { root, is_submodule: true }
+    }
+
+    pub(super) fn root(self) -> &'a Path {
+        self.root
     }
 
     /// The commits at the two ends of a range. The work tree is `None`.
@@ -35,6 +44,10 @@ impl<'a> Git<'a> {
         let mut command = Command::new("git");
         // A partial clone would otherwise go to the network for a file.
         command.current_dir(self.root).args(arguments).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
+        if self.is_submodule {
+            // In a git hook these name the outer repository.
+            command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+        }
         command
     }
 

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use rubric_core::paths::is_below;
 use rubric_core::{EntryKind, Error, ReadError, Source, max_bytes_of};
 
 use super::git::{Git, not_started};
@@ -14,51 +15,82 @@ const MAX_LINKS: usize = 40;
 #[derive(Clone)]
 pub(super) struct Snapshot(Arc<Store>);
 
+#[derive(Default)]
 struct Store {
     blobs: BTreeMap<String, Blob>,
-    /// One `git cat-file --batch` serves every read.
-    reader: Mutex<Child>,
-    /// The first file that the commit has, but this clone does not.
-    absent: OnceLock<String>,
+    /// One `git cat-file --batch` for the repository, and one for each submodule, serve every read.
+    readers: Vec<Mutex<Child>>,
+    /// The submodules whose commit this clone does not have.
+    closed: Vec<ClosedSubmodule>,
+    /// Why the first file that the commit has could not be given.
+    gap: OnceLock<String>,
 }
 
 struct Blob {
     id: String,
     is_link: bool,
     is_executable: bool,
+    /// The index of the reader of its repository.
+    reader: usize,
+}
+
+struct ClosedSubmodule {
+    path: String,
+    is_checked_out: bool,
+}
+
+impl Store {
+    /// Adds the files of a commit, and of its submodules. `prefix` is the path of the repository, with its `/`.
+    fn add(&mut self, git: Git<'_>, commit: &str, prefix: &str) -> Result<(), Error> {
+        let listing = git.output(&["ls-tree", "-r", "-z", commit])?;
+        let mut command = git.command(&["cat-file", "--batch"]);
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let reader = self.readers.len();
+        self.readers.push(Mutex::new(child.map_err(not_started)?));
+        for entry in String::from_utf8_lossy(&listing).split('\0') {
+            let Some((details, name)) = entry.split_once('\t') else { continue };
+            let path = format!("{prefix}{name}");
+            if let Some((mode, id)) = details.split_once(" blob ") {
+                let (is_link, is_executable) = (mode == "120000", mode == "100755");
+                self.blobs.insert(path, Blob { id: id.to_owned(), is_link, is_executable, reader });
+            } else if let Some((_, commit)) = details.split_once(" commit ") {
+                let folder = git.root().join(name);
+                let is_checked_out = folder.join(".git").exists();
+                if !is_checked_out || self.add(Git::of_submodule(&folder), commit, &format!("{path}/")).is_err() {
+                    self.closed.push(ClosedSubmodule { path, is_checked_out });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note_closed(&self, submodule: &ClosedSubmodule) {
+        let advice =
+            "run `git submodule update --init --recursive`, and `git fetch --unshallow` in it if it is shallow";
+        self.gap.get_or_init(|| format!("git lacks a commit of the submodule {}; {advice}", submodule.path));
+    }
 }
 
 impl Snapshot {
     pub(super) fn new(git: Git<'_>, commit: &str) -> Result<Self, Error> {
-        let listing = git.output(&["ls-tree", "-r", "-z", commit])?;
-        let blob = |entry: &str| {
-            let (details, path) = entry.split_once('\t')?;
-            let (mode, id) = details.split_once(" blob ")?;
-            Some((
-                path.to_owned(),
-                Blob { id: id.to_owned(), is_link: mode == "120000", is_executable: mode == "100755" },
-            ))
-        };
-        let blobs = String::from_utf8_lossy(&listing).split('\0').filter_map(blob).collect();
-        let mut reader = git.command(&["cat-file", "--batch"]);
-        let reader =
-            reader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(not_started)?;
-        Ok(Self(Arc::new(Store { blobs, reader: Mutex::new(reader), absent: OnceLock::new() })))
+        let mut store = Store::default();
+        store.add(git, commit, "")?;
+        Ok(Self(Arc::new(store)))
     }
 
     /// An error if git could not give a file: what was compared without it cannot be trusted.
     pub(super) fn require_whole(&self) -> Result<(), Error> {
-        let advice = "if this is a partial clone, run `git fetch --refetch --no-filter`";
-        self.0.absent.get().map_or(Ok(()), |path| Err(Error::Usage(format!("git lacks the text of {path}; {advice}"))))
+        self.0.gap.get().map_or(Ok(()), |cause| Err(Error::Usage(cause.clone())))
     }
 
     fn contents(&self, path: &str, blob: &Blob) -> Result<Vec<u8>, ReadError> {
-        let mut reader = self.0.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = self.0.readers[blob.reader].lock().unwrap_or_else(PoisonError::into_inner);
         match fetch(&mut reader, &blob.id, max_bytes_of(path)) {
             Ok((size, _)) if size > max_bytes_of(path) => Err(ReadError::too_large(path, size)),
             Ok((_, bytes)) => Ok(bytes),
             Err(_) => {
-                self.0.absent.get_or_init(|| path.to_owned());
+                let advice = "if this is a partial clone, run `git fetch --refetch --no-filter`";
+                self.0.gap.get_or_init(|| format!("git lacks the text of {path}; {advice}"));
                 Err(ReadError::new(path, "git lacks its text; fetch the whole history"))
             }
         }
@@ -85,7 +117,13 @@ impl Snapshot {
                 ahead.extend(target.rsplit('/').map(str::to_owned));
             }
         }
-        Ok(behind.join("/"))
+        let real = behind.join("/");
+        if let Some(submodule) =
+            self.0.closed.iter().find(|closed| real == closed.path || is_below(&real, &closed.path))
+        {
+            self.0.note_closed(submodule);
+        }
+        Ok(real)
     }
 
     /// The files below a real folder, each as the rest of its path.
@@ -112,6 +150,12 @@ impl Source for Snapshot {
             Ok(real) => real,
             Err(error) => return vec![Err(error)],
         };
+        // A submodule that is not checked out has no files for the gate either.
+        for submodule in self.0.closed.iter().filter(|closed| closed.is_checked_out && is_below(&closed.path, &real)) {
+            if submodule.path[real.len()..].trim_start_matches('/').split('/').count() < depth {
+                self.0.note_closed(submodule);
+            }
+        }
         let mut found = Vec::new();
         for (rest, blob) in self.below(&real).filter(|(rest, _)| rest.split('/').count() <= depth) {
             let path = if folder.is_empty() { rest.to_owned() } else { format!("{folder}/{rest}") };
@@ -139,7 +183,9 @@ impl Source for Snapshot {
 impl Drop for Store {
     fn drop(&mut self) {
         // Waiting closes its input first, which ends it.
-        let _ = self.reader.get_mut().unwrap_or_else(PoisonError::into_inner).wait();
+        for reader in &mut self.readers {
+            let _ = reader.get_mut().unwrap_or_else(PoisonError::into_inner).wait();
+        }
     }
 }
 
