@@ -82,7 +82,9 @@ pub use offsets::Span;
 pub use outcome::Outcome;
 pub use pins::{Occurrence, Proof, find, passages, prove};
 pub use place::{Passage, Place};
-pub use references::{Citation, Reference, ReferenceKind};
+pub use references::{
+    Candidates, Citation, Directory, Holder, NameMention, Reference, ReferenceKind, References, SectionMention,
+};
 pub use report::{Format, Report, printable, printable_json};
 pub use rules::CORE_RULES;
 pub use sides::Side;

@@ -27,6 +27,7 @@ pub use markdown::Fence;
 pub(crate) use markdown::{Block, BlockKind, Markdown, Part, PartKind};
 pub use marks::list_marker;
 pub use prose::Prose;
+pub(crate) use prose::code_spans;
 pub(crate) use string_literal::Quoting;
 
 use crate::file::{File, ReadError};

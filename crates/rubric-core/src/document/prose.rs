@@ -51,17 +51,21 @@ impl<'a> Prose<'a> {
         offsets::covers(&line.code, offset)
     }
 
-    /// The stretches between two backticks on a line that hold a `/`. Backticks are not paired, since one stray
-    /// would turn all that follows inside out: the text between two spans is told by the space at its ends.
-    pub fn code_with_slash(&self) -> impl Iterator<Item = Span> {
-        let mut previous = None;
-        memchr_iter(b'`', self.text.as_bytes()).filter_map(move |end| {
-            let start = previous.replace(end)? + 1;
-            let code = &self.text[start..end];
-            let is_code = code.contains('/') && !code.contains('\n') && code.trim().len() == code.len();
-            (is_code && self.holds(start)).then_some(start..end)
-        })
+    /// The fences and comments, sorted and apart.
+    pub(crate) fn into_hidden(self) -> Vec<Span> {
+        self.hidden
     }
+}
+
+/// The insides of the code spans of every line.
+pub(crate) fn code_spans(text: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut start = 0;
+    for end in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+        spans.extend(CodeLine::read(text, start..end).code);
+        start = end + 1;
+    }
+    spans
 }
 
 impl CodeLine {

@@ -3,9 +3,10 @@
 //! An address must lead to one text, so it is matched strictly. A citation only has to have a meaning, so this errs
 //! toward finding a section: people cite headings, bold leads, list items and the lines of fenced templates alike.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+use super::anchor_of;
 use super::id::{IdContext, is_part_of, leading_id, number_of};
 use crate::document::Prose;
 use crate::file::File;
@@ -49,6 +50,8 @@ pub struct CitableSections {
     /// The heading lines outside fences and comments.
     headings: Vec<Span>,
     letters: OnceLock<String>,
+    /// How many headings have an anchor with these letters.
+    anchors: OnceLock<HashMap<String, usize>>,
 }
 
 /// The id that opens a line, with the word before it.
@@ -58,7 +61,8 @@ struct Label {
     id: Span,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The likeliest to be cited comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum LineKind {
     Heading,
     /// It opens in bold, or is a row of a table.
@@ -89,7 +93,7 @@ impl CitableSections {
         labels.sort_by_key(|label| number_of(&text[label.id.clone()]));
         let in_headings = labels.iter().filter(|label| label.kind == LineKind::Heading);
         let heading_words = in_headings.map(|label| text[label.word.clone()].to_ascii_lowercase()).collect();
-        Self { file, labels, heading_words, headings, letters: OnceLock::new() }
+        Self { file, labels, heading_words, headings, letters: OnceLock::new(), anchors: OnceLock::new() }
     }
 
     /// Whether the name can mean something in the file.
@@ -101,6 +105,54 @@ impl CitableSections {
         }
     }
 
+    /// Whether the file numbers its headings as the name does, with its word or with none.
+    pub fn has_headings_like(&self, name: &SectionName<'_>) -> bool {
+        let SectionName::Numbered { word, .. } = name else { return false };
+        self.heading_words.contains(&word.unwrap_or_default().to_ascii_lowercase())
+    }
+
+    /// Whether an item has this number: under the section, if a heading has that name, or else anywhere in the file.
+    pub fn has_item_in(&self, section: Option<&SectionName<'_>>, ordinal: &str) -> bool {
+        let scopes = section.map(|name| self.scopes_of(name)).unwrap_or_default();
+        let mut starts = self.numbered_as(ordinal).map(|label| label.id.start);
+        starts.any(|start| scopes.is_empty() || scopes.iter().any(|scope| scope.contains(&start)))
+    }
+
+    /// Whether a link with this anchor can mean a heading. Sites spell anchors differently, so only letters count.
+    pub fn has_anchor(&self, anchor: &str) -> bool {
+        let titles = self.anchors.get_or_init(|| self.anchor_counts());
+        // `notes-1` is the second heading "Notes".
+        let repeated = anchor.rsplit_once('-').filter(|(_, count)| count.parse::<u8>().is_ok());
+        let is_repeated = repeated.is_some_and(|(first, _)| titles.get(&letters_of(&first.to_lowercase())) > Some(&1));
+        if titles.contains_key(&letters_of(&anchor.to_lowercase())) || is_repeated {
+            return true;
+        }
+        let is_set_by_hand = ["\"", "'", "{#"].iter().any(|mark| self.file.text().contains(&format!("{mark}{anchor}")));
+        is_set_by_hand || anchor.contains('%') || anchor == "top"
+    }
+
+    /// The line that a citation most likely means, as a span of the file's text. A heading goes before other lines.
+    pub fn line_of(&self, name: &SectionName<'_>) -> Option<Span> {
+        match name {
+            SectionName::Numbered { word, id } => self.line_of_id(*word, id, self.has_headings_like(name)),
+            SectionName::Titled { title, quoted } => self.line_of_title(title, *quoted),
+        }
+    }
+
+    /// The line of the heading that has an anchor, as a span of the file's text.
+    pub fn line_of_anchor(&self, anchor: &str) -> Option<Span> {
+        if let Some(line) = self.anchored_as(anchor).next() {
+            return Some(line.clone());
+        }
+        let (first, repeat) = anchor.rsplit_once('-')?;
+        self.anchored_as(first).nth(repeat.parse().ok()?).cloned()
+    }
+
+    /// The anchor of the heading that a missing one most likely became.
+    pub fn nearest_anchor(&self, anchor: &str) -> Option<String> {
+        self.nearest_by_title(anchor).map(anchor_of_line)
+    }
+
     /// The title of the heading that a missing section most likely became.
     pub fn nearest(&self, name: &SectionName<'_>) -> Option<&str> {
         let line = match name {
@@ -108,6 +160,64 @@ impl CitableSections {
             SectionName::Titled { title, .. } => self.nearest_by_title(title)?,
         };
         Some(line.trim_matches(['#', ' ']))
+    }
+
+    fn line_of_id(&self, word: Option<&str>, id: &str, has_such_headings: bool) -> Option<Span> {
+        let labels = self.numbered_as(id).filter(|label| self.can_be_meant(label, word, has_such_headings));
+        let kin = labels.filter(|label| {
+            let own = self.id(label);
+            own.eq_ignore_ascii_case(id) || is_part_of(own, id) || is_part_of(id, own)
+        });
+        let best = kin.min_by_key(|label| (label.kind, self.id(label) != id, label.word.is_empty()))?;
+        Some(line_around(self.file.text(), best.id.start))
+    }
+
+    /// The heading that holds the most of the title's opening words, or else a bold lead with the first.
+    fn line_of_title(&self, title: &str, is_quoted: bool) -> Option<Span> {
+        let text = self.file.text();
+        let fewest = if is_quoted { WORDS_OF_A_QUOTED_TITLE } else { 1 };
+        for count in (fewest..=WORDS_OF_A_QUOTED_TITLE).rev() {
+            let letters = letters_of(&opening(title, count));
+            let holders = self.headings.iter().filter(|line| letters_of(&text[(*line).clone()]).contains(&letters));
+            if let Some(line) = holders.min_by_key(|line| line.len()) {
+                return Some(line.clone());
+            }
+        }
+        text.find(&format!("**{}", opening(title, fewest))).map(|at| line_around(text, at))
+    }
+
+    fn anchored_as(&self, anchor: &str) -> impl Iterator<Item = &Span> {
+        let letters = letters_of(&anchor.to_lowercase());
+        let text = self.file.text();
+        self.headings.iter().filter(move |line| letters_of(&anchor_of_line(&text[(*line).clone()])) == letters)
+    }
+
+    fn anchor_counts(&self) -> HashMap<String, usize> {
+        let mut counts = HashMap::new();
+        for line in self.heading_lines() {
+            *counts.entry(letters_of(&anchor_of_line(line))).or_default() += 1;
+        }
+        counts
+    }
+
+    /// The text below each heading that has the name, up to the next heading of its level or above.
+    fn scopes_of(&self, name: &SectionName<'_>) -> Vec<Span> {
+        let text = self.file.text();
+        let mut scopes = Vec::new();
+        for (index, line) in self.headings.iter().enumerate() {
+            let is_named = match name {
+                SectionName::Numbered { id, .. } => {
+                    self.numbered_as(id).any(|label| line.contains(&label.id.start) && self.id(label) == *id)
+                }
+                SectionName::Titled { title, .. } => letters_of(&text[line.clone()]).contains(&letters_of(title)),
+            };
+            if is_named {
+                let level = level_of(&text[line.clone()]);
+                let next = self.headings[index + 1..].iter().find(|next| level_of(&text[(*next).clone()]) <= level);
+                scopes.push(line.end..next.map_or(text.len(), |next| next.start));
+            }
+        }
+        scopes
     }
 
     fn has_id(&self, word: Option<&str>, cited: &str) -> bool {
@@ -237,6 +347,18 @@ impl Label {
         let id = id_start..id_start + leading_id(&line[at..], IdContext::Citation).len();
         Some(Self { kind, word: line_start + marks.len()..line_start + before.len(), id })
     }
+}
+
+fn level_of(heading: &str) -> usize {
+    heading.len() - heading.trim_start_matches('#').len()
+}
+
+/// The anchor of a heading's line, in which only the text of a link counts.
+pub(crate) fn anchor_of_line(line: &str) -> String {
+    let mut pieces = line.trim_matches(['#', ' ']).split("](");
+    let mut title = pieces.next().unwrap_or_default().to_owned();
+    title.extend(pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest)));
+    anchor_of(&title)
 }
 
 /// Where a number starts, in the first `reach` bytes of a line.

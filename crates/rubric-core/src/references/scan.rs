@@ -1,5 +1,6 @@
 //! Finds the references in a text.
 
+use super::sections::without_space;
 use crate::document::{Document, is_unspaced};
 use crate::offsets::Span;
 use crate::place::{IdContext, leading_id};
@@ -9,7 +10,7 @@ const MAX_TITLE_BYTES: usize = 240;
 const MAX_EXTENSION_BYTES: usize = 8;
 /// Before an id, these cite a part as `§` does.
 const SECTION_WORDS: [&str; 7] = ["step", "section", "lens", "phase", "item", "rule", "part"];
-const QUOTES: [(char, char); 4] = [('"', '"'), ('“', '”'), ('「', '」'), ('`', '`')];
+pub(super) const QUOTES: [(char, char); 4] = [('"', '"'), ('“', '”'), ('「', '」'), ('`', '`')];
 
 /// One mention of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -105,7 +106,7 @@ impl Reference {
         if !is_extension || is_abbreviation || stem.is_empty() || stem.ends_with('/') || written.starts_with("//") {
             return None;
         }
-        let kind = if before.ends_with("](") || before.ends_with("](<") {
+        let kind = if before.ends_with("](") || before.ends_with("](<") || ends_in_link_label(before) {
             ReferenceKind::Link
         } else if before.strip_suffix('@').is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)) {
             ReferenceKind::Import
@@ -120,18 +121,12 @@ impl Reference {
         } else {
             word.start
         };
-        Some(Self {
-            kind,
-            path: text[start..word.end].replace("%20", " "),
-            span: start..word.end,
-            citations: Vec::new(),
-        })
+        Some(Self { kind, path: decoded(&text[start..word.end]), span: start..word.end, citations: Vec::new() })
     }
 
     /// `text` ends at the next reference.
     fn read_citations(&self, text: &str) -> Vec<Citation> {
-        let mut rest = &text[self.span.end..];
-        if let Some(anchor) = rest.strip_prefix('#') {
+        if let Some(anchor) = text[self.span.end..].strip_prefix('#') {
             let length = anchor.find(|c: char| !c.is_alphanumeric() && !"-_%".contains(c)).unwrap_or(anchor.len());
             let is_line = anchor.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
             if length > 0 && !is_line {
@@ -143,14 +138,19 @@ impl Reference {
         {
             return signed_citations(&text[..label.end], label.start + sign);
         }
-        rest = rest.trim_start_matches(['`', '*', '>', ')']);
-        rest = skip_space(["'s", "’s", ","].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest));
-        rest = skip_space(rest.trim_start_matches(['(', '（', 'の', '`', '*']));
-        let start = text.len() - rest.len();
+        let start = self.citation_start(text);
+        let rest = &text[start..];
         if rest.starts_with('§') {
             return signed_citations(text, start);
         }
         if opens_with_id(rest) { vec![Citation::Open(title_from(text, start))] } else { Vec::new() }
+    }
+
+    /// Where a citation of this file would begin: after the marks that join the two, as in "`plan.md`'s Step 2".
+    pub(super) fn citation_start(&self, text: &str) -> usize {
+        let rest = text[self.span.end..].trim_start_matches(['`', '*', '>', ')']);
+        let rest = without_space(["'s", "’s", ","].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest));
+        text.len() - without_space(rest.trim_start_matches(['(', '（', 'の', '`', '*'])).len()
     }
 }
 
@@ -159,9 +159,24 @@ fn word_around(text: &str, first: usize, dot: usize) -> Span {
     // Where words have no spaces between them, only quoting shows where a name starts.
     let quoted_start = first + text[first..dot].trim_end_matches(|c| is_in_path(c) || is_unspaced(c)).len();
     let is_quoted = text[..quoted_start].ends_with(['`', '(', '@']);
-    let start = if is_quoted { quoted_start } else { first + text[first..dot].trim_end_matches(is_in_path).len() };
+    let mut start = if is_quoted { quoted_start } else { first + text[first..dot].trim_end_matches(is_in_path).len() };
+    // An import writes a space as `\ `.
+    while let Some(before) = text[first..start].strip_suffix("\\ ") {
+        start = first + before.trim_end_matches(is_in_path).len();
+    }
     let end = text.len() - text[dot..].trim_start_matches(|c| is_in_path(c) || is_quoted && is_unspaced(c)).len();
     start..start + text[start..end].trim_end_matches(|c| matches!(c, '.' | '-' | '_') || is_unspaced(c)).len()
+}
+
+fn decoded(path: &str) -> String {
+    if path.contains(['%', ' ']) { path.replace("%20", " ").replace("\\ ", " ") } else { path.to_owned() }
+}
+
+/// Whether a text ends in `[label]: ` at the start of a line, which defines a link.
+fn ends_in_link_label(before: &str) -> bool {
+    let Some(rest) = before.strip_suffix("]: ") else { return false };
+    let near = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(MAX_TITLE_BYTES))..];
+    near.rsplit('\n').next().is_some_and(|line| line.starts_with('[') && !line.starts_with("[^") && !line.contains(']'))
 }
 
 fn is_in_path(c: char) -> bool {
@@ -182,12 +197,6 @@ fn link_text(text: &str, target: &Span) -> Option<Span> {
     Some(first + before[first..].rfind('[')? + 1..before.len())
 }
 
-/// Skips spaces and at most one line end, with the marks of a quote after it.
-fn skip_space(text: &str) -> &str {
-    let rest = text.trim_start_matches([' ', '\u{a0}', '\u{3000}']);
-    rest.strip_prefix('\n').map_or(rest, |line| line.trim_start_matches([' ', '>']))
-}
-
 fn opens_with_id(text: &str) -> bool {
     let Some((word, rest)) = text[..text.floor_char_boundary(MAX_TITLE_BYTES)].split_once(' ') else { return false };
     SECTION_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
@@ -198,7 +207,7 @@ fn opens_with_id(text: &str) -> bool {
 fn signed_citations(text: &str, mut sign: usize) -> Vec<Citation> {
     let mut citations = Vec::new();
     loop {
-        let rest = skip_space(text[sign..].trim_start_matches('§'));
+        let rest = without_space(text[sign..].trim_start_matches('§'));
         let near = title_from(text, text.len() - rest.len());
         if !text[near.clone()].contains(char::is_alphanumeric) {
             return citations;

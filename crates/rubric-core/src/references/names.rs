@@ -1,0 +1,87 @@
+//! Finds where a text calls an agent or a skill by its name.
+
+use memchr::memmem;
+
+use crate::offsets::Span;
+use crate::tools::PromptKind;
+
+/// Keys whose value is the agent to start.
+const AGENT_KEYS: [&str; 2] = ["subagent_type", "agentType"];
+/// The words after a marked name, each with what they make of it.
+const NOUNS: [(&str, PromptKind); 4] = [
+    (" agent", PromptKind::Agent),
+    (" subagent", PromptKind::Agent),
+    (" sub-agent", PromptKind::Agent),
+    (" skill", PromptKind::Skill),
+];
+
+/// One mention of an agent or a skill.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NameMention {
+    /// What it names.
+    pub kind: PromptKind,
+    /// The name, with its plugin if it has one, as in `plugin:name`.
+    pub span: Span,
+    /// Whether it is written as a call, such as `subagent_type: "name"`, and not in a sentence.
+    pub is_call: bool,
+}
+
+pub(super) fn names_in(text: &str) -> Vec<NameMention> {
+    let mut found = Vec::new();
+    for key in AGENT_KEYS {
+        let values = memmem::find_iter(text.as_bytes(), key).filter_map(|at| value_after(text, at + key.len()));
+        found.extend(values.map(|span| NameMention { kind: PromptKind::Agent, span, is_call: true }));
+    }
+    let handles = memmem::find_iter(text.as_bytes(), "@agent-").filter_map(|at| name_from(text, at + "@agent-".len()));
+    found.extend(handles.map(|span| NameMention { kind: PromptKind::Agent, span, is_call: true }));
+    for (noun, kind) in NOUNS {
+        for at in memmem::find_iter(text.as_bytes(), noun) {
+            if !text[at + noun.len()..].starts_with(is_in_name) {
+                found.extend(marked_name_before(text, at).map(|span| NameMention { kind, span, is_call: false }));
+            }
+        }
+    }
+    found.sort_by_key(|mention| mention.span.start);
+    found.dedup_by_key(|mention| mention.span.start);
+    found
+}
+
+pub(super) fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-' || c == '_'
+}
+
+/// The name in `: "name"` or `=name`. Without quotes, only a name that ends the phrase is no word of a sentence.
+fn value_after(text: &str, key_end: usize) -> Option<Span> {
+    let rest = text[key_end..].trim_start_matches(['"', '\'', '`', '*', ' ']).strip_prefix([':', '='])?;
+    let rest = rest.trim_start_matches(['*', ' ']);
+    let value = rest.trim_start_matches(['"', '\'', '`']);
+    let span = name_from(text, text.len() - value.len())?;
+    let after = &text[span.end..];
+    let is_whole = if value.len() < rest.len() {
+        after.starts_with(['"', '\'', '`'])
+    } else {
+        after.is_empty()
+            || after.starts_with(['\n', '`'])
+            || text[span.clone()].contains('-') && after.starts_with([',', ')', ' '])
+    };
+    if is_whole { Some(span) } else { None }
+}
+
+fn name_from(text: &str, start: usize) -> Option<Span> {
+    let rest = text[start..].trim_start_matches(|c| is_in_name(c) || c == ':');
+    let name = text[start..text.len() - rest.len()].trim_end_matches(':');
+    let is_name = name.starts_with(char::is_alphabetic) && !name.ends_with(['-', '_']);
+    if is_name { Some(start..start + name.len()) } else { None }
+}
+
+/// The name in backticks or in bold that ends at an offset.
+fn marked_name_before(text: &str, end: usize) -> Option<Span> {
+    let mark = ["`", "**"].into_iter().find(|mark| text[..end].ends_with(mark))?;
+    let inside = text[..end].trim_end_matches(['`', '*']);
+    let before = inside.trim_end_matches(|c| is_in_name(c) || c == ':');
+    let span = name_from(text, before.len())?;
+    // Bold also stresses plain words.
+    let is_marked = before.ends_with('`') || mark == "**" && before.ends_with(mark) && text[span.clone()].contains('-');
+    if is_marked && span.end == inside.len() { Some(span) } else { None }
+}
