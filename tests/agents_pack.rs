@@ -543,3 +543,87 @@ fn hooks_of_the_wrong_shape() {
         ""
     );
 }
+
+#[test]
+fn a_cue_in_the_text_that_introduces_a_path_excuses_it() {
+    let long = "for the long and winding story of how the first of these came to be as it is";
+    for text in [
+        format!("- **Examples**: `src/a.py` {long}, `src/b.py` {long}, `src/c.py`"),
+        "Append the notes to:\n\n`src/notes.md`".to_owned(),
+        format!("Generated files: `src/main.py` {long},\n  `src/main.py`, `src/b.py`."),
+        "## Outputs\n\n- `src/a.py`\n- `src/b.py`".to_owned(),
+        "- It writes:\n  - `src/a.py`".to_owned(),
+        "The other package has `src/index.ts`.".to_owned(),
+    ] {
+        assert_eq!(lint(&[("CLAUDE.md", &text), ("src/main.py", ""), ("web/src/index.ts", "")]), "", "{text}");
+    }
+}
+
+#[test]
+fn a_path_is_tried_from_its_skill_and_its_plugin() {
+    let skill = "Read `references/here.md`, `references/lost.md` and the `other` skill's `references/theirs.md`.\n\n\
+        Run `bash ${CLAUDE_PLUGIN_ROOT}/bin/gone.sh` on `src/of_the_user.py`.\n";
+    assert_snapshot!(lint(&[
+        ("AGENTS.md", "The rules are in `.Codex/rules/a.md` and `.codex/rules/a.md`.\n"),
+        (".claude/rules/a.md", ""),
+        (".claude/skills/bare/SKILL.md", "Work through `references/list.md`.\n"),
+        ("ship/.claude-plugin/plugin.json", r#"{"name": "ship"}"#),
+        ("ship/skills/other/references/theirs.md", ""),
+        ("ship/skills/tag/SKILL.md", skill),
+        ("ship/skills/tag/references/here.md", ""),
+        ("src/main.py", ""),
+    ]));
+}
+
+#[test]
+fn links_and_anchors() {
+    let target = ("docs/a.md", "## 🚀 Set-up & run\n\n## Notes\n\n## Notes\n\n<a id=\"by-hand\"></a>\n\n## Ünïcode\n");
+    let good = "# Top part\n\n[a](docs/a.md#-set-up--run), [b](docs/a.md#notes-1), [c](docs/a.md#by-hand), [d](#top-part),\n\
+        [e](https://host.invalid/a.md#gone), [f](docs/a.md#ünïcode), [g](docs/a.md#L3), [h](/site/page.md).\n\n\
+        Write `[x](gone.md)`. For example, [x](gone.md).\n\n```\n[x](gone.md) [y](#gone)\n```\n";
+    assert_eq!(lint(&[target, ("CLAUDE.md", good)]), "");
+    let bad = "[a](docs/b.md)\n[b](docs/a.md#set-up-and-run)\n[c](#nowhere)\n\n[d]: docs/gone.md\n";
+    assert_snapshot!(lint(&[target, ("CLAUDE.md", bad)]));
+}
+
+#[test]
+fn subagents_that_are_gone() {
+    let tester = (AGENT, "---\nname: tester\ndescription: Tests.\n---\n");
+    let good = "Use the `tester` subagent, or `subagent_type: Explore`, or subagent_type=\"far:away\".\n\n\
+        The `parent` agent decides. Never spawn the `old-tester` agent. Set subagent_type: the name of one.\n";
+    assert_eq!(lint(&[tester, ("CLAUDE.md", good)]), "");
+    let bad = "Spawn the `testers` agent.\n\n```\nAgent(subagent_type=\"planner\")\n```\n";
+    assert_eq!(lint(&[("CLAUDE.md", bad)]), "");
+    let skill = (".claude/skills/s/SKILL.md", "---\ncontext: fork\nagent: linter\n---\n");
+    assert_snapshot!(lint(&[tester, skill, ("CLAUDE.md", bad)]));
+}
+
+#[test]
+fn each_form_of_citation_holds_or_goes_stale() {
+    let checker = "---\nname: checker\ndescription: Checks.\n---\n## Step 1: Read\n\n1. a\n2. b\n3. c\n\n## Step 2: Judge\n\n\
+        ## Verdict\n\n1. File.\n2. Fix.\n\n";
+    let forms = [
+        "The checker agent's Step N decides.",
+        "Step N of the checker agent decides.",
+        "Step N of `checker.md` decides.",
+        "`checker` Step N decides.",
+        "Mind [Step N](.claude/agents/checker.md).",
+        "Mind checker.md, Step N.",
+        "Mind `checker.md` Verdict item N.",
+        "Mind `checker.md` § Step N.",
+    ];
+    for form in forms {
+        let run = |number| lint(&[(".claude/agents/checker.md", checker), ("CLAUDE.md", &form.replace('N', number))]);
+        assert_eq!(run("2"), "", "{form}");
+        assert!(run("3").starts_with("warning stale-citation CLAUDE.md:1"), "{form}");
+    }
+    for (own, is_stale) in [
+        ("See Step 3.", true),
+        ("As Step 3 above says.", true),
+        ("Go to Step 2.", false),
+        ("The caller's Step 3 is done, and Phase 3 below is next year.", false),
+        ("For the rest of `other.md`, see Step 3.", false),
+    ] {
+        assert_eq!(!lint(&[(".claude/agents/checker.md", &format!("{checker}{own}\n"))]).is_empty(), is_stale, "{own}");
+    }
+}

@@ -1,15 +1,20 @@
-//! The files that the agent tools load, listed at most once in a run.
+//! The files that the agent tools load, listed and read for references at most once in a run.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use rubric_core::{Inventory, Plugin, PromptFile, TOOLS, Tool, Tree, paths};
+use rubric_core::markup::CitableSections;
+use rubric_core::{Inventory, Plugin, PromptFile, References, TOOLS, Tool, Tree, paths};
 use serde_json::Value;
+
+use crate::rule::per_file::PerFile;
 
 #[derive(Default)]
 pub(crate) struct Loaded {
     inventory: OnceLock<Inventory>,
     hook_files: OnceLock<BTreeMap<String, Owner>>,
+    pub(super) references: PerFile<References>,
+    pub(super) citable: PerFile<CitableSections>,
 }
 
 /// Whose file it is.

@@ -12,13 +12,15 @@ pub(crate) mod linted_file;
 pub(crate) mod loaded;
 pub(crate) mod manifest;
 pub(crate) mod notices;
+mod per_file;
 pub(crate) mod scripts;
 mod slots;
 pub(crate) mod waiver;
 
 use std::sync::Arc;
 
-use rubric_core::{File, Fix, Inventory, Location, PromptFile, Tree};
+use rubric_core::markup::CitableSections;
+use rubric_core::{File, Fix, Inventory, Location, PromptFile, References, Tree, paths};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
@@ -104,6 +106,25 @@ impl Context<'_> {
     /// What the file is to the tool that loads it, if one does.
     pub(crate) fn prompt_at(&self, path: &str) -> Option<PromptFile> {
         self.globs.loaded.prompt_at(path, self.tree)
+    }
+
+    /// The folder and the `SKILL.md` of the skill that holds a file.
+    pub(crate) fn skill_around<'p>(&self, path: &'p str) -> Option<(&'p str, PromptFile)> {
+        let prompts = &self.inventory().prompts;
+        paths::folders_above(path).find_map(|folder| {
+            let skill = paths::join(folder, "SKILL.md")?;
+            let index = prompts.binary_search_by(|prompt| prompt.path.cmp(&skill)).ok()?;
+            Some((folder, prompts[index].clone()))
+        })
+    }
+
+    /// `None` for a file that cannot be read or parsed, which other rules report.
+    pub(crate) fn references(&self, path: &str) -> Option<Arc<References>> {
+        self.globs.loaded.references.get(path, || References::of(path, self.tree).ok())
+    }
+
+    pub(crate) fn citable(&self, path: &str) -> Option<Arc<CitableSections>> {
+        self.globs.loaded.citable.get(path, || self.tree.file(path).ok().map(CitableSections::new))
     }
 
     /// A file that may be absent. One that is there but unreadable is reported.

@@ -1,15 +1,13 @@
-//! Citations such as "`critic.md` Step 0.6" whose section is gone.
+//! Citations such as "`critic.md` Step 0.6" or "see Step 2 below" whose section is gone.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use rubric_core::markup::{CitableSections, SectionName};
-use rubric_core::{Tree, paths};
+use rubric_core::{Candidates, Directory, Holder, Location, References, SectionMention};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::cited::{self, Citation};
-use super::prompt::Prompt;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
@@ -17,43 +15,46 @@ use crate::rule::{Checked, Context, Rule};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) struct StaleCitation {
-    /// Words that, like `§`, stand between a file's name and a section's number.
+    /// Words that, like `§`, stand before a section's number.
     section_words: Vec<String>,
+    /// Words that, right before a citation with no file, send the reader to a section of the same file.
+    pointing_words: Vec<String>,
     /// Where a file that is cited by its name alone may be.
     search: Vec<String>,
     #[serde(skip)]
-    searched: OnceLock<Vec<String>>,
-    #[serde(skip)]
-    by_path: Mutex<HashMap<String, Slot>>,
+    directory: OnceLock<Directory>,
 }
-
-/// Filled by the first thread that needs it, while the others go on with other files.
-type Slot = Arc<OnceLock<Option<Arc<CitableSections>>>>;
 
 impl Rule for StaleCitation {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(prompt) = Prompt::read(source.path(), context.tree) else { return Ok(()) };
-        let mut resolved = HashMap::new();
-        for Citation { file, section, span } in cited::citations(prompt.text(), &self.section_words) {
-            let (likely, others) =
-                &*resolved.entry(file).or_insert_with(|| self.candidates(file, source.path(), context.tree));
-            let Some(path) = likely else { continue };
-            let Some(present) = self.sections_of(path, context.tree).filter(|present| !present.has(&section)) else {
-                continue;
-            };
-            if others.iter().filter_map(|other| self.sections_of(other, context.tree)).any(|other| other.has(&section))
-            {
+        let Some(references) = context.references(source.path()) else { return Ok(()) };
+        let text = references.text();
+        let mut by_path = HashMap::new();
+        for mention in references.sections(&self.section_words) {
+            if !references.is_prose(mention.span.end - 1) || !self.is_checked(&mention, &references, context) {
                 continue;
             }
-            let nearest = present.nearest(&section).map(|heading| format!("; the nearest is \"{heading}\""));
-            let cited = match &section {
-                SectionName::Numbered { word: None, id } => format!("§{id}"),
-                SectionName::Numbered { word: Some(word), id } => format!("{word} {id}"),
-                SectionName::Titled { title, .. } => format!("section \"{title}\""),
+            let Candidates { likely, others, .. } = match &mention.holder {
+                Holder::File(written) => {
+                    let files = by_path.entry(written.clone());
+                    files.or_insert_with(|| self.directory(context).files(written, source.path())).clone()
+                }
+                _ => self.directory(context).holders(&mention, &references),
             };
-            out.add(prompt.locate(span), format!("{path} has no {cited}"))
+            let Some(path) = likely else { continue };
+            let Some(present) = context.citable(&path) else { continue };
+            let Some(cited) = lacking(&mention, text, &present) else { continue };
+            // A skill keeps some of its steps in its other files.
+            let parts = if matches!(mention.holder, Holder::File(_)) { Vec::new() } else { parts_of(&path, context) };
+            let mut elsewhere = others.iter().chain(&parts).filter_map(|other| context.citable(other));
+            if elsewhere.any(|other| lacking(&mention, text, &other).is_none()) {
+                continue;
+            }
+            let name = mention.name(text).filter(|name| !present.has(name));
+            let nearest = name.and_then(|name| present.nearest(&name)).map(|it| format!("; the nearest is \"{it}\""));
+            out.add(references.locate(mention.span), format!("{path} has no {cited}"))
                 .help(format!("cite the section by its present number or title{}", nearest.unwrap_or_default()))
-                .related(rubric_core::Location::new(path, 1), "the cited file")
+                .related(Location::new(&path, 1), "the cited file")
                 .subject(format!("{path} {cited}"));
         }
         Ok(())
@@ -65,22 +66,60 @@ impl Rule for StaleCitation {
 }
 
 impl StaleCitation {
-    /// The file that `written` most likely means, if that is clear, and the others that it could mean.
-    fn candidates(&self, written: &str, citer: &str, tree: &Tree) -> (Option<String>, Vec<String>) {
-        let near = paths::folders_above(citer).filter_map(|folder| paths::join(folder, written));
-        let mut paths: Vec<_> = near.filter(|path| tree.kind(path).is_some()).collect();
-        let is_near = !paths.is_empty();
-        let searched =
-            self.searched.get_or_init(|| self.search.iter().flat_map(|glob| tree.glob(glob).files).collect());
-        let ends_so = |path: &&String| path.strip_suffix(written).is_some_and(|folder| folder.ends_with('/'));
-        paths.extend(searched.iter().filter(ends_so).cloned());
-        ((is_near || paths.len() == 1).then(|| paths.remove(0)), paths)
+    fn directory(&self, context: &Context) -> &Directory {
+        self.directory.get_or_init(|| {
+            let citable = self.search.iter().flat_map(|glob| context.glob(glob));
+            Directory::new(context.tree, context.inventory(), citable)
+        })
     }
 
-    fn sections_of(&self, path: &str, tree: &Tree) -> Option<Arc<CitableSections>> {
-        let mut by_path = self.by_path.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = Arc::clone(by_path.entry(path.to_owned()).or_default());
-        drop(by_path);
-        slot.get_or_init(|| tree.file(path).ok().map(|file| Arc::new(CitableSections::new(file)))).clone()
+    /// A citation that names no file is checked only where it must mean the file's own headings.
+    fn is_checked(&self, mention: &SectionMention, references: &References, context: &Context) -> bool {
+        let text = references.text();
+        match &mention.holder {
+            Holder::File(written) => return written.ends_with(".md"),
+            Holder::Named(_) => return true,
+            Holder::Unstated if !self.follows_pointing_word(&text[..mention.span.start]) => return false,
+            _ => {}
+        }
+        let Some(name @ SectionName::Numbered { word, .. }) = &mention.name(text) else { return false };
+        // In lower case it is most often an item of the list at hand.
+        let is_label = word.is_none_or(|word| !word.starts_with(char::is_lowercase)) || mention.holder == Holder::Here;
+        let Some(own) = context.citable(references.path()) else { return false };
+        is_label && own.has_headings_like(name) && lacking(mention, text, &own).is_some()
     }
+
+    fn follows_pointing_word(&self, before: &str) -> bool {
+        let before = before.trim_end_matches([' ', '\n', '*']);
+        self.pointing_words.iter().any(|word| {
+            let split = before.len().checked_sub(word.len()).and_then(|at| before.split_at_checked(at));
+            split.is_some_and(|(rest, last)| last.eq_ignore_ascii_case(word) && !rest.ends_with(char::is_alphabetic))
+        })
+    }
+}
+
+/// What the citation names and the file lacks, as a message spells it.
+fn lacking(mention: &SectionMention, text: &str, present: &CitableSections) -> Option<String> {
+    let name = mention.name(text);
+    let spelt = name.as_ref().map(|name| match name {
+        SectionName::Numbered { word: None, id } => format!("§{id}"),
+        SectionName::Numbered { word: Some(word), id } => format!("{word} {id}"),
+        SectionName::Titled { title, .. } => format!("section \"{title}\""),
+    });
+    // The words before "item" may be no title at all.
+    let is_sure = mention.item.is_none() || matches!(name, Some(SectionName::Numbered { .. }));
+    if is_sure && name.as_ref().is_some_and(|name| !present.has(name)) {
+        return spelt;
+    }
+    let item = &text[mention.item.clone()?];
+    if present.has_item_in(name.as_ref(), item) {
+        return None;
+    }
+    Some(spelt.map_or(format!("item {item}"), |section| format!("item {item} in {section}")))
+}
+
+/// The Markdown files of the skill that holds a file.
+fn parts_of(path: &str, context: &Context) -> Vec<String> {
+    let Some((folder, _)) = context.skill_around(path) else { return Vec::new() };
+    context.glob(&format!("{}/**/*.md", globset::escape(folder)))
 }

@@ -1,7 +1,7 @@
 //! What there is to say about a path that does not exist. Each folder is read once, however many such paths it has.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rubric_core::{Tree, paths};
@@ -16,6 +16,8 @@ pub(super) struct DeadPaths {
     ignore_files: Mutex<HashMap<String, Option<Gitignore>>>,
     /// By folder.
     listings: Mutex<HashMap<String, Listing>>,
+    /// Every file of the project, by its name.
+    by_name: OnceLock<HashMap<String, Vec<String>>>,
 }
 
 /// The files of one folder, found by a name that is one typo away.
@@ -39,6 +41,19 @@ impl DeadPaths {
             }
         }
         false
+    }
+
+    /// The folders, anywhere in the project, from which a path leads to a file.
+    pub(super) fn folders_with(&self, tree: &Tree, ending: &str) -> Vec<&str> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
+            for path in tree.glob("**").files {
+                by_name.entry(file_name(&path).to_owned()).or_default().push(path);
+            }
+            by_name
+        });
+        let namesakes = by_name.get(file_name(ending)).into_iter().flatten();
+        namesakes.filter_map(|path| paths::without_ending(path, ending.trim_start_matches("./"))).collect()
     }
 
     /// `advice`, and then the file in the same folder that `path` is a typo for, if there is one.

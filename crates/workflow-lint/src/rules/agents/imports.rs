@@ -1,10 +1,8 @@
-//! `@path` imports in CLAUDE.md and in the files that it imports.
+//! `@path` imports in instructions and rules, and in the files that those import.
 
 use std::collections::{HashSet, VecDeque};
-use std::ops::Range;
 
-use rubric_core::markup::Prose;
-use rubric_core::{Tree, paths};
+use rubric_core::{ReferenceKind, References, Span, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -28,11 +26,12 @@ impl Rule for MissingImport {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let tree = context.tree;
         let mut seen: HashSet<String> = context.paths().into_iter().collect();
-        let mut queue: VecDeque<_> = context.paths().into_iter().map(|path| (path, 0)).collect();
-        while let Some((importer, hops)) = queue.pop_front() {
-            let Ok(file) = tree.file(&importer) else { continue };
+        let mut queue: VecDeque<_> =
+            context.paths().into_iter().map(|path| (is_for_claude(&path, context), path, 0)).collect();
+        while let Some((is_for_claude, importer, hops)) = queue.pop_front() {
+            let Some(file) = context.references(&importer) else { continue };
             let mut told = HashSet::new();
-            for (span, written) in imports(file.text()) {
+            for (span, written) in imports(&file) {
                 if !told.insert(written.clone()) {
                     continue;
                 }
@@ -46,14 +45,19 @@ impl Rule for MissingImport {
                     }
                     continue;
                 }
+                if let Some(mark) = file.text()[span.end..].chars().next().filter(|c| "。、，".contains(*c)) {
+                    let message = format!("`@{written}` imports nothing: `{mark}` counts as a part of the path");
+                    out.add(file.locate(span), message).help("put a space after the path").subject(path);
+                    continue;
+                }
                 if !seen.insert(path.clone()) {
                     continue;
                 }
-                if hops >= self.max_hops {
+                if hops >= self.max_hops && is_for_claude {
                     let message = format!("`@{written}` imports nothing: Claude Code stops after {hops} hops");
                     out.add(file.locate(span), message).help("import it from CLAUDE.md itself").subject(path);
                 } else if path.ends_with(".md") {
-                    queue.push_back((path, hops + 1));
+                    queue.push_back((is_for_claude, path, hops + 1));
                 }
             }
         }
@@ -88,19 +92,22 @@ impl MissingImport {
     }
 }
 
-/// Each `@path` that could lie in the project.
-fn imports(text: &str) -> Vec<(Range<usize>, String)> {
-    let prose = Prose::new(text);
-    let opens_a_word = |at: usize| text[..at].chars().next_back().is_none_or(char::is_whitespace);
-    memchr::memchr_iter(b'@', text.as_bytes())
-        .filter(|&at| opens_a_word(at) && prose.holds(at) && !prose.in_code_span(at))
-        .filter_map(|at| {
-            let rest = &text[at + 1..];
-            let ends_path = |&(end, c): &(usize, char)| c == '#' || c.is_whitespace() && !rest[..end].ends_with('\\');
-            let end = rest.char_indices().find(ends_path).map_or(rest.len(), |(end, _)| end);
-            let path = rest[..end].trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '。', '、']);
-            let is_ours = !path.is_empty() && !path.starts_with(['~', '/']);
-            is_ours.then(|| (at..at + 1 + path.len(), path.replace("\\ ", " ")))
-        })
-        .collect()
+/// Gemini CLI goes deeper than Claude Code.
+fn is_for_claude(path: &str, context: &Context) -> bool {
+    context.prompt_at(path).is_none_or(|prompt| prompt.tool.id == "claude")
+}
+
+/// Each `@path` that could lie in the project, with its `@`.
+fn imports(references: &References) -> Vec<(Span, String)> {
+    let mut imports = Vec::new();
+    for import in references.files.iter().filter(|file| file.kind == ReferenceKind::Import) {
+        let at = import.span.start.saturating_sub(1);
+        let Some(before) = references.text().get(..at) else { continue };
+        // Bold text, a link's text and a table's cell begin a text of their own.
+        let opens_a_word = before.chars().next_back().is_none_or(|c| c.is_whitespace() || "*[|".contains(c));
+        if opens_a_word && references.is_prose(at) && !references.is_code(at) {
+            imports.push((at..import.span.end, import.path.clone()));
+        }
+    }
+    imports
 }

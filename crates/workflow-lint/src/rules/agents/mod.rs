@@ -2,9 +2,9 @@
 
 mod agents_md;
 mod citations;
-mod cited;
 mod claude;
 mod codex;
+mod cues;
 mod dead_paths;
 mod fences;
 mod frontmatter;
@@ -13,17 +13,18 @@ mod hooks;
 mod imports;
 mod json;
 mod keys;
+mod links;
 mod lookup;
 mod manifests;
 mod misplaced;
 mod names;
 mod other_tools;
 mod paths;
-mod prompt;
 mod refusal;
 mod shell;
 mod skill_dropped;
 mod skills;
+mod subagents;
 
 use crate::rule::builtin::Builtin;
 
@@ -51,5 +52,7 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<imports::MissingImport>("missing-import"),
     Builtin::of::<hooks::MissingHookScript>("missing-hook-script"),
     Builtin::of::<paths::MissingPath>("missing-path"),
+    Builtin::of::<links::DeadLink>("dead-link"),
+    Builtin::of::<subagents::MissingAgent>("missing-agent"),
     Builtin::of::<citations::StaleCitation>("stale-citation"),
 ];

@@ -4,24 +4,20 @@
 //! projects. So it is reported only if its folder is ours and no mention of it reads like one of those.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use rayon::prelude::*;
-use rubric_core::markup::Prose;
-use rubric_core::{EntryKind, Location, Tree, paths};
+use rubric_core::{EntryKind, Location, Reference, ReferenceKind, References, TOOLS, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dead_paths::DeadPaths;
-use super::lookup;
-use super::prompt::Prompt;
+use super::{cues, lookup};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
+use crate::syntax::text::{file_name, has_word};
 
-/// How far from a path, in bytes, a word still speaks of it.
-const CUE_REACH: usize = 80;
-/// How far above a list item its lead-in is looked for.
-const LEAD_IN_REACH: usize = 2000;
+/// A command is looked for this far before its script, in bytes.
+const LONGEST_COMMAND: usize = 60;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -30,10 +26,12 @@ pub(super) struct MissingPath {
     extensions: Vec<String>,
     /// Words that mark a path as a placeholder when they are part of it.
     placeholders: Vec<String>,
-    /// Beginnings of words that, near a path in its sentence, say that it need not exist.
+    /// Beginnings of words that, near a path or in the text that introduces it, say that it need not exist.
     cues: Vec<String>,
     /// Words that may stand before the script in a command. A command's other arguments are not checked.
     runners: Vec<String>,
+    /// Folders that, named in a skill, are the skill's own, even if it has no such folder.
+    skill_folders: Vec<String>,
     #[serde(skip)]
     dead_paths: DeadPaths,
 }
@@ -45,10 +43,26 @@ struct Mention {
     is_excused: bool,
 }
 
+/// Where a path says that it starts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Start {
+    Unstated,
+    Skill,
+    Plugin,
+}
+
+/// The file that names paths, and the folders that it belongs to.
+struct Citer<'a> {
+    path: &'a str,
+    text: &'a str,
+    skill: Option<&'a str>,
+    plugin: Option<String>,
+}
+
 impl Rule for MissingPath {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let tree = context.tree;
-        let files: Vec<_> = context.paths().par_iter().map(|path| self.missing_in(path, tree)).collect();
+        let files: Vec<_> = context.paths().par_iter().map(|path| self.missing_in(path, context)).collect();
         // A file that one prompt writes is there for the others to read.
         let excused: HashSet<_> = files.iter().flatten().filter(|it| it.is_excused).map(|it| &it.path).collect();
         for Mention { path, location, .. } in files.iter().flatten() {
@@ -66,101 +80,129 @@ impl Rule for MissingPath {
 }
 
 impl MissingPath {
-    fn missing_in(&self, citer: &str, tree: &Tree) -> Vec<Mention> {
-        let Some(prompt) = Prompt::read(citer, tree) else { return Vec::new() };
-        let text = prompt.text();
+    fn missing_in(&self, path: &str, context: &Context) -> Vec<Mention> {
+        let Some(references) = context.references(path) else { return Vec::new() };
+        let citer = Citer::of(&references, context);
         let mut resolved = HashMap::new();
-        for span in Prose::new(text).code_with_slash() {
-            let Some(written) = self.as_path(&text[span.clone()]) else { continue };
-            let first = |path| Mention { path, location: prompt.locate(span.clone()), is_excused: false };
-            if let Some(mention) = resolved.entry(written).or_insert_with(|| missing(written, citer, tree).map(first)) {
-                mention.is_excused = mention.is_excused || self.has_cue(text, span);
+        for reference in &references.files {
+            let Some(start) = self.start_of(reference, &references) else { continue };
+            let mention = resolved.entry((start, reference.path.as_str())).or_insert_with(|| {
+                let path = self.missing(&reference.path, start, &citer, context.tree)?;
+                Some(Mention { path, location: references.locate(reference.span.clone()), is_excused: false })
+            });
+            if let Some(mention) = mention.as_mut().filter(|it| !it.is_excused && !is_miscased_tool(&it.path)) {
+                mention.is_excused = cues::has_cue(&self.cues, references.text(), &reference.span);
             }
         }
         resolved.into_values().flatten().collect()
     }
 
-    /// The file that a code span names, without a line, symbol or anchor after it.
-    fn as_path<'a>(&self, code: &'a str) -> Option<&'a str> {
-        let word = code.split(' ').find(|word| !self.runners.iter().any(|runner| runner == word))?;
-        let path = word.split([':', '#']).next()?;
-        let (stem, extension) = path.rsplit_once('.')?;
-        let is_placeholder = |word: &str| {
-            let is_variable =
-                matches!(word, "N" | "X" | "Y") || word.contains("NN") || word.contains("XX") || word.contains("YY");
-            is_variable || self.placeholders.iter().any(|known| known.eq_ignore_ascii_case(word))
+    /// `None` unless the reference is a code span that names one real file, perhaps as the script of a command.
+    fn start_of(&self, reference: &Reference, references: &References) -> Option<Start> {
+        let (stem, extension) = reference.path.rsplit_once('.')?;
+        let (text, span) = (references.text(), &reference.span);
+        if reference.kind != ReferenceKind::Path || !text[span.end..].starts_with(['`', ':', '#', ' ', '"']) {
+            return None;
+        }
+        let near = &text[text.ceil_char_boundary(span.start.saturating_sub(LONGEST_COMMAND))..span.start];
+        let (_, code) = near.rsplit_once('`')?;
+        let (command, variable) = code.split_at(code.rfind(' ').map_or(0, |space| space + 1));
+        let start = match variable.trim_matches(['"', '$', '{', '}', '/']) {
+            "" if variable.is_empty() && stem.contains('/') => Start::Unstated,
+            "CLAUDE_PROJECT_DIR" => Start::Unstated,
+            "CLAUDE_SKILL_DIR" | "baseDir" => Start::Skill,
+            "CLAUDE_PLUGIN_ROOT" => Start::Plugin,
+            _ => return None,
         };
-        let is_path = self.extensions.iter().any(|known| known == extension)
-            && stem.contains('/')
+        let is_checked = self.extensions.iter().any(|known| known == extension)
+            && command.split_terminator(' ').all(|word| self.runners.iter().any(|runner| runner == word))
             && !stem.contains("...")
-            && !stem.ends_with('/')
-            && !path.starts_with(['/', '~', '@', '-'])
-            && !path.contains([
-                '*', '?', '<', '>', '{', '}', '[', ']', '(', ')', '$', '%', '=', '|', ',', '\\', '"', '\'', '…',
-            ])
-            && !stem.split(['/', '.', '-', '_']).any(is_placeholder);
-        is_path.then_some(path)
+            && !stem.starts_with('-')
+            && !stem.contains('%')
+            && references.is_prose(span.start)
+            && !cues::is_placeholder(&self.placeholders, stem);
+        if is_checked { Some(start) } else { None }
     }
 
-    fn has_cue(&self, text: &str, span: Range<usize>) -> bool {
-        let (before, after) = sentence_around(text, span.clone());
-        // "Create these files:" speaks of each item under it.
-        let lead_in = lead_in(text, span.start);
-        [before, after, lead_in].iter().any(|words| {
-            let words = without_code(words).to_lowercase();
-            let opens_a_word = |at: usize| !words[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '-');
-            self.cues.iter().any(|cue| words.match_indices(cue).any(|(at, _)| !cue.is_ascii() || opens_a_word(at)))
-        })
+    /// Where `written` would be, if it is nowhere and its folder is ours.
+    fn missing(&self, written: &str, start: Start, citer: &Citer, tree: &Tree) -> Option<String> {
+        let path = match start {
+            Start::Skill => paths::join(citer.skill?, written)?,
+            Start::Plugin => paths::join(citer.plugin.as_ref()?, written)?,
+            Start::Unstated => self.likeliest(written, citer, tree)?,
+        };
+        if lookup::exists(tree, &path) { None } else { Some(path) }
+    }
+
+    fn likeliest(&self, written: &str, citer: &Citer, tree: &Tree) -> Option<String> {
+        let mut readings: Vec<_> = paths::folders_above(citer.path).filter_map(|it| paths::join(it, written)).collect();
+        if readings.iter().rev().any(|path| tree.kind(path).is_some()) || lookup::beside_link(tree, citer.path, written)
+        {
+            return None;
+        }
+        let (first_folder, _) = written.trim_start_matches("./").split_once('/')?;
+        if let Some(skill) = citer.skill
+            && let Some(own_folder) = paths::join(skill, first_folder).filter(|it| paths::is_below(it, skill))
+            && (self.skill_folders.iter().any(|known| known == first_folder) || is_folder(tree, &own_folder))
+        {
+            // It may be the file of another skill that this one names.
+            let mut others = self.dead_paths.folders_with(tree, written).into_iter().map(file_name);
+            let is_borrowed = others.any(|name| name != file_name(skill) && has_word(citer.text, name));
+            return if is_borrowed { None } else { paths::join(skill, written) };
+        }
+        // A plugin's other paths are in the project of whoever installs it.
+        if citer.plugin.is_some() {
+            return None;
+        }
+        if is_miscased_tool(written) || is_of_another_tool(written, tree) {
+            return Some(written.to_owned());
+        }
+        readings.retain(|path| is_in_our_folder(path, written, tree));
+        // It may start at another package's folder.
+        let path = readings.pop()?;
+        if self.dead_paths.folders_with(tree, written).is_empty() { Some(path) } else { None }
     }
 }
 
-/// Where `written` would be, if it is nowhere and its folder is ours.
-fn missing(written: &str, citer: &str, tree: &Tree) -> Option<String> {
-    let mut readings: Vec<_> = paths::folders_above(citer).filter_map(|folder| paths::join(folder, written)).collect();
-    if readings.iter().rev().any(|path| tree.kind(path).is_some()) {
-        return None;
+impl<'a> Citer<'a> {
+    fn of(references: &'a References, context: &Context) -> Self {
+        let (path, text) = (references.path(), references.text());
+        let (skill, prompt) = match context.skill_around(path) {
+            Some((folder, skill)) => (Some(folder), Some(skill)),
+            None => (None, context.prompt_at(path)),
+        };
+        Self { path, text, skill, plugin: prompt.filter(|prompt| prompt.is_in_plugin).map(|prompt| prompt.base) }
     }
-    let is_folder = |folder: &str| !folder.is_empty() && tree.kind(folder) == Some(EntryKind::Folder);
-    // A tool keeps optional settings and folders of its own in `.claude` and the like.
-    let is_a_tools = |folder: &str| folder.starts_with('.') && !folder.contains('/');
-    let is_ours = |path: &String| {
-        let (folder, above) = (paths::parent(path), paths::parent(paths::parent(path)));
-        let went_with_its_folder = || !is_a_tools(above) && written.matches('/').count() > 1 && is_folder(above);
-        !(is_a_tools(folder) && path.ends_with(".json")) && (is_folder(folder) || went_with_its_folder())
-    };
-    readings.retain(is_ours);
-    readings.pop().filter(|path| !lookup::exists(tree, path))
 }
 
-/// The words of the sentence before and after `span`, within reach.
-fn sentence_around(text: &str, span: Range<usize>) -> (&str, &str) {
-    const BREAKS: [&str; 8] = [". ", ".\n", "。", "\n\n", "\n- ", "\n* ", "\n|", "\n#"];
-    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(CUE_REACH))..span.start - 1];
-    let after = &text[span.end + 1..text.floor_char_boundary(span.end + 1 + CUE_REACH)];
-    let is_break = |&(at, _): &(usize, &str)| !before[..at].ends_with("e.g") && !before[..at].ends_with("i.e");
-    let starts = BREAKS.iter().filter_map(|mark| before.rmatch_indices(mark).find(is_break).map(|(at, _)| at));
-    let ends = BREAKS.iter().filter_map(|mark| after.find(mark));
-    (&before[starts.max().unwrap_or(0)..], &after[..ends.min().unwrap_or(after.len())])
-}
-
-/// The line above the list that holds `at`, if it is a heading or ends in a colon.
-fn lead_in(text: &str, at: usize) -> &str {
-    let is_item = |line: &str| {
-        let line = line.trim_start();
-        let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        line.starts_with(['-', '|']) || line.starts_with("* ") || after_number.starts_with(". ")
-    };
-    let mut lines = text[text.ceil_char_boundary(at.saturating_sub(LEAD_IN_REACH))..at].lines().rev();
-    if !lines.next().is_some_and(is_item) {
-        return "";
+fn is_in_our_folder(path: &str, written: &str, tree: &Tree) -> bool {
+    let (folder, above) = (paths::parent(path), paths::parent(paths::parent(path)));
+    if is_hidden_at_root(folder) && path.ends_with(".json") {
+        return false;
     }
-    let lead = lines.find(|line| !line.is_empty() && !is_item(line));
-    let lead = lead.filter(|line| line.starts_with('#') || line.trim_end_matches(['*', ' ']).ends_with([':', '：']));
-    lead.map_or("", |line| &line[line.ceil_char_boundary(line.len().saturating_sub(CUE_REACH))..])
+    // The file may have gone together with its folder.
+    is_folder(tree, folder) || !is_hidden_at_root(above) && written.matches('/').count() > 1 && is_folder(tree, above)
 }
 
-/// The words of `text` that are not paths or code, one space apart.
-fn without_code(text: &str) -> String {
-    let is_code = |word: &&str| word.is_ascii() && word.contains(['`', '_']);
-    text.split_whitespace().filter(|word| !is_code(word)).flat_map(|word| [word, " "]).collect()
+/// A tool keeps optional settings and folders of its own in `.claude` and the like.
+fn is_hidden_at_root(folder: &str) -> bool {
+    folder.starts_with('.') && !folder.contains('/')
+}
+
+fn is_folder(tree: &Tree, path: &str) -> bool {
+    !path.is_empty() && tree.kind(path) == Some(EntryKind::Folder)
+}
+
+/// A search-and-replace of one tool's name by another's makes folders such as `.Codex`.
+fn is_miscased_tool(path: &str) -> bool {
+    let folder = path.split('/').next().unwrap_or_default();
+    TOOLS.iter().any(|tool| tool.folder != folder && tool.folder.eq_ignore_ascii_case(folder))
+}
+
+/// Whether the path is in one tool's folder, and the file in another's. Every tool has settings, so those do not count.
+fn is_of_another_tool(path: &str, tree: &Tree) -> bool {
+    let Some((folder, rest)) = path.split_once('/') else { return false };
+    rest.contains('/')
+        && TOOLS.iter().any(|tool| tool.folder == folder)
+        && TOOLS.iter().any(|tool| tree.kind(&format!("{}/{rest}", tool.folder)).is_some())
 }

@@ -1,0 +1,104 @@
+//! Markdown links whose file or heading is gone.
+
+use std::collections::HashSet;
+
+use rubric_core::{Location, Reference, ReferenceKind, References, Span, Tree, paths};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::dead_paths::DeadPaths;
+use super::{cues, lookup};
+use crate::rule::findings::Findings;
+use crate::rule::linted_file::LintedFile;
+use crate::rule::{Checked, Context, Rule};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct DeadLink {
+    /// The endings of the files that are checked. Others may be hosts or pictures.
+    extensions: Vec<String>,
+    /// Words that mark a path as a placeholder when they are part of it.
+    placeholders: Vec<String>,
+    /// Beginnings of words that, shortly before a link, say that it is only an example.
+    cues: Vec<String>,
+    #[serde(skip)]
+    dead_paths: DeadPaths,
+}
+
+impl Rule for DeadLink {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        let Some(references) = context.references(source.path()) else { return Ok(()) };
+        let mut told = HashSet::new();
+        for link in references.files.iter().filter(|file| file.kind == ReferenceKind::Link) {
+            if let Some(path) = self.missing(link, &references, context.tree)
+                && told.insert(path.clone())
+            {
+                let advice = "correct the path, which starts at this file's folder, or remove the link";
+                out.add(
+                    references.locate(link.span.clone()),
+                    format!("this link leads to {path}, which does not exist"),
+                )
+                .help(self.dead_paths.help(context.tree, &path, advice))
+                .looked_for_at(&path)
+                .subject(path);
+            }
+        }
+        for (span, link) in references.anchors() {
+            let target = match link {
+                Some(link) => link.target(source.path(), context.tree),
+                None => Some(source.path().to_owned()),
+            };
+            let Some(target) = target.filter(|path| path.ends_with(".md") || path.ends_with(".mdc")) else { continue };
+            let is_link = link.is_none_or(|link| link.kind == ReferenceKind::Link);
+            if !references.is_prose(span.start) || is_link && !self.is_meant(&span, &references) {
+                continue;
+            }
+            let anchor = &references.text()[span.clone()];
+            let Some(sections) = context.citable(&target).filter(|it| !it.has_anchor(anchor)) else { continue };
+            let nearest = sections.nearest_anchor(anchor).map(|meant| format!("; the nearest is `#{meant}`"));
+            out.add(references.locate(span), format!("{target} has no heading for `#{anchor}`"))
+                .help(format!("link to the heading by its present title{}", nearest.unwrap_or_default()))
+                .related(Location::new(&target, 1), "the linked file")
+                .subject(format!("{target}#{anchor}"));
+        }
+        Ok(())
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec!["**/*.md".to_owned()]
+    }
+}
+
+impl DeadLink {
+    fn missing(&self, link: &Reference, references: &References, tree: &Tree) -> Option<String> {
+        let (stem, extension) = link.path.rsplit_once('.')?;
+        let is_checked = self.extensions.iter().any(|known| known == extension)
+            && references.text()[link.span.end..].starts_with([')', '#', ' ', '>', '\n'])
+            && !stem.contains("...")
+            && !stem.contains('%')
+            && !cues::is_placeholder(&self.placeholders, stem);
+        if !is_checked {
+            return None;
+        }
+        // One that starts with `/` may be a page of a web site, and one that leaves the root cannot be checked.
+        let citer = references.path();
+        let path = paths::join(paths::parent(citer), &link.path)?;
+        // An agent also finds a file from its skill's folder, or from the root.
+        let mut readings = paths::folders_above(citer).filter_map(|folder| paths::join(folder, &link.path));
+        let is_found = readings.any(|path| tree.kind(&path).is_some())
+            || lookup::exists(tree, &path)
+            || lookup::beside_link(tree, citer, &link.path);
+        if is_found || !self.is_meant(&link.span, references) || self.dead_paths.is_ignored(tree, &path) {
+            return None;
+        }
+        Some(path)
+    }
+
+    /// Whether the link is one to follow, and does not only show how to write one.
+    fn is_meant(&self, span: &Span, references: &References) -> bool {
+        let label_start = references.text()[..span.start].rfind('[').unwrap_or(span.start);
+        references.is_prose(span.start)
+            && !references.is_code(span.start)
+            && !cues::follows_cue(&self.cues, references.text(), label_start)
+    }
+}
