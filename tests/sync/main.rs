@@ -14,6 +14,7 @@ mod mirror;
 mod paraphrase;
 mod properties;
 mod reader;
+mod rename;
 mod review;
 mod safety;
 mod show;

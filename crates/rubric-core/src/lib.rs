@@ -53,6 +53,7 @@ pub mod paths;
 mod pins;
 mod place;
 mod references;
+mod rename;
 mod report;
 pub mod rules;
 mod sides;
@@ -85,6 +86,7 @@ pub use place::{Passage, Place};
 pub use references::{
     Candidates, Citation, Directory, Holder, NameMention, Reference, ReferenceKind, References, SectionMention,
 };
+pub use rename::{Renaming, rename};
 pub use report::{Format, Report, printable, printable_json};
 pub use rules::CORE_RULES;
 pub use sides::Side;

@@ -89,6 +89,17 @@ pub(crate) enum Command {
     /// Go through the open findings with both sides in view, or ask a model about them
     #[command(after_help = REVIEW_EXAMPLES)]
     Review(ReviewArgs),
+    /// Retitle or renumber a section in every twin, with its references, the config and the lock
+    #[command(after_help = "Example:\n  rubric-sync rename '@review > Step 2' 'Step 3: Locks' --diff")]
+    Rename {
+        /// The section, as `@twins > title` or as a place in a file
+        place: Place,
+        /// The new title; a number alone, such as `Step 3`, keeps the rest of the heading
+        title: String,
+        /// Print what would be written, and write nothing
+        #[arg(long)]
+        diff: bool,
+    },
     /// List the sections with their state and pins, or show both sides of one
     #[command(after_help = "Examples:\n  rubric-sync show\n  rubric-sync show '@review > Step 2'")]
     Show {

@@ -11,6 +11,7 @@ mod plan;
 mod project;
 mod prune;
 mod reader;
+mod rename;
 mod review;
 mod show;
 mod sides;
@@ -48,6 +49,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
             accept::run(&workspace, &sections, reason.as_deref(), console)
         }
         Some(Command::Review(arguments)) => review::run(&workspace, cli.config.as_deref(), &arguments, console),
+        Some(Command::Rename { place, title, diff }) => rename::run(&workspace, &place, &title, diff, console),
         Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
         Some(Command::Changes(args)) => changes::run(&workspace, &args, console),
         Some(Command::Compose { name }) => compose::run(&workspace, &name, console),

@@ -5,6 +5,7 @@ use std::path::Path;
 /// Lowest first. `docs/architecture.md` explains each.
 const LAYERS: &[&str] = &[
     "limits",
+    "diffs",
     "offsets",
     "paths",
     "tools",
@@ -31,6 +32,7 @@ const LAYERS: &[&str] = &[
     "outcome",
     "coverage",
     "check",
+    "rename",
     "history",
     "report",
     "workspace",

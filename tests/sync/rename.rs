@@ -1,0 +1,125 @@
+//! `rubric-sync rename`.
+
+use insta::assert_snapshot;
+
+use crate::harness::{CONFIG, LOCK, Repo};
+
+const PRIMARY: &str = ".claude/agents/checker.md";
+const MIRROR: &str = ".codex/agents/checker.toml";
+const PARAPHRASE: &str = "prompts/short.md";
+const CALLER: &str = ".claude/agents/builder.md";
+
+const BODY: &str = "## Step 1: Inputs\n\nRead the diff, then go to Step 2.\n\n\
+    ## Step 2: Secrets\n\nA leaked key is Critical.\n\n## Step 4: Report\n\nSum up Steps 1 and 2.\n";
+
+const ENTRIES: &str = "version = 2\n\n\
+    [[twins]]\nname = 'copy'\nmode = 'mirror'\nprimary = '.claude/agents/checker.md'\ntwin = '.codex/agents/checker.toml'\n\n\
+    [[twins]]\nname = 'short'\nmode = 'paraphrase'\nprimary = '.claude/agents/checker.md'\ntwin = 'prompts/short.md'\n\n\
+    [[pin]] # ours\nid = 'keys'\nwhy = 'Step 2 stops leaks.'\n\
+    in = ['@copy > Step 2', 'prompts/short.md > Step 2: Secrets']\ntokens = ['Critical']\n";
+
+fn repo() -> Repo {
+    let short = "## Step 1: Inputs\n\nRead all of the diff.\n\n## Step 2: Secrets\n\nCritical: a key in the diff.\n\n\
+        ## Step 4: Report\n\nSum up each step.\n";
+    let caller = "---\r\nname: builder\r\ndescription: Builds.\r\n---\r\n## Step 2: Build\r\n\r\nRepeat Step 2 until green.\r\n\
+        Pass Step 2 of the checker agent, and [its list](checker.md#step-2-secrets).\r\n\
+        See `checker.md` § Secrets.\r\n`checker.md` Steps 1-2 come first.\r\n";
+    let repo = Repo::new(&[
+        (CONFIG, ENTRIES),
+        (PRIMARY, &format!("---\nname: checker\ndescription: Checks.\n---\n{BODY}")),
+        (MIRROR, &format!("name = 'checker'\ndescription = 'Checks.'\ndeveloper_instructions = '''\n{BODY}'''\n")),
+        (PARAPHRASE, short),
+        (CALLER, caller),
+        ("CLAUDE.md", "Never skip Step 2.\n"),
+    ]);
+    repo.settle(&["init", "--accept"]);
+    repo
+}
+
+#[test]
+fn every_twin_and_each_sure_reference_follow_and_the_rest_is_listed() {
+    let repo = repo();
+    let preview = repo.look(&["rename", "@copy > Step 2", "Step 3: Keys", "--diff"]);
+    assert!(preview.stdout.contains("+## Step 3: Keys"), "{preview}");
+    assert_snapshot!(repo.sync(&["rename", "@copy > Step 2", "Step 3: Keys"]));
+    let body = BODY.replace("Step 2: Secrets", "Step 3: Keys").replace("Step 2", "Step 3").replace("and 2", "and 3");
+    assert!(repo.read(PRIMARY).ends_with(&body) && repo.read(MIRROR).contains(&body));
+    assert!(repo.read(PARAPHRASE).contains("## Step 3: Keys\n"));
+    assert!(repo.read(CALLER).ends_with(
+        "## Step 2: Build\r\n\r\nRepeat Step 2 until green.\r\n\
+        Pass Step 3 of the checker agent, and [its list](checker.md#step-3-keys).\r\n\
+        See `checker.md` § Keys.\r\n`checker.md` Steps 1-2 come first.\r\n"
+    ));
+    assert_eq!(
+        repo.read(CONFIG),
+        ENTRIES.replace("> Step 2: Secrets", "> Step 3: Keys").replace("> Step 2", "> Step 3")
+    );
+    assert_eq!(repo.drift(), [""; 0]);
+}
+
+#[test]
+fn a_number_alone_keeps_the_name_and_a_rename_can_be_undone() {
+    let repo = repo();
+    let before = repo.read(PRIMARY);
+    repo.settle(&["rename", "prompts/short.md > Step 2", "2.5"]);
+    assert!(repo.read(PRIMARY).contains("## Step 2.5: Secrets\n"));
+    repo.settle(&["rename", "@short > Step 2.5", "Step 2"]);
+    assert_eq!(repo.read(PRIMARY), before);
+    assert_eq!(repo.drift(), [""; 0]);
+}
+
+#[test]
+fn an_open_finding_stays_open_and_a_reason_is_kept() {
+    let repo = repo();
+    repo.edit(PARAPHRASE, "Read all of the diff.", "Read 3 files.");
+    repo.settle(&["accept", "@short > Step 1", "--reason", "it has a small window"]);
+    repo.edit(PARAPHRASE, "Critical: a key in the diff.", "Critical: a key in the diff, if it is live.");
+    let open = repo.drift();
+    assert_eq!(open.len(), 1);
+    repo.settle(&["rename", "@copy > Step 2", "Step 3"]);
+    assert_eq!(repo.drift(), open);
+    assert!(repo.read(LOCK).contains("it has a small window"));
+}
+
+#[test]
+fn a_file_with_no_twin_needs_no_config() {
+    let repo = Repo::new(&[("docs/a.md", "## Set-up\n\nText.\n"), ("CLAUDE.md", "Read [this](docs/a.md#set-up).\n")]);
+    repo.settle(&["rename", "docs/a.md > Set-up", "First steps"]);
+    assert_eq!(repo.read("CLAUDE.md"), "Read [this](docs/a.md#first-steps).\n");
+}
+
+#[test]
+fn a_title_with_quotes_keeps_the_config_valid() {
+    let repo = repo();
+    repo.settle(&["rename", "@copy > Step 2", "Step 2: The team's \"keys\""]);
+    assert!(repo.read(CONFIG).contains(r#"['@copy > Step 2', "prompts/short.md > Step 2: The team's \"keys\""]"#));
+    assert_eq!(repo.drift(), [""; 0]);
+}
+
+#[test]
+fn links_follow_each_heading_that_cites_the_section() {
+    let text = "## Step 2: Run\n\nSee [the notes](#notes-on-step-2).\n\n## Notes on Step 2\n";
+    let repo = Repo::new(&[("docs/a.md", text), ("CLAUDE.md", "Read `docs/a.md` §1 and §2.\n")]);
+    repo.settle(&["rename", "docs/a.md > Step 2", "3"]);
+    assert_eq!(repo.read("docs/a.md"), text.replace('2', "3"));
+    assert_eq!(repo.read("CLAUDE.md"), "Read `docs/a.md` §1 and §3.\n");
+}
+
+#[test]
+fn a_script_and_the_keys_of_a_twin_are_listed_and_left() {
+    let repo = repo();
+    repo.edit(MIRROR, "'Checks.'", "'Step 2 matters most.'");
+    repo.write("tools/check.sh", "grep 'checker.md Step 2' log\n");
+    let output = repo.sync(&["rename", "@copy > Step 2", "Step 3"]);
+    assert!(output.stdout.contains("checker.toml:2: ") && output.stdout.contains("tools/check.sh:1: "), "{output}");
+    assert!(repo.read("tools/check.sh").contains("Step 2"));
+}
+
+#[test]
+fn what_cannot_be_renamed_is_refused_and_nothing_is_written() {
+    let repo = repo();
+    let refusals =
+        [["@copy > Step 2", "Step 4"], ["@copy > Step 9", "Step 3"], [PRIMARY, "Step 3"], ["@copy > Step 2", " "]];
+    let outputs = refusals.map(|[place, title]| format!("{}\n", repo.look(&["rename", place, title])));
+    assert_snapshot!(outputs.concat());
+}
