@@ -35,8 +35,7 @@ impl Fixed {
                 Some(old) if old.text() == new.text() => (old.saved(), new.saved()),
                 Some(old) => (old.text(), new.text()),
             };
-            let lines = similar::TextDiff::from_lines(old, new);
-            diff += &lines.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
+            diff += &crate::diffs::unified(path, old, new);
         }
         diff
     }

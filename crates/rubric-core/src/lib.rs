@@ -37,6 +37,7 @@ mod bar;
 mod check;
 mod config;
 mod coverage;
+pub mod diffs;
 mod document;
 mod error;
 mod file;

@@ -37,10 +37,7 @@ pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) 
     let plan = plan(&project, from, console)?;
     for path in plan.changes.iter().map(FileChange::path).chain(plan.files.iter().map(|(path, _)| path.as_str())) {
         let text = match (text_or_nothing(project.tree(), path), text_or_nothing(&plan.tree, path)) {
-            (Some(old), Some(new)) if old != new => {
-                let diff = similar::TextDiff::from_lines(&old, &new);
-                diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
-            }
+            (Some(old), Some(new)) if old != new => rubric_core::diffs::unified(path, &old, &new),
             _ => format!("Files a/{path} and b/{path} differ\n"),
         };
         console.text(&inert(&text))?;

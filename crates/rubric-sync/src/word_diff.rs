@@ -1,6 +1,6 @@
 //! Two texts as runs of words that stayed, went and came. Unlike the gate, it marks free changes too.
 
-use similar::{Algorithm, DiffTag};
+use rubric_core::diffs;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
@@ -18,14 +18,14 @@ pub(crate) struct Run {
 /// The kept and added runs spell `new`. The kept and removed runs spell `old`.
 pub(crate) fn runs(old: &str, new: &str) -> Vec<Run> {
     let (old, new) = (tokens(old), tokens(new));
-    let steps = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
+    let steps = diffs::steps(&old, &new);
     let mut runs = Vec::new();
     let (mut removed, mut added) = (String::new(), String::new());
     for (index, step) in steps.iter().enumerate() {
-        let (old_text, new_text) = (old[step.old_range()].concat(), new[step.new_range()].concat());
+        let (old_text, new_text) = (old[step.old.clone()].concat(), new[step.new.clone()].concat());
         // One space between two changed words would only cut the change into pieces.
         let joins_changes = new_text == " " && index > 0 && index + 1 < steps.len();
-        if step.tag() != DiffTag::Equal || joins_changes {
+        if !step.is_equal || joins_changes {
             removed.push_str(&old_text);
             added.push_str(&new_text);
             continue;

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use annotate_snippets::{Annotation, AnnotationKind, Element, Origin, Renderer, Snippet};
-use similar::{ChangeTag, TextDiff};
 
 use super::{Report, printable};
+use crate::diffs;
 use crate::file::File;
 use crate::finding::{Finding, Level, Location};
 use crate::offsets::Span;
 use crate::tree::Tree;
+use crate::wording::clip;
 
 /// Words of unchanged text on each side of a difference.
 const CONTEXT_WORDS: usize = 5;
@@ -146,19 +147,23 @@ fn offset_of(text: &str, line: &Span, column: usize) -> usize {
 fn differences(found: &str, wanted: &str) -> Vec<String> {
     let found: Vec<_> = found.split_whitespace().take(MAX_DIFF_WORDS).collect();
     let wanted: Vec<_> = wanted.split_whitespace().take(MAX_DIFF_WORDS).collect();
-    let diff = TextDiff::from_slices(&found, &wanted);
-    let stretch = |ops: &Vec<similar::DiffOp>| {
-        let changes: Vec<_> = ops.iter().flat_map(|op| diff.iter_changes(op)).collect();
-        let runs = changes.chunk_by(|a, b| a.tag() == b.tag()).map(|run| {
-            let words = run.iter().map(|change| change.value()).collect::<Vec<_>>().join(" ");
-            let words = crate::wording::clip(&words, 200);
-            match run[0].tag() {
-                ChangeTag::Equal => words,
-                ChangeTag::Delete => format!("[-{words}-]"),
-                ChangeTag::Insert => format!("{{+{words}+}}"),
+    let mut stretches = Vec::new();
+    for group in diffs::grouped(diffs::steps(&found, &wanted), CONTEXT_WORDS).into_iter().take(MAX_DIFFERENCES) {
+        let mut runs = Vec::new();
+        for step in group {
+            let (old, new) = (clip(&found[step.old].join(" "), 200), clip(&wanted[step.new].join(" "), 200));
+            if step.is_equal {
+                runs.push(old);
+                continue;
             }
-        });
-        runs.collect::<Vec<_>>().join(" ")
-    };
-    diff.grouped_ops(CONTEXT_WORDS).iter().take(MAX_DIFFERENCES).map(stretch).collect()
+            if !old.is_empty() {
+                runs.push(format!("[-{old}-]"));
+            }
+            if !new.is_empty() {
+                runs.push(format!("{{+{new}+}}"));
+            }
+        }
+        stretches.push(runs.join(" "));
+    }
+    stretches
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag};
-
 use super::fold::Words;
 use super::spelling;
+use crate::diffs;
 
 /// A run of this many words that each text has once ties the two together.
 const ANCHOR_WORDS: usize = 4;
@@ -181,14 +180,13 @@ fn compare_stretch(old: &[&str], new: &[&str], mut stretch: Hunk, hunks: &mut Ve
     let pieces = stretch.old.len().max(stretch.new.len()).div_ceil(MAX_PIECE_WORDS);
     for piece in 0..pieces {
         let (old_piece, new_piece) = (part(&stretch.old, piece, pieces), part(&stretch.new, piece, pieces));
-        let steps = similar::capture_diff_slices(Algorithm::Myers, &old[old_piece.clone()], &new[new_piece.clone()]);
+        let steps = diffs::steps(&old[old_piece.clone()], &new[new_piece.clone()]);
         let (mut old_at, mut new_at) = (old_piece.start, new_piece.start);
         for step in steps {
-            let hunk =
-                Hunk { old: old_at..old_at + step.old_range().len(), new: new_at..new_at + step.new_range().len() };
+            let hunk = Hunk { old: old_at..old_at + step.old.len(), new: new_at..new_at + step.new.len() };
             (old_at, new_at) = (hunk.old.end, hunk.new.end);
             match hunks.last_mut() {
-                _ if step.tag() == DiffTag::Equal => {}
+                _ if step.is_equal => {}
                 Some(last) if last.old.end == hunk.old.start => (last.old.end, last.new.end) = (old_at, new_at),
                 _ => hunks.push(hunk),
             }

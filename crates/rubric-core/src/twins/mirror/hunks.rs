@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use super::tokens::Tokens;
+use crate::diffs;
 use crate::twins::likeness::{WordSet, alike};
 
 /// Two sentences with this share of words in common, in percent, are one sentence in two forms.
@@ -26,12 +25,12 @@ pub(super) fn between(old: &Tokens<'_>, new: &Tokens<'_>) -> Vec<Hunk> {
     let old_keys: Vec<_> = old.sentences.iter().map(|sentence| old.keys(sentence.clone())).collect();
     let new_keys: Vec<_> = new.sentences.iter().map(|sentence| new.keys(sentence.clone())).collect();
     let mut hunks = Vec::new();
-    for op in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
-        if op.tag() == DiffTag::Equal {
+    for step in diffs::steps(&old_keys, &new_keys) {
+        if step.is_equal {
             continue;
         }
-        let (mut old_rest, mut new_rest) = (op.old_range(), op.new_range());
-        for (old_sentence, new_sentence) in corresponding(old, op.old_range(), new, op.new_range()) {
+        let (mut old_rest, mut new_rest) = (step.old.clone(), step.new.clone());
+        for (old_sentence, new_sentence) in corresponding(old, step.old, new, step.new) {
             hunks.extend(whole(old, old_rest.start..old_sentence, new, new_rest.start..new_sentence));
             hunks.extend(by_words(old, old_sentence, new, new_sentence));
             (old_rest.start, new_rest.start) = (old_sentence + 1, new_sentence + 1);
@@ -96,12 +95,12 @@ fn whole(old: &Tokens<'_>, old_run: Range<usize>, new: &Tokens<'_>, new_run: Ran
 
 fn by_words(old: &Tokens<'_>, old_sentence: usize, new: &Tokens<'_>, new_sentence: usize) -> Vec<Hunk> {
     let (old_range, new_range) = (old.sentences[old_sentence].clone(), new.sentences[new_sentence].clone());
-    let ops = capture_diff_slices(Algorithm::Myers, &old.keys(old_range.clone()), &new.keys(new_range.clone()));
+    let steps = diffs::steps(&old.keys(old_range.clone()), &new.keys(new_range.clone()));
     let mut hunks = Vec::new();
-    for op in ops.into_iter().filter(|op| op.tag() != DiffTag::Equal) {
+    for step in steps.into_iter().filter(|step| !step.is_equal) {
         hunks.push(Hunk {
-            old: old_range.start + op.old_range().start..old_range.start + op.old_range().end,
-            new: new_range.start + op.new_range().start..new_range.start + op.new_range().end,
+            old: old_range.start + step.old.start..old_range.start + step.old.end,
+            new: new_range.start + step.new.start..new_range.start + step.new.end,
             sentences: old_sentence..old_sentence + 1,
             is_whole: false,
         });

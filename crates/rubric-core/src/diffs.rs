@@ -1,0 +1,108 @@
+//! The diff of two lists, and of two files.
+//!
+//! `similar` is generic, and each use with another type builds all of its algorithms again. That was a fifth of a
+//! release build. So every list is first turned into numbers, and only one algorithm is named.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::Range;
+
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag};
+
+const CONTEXT_LINES: usize = 3;
+
+/// A run of entries that both lists have, or a run that was removed, added or replaced.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Whether both lists have it.
+    pub is_equal: bool,
+    /// Its indexes in the old list.
+    pub old: Range<usize>,
+    /// Its indexes in the new list.
+    pub new: Range<usize>,
+}
+
+/// The steps that turn `old` into `new`. They cover both lists, in order.
+pub fn steps<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Step> {
+    let mut known = HashMap::new();
+    let mut numbers = Vec::with_capacity(old.len() + new.len());
+    for entry in old.iter().chain(new) {
+        let next = known.len();
+        numbers.push(*known.entry(entry).or_insert(next));
+    }
+    let (old, new) = numbers.split_at(old.len());
+    steps_of_numbers(old, new)
+}
+
+fn steps_of_numbers(old: &[usize], new: &[usize]) -> Vec<Step> {
+    let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut hook, old, 0..old.len(), new, 0..new.len());
+    let mut steps: Vec<Step> = Vec::new();
+    for op in hook.into_inner().into_inner().into_ops() {
+        // Only its lengths are used: an empty range of `similar` may start before the end of the last one.
+        let (old_start, new_start) = steps.last().map_or((0, 0), |last| (last.old.end, last.new.end));
+        let (old, new) = (old_start..old_start + op.old_range().len(), new_start..new_start + op.new_range().len());
+        steps.push(Step { is_equal: op.tag() == DiffTag::Equal, old, new });
+    }
+    steps
+}
+
+/// The steps around each change, with at most `context` equal entries at both ends.
+pub(crate) fn grouped(steps: Vec<Step>, context: usize) -> Vec<Vec<Step>> {
+    let groups = similar::group_diff_ops(steps.into_iter().map(Step::into_op).collect(), context);
+    groups.iter().map(|group| group.iter().map(Step::of_op).collect()).collect()
+}
+
+/// Two texts of a file as a patch. It is empty if they are equal.
+pub fn unified(path: &str, old: &str, new: &str) -> String {
+    let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
+    let mut hunks = String::new();
+    for group in grouped(steps(&old, &new), CONTEXT_LINES) {
+        let (Some(first), Some(last)) = (group.first(), group.last()) else { continue };
+        let (before, after) = (line_range(first.old.start..last.old.end), line_range(first.new.start..last.new.end));
+        hunks += &format!("@@ -{before} +{after} @@\n");
+        for step in group {
+            if step.is_equal {
+                push_lines(&mut hunks, ' ', &old[step.old]);
+            } else {
+                push_lines(&mut hunks, '-', &old[step.old]);
+                push_lines(&mut hunks, '+', &new[step.new]);
+            }
+        }
+    }
+    if hunks.is_empty() { hunks } else { format!("--- a/{path}\n+++ b/{path}\n{hunks}") }
+}
+
+fn line_range(lines: Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        count => format!("{},{count}", lines.start + 1),
+    }
+}
+
+fn push_lines(patch: &mut String, sign: char, lines: &[&str]) {
+    for line in lines {
+        patch.push(sign);
+        patch.push_str(line);
+        if !line.ends_with('\n') {
+            patch.push_str("\n\\ No newline at end of file\n");
+        }
+    }
+}
+
+impl Step {
+    fn of_op(op: &DiffOp) -> Self {
+        Self { is_equal: op.tag() == DiffTag::Equal, old: op.old_range(), new: op.new_range() }
+    }
+
+    fn into_op(self) -> DiffOp {
+        let (old_index, new_index) = (self.old.start, self.new.start);
+        if self.is_equal {
+            return DiffOp::Equal { old_index, new_index, len: self.old.len() };
+        }
+        DiffOp::Replace { old_index, old_len: self.old.len(), new_index, new_len: self.new.len() }
+    }
+}
