@@ -97,6 +97,21 @@ fn a_change_is_merged_by_words_around_an_accepted_difference() {
 }
 
 #[test]
+fn a_command_that_the_twin_runs_with_another_program_may_change_in_its_own_words() {
+    let text = |command: &str| format!("## A\n\n```sh\n{command} \"open bugs of this week\"\n```\n");
+    for (twin, edited, is_settled) in [
+        ("search:", "uv run find.py --all", true),
+        ("search:", "python find.py --limit 3", false),
+        ("python seek.py --all", "python look.py --all", false),
+    ] {
+        let repo = accepted(&text("python find.py --all"), &text(twin));
+        repo.write("a.md", text(edited));
+        assert_eq!(repo.sync(&[]).code == 0, is_settled, "{edited}");
+        assert_eq!(repo.read("b.md"), text(twin));
+    }
+}
+
+#[test]
 fn a_twin_may_change_punctuation_but_not_a_sign_or_a_number() {
     let text = "## A\n\nBe blunt—not rude. Allow 1,000 rows; run `a; b` at -5.\n";
     for (old, new, code) in [

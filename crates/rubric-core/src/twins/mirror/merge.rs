@@ -105,7 +105,28 @@ impl Merge<'_> {
         if cluster.differences.is_empty() || deletes_around(cluster) {
             return Some(Settled::Apply);
         }
-        self.is_toward_target(cluster).then_some(Settled::Skip)
+        let needs_no_answer = self.is_toward_target(cluster) || self.is_in_own_command(cluster);
+        needs_no_answer.then_some(Settled::Skip)
+    }
+
+    /// Two different commands may take the same argument, and so be paired as forms of one line. A change of the
+    /// words that only one of them has is still an edit of what the target never had.
+    fn is_in_own_command(&self, cluster: &Cluster<'_>) -> bool {
+        let region = self.region(cluster);
+        let changed = self.with(&region, cluster.changes, &self.changed);
+        let other = self.with(&region, cluster.differences, &self.other);
+        let programs: HashSet<_> = other.windows(2).filter_map(first_word).collect();
+        for sentence in cluster.changes.iter().flat_map(|change| change.sentences.clone()) {
+            let program = first_word(&self.base.all[self.base.sentences[sentence].clone()]);
+            if !self.base.is_code(sentence) || program.is_some_and(|program| programs.contains(program)) {
+                return false;
+            }
+        }
+        let kept = surplus(&other, &[]);
+        let mut removed = surplus(&self.base.all[region], &changed);
+        removed.retain(|_, count| *count > 0);
+        let only_replaces = cluster.changes.iter().all(|change| !change.old.is_empty());
+        only_replaces && removed.keys().all(|word| !kept.contains_key(word)) && !self.moves_a_rule(cluster)
     }
 
     /// Whether it only adds sentences that the target has of its own, wherever it has them.
@@ -206,6 +227,14 @@ fn deletes_around(cluster: &Cluster<'_>) -> bool {
     let is_lacking_part =
         |other: &Hunk| other.new.is_empty() && change.old.start <= other.old.start && other.old.end <= change.old.end;
     change.new.is_empty() && cluster.differences.iter().all(is_lacking_part)
+}
+
+/// The word that opens a line, unless it marks a fence.
+fn first_word<'a>(line: &[Token<'a>]) -> Option<&'a str> {
+    match (line.first()?.key, line.get(1)?.key) {
+        (Key::Break { .. }, Key::Word(word)) if !word.starts_with(['`', '~']) => Some(word),
+        _ => None,
+    }
 }
 
 /// Groups the changes that run into the same differences.

@@ -27,12 +27,14 @@ pub(super) struct Tokens<'a> {
     pub(super) all: Vec<Token<'a>>,
     /// Each sentence, heading, table row or line of code, as a range of `all`.
     pub(super) sentences: Vec<Range<usize>>,
+    /// The indexes of the sentences that are lines of a fence, in order.
+    code: Vec<usize>,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn of(text: &'a str) -> Self {
         let markdown = Markdown::of_text(text);
-        let mut tokens = Self { all: Vec::new(), sentences: Vec::new() };
+        let mut tokens = Self { all: Vec::new(), sentences: Vec::new(), code: Vec::new() };
         let (mut done, mut is_prose) = (0, false);
         for line in offsets::lines(text, 0..text.len()) {
             let content = offsets::trim(text, line.clone());
@@ -53,6 +55,9 @@ impl<'a> Tokens<'a> {
                 gap = " ";
             }
             tokens.push_words(gap, &text[content.clone()], is_prose);
+            if markdown.as_ref().is_some_and(|markdown| is_fenced(markdown, &content)) {
+                tokens.code.push(tokens.sentences.len() - 1);
+            }
             done = content.end;
         }
         tokens
@@ -60,6 +65,10 @@ impl<'a> Tokens<'a> {
 
     pub(super) fn keys(&self, range: Range<usize>) -> Vec<Key<'a>> {
         self.all[range].iter().map(|token| token.key).collect()
+    }
+
+    pub(super) fn is_code(&self, sentence: usize) -> bool {
+        self.code.binary_search(&sentence).is_ok()
     }
 
     /// The tokens of a run of sentences.
@@ -125,6 +134,11 @@ pub(super) fn join(tokens: &[Token<'_>]) -> String {
 /// The last block that starts before the end of a line.
 fn block_of<'a>(markdown: &'a Markdown, line: &Span) -> Option<&'a Block> {
     starting_in(&markdown.blocks, &(0..line.end), |block| block.start).last()
+}
+
+fn is_fenced(markdown: &Markdown, line: &Span) -> bool {
+    let above = starting_in(&markdown.fences, &(0..line.end), |fence| fence.span.start);
+    above.last().is_some_and(|fence| line.start < fence.span.end)
 }
 
 fn is_blank_line(gap: &str) -> bool {
