@@ -10,6 +10,7 @@ mod formats;
 mod harness;
 mod init;
 mod labelled;
+mod lowering;
 mod mirror;
 mod paraphrase;
 mod properties;

@@ -53,7 +53,7 @@ impl Repo {
         );
     }
 
-    fn set_answer(&self, answer: &str) {
+    pub(crate) fn set_answer(&self, answer: &str) {
         self.write(".git/answer", answer);
         self.set_reader("cat .git/answer");
     }

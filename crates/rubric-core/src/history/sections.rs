@@ -69,7 +69,10 @@ pub(super) fn compare(earlier: &Pair, pair: &Pair, answers: &Answers<'_>, checke
     for (index, section) in pair.sections.iter().enumerate() {
         let then = predecessors[index].map(|earlier| old.then(earlier, &losses));
         let story = Story { pair, section, now: &new.readings[index], then, severities: &severities };
-        differences.extend(story.difference(&answers_to[index], answers.finding(section), &new));
+        // A mirror may still differ in its order or layout, which is for the gate to report.
+        let is_caught_up = matches!(answers_to[index], Answer::Open) && new.has_equal_sides(index);
+        let answer = if is_caught_up { &Answer::NotNeeded } else { &answers_to[index] };
+        differences.extend(story.difference(answer, answers.finding(section), &new));
     }
     let unchecked = no_longer_checked(&old, &new, &successors);
     for index in (0..successors.len()).filter(|&index| successors[index].is_none()) {
@@ -189,6 +192,11 @@ impl<'a> Edition<'a> {
     pub(super) fn locate(&self, side: Side, statement: &Statement) -> Option<crate::finding::Location> {
         let passage = self.pair.sections[statement.section].passage(side)?;
         Some(self.readings[statement.section][side].as_ref()?.excerpt.locate(passage, &statement.span))
+    }
+
+    fn has_equal_sides(&self, index: usize) -> bool {
+        let Sides { primary: Some(primary), twin: Some(twin) } = &self.readings[index] else { return false };
+        self.pair.mode() == Mode::Mirror && primary.sentences() == twin.sentences()
     }
 
     fn then<'s>(&'s self, index: usize, losses: &'s [Sides<Vec<Loss<'s>>>]) -> Then<'s> {

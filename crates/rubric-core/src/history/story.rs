@@ -106,10 +106,18 @@ impl Story<'_> {
             }
         }
         notes.extend(by_side(&Sides::from_fn(|side| self.edit(then, side))));
-        if then.section.title() != self.section.title() {
-            notes.push(format!("retitled from \"{}\"", then.section.title()));
-        }
+        notes.extend(self.old_title(then).map(|title| format!("retitled from \"{title}\"")));
         notes
+    }
+
+    /// The title under which a reader finds the lost rules, or else the section, if it has changed.
+    fn old_title<'t>(&self, then: Then<'t>) -> Option<&'t str> {
+        let is_in_twin_alone = then.losses.primary.is_empty() && !then.losses.twin.is_empty();
+        let (old, new) = match (&then.section.twin, &self.section.twin) {
+            (Some(old), Some(new)) if is_in_twin_alone => (old.title.as_str(), new.title.as_str()),
+            _ => (then.section.title(), self.section.title()),
+        };
+        if old == new { None } else { Some(old) }
     }
 
     /// The rules that one side lost, or else its changed words.
@@ -121,6 +129,8 @@ impl Story<'_> {
             (Some(lost), Some(thresholds), _) => format!("{lost}; {thresholds}"),
             (Some(lost), None, _) => lost,
             (None, _, Some(moved)) => format!("{moved}, in {}", diff.quote(&diff.hunks)),
+            // A mere rewording would bury what fails in the other side.
+            (None, _, None) if !then.losses[side.other()].is_empty() => return None,
             (None, _, None) => diff.quote(&diff.hunks),
         })
     }

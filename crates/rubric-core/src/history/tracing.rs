@@ -10,6 +10,8 @@ use crate::twins::Matching;
 const MAX_CANDIDATES: usize = 100;
 /// A sentence with this share of a rule's words may be that rule in other words.
 const REWORDED: f64 = 0.5;
+/// A text so long that a rule's words are less than this share of it has them by chance.
+const SMALL_PART: f64 = 0.2;
 /// A sentence with this share of a rule's words states that rule too, whatever else it says.
 const RESTATED: f64 = 0.85;
 
@@ -97,7 +99,7 @@ impl<'a> Tracing<'a> {
             }
             for candidate in fresh.candidates(old) {
                 let new = &self.new[candidate];
-                if share_in(old, new) < REWORDED {
+                if share_in(old, new) < REWORDED || share_in(new, old) < SMALL_PART {
                     continue;
                 }
                 let is_at_home = self.successors[old.section] == Some(new.section);

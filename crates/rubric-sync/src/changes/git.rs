@@ -40,6 +40,11 @@ impl<'a> Git<'a> {
         }
     }
 
+    /// The root's path from the top of the repository.
+    pub(super) fn folder_in_repository(self) -> String {
+        self.line(&["rev-parse", "--show-prefix"]).unwrap_or_default().trim_end_matches('/').to_owned()
+    }
+
     pub(super) fn command(self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         // A partial clone would otherwise go to the network for a file.

@@ -22,6 +22,8 @@ struct Store {
     readers: Vec<Mutex<Child>>,
     /// The submodules whose commit this clone does not have.
     closed: Vec<ClosedSubmodule>,
+    /// The root's path from the top of the repository.
+    folder: String,
     /// Why the first file that the commit has could not be given.
     gap: OnceLock<String>,
 }
@@ -74,6 +76,7 @@ impl Store {
 impl Snapshot {
     pub(super) fn new(git: Git<'_>, commit: &str) -> Result<Self, Error> {
         let mut store = Store::default();
+        store.folder = git.folder_in_repository();
         store.add(git, commit, "")?;
         Ok(Self(Arc::new(store)))
     }
@@ -173,6 +176,10 @@ impl Source for Snapshot {
 
     fn is_executable(&self, path: &str) -> bool {
         cfg!(unix) && self.0.blobs.get(&self.follow(path)).is_some_and(|blob| blob.is_executable)
+    }
+
+    fn folder_in_repository(&self) -> String {
+        self.0.folder.clone()
     }
 
     fn follow(&self, path: &str) -> String {
