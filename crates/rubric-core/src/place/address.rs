@@ -3,8 +3,24 @@
 use super::parts::label_of;
 use super::{Passage, quote_step};
 use crate::document::{Part, PartKind};
+use crate::offsets::line_around;
+use crate::tree::Tree;
 
 const MAX_STEP_WORDS: usize = 8;
+
+impl Passage {
+    /// The section whose heading is at an offset of a file's [`text`](crate::File::text).
+    pub fn of_heading(path: &str, offset: usize, tree: &Tree) -> Option<Self> {
+        let file = Self::whole(tree.document(path).ok()?);
+        let heading = file.markdown.headings_in(&file.markdown.span).find(|heading| {
+            let line = line_around(file.body(), heading.span.start);
+            file.narrowed(vec![line], &"").holds(path, offset)
+        })?;
+        let section = address_of(&file, heading.title.start);
+        // A heading that no address leads to gives the part around it.
+        if section.part.as_ref()?.is(heading) { Some(section) } else { None }
+    }
+}
 
 /// The innermost heading, lead paragraph or numbered item around an offset of the body that has an address of its own.
 pub(crate) fn address_of(file: &Passage, offset: usize) -> Passage {

@@ -153,6 +153,15 @@ impl Passage {
         self.is_in_text_of(other) && other.spans.iter().all(is_inside)
     }
 
+    /// Whether it has the text at an offset of a file's [`text`](crate::File::text). That may be a followed file.
+    pub fn holds(&self, path: &str, offset: usize) -> bool {
+        let mut lines = self.spans.iter().flat_map(|span| offsets::lines(self.body(), span.clone()));
+        lines.any(|line| {
+            let location = self.document.locate(line);
+            location.path == path && location.span().is_some_and(|span| (span.start..=span.end).contains(&offset))
+        })
+    }
+
     /// Whether the spans of both count in one text: the prompt of one file, or the value of one key.
     fn is_in_text_of(&self, other: &Self) -> bool {
         self.path() == other.path() && self.document.key() == other.document.key()

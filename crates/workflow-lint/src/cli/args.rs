@@ -67,6 +67,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Host::ids()))]
         host: Option<String>,
     },
+    /// Run as a language server, on stdin and stdout
+    Server,
     /// Print the JSON Schema of the config, for editors
     Schema,
     /// Print a completion script for a shell

@@ -136,7 +136,7 @@ pub(super) fn catalog(workspace: &Workspace, packs: &[String], wishes: Wishes) -
     Catalog::new(config, workspace.tree(), &Wishes { packs: &packs, ..wishes })
 }
 
-fn extra_packs(names: &[String], workspace: &Workspace) -> Result<Vec<ExtraPack>, Error> {
+pub(super) fn extra_packs(names: &[String], workspace: &Workspace) -> Result<Vec<ExtraPack>, Error> {
     names.iter().map(|name| extra_pack(name, workspace)).collect()
 }
 

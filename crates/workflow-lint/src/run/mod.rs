@@ -20,6 +20,7 @@ use self::engine::{Engine, Job};
 use self::focus::{Focus, Reach};
 use self::recordable::Recordable;
 use self::selection::Selection;
+pub(crate) use self::twins::read_lock;
 use crate::config::{Catalog, Check, ExtraPack, Wishes, other_findings};
 use crate::rule::files::Globs;
 use crate::rule::findings::Hit;

@@ -62,7 +62,7 @@ pub(super) fn lost_config(tree: &Tree, config_path: &str) -> Option<Finding> {
     Some(finding.with_help("restore the config from git, or delete the lock too"))
 }
 
-fn read_lock(tree: &Tree) -> Result<Option<Lock>, Error> {
+pub(crate) fn read_lock(tree: &Tree) -> Result<Option<Lock>, Error> {
     match tree.file(LOCK_PATH) {
         Err(error) if error.is_missing() => Ok(None),
         file => Lock::parse(file?.text()).map(Some),

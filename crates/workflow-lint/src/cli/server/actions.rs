@@ -1,0 +1,65 @@
+//! Quick fixes, and the answer "the same".
+
+use rubric_core::{Error, Finding, LOCK_PATH, Request, State, check, rules};
+use serde_json::{Value, json};
+
+use super::diagnostics::cause_of;
+use super::project::Project;
+use super::protocol::Range;
+
+/// The command that does what `rubric-sync accept --same` does. It takes a file's URI and a section's address.
+pub(super) const SAME: &str = "workflow-lint.same";
+
+/// The actions for the findings on some lines of a file.
+pub(super) fn at(project: &Project, path: &str, range: &Range) -> Vec<Value> {
+    let mut actions = Vec::new();
+    for finding in project.findings() {
+        let mut spots = cause_of(&finding).map(|cause| &cause.location).into_iter().chain([&finding.location]);
+        if spots.any(|spot| spot.path == path && project.range(spot).shares_a_line_with(range)) {
+            actions.extend(quick_fix(&finding, project));
+            actions.extend(answer(&finding, &project.uri(path)));
+        }
+    }
+    actions
+}
+
+fn quick_fix(finding: &Finding, project: &Project) -> Option<Value> {
+    let fix = finding.fix()?;
+    let edit = project.edit(fix).ok()??;
+    let remark = if fix.is_safe() { "" } else { " (this can change what the prompt asks for)" };
+    let title = format!("Fix {}{remark}", finding.rule);
+    Some(json!({ "title": title, "kind": "quickfix", "isPreferred": fix.is_safe(), "edit": edit }))
+}
+
+fn answer(finding: &Finding, uri: &str) -> Option<Value> {
+    if finding.rule != rules::TWIN_BAR || finding.needs_reason().is_some() {
+        return None;
+    }
+    let address = finding.place.as_ref()?;
+    let title = format!("Both sides still ask for the same: accept `{address}`");
+    let command = json!({ "title": title, "command": SAME, "arguments": [uri, address] });
+    Some(json!({ "title": title, "kind": "quickfix", "command": command }))
+}
+
+/// Records a section as the editor shows it. If that text is never saved, the gate reports the difference.
+pub(super) fn accept_as_same(project: &Project, address: &str) -> Result<(), Error> {
+    if project.is_unsaved(LOCK_PATH) {
+        return Err(Error::Usage(format!("{LOCK_PATH} has unsaved changes; save it first")));
+    }
+    let _exclusive = project.workspace.exclusive()?;
+    let (config, lock) = (project.config()?, project.lock()?);
+    let request = Request::default().only_pins([]);
+    let before = check(&config, &project.tree, lock.as_ref(), &request);
+    let found = before.sections_at(&address.parse()?, &project.tree)?;
+    let sections: Vec<_> = found.into_iter().map(|(_, section)| section).collect();
+    let after = check(&config, &project.tree, lock.as_ref(), &request.accepting_as_same(&sections));
+    let mut left = after.pairs.iter().flat_map(|pair| pair.sections());
+    let addresses: Vec<_> = sections.iter().map(|section| section.address()).collect();
+    if left.any(|section| addresses.contains(&section.address()) && matches!(section.state(), State::Drifted(_))) {
+        return Err(Error::Usage(format!(
+            "`{address}` cannot be accepted as the same; make the sides agree, or run `rubric-sync accept --reason`"
+        )));
+    }
+    let file = project.workspace.tree().file(LOCK_PATH)?;
+    project.workspace.write(LOCK_PATH, &file.splice(0..file.text().len(), &after.lock.to_string()))
+}
