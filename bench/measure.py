@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 MEMORY_RUNS = 5
@@ -19,23 +19,25 @@ class Command:
     cwd: Path
     # A linter that found something has still done its work.
     exits: Sequence[int] = (0,)
+    stdin: str = ""
 
     def check(self) -> None:
         """Runs it once, and stops the benchmark if it does not end as it should."""
-        done = subprocess.run(self.words, cwd=self.cwd, capture_output=True, text=True, check=False)
+        done = subprocess.run(self.words, cwd=self.cwd, input=self.stdin, capture_output=True, text=True, check=False)
         if done.returncode not in self.exits:
             said = (done.stdout + done.stderr)[-2000:]
             sys.exit(f"`{shlex.join(map(str, self.words))}` gave exit {done.returncode}, not {self.exits}:\n{said}")
 
     def milliseconds(self) -> float:
         start = time.perf_counter()
-        subprocess.call(self.words, cwd=self.cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        silent = subprocess.DEVNULL
+        subprocess.run(self.words, cwd=self.cwd, input=self.stdin.encode(), stdout=silent, stderr=silent, check=False)
         return (time.perf_counter() - start) * 1000
 
     def mebibytes(self) -> float:
         # A child of this process would count Python's memory as its own peak, so GNU time starts it.
         with tempfile.NamedTemporaryFile("r") as report:
-            Command(["time", "--format=%M", f"--output={report.name}", *self.words], self.cwd, self.exits).check()
+            replace(self, words=["time", "--format=%M", f"--output={report.name}", *self.words]).check()
             return int(report.read().split()[-1]) / 1024
 
 

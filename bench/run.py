@@ -5,6 +5,7 @@ It needs a release build, GNU time, and `pip install -r bench/requirements.txt`.
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -13,14 +14,14 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import trees
 from measure import Command, compare
 
 BENCH = Path(__file__).resolve().parent
-PARTS = ["pins", "agents", "growth", "init", "script"]
+PARTS = ["pins", "agents", "hook", "growth", "init", "script"]
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,23 @@ class Bench:
         print(f"The pack `agents`: workflow-lint {lint}; agnix {agnix}")
         is_fast = verdict("times faster", agnix.milliseconds / lint.milliseconds, least=2)
         return verdict("of its memory", lint.mebibytes / agnix.mebibytes, most=0.5) and is_fast
+
+    def hook(self) -> bool:
+        root = self.workspace("hook", f'extends = ["agents"]\n{trees.twins("paraphrase", trees.PRIMARY, trees.TWIN)}')
+        Command([self.programs / "rubric-sync", "init", "--accept"], root).check()
+        event = {"hook_event_name": "PostToolUse", "cwd": str(root), "tool_input": {"file_path": trees.PRIMARY}}
+        commands = [
+            Command([self.program("workflow-lint"), "hook"], root, stdin=json.dumps(event)),
+            Command([self.program("rubric-sync"), "--check"], root),
+        ]
+        hook, check = compare(commands, self.runs)
+
+        # The hook must notice a new rule on one side, or it was timed doing nothing.
+        text = (root / trees.PRIMARY).read_text(encoding="utf-8")
+        trees.write(root, {trees.PRIMARY: f"{text}\n## One more check\n\nA leaked key is Critical.\n"})
+        replace(commands[0], exits=[2]).check()
+        print(f"After an edit of a reviewer: the hook {hook}; `rubric-sync --check` {check}")
+        return verdict("times the time", hook.milliseconds / check.milliseconds, most=2)
 
     def growth(self) -> bool:
         met = []
