@@ -61,7 +61,7 @@ const REWORDED: [&[Edit]; 6] = [
 /// The place and message of each finding about the bar that a plain run leaves.
 fn findings_after(edits: &[Edit]) -> (Repo, Vec<(String, String)>) {
     let repo = Repo::new(&[]);
-    for path in [CONFIG, LOCK, PRIMARY, TWIN] {
+    for path in [CONFIG, LOCK, PRIMARY, TWIN, ".claude/reference/code-review.md"] {
         repo.write(path, std::fs::read(project(path)).unwrap());
     }
     for (path, old, new) in edits {

@@ -135,7 +135,7 @@ pub(super) fn marks_in(text: &str) -> BTreeSet<Mark> {
 }
 
 fn sentence(mark: Mark) -> String {
-    let opening = if mark % 3 == 0 { "- Check" } else { "Check" };
+    let opening = if mark.is_multiple_of(3) { "- Check" } else { "Check" };
     format!("{opening} topic{mark} of area{mark} in layer{mark} for mark{mark}.")
 }
 
