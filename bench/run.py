@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures workflow-lint against its peers, against Python, and against itself at 10 times the input.
 
-It needs a release build, GNU time, and `pip install -r bench/requirements.txt`. It exits 1 if a target is missed.
+It needs `cargo build --profile dist`, GNU time, and `pip install -r bench/requirements.txt`.
+It exits 1 if a target is missed.
 """
 
 import argparse
@@ -121,7 +122,7 @@ class Bench:
         ]
         lint, agnix = compare(commands, self.runs)
         print(f"The pack `agents`: workflow-lint {lint}; agnix {agnix}")
-        is_fast = verdict("times faster", agnix.milliseconds / lint.milliseconds, least=2)
+        is_fast = verdict("times faster", agnix.milliseconds / lint.milliseconds, least=3)
         return verdict("of its memory", lint.mebibytes / agnix.mebibytes, most=0.5) and is_fast
 
     def hook(self) -> bool:
@@ -197,13 +198,13 @@ def verdict(unit: str, ratio: float, *, least: float = 0, most: float = float("i
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bin", type=Path, default=BENCH.parent / "target/release", help="the folder of both binaries")
+    parser.add_argument("--bin", type=Path, default=BENCH.parent / "target/dist", help="the folder of both binaries")
     parser.add_argument("--tree", type=Path, help=f"a repository with {trees.PRIMARY} and {trees.TWIN}")
     parser.add_argument("--runs", type=int, default=41, help="timed runs of each command")
     parser.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
     options = parser.parse_args()
     if not (options.bin / "workflow-lint").is_file():
-        parser.error(f"{options.bin} has no workflow-lint: run `cargo build --release`")
+        parser.error(f"{options.bin} has no workflow-lint: run `cargo build --profile dist`")
     if not shutil.which("time"):
         parser.error("GNU time is not installed")
     if options.tree and not all((options.tree / path).is_file() for path in [trees.PRIMARY, trees.TWIN]):

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the pack research-workflow against the least that a Python linter must do. Needs PyYAML and GNU time."""
+"""Times the research-workflow packs against the least that a Python linter must do. Needs PyYAML and GNU time."""
 
 import argparse
 import shutil
@@ -14,6 +14,7 @@ from measure import Command, compare
 
 WORKFLOW = ".claude/workflow.yaml"
 CHECKS = ["tables", "script-refs", "asks", "status-labels", "wandb-required", "heredoc-dotenv", "dispatcher-cvd-pin"]
+PACKS = ["research-workflow", "research-workflow-2026-08"]
 PYTHON_BYTES = 30_000_000
 LOAD_YAML = f"import yaml; yaml.safe_load(open({WORKFLOW!r}, encoding='utf-8'))"
 PARSE_PYTHON = """
@@ -86,8 +87,8 @@ def verdict(text: str, is_met: bool) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    release = Path(__file__).resolve().parent.parent / "target/release"
-    parser.add_argument("--bin", type=Path, default=release, help="the folder of workflow-lint")
+    shipped = Path(__file__).resolve().parent.parent / "target/dist"
+    parser.add_argument("--bin", type=Path, default=shipped, help="the folder of workflow-lint")
     parser.add_argument("--tree", type=Path, help=f"a repository with {WORKFLOW} (default: a generated one)")
     parser.add_argument("--runs", type=int, default=21, help="runs of the short commands; the long ones get a fifth")
     args = parser.parse_args()
@@ -103,15 +104,17 @@ def main() -> int:
         ours, python = compare([seven, Command([sys.executable, "-c", LOAD_YAML], root)], args.runs)
         ratio = python.milliseconds / ours.milliseconds
         print(f"Seven checks: {ours}. Loading the workflow with PyYAML: {python}.")
-        met = [verdict(f"{ratio:.1f} times faster (target: at least 7)", ratio >= 7)]
+        met = [verdict(f"{ratio:.1f} times faster (target: at least 15)", ratio >= 15)]
 
         megabytes = add_python(root) / 1e6
-        commands = [Command([lint], root, exits=[0, 1]), Command([sys.executable, "-c", PARSE_PYTHON], root)]
-        ours, python = compare(commands, max(args.runs // 5, 1))
-        ratio = python.milliseconds / ours.milliseconds
-        print(f"The default bundle on {megabytes:.1f} MB of Python: {ours}. ast.parse: {python}.")
-        met.append(verdict(f"{ratio:.1f} times faster (target: at least 10)", ratio >= 10))
-        met.append(verdict(f"{ours.mebibytes:.0f} MiB (target: under 150)", ours.mebibytes < 150))
+        commands = [Command([lint, "--pack", pack], root, exits=[0, 1]) for pack in PACKS]
+        commands.append(Command([sys.executable, "-c", PARSE_PYTHON], root))
+        *runs, python = compare(commands, max(args.runs // 5, 1))
+        for pack, ours in zip(PACKS, runs):
+            ratio = python.milliseconds / ours.milliseconds
+            print(f"The default run of `{pack}` on {megabytes:.1f} MB of Python: {ours}. ast.parse: {python}.")
+            met.append(verdict(f"{ratio:.1f} times faster (target: at least 15)", ratio >= 15))
+            met.append(verdict(f"{ours.mebibytes:.0f} MiB (target: under 150)", ours.mebibytes < 150))
     return 0 if all(met) else 1
 
 

@@ -113,7 +113,7 @@ def cargo_package(source: Path, work: Path) -> None:
 
 def wheel(source: Path, work: Path) -> None:
     builder = new_environment(work / "builder", "maturin")
-    run([builder / "maturin", "build", "--release", "--out", work / "wheels"], source)
+    run([builder / "maturin", "build", "--out", work / "wheels"], source)
     programs = new_environment(work / "environment", "--no-index", "--find-links", work / "wheels", "rubric-tools")
     catches_drift(programs, work / "user")
 

@@ -39,7 +39,7 @@ jobs:
           target: ${{ matrix.target }}
           rust-toolchain: "1.95"
           manylinux: "2_28"
-          args: --profile dist --out wheels
+          args: --out wheels
       - name: Install the wheel and check this repository with it
         run: |
           python -m pip install --no-index --find-links wheels rubric-tools
