@@ -140,7 +140,7 @@ fn the_configs_in_the_guides_are_valid() {
         let blocks: Vec<_> = text.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
         assert!(!blocks.is_empty());
         for block in blocks {
-            let version = if block.contains("version = 1") { "" } else { "version = 1\n" };
+            let version = if block.contains("version = ") { "" } else { "version = 1\n" };
             let repo = Repo::new(&[(support::CONFIG, &format!("{version}{block}"))]);
             let output = repo.run(&["rules"]);
             assert_eq!(output.code, 0, "{page}:\n{block}\n{output}");
