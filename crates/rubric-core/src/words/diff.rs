@@ -32,7 +32,7 @@ impl<'a> Diff<'a> {
     /// Each text has one sentence on each line, as [`Sentences`](super::Sentences) has.
     pub(crate) fn between(old: &'a str, new: &'a str, own_severities: &'a [String]) -> Self {
         let mut diff = Self { old: Words::of(old, own_severities), new: Words::of(new, own_severities), hunks: vec![] };
-        let mut hunks = compare(&diff.old.all_keys(), &diff.new.all_keys());
+        let mut hunks = diff.with_whole_contractions(compare(&diff.old.all_keys(), &diff.new.all_keys()));
         hunks.retain(|hunk| !diff.is_free(hunk));
         diff.hunks = hunks;
         for index in 0..diff.hunks.len() {
@@ -66,6 +66,35 @@ impl<'a> Diff<'a> {
     /// The new sentences that a hunk touches.
     pub(crate) fn new_sentences(&self, hunk: &Hunk) -> Range<usize> {
         touched_sentences(&self.new, &hunk.new, &self.old, &hunk.old)
+    }
+
+    /// The two words of "cannot" share their text. A hunk with only one of them would have no text that changed.
+    fn with_whole_contractions(&self, hunks: Vec<Hunk>) -> Vec<Hunk> {
+        let mut whole: Vec<Hunk> = Vec::new();
+        for Hunk { mut old, mut new } in hunks {
+            if old.start.min(new.start) > 0 && self.is_inside_contraction(old.start, new.start) {
+                (old.start, new.start) = (old.start - 1, new.start - 1);
+            }
+            let has_next = old.end < self.old.list.len() && new.end < self.new.list.len();
+            if has_next && self.is_inside_contraction(old.end, new.end) {
+                (old.end, new.end) = (old.end + 1, new.end + 1);
+            }
+            match whole.last_mut() {
+                Some(last) if old.start <= last.old.end => (last.old.end, last.new.end) = (old.end, new.end),
+                _ => whole.push(Hunk { old, new }),
+            }
+        }
+        whole
+    }
+
+    /// Whether the old or the new word at these indexes is the second of a contraction.
+    fn is_inside_contraction(&self, old: usize, new: usize) -> bool {
+        [(&self.old.list, old), (&self.new.list, new)].into_iter().any(|(words, index)| {
+            words[..index]
+                .last()
+                .zip(words.get(index))
+                .is_some_and(|(first, second)| second.span.start < first.span.end)
+        })
     }
 
     /// The free changes that no one spelling can stand for: a typo, a hyphen, and backticks that came or went.
