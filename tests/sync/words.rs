@@ -39,6 +39,24 @@ fn a_message_quotes_the_change_and_the_closest_sentence() {
 }
 
 #[test]
+fn a_title_that_takes_cases_out_needs_an_answer() {
+    for title in ["Notes: skip for docs", "Notes - releases only", "Notes [optional]"] {
+        let repo = in_version_2(paraphrase());
+        repo.edit("a.md", "3. Notes", &format!("3. {title}"));
+        assert_eq!(first_finding(&repo)["rule"], "twin-bar", "{title}");
+    }
+}
+
+#[test]
+fn a_negation_beside_a_severity_is_watched_in_own_text() {
+    let repo = composer();
+    repo.edit("b.md", "Audit {{migration}}.", "Audit {{migration}}. An unread file cannot support PASS.");
+    let repo = in_version_2(repo);
+    repo.edit("b.md", "cannot", "can");
+    assert!(first_finding(&repo)["message"].as_str().unwrap().contains("[-cannot-]{+can+}"));
+}
+
+#[test]
 fn pretty_underlines_the_words_in_both_files() {
     let repo = in_version_2(paraphrase());
     repo.edit("a.md", "no rollback is", "no tested rollback is");

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::by_facts::{self, Edited};
 use super::{Change, Disagreement, Rules, Verdict, words_of};
 use crate::sides::{Side, Sides};
-use crate::words::{Diff, Hunk, Words, is_topical};
+use crate::words::{Diff, Hunk, Words, is_topical, vocabulary};
 
 /// Each hunk costs a search of the other side. A side with more was rewritten, and someone must read it anyway.
 const MAX_SEARCHED_HUNKS: usize = 100;
@@ -203,6 +203,7 @@ fn is_in_capitals(key: &str) -> bool {
 }
 
 /// Whether one of these hunks of a composer's primary is in or beside words that the twin's item repeats.
+/// A negation or a limit touches its whole sentence.
 fn touches_repeated_words(diff: &Diff<'_>, hunks: &[Hunk], twin: &Words<'_>) -> bool {
     let twin_keys = twin.all_keys();
     let twin_words: HashSet<_> = twin_keys.iter().collect();
@@ -213,7 +214,12 @@ fn touches_repeated_words(diff: &Diff<'_>, hunks: &[Hunk], twin: &Words<'_>) -> 
     }
     for hunk in hunks {
         let Some(whole) = diff.old.words_in(diff.old_sentences(hunk)) else { continue };
-        let near = hunk.old.start.saturating_sub(REACH).max(whole.start)..whole.end.min(hunk.old.end + REACH);
+        let mut changed = <[_; 2]>::from(diff.keys_of(hunk)).into_iter().flatten();
+        let near = if changed.any(|key| vocabulary::is_negation(key) || vocabulary::is_limit(key)) {
+            whole
+        } else {
+            hunk.old.start.saturating_sub(REACH).max(whole.start)..whole.end.min(hunk.old.end + REACH)
+        };
         if phrases(&diff.old.keys(near)).any(|phrase| twin_phrases.contains(phrase)) {
             return true;
         }

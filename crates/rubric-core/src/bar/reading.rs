@@ -88,11 +88,14 @@ impl Reading {
 /// What a heading demands. A title is only a name, unless it states a rule or has a remark such as "(tests only)".
 fn demanding_part(passage: &Passage, heading: Span, own_severities: &[String]) -> Span {
     let title = without_number(&passage.live().text[heading.clone()]);
-    let (name, _) = title.split_once('(').unwrap_or((title, ""));
-    let stakes = Words::of(name, own_severities).all_stakes();
+    let (name, _) = title.split_once(['(', '[']).unwrap_or((title, ""));
+    let words = Words::of(name, own_severities);
+    let stakes = words.all_stakes();
+    // As the first word, "Optional" or "Skip" is part of a name.
+    let has_limit = words.all_keys().into_iter().skip(1).any(vocabulary::is_limit);
     // A bare number in a title is mostly an id, as in "Gate 2".
     let has_threshold = stakes.thresholds.iter().any(|number| numbers::split(number).1 != number);
-    let states_rule = has_threshold || Stakes { thresholds: Vec::new(), ..stakes } != Stakes::default();
+    let states_rule = has_threshold || has_limit || Stakes { thresholds: Vec::new(), ..stakes } != Stakes::default();
     let start = heading.end - title.len();
     if states_rule { start..heading.end } else { start + name.len()..heading.end }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Stakes {
     pub(crate) severities: Vec<String>,
     /// Numbers with comparator and unit. References, dates and ids are none.
     pub(crate) thresholds: Vec<String>,
-    /// `must` and `never`, however they are spelt.
+    /// `must` and `never`, however they are spelt, and `not` where it turns a sentence with a severity around.
     pub(crate) duties: Vec<String>,
 }
 
@@ -67,8 +67,11 @@ impl Words<'_> {
             let line = Line::read(self.sentence_text(sentence), self.own_severities);
             stakes.severities.extend(line.severities.iter().map(|(_, severity)| (*severity).to_owned()));
             stakes.thresholds.extend(thresholds(&line.lexemes));
-            let duties = self.sentence_keys(sentence).into_iter().filter(|key| vocabulary::is_duty(key));
-            stakes.duties.extend(duties.map(str::to_owned));
+            for key in self.sentence_keys(sentence) {
+                if vocabulary::is_duty(key) || key == "not" && !line.severities.is_empty() {
+                    stakes.duties.push(key.to_owned());
+                }
+            }
         }
         stakes
     }

@@ -36,6 +36,16 @@ pub(crate) fn is_duty(key: &str) -> bool {
     matches!(key, "must" | "never")
 }
 
+/// Whether a folded word denies something.
+pub(crate) fn is_negation(key: &str) -> bool {
+    matches!(key, "not" | "no" | "never" | "none" | "nothing" | "neither" | "without")
+}
+
+/// Whether a folded word takes cases out of a rule, wherever in the sentence it stands.
+pub(crate) fn is_limit(key: &str) -> bool {
+    matches!(key, "only" | "unless" | "except" | "skip" | "ignore" | "optional")
+}
+
 /// How heavy a severity is. A team's own word has no weight.
 pub(crate) fn weight(severity: &str) -> Option<u8> {
     CAPITALISED.iter().chain(&IN_CAPITALS).find(|(word, _)| *word == severity).map(|(_, weight)| *weight)
