@@ -57,6 +57,7 @@ fn a_rule_that_falls_or_goes_fails() {
         (&[("is Critical", "is Major")][..], "Critical -> Major"),
         (&[("Never print", "Try not to print")], "never"),
         (&[(" Never print a token to the log.", "")], "is gone"),
+        (&[("diff is Critical", "diff isn't Critical")], "gained a negation"),
         (&[(QUERY, "")], "(Critical) is gone"),
         (&[(QUERY, ""), ("- A name that misleads.\n", &moved_down)], "Critical -> Minor"),
         (&[("2 s is High", "2 s is Low"), ("cache is Low", "cache is High")], "High -> Low"),

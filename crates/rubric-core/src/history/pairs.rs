@@ -6,6 +6,7 @@ use super::answers::Answers;
 use super::sections::{self, Edition};
 use super::{Difference, Revision, entries, likeness};
 use crate::check::check;
+use crate::finding::Finding;
 use crate::outcome::Outcome;
 use crate::rules;
 use crate::sides::Side;
@@ -115,7 +116,11 @@ fn lost(pair: &Pair, new: &Outcome, after: Revision<'_>) -> Difference {
         return Difference::new(subject, description, after.config_location()).lowering_if(rules > 0);
     }
     let mut faults = new.findings.iter().filter(|finding| !rules::is_about_twins(&finding.rule));
-    let (cause, location) = match faults.find(|finding| finding.concerns(primary) || finding.concerns(twin)) {
+    // A limit may be reached in a file that the pair follows.
+    let is_cause = |fault: &&Finding| {
+        fault.concerns(primary) || fault.concerns(twin) || after.config.follow().matches(&fault.location.path)
+    };
+    let (cause, location) = match faults.find(is_cause) {
         Some(finding) => (format!("`{}`: {}", finding.location.path, finding.message), finding.location.clone()),
         None => ("no entry of the config covers it".to_owned(), after.config_location()),
     };

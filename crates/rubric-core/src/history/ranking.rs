@@ -22,7 +22,7 @@ pub(super) struct Ranking<'a> {
 pub(super) enum Shortfall {
     /// It has a lower severity in the place of the earlier one.
     Fell(String),
-    /// It has the opposite duty.
+    /// It has the opposite duty, or denies what the earlier one said.
     Flipped(String),
     /// It lacks a severity or duty, which may have gone to another sentence.
     Lacks(String),
@@ -43,7 +43,12 @@ impl Shortfall {
 
 impl Ranking<'_> {
     pub(super) fn shortfall(self, old: &Statement, new: &Statement) -> Option<Shortfall> {
-        let found = [self.in_stated_severities(old, new), self.in_given_severity(old, new), in_duties(old, new)];
+        let found = [
+            self.in_stated_severities(old, new),
+            self.in_given_severity(old, new),
+            in_duties(old, new),
+            in_negations(old, new),
+        ];
         let mut found = found.into_iter().flatten();
         if old.is_rule || old.is_heading {
             return found.min_by_key(|shortfall| matches!(shortfall, Shortfall::Lacks(_)));
@@ -127,6 +132,17 @@ fn in_duties(old: &Statement, new: &Statement) -> Option<Shortfall> {
         None if !has_stated_duty && !now.is_empty() => None,
         _ => Some(Shortfall::Lacks(format!("lost \"{lost}\""))),
     }
+}
+
+/// A rule that keeps its subject, and gains or loses a negation, says the opposite.
+fn in_negations(old: &Statement, new: &Statement) -> Option<Shortfall> {
+    let [was, now] = [old, new].map(|rule| rule.frame.iter().filter(|key| vocabulary::is_negation(key)).count());
+    let [old_topics, new_topics] =
+        [old, new].map(|rule| rule.topics.iter().filter(|key| !vocabulary::is_negation(key)));
+    if !old.is_rule || !old_topics.eq(new_topics) || old.stated != new.stated || was.abs_diff(now) != 1 {
+        return None;
+    }
+    Some(Shortfall::Flipped(format!("{} a negation", if was > now { "lost" } else { "gained" })))
 }
 
 fn is_said_otherwise(duty: &str, old: &Statement, new: &Statement) -> bool {
