@@ -182,6 +182,18 @@ fn an_edit_beside_the_point_does_not_open_the_way_for_a_severity() {
 }
 
 #[test]
+fn an_edit_may_not_drop_a_rule_that_the_other_side_keeps() {
+    for dropped in ["Major: an error that is swallowed. ", "Never trim it. "] {
+        let repo = twins_with("b.md", &TWIN.replace("Read all", "Never trim it. Read all"), "");
+        repo.edit("a.md", "is Major.", "is Major. Never trim the log.");
+        repo.settle(&["accept", "@ops > Logs", "--same"]);
+        repo.edit("a.md", "Always read", "Always skim");
+        repo.set_edit(dropped, "Skim it. ", &say(SAME));
+        assert_has(&repo.ask_in_vain(&["--write"]), "drops another rule");
+    }
+}
+
+#[test]
 fn an_edit_is_written_in_the_real_container() {
     let toml = format!("name = \"b\" # kept\ndeveloper_instructions = \"\"\"\n{TWIN}\"\"\"\n");
     let json = serde_json::json!({"name": "b", "prompt": TWIN}).to_string();

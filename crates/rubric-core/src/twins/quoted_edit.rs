@@ -24,8 +24,30 @@ impl Pair {
 
     /// Whether, in the `edited` section, each side has made every move of a severity or threshold that the other made.
     /// `finding` is the one that the section had `before`. This asks for more than `accept --same` does, which lets
-    /// a terser side leave a value out once it has changed in any way.
+    /// a terser side leave a value out once it has changed in any way. So the edit may not drop a "must" or "never"
+    /// either, while the other side keeps all of its own.
     pub fn has_values_in_step(&self, finding: &Finding, before: &Section, edited: &Section) -> bool {
+        let mut needs_proof = finding.needs_reason().is_some();
+        for side in Side::BOTH {
+            let [old, new] = [before, edited].map(|section| section.sentences(side).unwrap_or_default());
+            let moves = Diff::between(&old, &new, &self.entry.severities).moves();
+            if !moves.duties.lost.is_empty() && self.keeps_its_duties(finding, before, side.other()) {
+                return false;
+            }
+            needs_proof |= moves.describe().is_some();
+        }
+        !needs_proof || self.have_same_moves(finding, before, edited)
+    }
+
+    fn keeps_its_duties(&self, finding: &Finding, section: &Section, side: Side) -> bool {
+        let now = section.sentences(side).unwrap_or_default();
+        let old = finding.change(side).map_or(now.as_str(), |change| &change.recorded);
+        let diff = Diff::between(old, &now, &self.entry.severities);
+        let has_any = !diff.new.all_stakes().duties.is_empty();
+        has_any && diff.moves().duties.is_empty()
+    }
+
+    fn have_same_moves(&self, finding: &Finding, before: &Section, edited: &Section) -> bool {
         let knows_old_text = Side::BOTH.iter().any(|&side| finding.change(side).is_some());
         let (mut severities, mut thresholds) = (Sides::<Values>::default(), Sides::<Values>::default());
         for side in Side::BOTH {

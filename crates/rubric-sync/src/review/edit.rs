@@ -58,8 +58,8 @@ pub(super) fn attempt(
         return Err(format!("this would be left: {}", finding.needs_reason().unwrap_or(&finding.message)));
     }
     // Any edit at all makes a side count as changed, and that must not be enough to get a severity past.
-    if finding.needs_reason().is_some() && !pair.has_values_in_step(finding, section, new_section) {
-        return Err("it does not follow each severity and threshold that moved".to_owned());
+    if !pair.has_values_in_step(finding, section, new_section) {
+        return Err("it does not follow each severity and threshold that moved, or it drops another rule".to_owned());
     }
     Ok(Edited { path, pair: new_pair.clone(), section: new_section.clone(), tree })
 }
