@@ -55,6 +55,15 @@ fn files_still_knows_the_wrappers_of_other_files() {
 }
 
 #[test]
+fn files_passes_neither_a_broken_workflow_nor_a_large_agent_with_no_caps() {
+    let repo = august(&[("scripts/a.py", ""), (".claude/agents/a.md", &"Word.\n".repeat(9000))]);
+    let found = repo.findings(&["--check-agent-spec-size", "--files", ".claude/agents/a.md"]);
+    assert_eq!(found, ["error agent-spec-size .claude/config/agent_spec_size_caps.txt:1"]);
+    repo.write(crate::WORKFLOW, "[");
+    assert!(repo.run(&["--files", "scripts/a.py"]).stderr.starts_with("workflow_lint: schema FAIL"));
+}
+
+#[test]
 fn what_cannot_be_used_is_refused() {
     let repo = august(&[]);
     let runs: [&[&str]; 7] = [

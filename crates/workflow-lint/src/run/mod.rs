@@ -164,7 +164,9 @@ impl<'a> Run<'a> {
             let is_needed = jobs.iter().any(|job| job.check.rule.manifest() == Some(manifest));
             let is_in_use = self.named_file(manifest).is_some() || self.catalog.manifests().any(|it| it == manifest);
             let is_in_focus = self.focus.as_ref().is_none_or(|focus| focus.contains(&file.path));
-            if is_needed || (is_in_use && is_in_focus) {
+            // The gates of a pack with its own `--files` take a PASS to mean that the manifest is valid.
+            let is_expected = self.named_file(manifest).is_some() || self.catalog.files_mode().is_some();
+            if is_needed || is_in_use && (is_in_focus || is_expected) {
                 manifests.add(&file, self.tree)?;
             }
         }

@@ -56,9 +56,10 @@ impl Rule for Size {
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Ok(listed) = self.listed_caps(context) else { return Ok(()) };
-        let (size, unit) = match self.unit {
-            Unit::Bytes => (source.text().len(), "bytes"),
-            Unit::Lines => (source.lines().count(), "lines"),
+        let size = self.size_of(source.text());
+        let unit = match self.unit {
+            Unit::Bytes => "bytes",
+            Unit::Lines => "lines",
         };
         let (max, cap) = (self.max, self.caps.get(source.path()).or(listed.get(source.path())).copied());
         let top = Location::new(source.path(), 1);
@@ -86,7 +87,12 @@ impl Rule for Size {
         let listed = match self.listed_caps(context) {
             Ok(listed) => listed,
             Err((location, message)) => {
-                out.add(location.clone(), message).stops_rule();
+                let hit = out.add(location.clone(), message).stops_rule();
+                for path in context.paths() {
+                    if context.tree.file(&path).is_ok_and(|file| self.size_of(file.text()) > self.max) {
+                        hit.related(Location::new(path, 1), "this file needs a cap");
+                    }
+                }
                 return Ok(());
             }
         };
@@ -109,6 +115,13 @@ impl Rule for Size {
 }
 
 impl Size {
+    fn size_of(&self, text: &str) -> usize {
+        match self.unit {
+            Unit::Bytes => text.len(),
+            Unit::Lines => text.lines().count(),
+        }
+    }
+
     fn listed_caps(&self, context: &Context) -> &Caps {
         self.listed_caps.get_or_init(|| match &self.caps_file {
             Some(path) => caps::read(path, context.files.folder(), context.tree),
