@@ -94,6 +94,14 @@ fn the_fix_of_every_failing_example_gives_the_passing_one_and_settles() {
     assert_eq!(fixed, ["skill-dropped", "rule-never-matches", "ignored-key", "codex-unknown-key"]);
 }
 
+#[test]
+fn no_fix_lets_an_agent_do_more() {
+    let text = "---\nname: a\ndescription: A.\npermission_mode: bypassPermissions\n---\n";
+    let repo = Repo::new(&[(".claude/agents/a.md", text)]);
+    assert_eq!(repo.findings(&["--fix"]), ["warning ignored-key .claude/agents/a.md:4"]);
+    assert_eq!(repo.read(".claude/agents/a.md"), text);
+}
+
 /// `rubric-sync changes` has no rules of its own, so it reads their ids from this list.
 #[test]
 fn the_library_knows_the_id_of_every_built_in_rule() {

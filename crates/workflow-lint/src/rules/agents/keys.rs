@@ -13,6 +13,8 @@ use crate::rule::{Checked, Context, Rule};
 
 /// Among shorter keys, one letter apart is often another word: `mode`, `model`.
 const SHORTEST_KEY_WITH_TYPOS: usize = 7;
+/// Once it is spelt right, such a key may let an agent do more than it could. A person must want that.
+const GRANTING_KEYS: [&str; 3] = ["permissionMode", "allowed-tools", "mcpServers"];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -74,7 +76,8 @@ pub(super) fn respelling(file: &File, key: Span, meant: &str) -> Option<Fix> {
     if letters(&file.text()[key.clone()]) != letters(meant) {
         return None;
     }
-    Some(Fix::replace(file.path(), key, meant).safe())
+    let fix = Fix::replace(file.path(), key, meant);
+    Some(if GRANTING_KEYS.contains(&meant) { fix } else { fix.safe() })
 }
 
 impl IgnoredKey {
