@@ -553,6 +553,7 @@ fn a_cue_in_the_text_that_introduces_a_path_excuses_it() {
         format!("Generated files: `src/main.py` {long},\n  `src/main.py`, `src/b.py`."),
         "## Outputs\n\n- `src/a.py`\n- `src/b.py`".to_owned(),
         "- It writes:\n  - `src/a.py`".to_owned(),
+        "Put your plan in `src/plan.md`. Import `src/main.py` and `web/src/index.js`.".to_owned(),
         "The other package has `src/index.ts`.".to_owned(),
     ] {
         assert_eq!(lint(&[("CLAUDE.md", &text), ("src/main.py", ""), ("web/src/index.ts", "")]), "", "{text}");
@@ -613,7 +614,9 @@ fn each_form_of_citation_holds_or_goes_stale() {
         "Mind `checker.md` § Step N.",
     ];
     for form in forms {
-        let run = |number| lint(&[(".claude/agents/checker.md", checker), ("CLAUDE.md", &form.replace('N', number))]);
+        let twin = (".claude/agents/codex-checker.md", "---\nname: twin\ndescription: Asks.\n---\n## Step 3: Ask\n");
+        let run =
+            |number| lint(&[(".claude/agents/checker.md", checker), twin, ("CLAUDE.md", &form.replace('N', number))]);
         assert_eq!(run("2"), "", "{form}");
         assert!(run("3").starts_with("warning stale-citation CLAUDE.md:1"), "{form}");
     }

@@ -8,7 +8,7 @@ use super::{Holder, References, SectionMention};
 use crate::document::Frontmatter;
 use crate::inventory::{Inventory, PromptFile};
 use crate::paths;
-use crate::tools::{PromptKind, Syntax};
+use crate::tools::{PromptKind, Syntax, TOOLS};
 use crate::tree::Tree;
 
 /// How far before a citation, in bytes, another prompt's name may still say whose section it is.
@@ -101,9 +101,13 @@ impl Directory {
         let mut others: Vec<String> = self.named(name).map(|prompt| prompt.path.clone()).collect();
         others.sort_by_key(|path| std::cmp::Reverse(shared_folders(path, citer)));
         let likely = if others.is_empty() { None } else { Some(others.remove(0)) };
-        // "The reviewer" may be short for `code-reviewer`.
+        // "The reviewer" may be short for `code-reviewer`. `codex-reviewer` is only its twin.
         let ending = format!("-{name}");
-        others.extend(self.prompts.iter().filter(|it| it.name.ends_with(&ending)).map(|it| it.path.clone()));
+        for prompt in &self.prompts {
+            if prompt.name.strip_suffix(&ending).is_some_and(|start| TOOLS.iter().all(|tool| tool.id != start)) {
+                others.push(prompt.path.clone());
+            }
+        }
         Candidates { likely, others }
     }
 

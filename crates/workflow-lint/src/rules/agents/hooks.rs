@@ -159,8 +159,8 @@ impl Rule for BrokenHook {
             _ if is_json && lacks_version(&hooks) => {
                 vec![Misshape::new(
                     "hooks",
-                    "this file has no `version`, so its hooks may not load",
-                    "add `\"version\": 1`",
+                    "this file's `version` is not the number 1, so its hooks may not load",
+                    "write `\"version\": 1`",
                 )]
             }
             _ if !hooks.owner.tool.groups_hooks => Vec::new(),

@@ -131,7 +131,9 @@ impl MissingPath {
             Start::Plugin => paths::join(citer.plugin.as_ref()?, written)?,
             Start::Unstated => self.likeliest(written, citer, tree)?,
         };
-        if lookup::exists(tree, &path) { None } else { Some(path) }
+        // TypeScript imports `db.ts` as `db.js`.
+        let has_source = path.strip_suffix(".js").is_some_and(|stem| lookup::exists(tree, &format!("{stem}.ts")));
+        if has_source || lookup::exists(tree, &path) { None } else { Some(path) }
     }
 
     fn likeliest(&self, written: &str, citer: &Citer, tree: &Tree) -> Option<String> {
