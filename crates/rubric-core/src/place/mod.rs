@@ -133,7 +133,9 @@ impl Place {
         {
             return Err(refuse("is outside the root; give a path from the root, without `..`"));
         }
-        let parts: Vec<_> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        // A Windows shell completes a path with `\`. Beside a `/`, that is the escape of a glob.
+        let separator = if cfg!(windows) && !path.contains('/') { '\\' } else { '/' };
+        let parts: Vec<_> = path.split(separator).filter(|part| !matches!(*part, "" | ".")).collect();
         if parts.is_empty() {
             return Err(refuse("names no file"));
         }
