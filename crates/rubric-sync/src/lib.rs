@@ -6,6 +6,8 @@ mod cli;
 mod compose;
 mod config;
 mod console;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod init;
 mod plan;
 mod project;

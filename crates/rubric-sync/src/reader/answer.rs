@@ -30,7 +30,7 @@ pub(crate) struct Edit {
 
 impl Answer {
     /// An object among other text is refused: it could be a quote from the prompt, and not the reader's own answer.
-    pub(super) fn parse(printed: &str) -> Result<Self, String> {
+    pub(crate) fn parse(printed: &str) -> Result<Self, String> {
         let json = without_fence(printed.trim());
         if !json.starts_with('{') {
             return Err(format!("it printed {:?}, which is no JSON object", one_line(printed, MAX_QUOTED_CHARACTERS)));
