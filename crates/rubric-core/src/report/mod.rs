@@ -77,8 +77,12 @@ pub struct Report {
 impl Report {
     /// `tool` is the command's name, such as `workflow-lint`.
     pub fn new(tool: &str, mut findings: Vec<Finding>) -> Self {
-        findings.sort_by(|a, b| (&a.location, &a.rule, &a.message).cmp(&(&b.location, &b.rule, &b.message)));
-        findings.dedup_by(|a, b| (&a.location, &a.rule, &a.message) == (&b.location, &b.rule, &b.message));
+        findings.sort_by(|a, b| {
+            (&a.location, &a.rule, &a.message, &a.help).cmp(&(&b.location, &b.rule, &b.message, &b.help))
+        });
+        findings.dedup_by(|a, b| {
+            (&a.location, &a.rule, &a.message, &a.help) == (&b.location, &b.rule, &b.message, &b.help)
+        });
         Self { tool: tool.to_owned(), findings, reasons: BTreeMap::new(), checked: None }
     }
 

@@ -3,7 +3,7 @@
 use rubric_core::TOOLS;
 
 /// Samples and old copies, which nobody keeps in step.
-const UNKEPT: &str = "test tests __tests__ fixtures __fixtures__ testdata snapshots __snapshots__ archive archived \
+const UNKEPT: &str = "test tests __tests__ fixtures __fixtures__ testdata snapshots __snapshots__ archive archived blog posts _posts \
     backups before previous deprecated tmp temp vendor third_party";
 /// Words that mark an old copy.
 const OLD_COPY: &str = "bak backup old orig copy";

@@ -65,7 +65,7 @@ fn is_respelt(quote: &str, passage: &Passage) -> bool {
 
 pub(super) fn accepted(section: &Section, normals: &Sides<String>) -> String {
     let (twin, primary) = first_difference(&normals.twin, &normals.primary);
-    format!("{}: the twin has {twin} for {primary}", section.address)
+    format!("{}: the twin has {twin} where the primary has {primary}", section.address)
 }
 
 pub(super) fn help(pair: &Pair, section: &Section, way_out: WayOut, history: History<'_>) -> String {
