@@ -591,7 +591,10 @@ fn links_and_anchors() {
 fn subagents_that_are_gone() {
     let tester = (AGENT, "---\nname: tester\ndescription: Tests.\n---\n");
     let good = "Use the `tester` subagent, or `subagent_type: Explore`, or subagent_type=\"far:away\".\n\n\
-        The `parent` agent decides. Never spawn the `old-tester` agent. Set subagent_type: the name of one.\n";
+        The `parent` agent decides. Never spawn the `old-tester` agent. Set subagent_type: the name of one.\n\n\
+        ```js\nconst votes = [{ agentType: 'coder-1' }];\n```\n";
+    let call = "```js\nawait agent(brief, { agentType: 'gone' });\n```\n";
+    assert!(lint(&[tester, ("CLAUDE.md", call)]).contains("there is no agent `gone`"));
     assert_eq!(lint(&[tester, ("CLAUDE.md", good)]), "");
     let bad = "Spawn the `testers` agent.\n\n```\nAgent(subagent_type=\"planner\")\n```\n";
     assert_eq!(lint(&[("CLAUDE.md", bad)]), "");
@@ -601,6 +604,8 @@ fn subagents_that_are_gone() {
 
 #[test]
 fn each_form_of_citation_holds_or_goes_stale() {
+    let listed = "1. Read.\n2. If it is sound, proceed to Step 3.\n3. Save.\n\n## Output of Step 1\n";
+    assert_eq!(lint(&[("CLAUDE.md", listed)]), "");
     let checker = "---\nname: checker\ndescription: Checks.\n---\n## Step 1: Read\n\n1. a\n2. b\n3. c\n\n## Step 2: Judge\n\n\
         ## Verdict\n\n1. File.\n2. Fix.\n\n";
     let forms = [

@@ -5,8 +5,12 @@ use memchr::memmem;
 use crate::offsets::Span;
 use crate::tools::PromptKind;
 
-/// Keys whose value is the agent to start.
-const AGENT_KEYS: [&str; 2] = ["subagent_type", "agentType"];
+/// The key whose value is the agent to start.
+const AGENT_KEY: &str = "subagent_type";
+/// The same in a workflow's call of `agent(...)`. Other code has this key too.
+const WORKFLOW_KEY: &str = "agentType";
+/// How far that key may be from the start of its call, in bytes.
+const LONGEST_CALL: usize = 400;
 /// The words after a marked name, each with what they make of it.
 const NOUNS: [(&str, PromptKind); 4] = [
     (" agent", PromptKind::Agent),
@@ -29,8 +33,9 @@ pub struct NameMention {
 
 pub(super) fn names_in(text: &str) -> Vec<NameMention> {
     let mut found = Vec::new();
-    for key in AGENT_KEYS {
-        let values = memmem::find_iter(text.as_bytes(), key).filter_map(|at| value_after(text, at + key.len()));
+    for key in [AGENT_KEY, WORKFLOW_KEY] {
+        let starts = memmem::find_iter(text.as_bytes(), key).filter(|&at| key == AGENT_KEY || is_in_call(text, at));
+        let values = starts.filter_map(|at| value_after(text, at + key.len()));
         found.extend(values.map(|span| NameMention { kind: PromptKind::Agent, span, is_call: true }));
     }
     let handles = memmem::find_iter(text.as_bytes(), "@agent-").filter_map(|at| name_from(text, at + "@agent-".len()));
@@ -49,6 +54,11 @@ pub(super) fn names_in(text: &str) -> Vec<NameMention> {
 
 pub(super) fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '-' || c == '_'
+}
+
+fn is_in_call(text: &str, offset: usize) -> bool {
+    let near = &text[text.ceil_char_boundary(offset.saturating_sub(LONGEST_CALL))..offset];
+    near.rsplit_once("agent(").is_some_and(|(before, _)| !before.ends_with(|c| is_in_name(c) || c == '.'))
 }
 
 /// The name in `: "name"` or `=name`. Without quotes, only a name that ends the phrase is no word of a sentence.
