@@ -57,6 +57,8 @@ pub struct CitableSections {
 /// The id that opens a line, with the word before it.
 struct Label {
     kind: LineKind,
+    /// Only in a heading may other words come first.
+    opens_line: bool,
     word: Span,
     id: Span,
 }
@@ -91,7 +93,8 @@ impl CitableSections {
             next_start = end + 1;
         }
         labels.sort_by_key(|label| number_of(&text[label.id.clone()]));
-        let in_headings = labels.iter().filter(|label| label.kind == LineKind::Heading);
+        // "Notes on Step 5" does not show that steps are headings.
+        let in_headings = labels.iter().filter(|label| label.kind == LineKind::Heading && label.opens_line);
         let heading_words = in_headings.map(|label| text[label.word.clone()].to_ascii_lowercase()).collect();
         Self { file, labels, heading_words, headings, letters: OnceLock::new(), anchors: OnceLock::new() }
     }
@@ -333,7 +336,9 @@ impl Label {
         let marks = before.trim_end_matches(char::is_alphabetic);
         let has_word = marks.len() < before.len();
         // A heading may hold "Step 2" anywhere. Elsewhere only marks and an ordinal come before it.
-        if !(is_heading && has_word) && marks.contains(char::is_alphabetic) {
+        let opens_line = !marks.contains(char::is_alphabetic);
+        let may_follow_words = is_heading && has_word;
+        if !opens_line && !may_follow_words {
             return None;
         }
         let kind = if is_heading {
@@ -345,7 +350,7 @@ impl Label {
         };
         let id_start = line_start + at;
         let id = id_start..id_start + leading_id(&line[at..], IdContext::Citation).len();
-        Some(Self { kind, word: line_start + marks.len()..line_start + before.len(), id })
+        Some(Self { kind, opens_line, word: line_start + marks.len()..line_start + before.len(), id })
     }
 }
 
