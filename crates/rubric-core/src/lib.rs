@@ -105,5 +105,5 @@ pub mod markup {
         list_marker,
     };
     pub use crate::offsets::{covers, line_around};
-    pub use crate::place::{CitableSections, IdContext, SectionName, leading_id};
+    pub use crate::place::{CitableSections, SectionName};
 }

@@ -43,7 +43,7 @@ impl<'a> Prose<'a> {
     }
 
     /// Whether an offset lies in a code span that opens on its line.
-    pub fn in_code_span(&self, offset: usize) -> bool {
+    fn in_code_span(&self, offset: usize) -> bool {
         let mut line = self.last_line.borrow_mut();
         if !line.span.contains(&offset) {
             *line = CodeLine::read(self.text, offsets::line_around(self.text, offset));

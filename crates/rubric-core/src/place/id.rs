@@ -2,7 +2,7 @@
 
 /// Where an id stands, which decides what a `.` or a `-` after it means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum IdContext {
+pub(crate) enum IdContext {
     /// In a title. `3-1` is one id, and in `2.Read` the name starts after the dot.
     Title,
     /// In a citation. `3-5` is a range, and `3.b` is one id.
@@ -10,7 +10,7 @@ pub enum IdContext {
 }
 
 /// The id that a text opens with, which may be empty. It runs over letters and digits, and some marks between them.
-pub fn leading_id(text: &str, context: IdContext) -> &str {
+pub(crate) fn leading_id(text: &str, context: IdContext) -> &str {
     let bytes = text.as_bytes();
     let mut end = 0;
     while let Some(&byte) = bytes.get(end) {
@@ -42,4 +42,19 @@ pub(super) fn is_part_of(part: &str, whole: &str) -> bool {
 /// The digits that an id opens with.
 pub(super) fn number_of(id: &str) -> &str {
     id.split(|c: char| !c.is_ascii_digit()).next().unwrap_or(id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{IdContext, leading_id};
+
+    #[test]
+    fn an_id_ends_where_its_context_says() {
+        for (text, in_title, in_citation) in
+            [("0.65: A", "0.65", "0.65"), ("9a-ter.", "9a-ter", "9a-ter"), ("3-5", "3-5", "3"), ("3.b", "3", "3.b")]
+        {
+            assert_eq!(leading_id(text, IdContext::Title), in_title);
+            assert_eq!(leading_id(text, IdContext::Citation), in_citation);
+        }
+    }
 }

@@ -17,7 +17,7 @@ use std::str::FromStr;
 pub(crate) use address::address_of;
 pub(crate) use citable::anchor_of_line;
 pub use citable::{CitableSections, SectionName};
-pub use id::{IdContext, leading_id};
+pub(crate) use id::{IdContext, leading_id};
 pub(crate) use label::{Fit, Wanted, anchor_of, without_emoji, without_number};
 pub use passage::Passage;
 pub(crate) use quoting::quote_step;

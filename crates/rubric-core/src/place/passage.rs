@@ -62,7 +62,7 @@ impl Passage {
 
     /// Its [`source`](Self::source) as if the followed parts had never been moved out: without the words that point
     /// to them.
-    pub fn inlined_source(&self) -> String {
+    pub(crate) fn inlined_source(&self) -> String {
         self.inlined_source_with(&str::to_owned)
     }
 
@@ -98,7 +98,7 @@ impl Passage {
     }
 
     /// Where its text starts in each followed file.
-    pub fn followed_locations(&self) -> Vec<Location> {
+    pub(crate) fn followed_locations(&self) -> Vec<Location> {
         let mut locations: Vec<_> = self.spans.iter().flat_map(|span| self.document.followed_locations(span)).collect();
         locations.sort();
         locations.dedup_by(|next, kept| next.path == kept.path);

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use rubric_core::Tree;
-use rubric_core::markup::{CitableSections, Frontmatter, IdContext, Nesting, SectionName, fenced_blocks, leading_id};
+use rubric_core::markup::{CitableSections, Frontmatter, Nesting, SectionName, fenced_blocks};
 
 fn contents(text: &str, nesting: Nesting) -> Vec<&str> {
     fenced_blocks(text, nesting).into_iter().map(|block| &text[block.content]).collect()
@@ -38,16 +38,6 @@ proptest! {
         let parsed: Vec<_> = document.fences().iter().map(|fence| (fence.content.clone(), fence.closed)).collect();
         let found: Vec<_> = fenced_blocks(&text, Nesting::Never).into_iter().map(|it| (it.content, it.closed)).collect();
         prop_assert_eq!(parsed, found);
-    }
-}
-
-#[test]
-fn an_id_ends_where_its_context_says() {
-    for (text, in_title, in_citation) in
-        [("0.65: A", "0.65", "0.65"), ("9a-ter.", "9a-ter", "9a-ter"), ("3-5", "3-5", "3"), ("3.b", "3", "3.b")]
-    {
-        assert_eq!(leading_id(text, IdContext::Title), in_title);
-        assert_eq!(leading_id(text, IdContext::Citation), in_citation);
     }
 }
 
