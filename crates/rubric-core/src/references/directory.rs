@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 
 use super::names::is_in_name;
 use super::{Holder, References, SectionMention};
-use crate::document::Frontmatter;
 use crate::inventory::{Inventory, PromptFile};
 use crate::paths;
 use crate::tools::{PromptKind, Syntax, TOOLS};
@@ -154,7 +153,7 @@ impl Directory {
 fn own_name(prompt: &PromptFile, tree: &Tree) -> Option<String> {
     let file = tree.file(&prompt.path).ok()?;
     match prompt.home.syntax {
-        Syntax::Markdown => Frontmatter::read(file.text())?.text("name"),
+        Syntax::Markdown => tree.frontmatter(&prompt.path)?.text("name"),
         Syntax::Toml(_) => Some(file.text().parse::<toml::Table>().ok()?.get("name")?.as_str()?.to_owned()),
         Syntax::Json(_) => {
             Some(serde_json::from_str::<serde_json::Value>(file.text()).ok()?["name"].as_str()?.to_owned())

@@ -11,7 +11,7 @@ pub(crate) use blob::Blob;
 pub use blob::FileChange;
 pub(crate) use disk::Disk;
 
-use crate::document::Document;
+use crate::document::{Document, Frontmatter};
 use crate::file::{File, ReadError};
 use crate::finding::{Finding, Location};
 use crate::rules;
@@ -80,6 +80,8 @@ struct Slot {
     change: Option<FileChange>,
     file: OnceLock<Result<Arc<File>, ReadError>>,
     document: OnceLock<Result<Arc<Document>, ReadError>>,
+    frontmatter: OnceLock<Option<Arc<Frontmatter>>>,
+    kind: OnceLock<Option<EntryKind>>,
 }
 
 impl Tree {
@@ -152,6 +154,14 @@ impl Tree {
         self.slot(path).document.get_or_init(|| Document::new(self.file(path)?).map(Arc::new)).clone()
     }
 
+    /// The frontmatter of a file that can be read and has some.
+    pub fn frontmatter(&self, path: &str) -> Option<Arc<Frontmatter>> {
+        self.slot(path)
+            .frontmatter
+            .get_or_init(|| Frontmatter::read(self.file(path).ok()?.text()).map(Arc::new))
+            .clone()
+    }
+
     /// The files that have been read as text so far, in no set order.
     pub(crate) fn paths_read(&self) -> Vec<String> {
         let slots = self.shared.slots.lock().unwrap_or_else(PoisonError::into_inner);
@@ -164,7 +174,10 @@ impl Tree {
         if self.is_deleted(path) {
             return None;
         }
-        if self.changed.contains_key(path) { Some(EntryKind::File) } else { self.shared.source.kind(path) }
+        if self.changed.contains_key(path) {
+            return Some(EntryKind::File);
+        }
+        *self.slot(path).kind.get_or_init(|| self.shared.source.kind(path))
     }
 
     /// A path with its links followed, as far as they stay inside the root.

@@ -1,6 +1,7 @@
 //! What can be wrong with frontmatter.
 
 /// Something that is wrong with frontmatter.
+#[derive(Clone, Copy)]
 pub struct Fault {
     /// What it is.
     pub kind: FaultKind,

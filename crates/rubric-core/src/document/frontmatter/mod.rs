@@ -23,20 +23,20 @@ const MAX_BYTES: usize = 64 << 10;
 
 /// The fields at the top of a Markdown file. Every span and offset is of the file's text.
 #[non_exhaustive]
-pub struct Frontmatter<'a> {
+pub struct Frontmatter {
     /// What lies between the two `---` lines.
     pub block: Span,
     /// In the order written.
-    pub fields: Vec<Field<'a>>,
+    pub fields: Vec<Field>,
     /// The first thing that is wrong with it.
     pub fault: Option<Fault>,
 }
 
 /// A top-level key with its value.
 #[non_exhaustive]
-pub struct Field<'a> {
+pub struct Field {
     /// Without its quotes.
-    pub key: &'a str,
+    pub key: String,
     /// From the key to the end of the value.
     pub span: Span,
     /// As YAML reads it, or else its first line as written.
@@ -45,9 +45,9 @@ pub struct Field<'a> {
     pub cut: Option<usize>,
 }
 
-impl<'a> Frontmatter<'a> {
+impl Frontmatter {
     /// `text` has no byte-order mark and LF line ends. `None` if it has no frontmatter.
-    pub fn read(text: &'a str) -> Option<Self> {
+    pub fn read(text: &str) -> Option<Self> {
         let bounds = Bounds::find(text, Leniency::AsLoaded)?;
         let (start, first) = lines_from(text, bounds.inner.start).find(|(_, line)| !is_blank(line))?;
         let end = bounds.body_start.and(Some(bounds.inner.end));
@@ -79,7 +79,7 @@ impl<'a> Frontmatter<'a> {
     }
 
     /// The last field with this key.
-    pub fn field(&self, key: &str) -> Option<&Field<'a>> {
+    pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().rfind(|field| field.key == key)
     }
 
@@ -92,7 +92,7 @@ impl<'a> Frontmatter<'a> {
         }
     }
 
-    fn read_fields(&mut self, text: &'a str, indent: usize) {
+    fn read_fields(&mut self, text: &str, indent: usize) {
         let mut open: Option<(&str, usize, usize)> = None;
         for (at, line) in lines_from(&text[..self.block.end], self.block.start) {
             if is_blank(line) || indent_of(line) > indent {
@@ -124,7 +124,7 @@ impl<'a> Frontmatter<'a> {
         }
     }
 
-    fn add(&mut self, text: &str, key: &'a str, start: usize, value: Span) {
+    fn add(&mut self, text: &str, key: &str, start: usize, value: Span) {
         let written = text[value.clone()].trim_end();
         let span = start..value.start + written.len();
         let mut lines = lines_from(&text[..span.end], value.start);
@@ -149,11 +149,11 @@ impl<'a> Frontmatter<'a> {
             }
             Value::from(first.trim())
         };
-        self.fields.push(Field { key, span, value, cut });
+        self.fields.push(Field { key: key.to_owned(), span, value, cut });
     }
 
     /// Valid YAML always loads, also where fields cannot be read alone: aliases, a flow mapping.
-    fn read_as_one_document(&mut self, text: &'a str) {
+    fn read_as_one_document(&mut self, text: &str) {
         let block = &text[self.block.clone()];
         let Ok(Value::Object(map)) = serde_saphyr::from_str(block) else { return };
         if map.keys().any(|key| key.starts_with('<') && key != "<<") {
@@ -165,7 +165,7 @@ impl<'a> Frontmatter<'a> {
             .filter_map(|(key, value)| {
                 let at = block.find(&key)?;
                 let span = self.block.start + at..self.block.start + at + key.len();
-                Some(Field { key: &text[span.clone()], span, value, cut: None })
+                Some(Field { key, span, value, cut: None })
             })
             .collect();
     }
@@ -178,7 +178,7 @@ impl<'a> Frontmatter<'a> {
     }
 }
 
-impl Field<'_> {
+impl Field {
     /// Where its key is.
     pub fn key_span(&self) -> Span {
         self.span.start..self.span.end.min(self.span.start + self.key.len())

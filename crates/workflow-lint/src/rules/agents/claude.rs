@@ -1,9 +1,9 @@
 //! Whether Claude Code loads an agent.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
-use rubric_core::File;
 use rubric_core::markup::{Fault, FaultKind, Field, Frontmatter, Prose, line_around};
+use rubric_core::{File, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -23,7 +23,7 @@ pub(super) struct AgentDropped {}
 
 impl Rule for AgentDropped {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        if let Some(refusal) = refusal(source.file()) {
+        if let Some(refusal) = refusal(source.file(), context.tree) {
             // What is known of the loader was seen in a project's own agents.
             let is_in_plugin = context.prompt_at(source.path()).is_some_and(|prompt| prompt.is_in_plugin);
             refusal.certain_if(!is_in_plugin).report(source.file(), "Claude Code", "agent", out);
@@ -40,19 +40,20 @@ pub(super) fn early_end(text: &str, frontmatter: &Frontmatter) -> Option<usize> 
     text[frontmatter.block.clone()].find("---").map(|at| frontmatter.block.start + at)
 }
 
-/// The text with its frontmatter closed where Claude Code closes it. Offsets in that part stay the same.
-pub(super) fn as_loaded(text: &str) -> Cow<'_, str> {
-    let Some(rest) = text.strip_prefix("---") else { return Cow::Borrowed(text) };
-    match rest.find("---") {
-        Some(end) if !rest[..end].ends_with('\n') => Cow::Owned(format!("---{}\n---\n", &rest[..end])),
-        _ => Cow::Borrowed(text),
+/// The frontmatter, closed where Claude Code closes it.
+pub(super) fn as_loaded(file: &File, tree: &Tree) -> Option<Arc<Frontmatter>> {
+    if let Some(rest) = file.text().strip_prefix("---")
+        && let Some((inside, _)) = rest.split_once("---")
+        && !inside.ends_with('\n')
+    {
+        return Frontmatter::read(&format!("---{inside}\n---\n")).map(Arc::new);
     }
+    tree.frontmatter(file.path())
 }
 
 /// Why Claude Code drops the agent. A file with no `name` is no agent.
-pub(super) fn refusal(file: &File) -> Option<Refusal> {
-    let text = as_loaded(file.text());
-    let Some(frontmatter) = Frontmatter::read(&text) else { return text_above_frontmatter(file) };
+pub(super) fn refusal(file: &File, tree: &Tree) -> Option<Refusal> {
+    let Some(frontmatter) = as_loaded(file, tree) else { return text_above_frontmatter(file) };
     let name = frontmatter.field("name")?;
     if let Some(Fault { kind, at }) = frontmatter.fault {
         if !kind.is_certain() {
@@ -64,7 +65,7 @@ pub(super) fn refusal(file: &File) -> Option<Refusal> {
     if file.saved().len() > MOST_BYTES {
         return Some(Refusal::on_line(file, 0, "the file is over 1 MiB", "move text to files that it names"));
     }
-    if let Some((cause, remedy)) = fault_of_name(name, &text) {
+    if let Some((cause, remedy)) = fault_of_name(name, file.text()) {
         return Some(Refusal::on_line(file, name.span.start, cause, remedy));
     }
     let Some(description) = frontmatter.field("description") else {
@@ -73,7 +74,7 @@ pub(super) fn refusal(file: &File) -> Option<Refusal> {
     if description.value.is_null() || description.value == "" {
         return Some(Refusal::lacking(file, description.span.start, "description", "agent"));
     }
-    if !is_text(description, &text) {
+    if !is_text(description, file.text()) {
         let cause = "YAML does not read its `description` as text";
         return Some(Refusal::on_line(file, description.span.start, cause, "write a sentence, in quotes"));
     }
@@ -154,10 +155,14 @@ impl Rule for AgentUnnamed {
         let top = source.file().locate(line_around(source.text(), 0));
         let prompt = context.prompt_at(source.path());
         let is_in_plugin = prompt.as_ref().is_some_and(|prompt| prompt.is_in_plugin);
-        let Some(frontmatter) = Frontmatter::read(source.text()) else {
+        let Some(frontmatter) = context.tree.frontmatter(source.path()) else {
             // A plugin's own folder of agents is no place for notes, though its subfolders may be.
             let is_at_top = prompt.is_some_and(|it| rubric_core::paths::parent(&it.path).ends_with(it.home.folder));
-            if is_in_plugin && is_at_top && !source.text().trim().is_empty() && refusal(source.file()).is_none() {
+            if is_in_plugin
+                && is_at_top
+                && !source.text().trim().is_empty()
+                && refusal(source.file(), context.tree).is_none()
+            {
                 out.add(top, "this agent of a plugin has no frontmatter, so Claude Code cannot tell when to use it")
                     .help("add `name:` and `description:` between two `---` lines, or move it if it is no agent");
             }

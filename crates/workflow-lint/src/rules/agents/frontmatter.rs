@@ -1,6 +1,6 @@
 //! Frontmatter of which Claude Code loses a part, though it loads the file.
 
-use rubric_core::markup::{Fault, FaultKind, Frontmatter, line_around};
+use rubric_core::markup::{Fault, FaultKind, line_around};
 use rubric_core::{Fix, PromptKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,7 +17,7 @@ pub(super) struct BrokenFrontmatter {}
 
 impl Rule for BrokenFrontmatter {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(Fault { kind, at }) = Frontmatter::read(&as_loaded(source.text())).and_then(|read| read.fault) else {
+        let Some(Fault { kind, at }) = as_loaded(source.file(), context.tree).and_then(|read| read.fault) else {
             return Ok(());
         };
         let effect = match (kind.is_certain(), kind_at(source.path(), context)) {
@@ -46,13 +46,14 @@ pub(super) struct FrontmatterCut {}
 impl Rule for FrontmatterCut {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        let Some(frontmatter) = Frontmatter::read(text) else { return Ok(()) };
+        let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
         let Some(end) = early_end(text, &frontmatter) else { return Ok(()) };
         let is_only_closing = frontmatter.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::NeverClosed);
         if is_only_closing || text[end..frontmatter.block.end].trim_matches(['-', ' ', '\n']).is_empty() {
             return Ok(());
         }
-        let lost: Vec<_> = frontmatter.fields.iter().filter(|it| it.span.start > end).map(|it| it.key).collect();
+        let lost: Vec<_> =
+            frontmatter.fields.iter().filter(|it| it.span.start > end).map(|it| it.key.as_str()).collect();
         let prompt = context.prompt_at(source.path());
         let is_agent = prompt.as_ref().is_some_and(|prompt| prompt.kind() == PromptKind::Agent);
         let mut message = "Claude Code ends the frontmatter at this `---`, and loses ".to_owned();
@@ -82,9 +83,11 @@ pub(super) struct ValueCut {
 }
 
 impl Rule for ValueCut {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        let Some(frontmatter) = Frontmatter::read(text).filter(|read| read.fault.is_none()) else { return Ok(()) };
+        let Some(frontmatter) = context.tree.frontmatter(source.path()).filter(|read| read.fault.is_none()) else {
+            return Ok(());
+        };
         for field in self.text_keys.iter().filter_map(|key| frontmatter.field(key)) {
             let Some(space) = field.cut else { continue };
             let lost = space + 1..line_around(text, space).end;
@@ -108,8 +111,8 @@ impl Rule for ValueCut {
 pub(super) struct RuleNeverMatches {}
 
 impl Rule for RuleNeverMatches {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
         let Some(field) = frontmatter.field("paths") else { return Ok(()) };
         let written = &source.text()[field.span.clone()];
         for pattern in strings_of(&field.value).flat_map(|list| list.split(',')).map(str::trim) {

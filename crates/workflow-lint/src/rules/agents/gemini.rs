@@ -56,12 +56,12 @@ impl GeminiAgentDropped {
             }
         }
         for field in &frontmatter.fields {
-            if !self.known_keys.iter().any(|known| known == field.key) {
+            if !self.known_keys.iter().any(|known| *known == field.key) {
                 let cause = format!("`{}` is not a key that it knows", field.key);
                 let remedy = "remove it, or if Gemini CLI accepts it, add it to `extend-known-keys` under \
                     [settings.gemini-agent-dropped]";
                 refusals.push(Refusal::new(field.key_span(), cause, remedy).certain_if(false));
-            } else if let Some((cause, remedy)) = fault_of(field.key, &keys[field.key]) {
+            } else if let Some((cause, remedy)) = fault_of(&field.key, &keys[&field.key]) {
                 refusals.push(Refusal::new(field.key_span(), cause, remedy));
             }
         }

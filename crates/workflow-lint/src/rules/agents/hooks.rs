@@ -1,6 +1,5 @@
 //! Hooks that cannot run: their script is not there, or they have the wrong shape.
 
-use rubric_core::markup::Frontmatter;
 use rubric_core::paths;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,7 +30,7 @@ impl Hooks {
     fn read(source: &LintedFile, context: &Context) -> Result<Option<Self>, serde_json::Error> {
         let text = source.text();
         if !source.path().ends_with(".json") {
-            let Some(frontmatter) = Frontmatter::read(text) else { return Ok(None) };
+            let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(None) };
             let Some(field) = frontmatter.field("hooks") else { return Ok(None) };
             let prompt = context.prompt_at(source.path());
             let tool = tool_of(prompt.as_ref());
@@ -152,7 +151,7 @@ impl Rule for BrokenHook {
         let Ok(Some(hooks)) = Hooks::read(source, context) else { return Ok(()) };
         let is_json = source.path().ends_with(".json");
         // `agent-dropped` reports it.
-        if !is_json && claude::refusal(source.file()).is_some() {
+        if !is_json && claude::refusal(source.file(), context.tree).is_some() {
             return Ok(());
         }
         let misshapes = match &hooks.keys["hooks"] {

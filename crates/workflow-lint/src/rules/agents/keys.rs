@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rubric_core::markup::Frontmatter;
 use rubric_core::{File, Fix, PromptFile, PromptKind, Span};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -33,7 +32,7 @@ pub(super) struct IgnoredKey {
 
 impl Rule for IgnoredKey {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
+        let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
         let prompt = context.prompt_at(source.path());
         let kind = prompt.as_ref().map_or(PromptKind::Skill, PromptFile::kind);
         let (what, known) = match kind {
@@ -44,16 +43,16 @@ impl Rule for IgnoredKey {
         let is_plugin_agent = kind == PromptKind::Agent && prompt.is_some_and(|prompt| prompt.is_in_plugin);
         for field in frontmatter.fields.iter().filter(|field| !field.value.is_null() && field.value != "") {
             let location = source.file().locate(field.key_span());
-            if is_plugin_agent && self.not_in_plugins.iter().any(|key| key == field.key) && field.value != "default" {
+            if is_plugin_agent && self.not_in_plugins.iter().any(|key| *key == field.key) && field.value != "default" {
                 out.add(location, format!("Claude Code ignores `{}` in an agent of a plugin", field.key))
                     .help("remove it, or move the agent into the project that needs it");
                 continue;
             }
-            if known.iter().any(|key| key == field.key) {
+            if known.iter().any(|key| *key == field.key) {
                 continue;
             }
             // With the right key beside it, the other is there for another tool.
-            let Some(meant) = self.meant(field.key, known).filter(|key| frontmatter.field(key).is_none()) else {
+            let Some(meant) = self.meant(&field.key, known).filter(|key| frontmatter.field(key).is_none()) else {
                 continue;
             };
             let effect = match &**meant {

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use rubric_core::markup::Frontmatter;
-use rubric_core::{File, Location};
+use rubric_core::{File, Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -30,7 +29,10 @@ impl Rule for DuplicateAgentName {
         let paths = context.paths();
         let mut first_with = HashMap::new();
         for path in &paths {
-            let Some((name, location)) = context.tree.file(path).ok().and_then(|file| name_of(&file)) else { continue };
+            let Some((name, location)) = context.tree.file(path).ok().and_then(|file| name_of(&file, context.tree))
+            else {
+                continue;
+            };
             match first_with.entry((Scope::of(path, context), name)) {
                 Entry::Vacant(free) => {
                     free.insert((path.as_str(), location));
@@ -65,13 +67,13 @@ impl Scope {
 }
 
 /// The agent's `name`, unless the file does not load at all.
-pub(super) fn name_of(file: &File) -> Option<(String, Location)> {
+pub(super) fn name_of(file: &File, tree: &Tree) -> Option<(String, Location)> {
     if file.path().ends_with(".toml") {
         return codex::name(file.text()).map(|(name, span)| (name, file.locate(span)));
     }
-    if claude::refusal(file).is_some() {
+    if claude::refusal(file, tree).is_some() {
         return None;
     }
-    let frontmatter = Frontmatter::read(file.text())?;
+    let frontmatter = tree.frontmatter(file.path())?;
     Some((frontmatter.text("name")?, file.locate(frontmatter.field("name")?.span.clone())))
 }

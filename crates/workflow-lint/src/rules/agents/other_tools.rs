@@ -58,7 +58,7 @@ impl AgentRefused {
             "copilot" => refusals.extend(self.too_long_for_copilot(file, &frontmatter)),
             "opencode" => {
                 for field in &frontmatter.fields {
-                    if let Some((cause, remedy)) = self.opencode_fault(field.key, &field.value) {
+                    if let Some((cause, remedy)) = self.opencode_fault(&field.key, &field.value) {
                         refusals.push(Refusal::new(field.key_span(), cause, remedy));
                     }
                 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use rubric_core::markup::{Field, Frontmatter};
+use rubric_core::markup::Field;
 use rubric_core::{Location, PromptFile, PromptKind, Span, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -28,7 +28,7 @@ pub(super) struct MissingSkill {
 
 impl Rule for MissingSkill {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(frontmatter) = Frontmatter::read(source.text()) else { return Ok(()) };
+        let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
         let Some(field) = frontmatter.field("skills") else { return Ok(()) };
         let agent = context.prompt_at(source.path());
         let skills = self.skills.get_or_init(|| skills_by_name(context));
@@ -130,5 +130,5 @@ fn is_for_users_only(path: &str, tree: &Tree) -> bool {
 }
 
 fn setting(path: &str, key: &str, tree: &Tree) -> Option<String> {
-    Frontmatter::read(tree.file(path).ok()?.text())?.text(key)
+    tree.frontmatter(path)?.text(key)
 }

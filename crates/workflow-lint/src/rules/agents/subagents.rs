@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use rubric_core::markup::Frontmatter;
 use rubric_core::{Directory, Location, NameMention, PromptKind, References};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -47,7 +46,7 @@ impl Rule for MissingAgent {
         // A skill or command may name the agent that runs it.
         if source.text().split("\n---").next().is_some_and(|keys| keys.contains("\nagent:"))
             && context.prompt_at(source.path()).is_some()
-            && let Some(frontmatter) = Frontmatter::read(source.text())
+            && let Some(frontmatter) = context.tree.frontmatter(source.path())
             && let (Some(field), Some(name)) = (frontmatter.field("agent"), frontmatter.text("agent"))
             && self.is_missing(&name, context)
         {

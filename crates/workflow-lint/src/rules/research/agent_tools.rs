@@ -105,7 +105,7 @@ impl AgentTools {
 }
 
 /// The frontmatter, if it is at the top and closed.
-fn frontmatter(source: &LintedFile) -> Option<Frontmatter<'_>> {
+fn frontmatter(source: &LintedFile) -> Option<Frontmatter> {
     let frontmatter = Frontmatter::read(source.text())?;
     match frontmatter.fault.as_ref().map(|fault| fault.kind) {
         Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
