@@ -39,7 +39,7 @@ impl Workspace {
             return Err(unusable(&"it is not a folder"));
         }
         let is_root = |folder: &&Path| root.is_some() || Self::is_root(folder);
-        let disk = Disk { root: folder.ancestors().find(is_root).unwrap_or(&folder).to_owned() };
+        let disk = Disk::new(folder.ancestors().find(is_root).unwrap_or(&folder).to_owned());
         Ok(Self { tree: Tree::new(disk.clone()), disk, config: config.map(Path::to_owned) })
     }
 

@@ -1,19 +1,53 @@
 //! Files on the disk, confined to a root.
 
+use std::collections::HashSet;
+use std::fs::Metadata;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{EntryKind, Source};
 use crate::file::ReadError;
 use crate::limits::max_bytes_of;
+use crate::paths;
 
 #[derive(Clone)]
 pub(crate) struct Disk {
     /// Canonical.
     pub(crate) root: PathBuf,
+    /// The folders that were found to have no link on their way from the root.
+    plain_folders: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Disk {
+    pub(crate) fn new(root: PathBuf) -> Self {
+        Self { root, plain_folders: Arc::default() }
+    }
+
+    /// What is at a path with no link on its way. Resolving each path from `/` would take ten times the system calls.
+    fn plain_entry(&self, path: &str) -> Option<Metadata> {
+        let is_plain_name = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        if !is_plain_name || path.contains('\\') || !self.is_plain_folder(paths::parent(path)) {
+            return None;
+        }
+        self.root.join(path).symlink_metadata().ok().filter(|entry| !entry.is_symlink())
+    }
+
+    fn is_plain_folder(&self, folder: &str) -> bool {
+        if folder.is_empty() || self.known_folders().contains(folder) {
+            return true;
+        }
+        let is_plain = self.plain_entry(folder).is_some_and(|entry| entry.is_dir());
+        if is_plain {
+            self.known_folders().insert(folder.to_owned());
+        }
+        is_plain
+    }
+
+    fn known_folders(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.plain_folders.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The real path, if it stays inside the root.
     pub(crate) fn confine(&self, path: &str) -> Result<PathBuf, ReadError> {
         let joined = self.root.join(path);
@@ -33,10 +67,10 @@ impl Disk {
 
     /// Reads a file within the size limit. `name` is what errors call it.
     pub(crate) fn read_real(real: &Path, name: &str) -> Result<Vec<u8>, ReadError> {
-        let failed = |error: io::Error| {
-            if is_absent(&error) { ReadError::missing(name) } else { ReadError::new(name, error) }
-        };
-        let metadata = real.metadata().map_err(failed)?;
+        Self::read_entry(real, &real.metadata().map_err(|error| not_read(name, error))?, name)
+    }
+
+    fn read_entry(real: &Path, metadata: &Metadata, name: &str) -> Result<Vec<u8>, ReadError> {
         if !metadata.is_file() {
             return Err(ReadError::new(name, "it is not a regular file"));
         }
@@ -44,7 +78,9 @@ impl Disk {
             return Err(ReadError::too_large(name, metadata.len()));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        std::fs::File::open(real).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
+        let file = std::fs::File::open(real).map_err(|error| not_read(name, error))?;
+        // A bare file would ask for its size again.
+        file.take(u64::MAX).read_to_end(&mut bytes).map_err(|error| not_read(name, error))?;
         Ok(bytes)
     }
 
@@ -88,12 +124,15 @@ impl Disk {
 
 impl Source for Disk {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        Self::read_real(&self.confine(path)?, path)
+        match self.plain_entry(path) {
+            Some(metadata) => Self::read_entry(&self.root.join(path), &metadata, path),
+            None => Self::read_real(&self.confine(path)?, path),
+        }
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
         let is_file = self.root.join(path).symlink_metadata().ok()?.is_file();
-        let is_folder = !is_file && self.confine(path).is_ok_and(|real| real.is_dir());
+        let is_folder = !is_file && (self.is_plain_folder(path) || self.confine(path).is_ok_and(|real| real.is_dir()));
         Some(if is_folder { EntryKind::Folder } else { EntryKind::File })
     }
 
@@ -143,8 +182,12 @@ impl Source for Disk {
 
     fn folder_in_repository(&self) -> String {
         let Some(top) = self.root.ancestors().find(|up| up.join(".git").exists()) else { return String::new() };
-        Self { root: top.to_owned() }.relative(&self.root).unwrap_or_default()
+        Self::new(top.to_owned()).relative(&self.root).unwrap_or_default()
     }
+}
+
+fn not_read(name: &str, error: io::Error) -> ReadError {
+    if is_absent(&error) { ReadError::missing(name) } else { ReadError::new(name, error) }
 }
 
 fn is_absent(error: &io::Error) -> bool {
