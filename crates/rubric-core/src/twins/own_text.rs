@@ -43,18 +43,16 @@ pub(super) fn watch(
         judgement.stale.push(section.address.clone());
         return Some(next);
     };
+    if (&record.text, &record.items) == (&next.text, &next.items) {
+        return Some(kept(record, next, section, judgement));
+    }
     let (now, items_now) = (next.text.clone(), next.items.clone());
     let diff = Diff::between(record.text.as_str(), now.as_str(), &pair.entry.severities);
     let moves = if is_watched { diff.moves() } else { Moves::default() };
     let items_diff = Diff::between(record.items.as_str(), items_now.as_str(), &pair.entry.severities);
     let are_items_reworded = is_watched && pair.entry.strict && !items_diff.is_empty();
     if moves == Moves::default() && !are_items_reworded {
-        // Other edits are free, so the record stays as it is for as long as it still says where the section is.
-        if (&record.title, &record.parent, &record.reason) == (&next.title, &next.parent, &next.reason) {
-            return Some(record.clone());
-        }
-        judgement.stale.push(section.address.clone());
-        return Some(next);
+        return Some(kept(record, next, section, judgement));
     }
     // With nothing at stake, only the items count, so the finding speaks of them alone.
     let (diff, changed) =
@@ -72,6 +70,15 @@ pub(super) fn watch(
     judgement.accepted.push(format!("{}: {change}", section.address));
     judgement.stale.push(section.address.clone());
     Some(next)
+}
+
+/// Edits with nothing at stake are free, so a record stays as it is for as long as it says where the section is.
+fn kept(record: &OwnRecord, next: OwnRecord, section: &Section, judgement: &mut Judgement) -> OwnRecord {
+    if (&record.title, &record.parent, &record.reason) == (&next.title, &next.parent, &next.reason) {
+        return record.clone();
+    }
+    judgement.stale.push(section.address.clone());
+    next
 }
 
 fn describe(diff: &Diff<'_>, moves: &Moves) -> String {

@@ -21,7 +21,8 @@ pub(crate) struct Lexeme<'a> {
 impl Lexeme<'_> {
     /// Whether it is one of the space-separated `words`, in any letter case.
     pub(crate) fn is_among(&self, words: &str) -> bool {
-        words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
+        // This runs for nearly every word, and bytes split several times faster than text.
+        words.as_bytes().split(|&byte| byte == b' ').any(|word| word.eq_ignore_ascii_case(self.text.as_bytes()))
     }
 }
 
