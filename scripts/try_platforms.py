@@ -59,12 +59,15 @@ def arm() -> None:
     """Runs every test but the doc tests."""
     target, compiler = "aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc"
     words = ["test", "--workspace", "--no-run", "--message-format=json-render-diagnostics"]
-    built = cargo(words, target, CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=compiler)
-    # The tests start the commands, which the kernel cannot run. A script takes the place of each.
+    linker = {"CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER": compiler}
+    built = cargo(words, target, **linker)
+    # The tests start the commands thousands of times, and under qemu a debug build takes over a second for each.
+    cargo(["build", "--release"], target, CARGO_PROFILE_RELEASE_PANIC="unwind", **linker)
+    # The kernel cannot run them, so a script takes the place of each.
     for name in COMMANDS:
+        qemu = [shutil.which(QEMU[0]) or QEMU[0], *QEMU[1:], str(BUILD / target / "release" / name)]
         command = BUILD / target / "debug" / name
-        real = command.rename(command.with_suffix(".arm"))
-        qemu = [shutil.which(QEMU[0]) or QEMU[0], *QEMU[1:], str(real)]
+        command.unlink()
         command.write_text(f'#!/bin/sh\nexec {shlex.join(qemu)} "$@"\n')
         command.chmod(0o755)
     failed = []
