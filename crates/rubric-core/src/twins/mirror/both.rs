@@ -127,13 +127,17 @@ impl<'a> Mirror<'a> {
     fn text_asked_for(&self, case: &Case<'_>, source: Side, is_named: bool) -> Option<String> {
         let now = Sides { primary: case.texts.primary.as_str(), twin: case.texts.twin.as_str() };
         let whole = case.texts[source].clone();
+        if self.restores_primary(source) {
+            return Some(whole);
+        }
         if is_named {
             let keeps_primarys_lines = source == Side::Twin && case.edited == Edited::Twin;
             let accepted = case.accepted.as_ref().filter(|_| keeps_primarys_lines);
             return accepted.and_then(|accepted| accepted.carry_from(source, now)).or(Some(whole));
         }
         let is_primarys_doing = matches!(case.standing, Standing::TwinBehind(_) | Standing::Conflict);
-        if is_primarys_doing {
+        // Text that was one side's own goes only when its section is named, like accepted lines.
+        if is_primarys_doing || self.judgement.once_excepted.contains(&case.index) {
             return None;
         }
         match (&case.accepted, source) {

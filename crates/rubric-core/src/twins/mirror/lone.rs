@@ -98,7 +98,7 @@ impl Mirror<'_> {
     /// What `--from` gives the other side. An empty text removes the section.
     fn lone_text_asked_for(&self, index: usize, cause: Cause, asked: Asked) -> Option<String> {
         let text = self.text(index, asked.side);
-        if asked.is_named {
+        if asked.is_named || self.restores_primary(asked.side) {
             return Some(text);
         }
         let is_new_in_primary = self.rivals[index].is_empty() && self.pair.sections[index].twin.is_none();

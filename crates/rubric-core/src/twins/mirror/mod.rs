@@ -22,6 +22,7 @@ mod tracing;
 mod trivial;
 mod whole;
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use copy::Copier;
@@ -56,6 +57,7 @@ struct Mirror<'a> {
     /// The sections whose write would have dropped text that was only moved.
     held_back: HashSet<usize>,
     plans: Sides<Plan>,
+    is_primary_hollow: OnceCell<bool>,
     next: Vec<CopyRecord>,
 }
 
@@ -80,6 +82,7 @@ pub(super) fn judge(
         finding_of: HashMap::new(),
         held_back: HashSet::new(),
         plans: Sides::default(),
+        is_primary_hollow: OnceCell::new(),
         next: Vec::new(),
     };
     for index in 0..pair.sections.len() {
@@ -116,6 +119,10 @@ impl<'a> Mirror<'a> {
         if self.judgement.findings.len() > known_findings && hollow::is_hollow(self.pair, target.other()) {
             return self.explain_hollow(target.other(), known_findings);
         }
+        // With only some of its text back, a hollow primary would seem to have deleted the rest.
+        if target == Side::Primary && !self.plans[target].is_empty() && self.is_named_into_hollow_primary() {
+            return self.explain_hollow(target, known_findings);
+        }
         self.hold_back_moved_text(target);
         // Lines picked here and there have no one place to write to.
         let is_writable = place.spans.len() == 1 && (target == Side::Primary || self.pair.entry.write);
@@ -132,6 +139,16 @@ impl<'a> Mirror<'a> {
             self.judgement.edits.push((Passage::whole(document), edit));
         }
         self.judgement.may_lose[target] = self.may_lose(target);
+    }
+
+    fn is_named_into_hollow_primary(&self) -> bool {
+        let mut asked = self.pair.sections.iter().filter_map(|section| self.request.side_to_copy(section));
+        asked.any(|asked| asked.is_named) && self.restores_primary(Side::Twin)
+    }
+
+    /// Nothing counts as deleted from a hollow primary, so `--from twin` gives it all of the twin's text.
+    fn restores_primary(&self, source: Side) -> bool {
+        source == Side::Twin && *self.is_primary_hollow.get_or_init(|| hollow::is_hollow(self.pair, Side::Primary))
     }
 
     fn explain_hollow(&mut self, hollow: Side, known_findings: usize) {
