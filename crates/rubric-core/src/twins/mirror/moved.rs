@@ -31,12 +31,13 @@ impl Mirror<'_> {
             return;
         }
         let outside = Sides::from_fn(|side| Outside::of(self.pair, side));
-        let mut stranded = &outside[target.other()].sentences - &outside[target].sentences;
-        for index in (0..self.pair.sections.len()).filter(|index| !self.plans[target].texts.contains_key(index)) {
-            stranded.extend(self.new_on_one_side(index, target.other()));
+        let mut in_source = outside[target.other()].sentences.clone();
+        for index in 0..self.pair.sections.len() {
+            in_source.extend(sentences_of(&self.text(index, target.other())));
         }
         // A section that is held back may itself be where other text went.
         loop {
+            let stranded = &in_source - &self.sentences_after_writing(target, &outside[target]);
             let planned = self.plans[target].texts.iter();
             let dropping = planned.filter(|(index, text)| self.drops_any(**index, text, target, &stranded, &outside));
             let held: Vec<usize> = dropping.map(|(index, _)| *index).collect();
@@ -45,26 +46,23 @@ impl Mirror<'_> {
             }
             for index in held {
                 self.hold_back(index, target);
-                stranded.extend(self.new_on_one_side(index, target.other()));
             }
         }
     }
 
-    /// The sentences of a section that only `side` has, and that the lock does not know as its own.
-    fn new_on_one_side(&self, index: usize, side: Side) -> SentenceSet {
-        let copies = &self.copies[index];
-        let Some(half) = self.pair.sections[index].half(side) else { return SentenceSet::new() };
-        let hash = copies[side].as_ref().map(|copy| copy.hash.as_str());
-        let is_unchanged = self.rivals[index].iter().any(|record| Some(record.hash(side)) == hash);
-        if is_unchanged || copies[side.other()].as_ref().map(|copy| copy.hash.as_str()) == hash {
-            return SentenceSet::new();
+    fn sentences_after_writing(&self, target: Side, outside: &Outside) -> SentenceSet {
+        let mut sentences = outside.sentences.clone();
+        for (index, section) in self.pair.sections.iter().enumerate() {
+            let points_on = section.passage(target.other()).is_some_and(Passage::has_followed_text);
+            match (self.plans[target].texts.get(&index), section.passage(target)) {
+                // The copied pointer brings its text along.
+                (Some(_), _) if points_on => sentences.extend(sentences_of(&self.text(index, target.other()))),
+                (Some(planned), _) => sentences.extend(sentences_of(planned)),
+                (None, Some(passage)) => sentences.extend(sentences_of(&passage.source())),
+                (None, None) => {}
+            }
         }
-        let mut known = sentences_of(&self.text(index, side.other()));
-        for accepted in self.rivals[index].iter().filter_map(|record| record.accepted_texts()) {
-            known.extend(sentences_of(&accepted[side]));
-        }
-        known.extend(half.own_record.iter().flat_map(|record| record.text.lines().map(words_of)));
-        &sentences_of(&self.text(index, side)) - &known
+        sentences
     }
 
     fn drops_any(

@@ -71,6 +71,11 @@ pub(super) fn trace<'a>(sections: &[Section], copies: &[Sides<Option<Copy>>], re
         }
     }
     by_accepted_text(sections, copies, &groups, &mut matching);
+    // A record is saved under its section's key, so this finds the same one on the next run.
+    matching.by(
+        |index| sections[index].halves().map(|_| sections[index].key.as_str()),
+        |group| groups[group].first().map(|record| record.title.as_str()),
+    );
     for has_both_sides in [true, false] {
         let titles = |index: usize| {
             let section = &sections[index];
