@@ -39,6 +39,44 @@ fn an_empty_file_or_a_pointer_is_copied_in_neither_direction() {
 }
 
 #[test]
+fn an_emptied_primary_gets_all_of_its_text_back_or_none() {
+    let edited = "Be brief.\n\n## A\n\nOne more.\n\n## B\n\nTwo.\n";
+    for (named, restored) in [(&[][..], edited), (&["@m > A"], "")] {
+        let repo = pair("Be brief.\n\n## A\n\nOne.\n\n## B\n\nTwo.\n", "");
+        repo.write("b.md", edited);
+        repo.write("a.md", "");
+        repo.sync(&[&["--from", "twin"], named].concat());
+        assert_eq!([repo.read("a.md"), repo.read("b.md")], [restored, edited]);
+    }
+}
+
+#[test]
+fn a_sentence_that_the_primary_still_has_stays_in_the_twin() {
+    let twin = "## Scope\n\nRead the diff.\n\n## Safety\n\nA leak is Critical.\n\n## Tone\n\nBe brief.\n";
+    let repo = pair(twin, "");
+    // The first section takes the title of the second, which is deleted.
+    repo.write("a.md", "## Safety\n\nRead the diff.\n\n## Tone\n\nBe brief.\n");
+    repo.sync(&["accept", "@m > Safety", "--reason", "it is meant"]);
+    repo.sync(&[]);
+    assert!(repo.read("b.md").contains("Read the diff."), "{}", repo.read("b.md"));
+}
+
+#[test]
+fn a_sides_own_section_is_replaced_only_when_it_is_named() {
+    let (shared, own) = ("## Scope\n\nRead the diff.\n", "\n## Notes\n\nThe sandbox has no network.\n");
+    let repo = pair(shared, "");
+    repo.write("b.md", &format!("{shared}{own}"));
+    repo.settle(&["accept", "@m > Notes", "--reason", "only the twin runs there"]);
+    repo.write("a.md", &format!("{shared}\n## Notes\n\nTag it first.\n"));
+    for arguments in [&[][..], &["--from", "primary"]] {
+        assert_eq!(repo.sync(arguments).code, 1);
+        assert!(repo.read("b.md").ends_with(own));
+    }
+    repo.settle(&["--from", "primary", "@m > Notes"]);
+    assert_eq!(repo.read("b.md"), repo.read("a.md"));
+}
+
+#[test]
 fn an_accepted_line_stays_under_its_parent_when_its_title_repeats() {
     let repo = accepted(NESTED, &NESTED.replace("Use the cache.", "Use the cache.\n\nThe sandbox has none."));
     let added = "## Plan\n\nIt is written down.\n\n### Notes\n\nName an owner.\n\n";

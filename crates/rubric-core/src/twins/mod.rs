@@ -152,7 +152,14 @@ fn judge_mirror(
 ) {
     let once_excepted = structure::once_excepted(pair, exceptions);
     judgement.once_excepted.extend(once_excepted.iter().map(|(_, section)| *section));
+    let contested = structure::contested_records(pair);
+    judgement.once_excepted.extend(contested.iter().map(|(section, _)| *section));
     mirror::judge(pair, history, request, next, judgement);
+    for (section, record) in contested {
+        if matches!(judgement.states.get(&section), Some(State::Drifted(_))) {
+            next.own.push(record.clone());
+        }
+    }
     for (key, section) in once_excepted {
         if matches!(judgement.states.get(&section), Some(State::Drifted(_))) {
             exceptions.mark_used(key);

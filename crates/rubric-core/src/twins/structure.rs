@@ -55,7 +55,8 @@ pub(super) fn check(
             next.extend(own_text::watch(pair, lone, excuse, request, judgement));
         }
     }
-    if history.records().is_some_and(|records| records.own.len() > next.len()) {
+    let contested = if pair.entry.mode == Mode::Mirror { contested_records(pair).len() } else { 0 };
+    if history.records().is_some_and(|records| records.own.len() > next.len() + contested) {
         judgement.stale.push(format!("the one-sided sections of @{}", pair.name()));
     }
     if pair.whole.is_some() {
@@ -119,6 +120,17 @@ pub(super) fn once_excepted(pair: &Pair, exceptions: &Exceptions<'_>) -> Vec<(us
     let shared: Vec<_> = (0..pair.sections.len()).filter(|&index| pair.sections[index].halves().is_some()).collect();
     let titles: Vec<_> = shared.iter().map(|&index| pair.sections[index].title()).collect();
     exceptions.unused_keys_for(pair, &titles).into_iter().map(|(key, title)| (key, shared[title])).collect()
+}
+
+/// The same for a section whose exception is in the lock: each such section, with its record.
+pub(super) fn contested_records(pair: &Pair) -> Vec<(usize, &OwnRecord)> {
+    let mut contested = Vec::new();
+    for (index, section) in pair.sections.iter().enumerate() {
+        let Some(halves) = section.halves() else { continue };
+        let records = halves.into_iter().filter_map(|half| half.own_record.as_deref());
+        contested.extend(records.map(|record| (index, record)));
+    }
+    contested
 }
 
 fn report(pair: &Pair, drifted: &[usize], judgement: &mut Judgement) {
