@@ -57,7 +57,11 @@ impl Outcome {
     /// tree again: more may follow. A file that two sides would change in different ways is left out.
     pub fn file_changes(&self) -> Vec<FileChange> {
         // The twins follow once their primaries stand.
-        let side = if self.file_changes.primary.is_empty() { Side::Twin } else { Side::Primary };
+        let of_primaries = self.agreed_changes(Side::Primary);
+        if of_primaries.is_empty() { self.agreed_changes(Side::Twin) } else { of_primaries }
+    }
+
+    fn agreed_changes(&self, side: Side) -> Vec<FileChange> {
         let mut by_path: BTreeMap<&str, Vec<&FileChange>> = BTreeMap::new();
         for change in &self.file_changes[side] {
             by_path.entry(change.path()).or_default().push(change);

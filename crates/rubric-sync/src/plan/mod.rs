@@ -55,6 +55,7 @@ impl Plan {
             };
             rounds.refusals.insert(path.clone(), format!("{path}: not written: {why}"));
         }
+        let refused = rounds.refusals.keys().cloned().collect();
         let notes = rounds.refusals.into_values().collect();
         let mut plan = Self {
             files: Vec::from_iter(fixed.files),
@@ -65,6 +66,7 @@ impl Plan {
             notes,
         };
         let latest = plan.change_whole_files(project, &rounds.first, rounds.latest);
+        let latest = plan.finish(project, latest.as_ref().unwrap_or(&rounds.first), &refused).or(latest);
         let outcome = latest.as_ref().unwrap_or(&rounds.first);
         // A conflict in the lock is settled by the prompts, so it waits until all of them can be read.
         let has_unread = outcome.findings.iter().any(|finding| finding.rule == rules::UNREADABLE_FILE);
@@ -111,6 +113,32 @@ impl Plan {
             latest = Some(outcome);
         }
         self.notes.dedup();
+        latest
+    }
+
+    /// Plans what a second run would still write: a new record, or a primary that came back, can allow more.
+    fn finish(&mut self, project: &Project<'_>, outcome: &Outcome, refused: &BTreeSet<String>) -> Option<Outcome> {
+        if outcome.findings.is_empty() || project.lock.is_none() {
+            return None;
+        }
+        let mut latest: Option<Outcome> = None;
+        for _ in 0..MAX_CHAIN {
+            let lock = &latest.as_ref().unwrap_or(outcome).lock;
+            let next = check(&project.config, &self.tree, Some(lock), &twins_request());
+            let mut is_settled = next.lock.to_string() == lock.to_string();
+            for (path, text) in next.repairs() {
+                let is_taken = refused.contains(path) || self.changes.iter().any(|change| change.path() == path);
+                if !is_taken && text.is_ok() && !project.workspace.is_read_only(path) {
+                    self.files.retain(|(planned, _)| planned != path);
+                    self.add(path, text.ok());
+                    is_settled = false;
+                }
+            }
+            if is_settled {
+                break;
+            }
+            latest = Some(next);
+        }
         latest
     }
 

@@ -1,6 +1,6 @@
 //! Random edits of a primary and its mirrors, between runs of every command that writes.
 //!
-//! `PROPTEST_CASES=100000` makes the run long.
+//! `PROPTEST_CASES=100000` makes the run long, and `PROPTEST_RNG_SEED` gives other sequences.
 
 mod folders;
 mod prompt;
@@ -92,7 +92,7 @@ impl Model {
         self.next_mark += 1;
         match step {
             Step::Edit { file, edit } => self.edit(file % files, edit),
-            Step::EditAll(edit) => (0..files).for_each(|file| self.edit(file, edit)),
+            Step::EditAll(edit) => self.edit_all(edit),
             Step::Hollow { file, is_pointer, from } => self.hollow(file % files, is_pointer, from),
             Step::Sync => self.sync(None, None),
             Step::From(side) => self.sync(Some(side), None),
@@ -122,6 +122,15 @@ impl Model {
             self.touched_in_twins.extend(touched);
         }
         self.repository.write(file, &prompt.text());
+    }
+
+    /// Where the files differ, it would not be the same edit.
+    fn edit_all(&mut self, edit: Edit) {
+        let prompts = self.repository.read_all();
+        let parts: Vec<_> = prompts.iter().map(|prompt| &prompt.0[edit.part % prompt.0.len()]).collect();
+        if parts.iter().all(|part| *part == parts[PRIMARY]) {
+            (0..prompts.len()).for_each(|file| self.edit(file, edit));
+        }
     }
 
     /// No command copies an emptied file or a pointer.
@@ -248,11 +257,11 @@ fn one_sided_marks(section: &Section) -> BTreeSet<Mark> {
     &marks_of(section, Side::Primary) ^ &marks_of(section, Side::Twin)
 }
 
+/// A named `--from` can put a sentence in two sections. One that is one-sided in either is not shared.
 fn shared_marks(pair: &Pair) -> BTreeSet<Mark> {
-    pair.sections()
-        .iter()
-        .flat_map(|section| &marks_of(section, Side::Primary) & &marks_of(section, Side::Twin))
-        .collect()
+    let sections = pair.sections().iter();
+    let in_primary: BTreeSet<_> = sections.clone().flat_map(|section| marks_of(section, Side::Primary)).collect();
+    &in_primary - &sections.flat_map(one_sided_marks).collect()
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
@@ -292,8 +301,10 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn config() -> ProptestConfig {
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { ProptestConfig::default().cases } else { 64 };
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() }
+    let asked = ProptestConfig::default();
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { asked.cases } else { 64 };
+    let rng_seed = if asked.rng_seed == RngSeed::Random { RngSeed::Fixed(9) } else { asked.rng_seed };
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..asked }
 }
 
 proptest! {
