@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::fs::Metadata;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{EntryKind, Source};
 use crate::file::ReadError;
 use crate::limits::max_bytes_of;
 use crate::paths;
+
+/// A path of more names is left to the system, so that no input can make the lookup recurse deeply.
+const MAX_DEPTH: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Disk {
@@ -19,29 +22,52 @@ pub(crate) struct Disk {
     plain_folders: Arc<Mutex<HashSet<String>>>,
 }
 
+/// What is at a path with no link on its way.
+enum Lookup {
+    Folder,
+    File(Metadata),
+    Absent,
+    /// The path has a link or an odd name, or cannot be looked at. It must be resolved in full.
+    Unknown,
+}
+
 impl Disk {
     pub(crate) fn new(root: PathBuf) -> Self {
         Self { root, plain_folders: Arc::default() }
     }
 
-    /// What is at a path with no link on its way. Resolving each path from `/` would take ten times the system calls.
-    fn plain_entry(&self, path: &str) -> Option<Metadata> {
-        let is_plain_name = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        if !is_plain_name || path.contains('\\') || !self.is_plain_folder(paths::parent(path)) {
-            return None;
+    /// Looks at a path one name at a time. Resolving each path from `/` would take ten times the system calls.
+    fn look_up(&self, path: &str) -> Lookup {
+        if path.is_empty() || self.known_folders().contains(path) {
+            return Lookup::Folder;
         }
-        self.root.join(path).symlink_metadata().ok().filter(|entry| !entry.is_symlink())
+        let has_odd_name = path.contains(['\\', ':']) || path.split('/').any(|name| matches!(name, "" | "." | ".."));
+        if has_odd_name || path.split('/').count() > MAX_DEPTH {
+            return Lookup::Unknown;
+        }
+        match self.look_up(paths::parent(path)) {
+            Lookup::Folder => {}
+            Lookup::Unknown => return Lookup::Unknown,
+            Lookup::File(_) | Lookup::Absent => return Lookup::Absent,
+        }
+        match self.root.join(path).symlink_metadata() {
+            Ok(entry) if entry.is_symlink() => Lookup::Unknown,
+            Ok(entry) if entry.is_dir() => {
+                self.known_folders().insert(path.to_owned());
+                Lookup::Folder
+            }
+            Ok(entry) => Lookup::File(entry),
+            Err(error) if is_absent(&error) => Lookup::Absent,
+            Err(_) => Lookup::Unknown,
+        }
     }
 
-    fn is_plain_folder(&self, folder: &str) -> bool {
-        if folder.is_empty() || self.known_folders().contains(folder) {
-            return true;
+    fn is_folder(&self, path: &str) -> Result<bool, ReadError> {
+        match self.look_up(path) {
+            Lookup::Folder => Ok(true),
+            Lookup::File(_) | Lookup::Absent => Ok(false),
+            Lookup::Unknown => Ok(self.confine(path)?.is_dir()),
         }
-        let is_plain = self.plain_entry(folder).is_some_and(|entry| entry.is_dir());
-        if is_plain {
-            self.known_folders().insert(folder.to_owned());
-        }
-        is_plain
     }
 
     fn known_folders(&self) -> MutexGuard<'_, HashSet<String>> {
@@ -124,15 +150,16 @@ impl Disk {
 
 impl Source for Disk {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        match self.plain_entry(path) {
-            Some(metadata) => Self::read_entry(&self.root.join(path), &metadata, path),
-            None => Self::read_real(&self.confine(path)?, path),
+        match self.look_up(path) {
+            Lookup::File(metadata) => Self::read_entry(&self.root.join(path), &metadata, path),
+            Lookup::Absent => Err(ReadError::missing(path)),
+            Lookup::Folder | Lookup::Unknown => Self::read_real(&self.confine(path)?, path),
         }
     }
 
     fn kind(&self, path: &str) -> Option<EntryKind> {
         let is_file = self.root.join(path).symlink_metadata().ok()?.is_file();
-        let is_folder = !is_file && (self.is_plain_folder(path) || self.confine(path).is_ok_and(|real| real.is_dir()));
+        let is_folder = !is_file && self.is_folder(path).unwrap_or(false);
         Some(if is_folder { EntryKind::Folder } else { EntryKind::File })
     }
 
@@ -140,8 +167,8 @@ impl Source for Disk {
         if folder.is_empty() && depth == usize::MAX {
             return self.project_files();
         }
-        match self.confine(folder) {
-            Ok(real) if real.is_dir() => {}
+        match self.is_folder(folder) {
+            Ok(true) => {}
             Err(error) if !error.is_missing() => return vec![Err(error)],
             _ => return Vec::new(),
         }
@@ -177,6 +204,9 @@ impl Source for Disk {
     }
 
     fn follow(&self, path: &str) -> String {
+        if !matches!(self.look_up(path), Lookup::Unknown) {
+            return path.to_owned();
+        }
         self.confine(path).ok().and_then(|real| self.relative(&real)).unwrap_or_else(|| path.to_owned())
     }
 
