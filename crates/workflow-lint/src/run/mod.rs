@@ -83,19 +83,25 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     let jobs = run.jobs();
 
     let mut linted = Linted { reasons: catalog.reasons(), ..Linted::default() };
-    let manifests = match run.manifests(&jobs) {
-        Ok(manifests) => manifests,
+    let check_twins = || twins::check(tree, &catalog.config, &selection, run.focus.as_ref());
+    let mut check_rules = || run.manifests(&jobs).map(|manifests| run.rules(&jobs, &manifests, &mut linted));
+    // With few files or no rule, the work is done before a thread could start.
+    let is_small = run.focus.is_some() || jobs.is_empty();
+    let (of_rules, outcome) =
+        if is_small { (check_rules(), check_twins()) } else { rayon::join(check_rules, check_twins) };
+    let of_rules = match of_rules {
+        Ok(of_rules) => of_rules,
         Err(findings) => return Ok(Linted { findings, is_schema_failure: true, ..linted }),
     };
     let config_path = options.config_path.as_deref().unwrap_or(rubric_core::CONFIG_PATH);
-    let mut outcome = twins::check(tree, &catalog.config, &selection, run.focus.as_ref())?;
+    let mut outcome = outcome?;
     linted.findings = std::mem::take(&mut outcome.findings);
     if selection.asks_for_twins() {
         linted.findings.extend(twins::lost_config(tree, config_path));
     }
 
     // The library has given its findings their levels. The rest get theirs below.
-    let mut rest = run.rules(&jobs, &manifests, &mut linted)?;
+    let mut rest = of_rules?;
     rest.extend(selection.idle(config_path));
     if options.checks.is_empty() {
         rest.extend(unresolved);
