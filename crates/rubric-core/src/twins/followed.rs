@@ -1,6 +1,6 @@
 //! What `follow` adds to the judging of a pair: a record of the followed files, and the advice to follow one.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{History, Judgement, Pair};
 use crate::bar::words_of;
@@ -57,14 +57,29 @@ pub(crate) fn propose_follow(pair: &Pair, findings: &mut [Finding], follower: &F
     }
 }
 
-/// The sentences of `earlier`, one on each line, that a text no longer has.
-fn lost_sentences(earlier: &str, text: &str) -> Vec<String> {
-    let kept = words_of(text).join(" ");
-    let long = earlier.lines().map(words_of).filter(|words| words.len() >= MIN_MOVED_WORDS);
-    long.map(|words| words.join(" ")).filter(|sentence| !kept.contains(sentence)).collect()
+/// The words of each sentence of `earlier`, which has one on each line, that a text no longer has.
+fn lost_sentences(earlier: &str, text: &str) -> Vec<Vec<String>> {
+    let words = words_of(text);
+    let kept = Phrases::of(&words);
+    let long = earlier.lines().map(words_of).filter(|sentence| sentence.len() >= MIN_MOVED_WORDS);
+    long.filter(|sentence| !kept.cover(sentence)).collect()
 }
 
-fn holds_any(text: &str, sentences: &[String]) -> bool {
-    let words = words_of(text).join(" ");
-    sentences.iter().any(|sentence| words.contains(sentence))
+fn holds_any(text: &str, sentences: &[Vec<String>]) -> bool {
+    let words = words_of(text);
+    let phrases = Phrases::of(&words);
+    sentences.iter().any(|sentence| phrases.cover(sentence))
+}
+
+/// Each short run of a text's words. To search the text for each sentence would take the square of its length.
+struct Phrases<'a>(HashSet<&'a [String]>);
+
+impl<'a> Phrases<'a> {
+    fn of(words: &'a [String]) -> Self {
+        Self(words.windows(MIN_MOVED_WORDS).collect())
+    }
+
+    fn cover(&self, sentence: &[String]) -> bool {
+        sentence.windows(MIN_MOVED_WORDS).all(|phrase| self.0.contains(phrase))
+    }
 }
