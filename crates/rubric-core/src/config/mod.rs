@@ -4,6 +4,7 @@ mod exclude;
 mod follow;
 mod packs;
 mod pin;
+mod skip;
 mod twins;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};

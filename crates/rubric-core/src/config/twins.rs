@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::skip::Skip;
 use super::{Version, is_name};
 use crate::error::Error;
 use crate::finding::Location;
@@ -50,7 +51,7 @@ pub struct Twins {
     pub(crate) tags: Option<Vec<Step>>,
     pub(crate) except: Vec<Keyed<String>>,
     pub(crate) pair: Vec<Keyed<String>>,
-    pub(crate) skip: Vec<globset::GlobMatcher>,
+    pub(crate) skip: Skip,
     pub(crate) replace: BTreeMap<String, String>,
     pub(crate) keys: Vec<String>,
     pub(crate) complete: bool,
@@ -175,11 +176,6 @@ impl Twins {
         }
         let steps =
             |text: &Spanned<String>| Step::parse_all(text.get_ref()).map_err(|error| lines.error(&text.span(), error));
-        let glob = |name: &Spanned<String>| {
-            globset::Glob::new(name.get_ref())
-                .map(|glob| glob.compile_matcher())
-                .map_err(|error| lines.error(&name.span(), error))
-        };
         let sections =
             table.sections.map(|text| Keyed { origin: lines.locate(&text.span()), key: text.into_inner(), value: () });
         Ok(Self {
@@ -192,7 +188,7 @@ impl Twins {
             tags: table.tags.as_ref().map(steps).transpose()?,
             except: keyed(table.except, "a reason", lines)?,
             pair: keyed(table.pair, "the twin's title", lines)?,
-            skip: table.skip.iter().map(glob).collect::<Result<_, _>>()?,
+            skip: Skip::read(&table.skip, lines)?,
             replace: table.replace,
             is_folder: is_folder(&table.twin),
             keys: table.keys,

@@ -35,8 +35,8 @@ pub(super) fn compare(earlier: &Pair, pair: &Pair) -> Vec<Difference> {
     notes.places("lists", &was.lists, &now.lists, pair);
     notes.severities(was);
     notes.replacements(was);
-    for glob in now.skip.iter().map(|skip| skip.glob()) {
-        if was.skip.iter().all(|known| known.glob() != glob) {
+    for glob in now.skip.globs() {
+        if was.skip.globs().all(|known| known != glob) {
             notes.weaker(format!("`skip` now leaves out `{glob}`"));
         }
     }

@@ -49,8 +49,7 @@ impl<'a> Listing<'a> {
                 depth_in_folder: Some(file.matches('/').count()),
                 twinless_folder: folders.member().filter(|_| folders.is_whole).map(str::to_owned),
             };
-            let is_skipped =
-                self.entry.skip.iter().any(|skip| files.member().is_some_and(|member| skip.is_match(member)));
+            let is_skipped = files.member().is_some_and(|member| self.entry.skip.matches(member));
             if !is_skipped && (is_shared || !self.is_ignored(files.path(holder), folders.path(holder), holders.keys()))
             {
                 pairs.push(files);
