@@ -11,6 +11,7 @@ mod output;
 mod server;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, CommandFactory};
@@ -50,7 +51,8 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
     let catalog = |workspace: &Workspace, every_pack| {
         disk::catalog(workspace, &shared.packs, Wishes { every_pack, ..Wishes::default() })
     };
-    let Some(command) = command else { return check(&open()?, lint, &shared) };
+    // The process ends after this, and the system takes back the files faster than they could be freed.
+    let Some(command) = command else { return check(&ManuallyDrop::new(open()?), lint, &shared) };
     if lint != LintArgs::default() {
         return Err(Error::Usage("a command takes only --root, --config, --pack and --format".to_owned()));
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use rubric_core::{Error, Finding, Level, Location, Pack, Tree};
 
 use crate::config::Check;
@@ -18,10 +17,8 @@ use crate::rule::notices::{CHECK_SKIPPED, LIMIT_EXCEEDED};
 use crate::rule::scripts::ScriptRunner;
 use crate::rule::{Checked, Context};
 use crate::run::focus::{Focus, Reach};
+use crate::run::threads::map_in_parallel;
 use crate::syntax::pattern::{PatternError, any_match};
-
-/// Less work than this is done before a thread could start.
-const FEWEST_FOR_THREADS: usize = 24;
 
 /// What all the rules of a run share.
 pub(crate) struct Engine<'a> {
@@ -201,12 +198,4 @@ fn idle_rule(check: &Check) -> Option<Hit> {
     let message = format!("`in` matches no file, so the rule `{}` cannot fail", check.id());
     let finding = Finding::new(CHECK_SKIPPED, key.location.clone(), message).with_level(Level::Warning);
     Some(finding.with_help("correct the glob").into())
-}
-
-pub(crate) fn map_in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    if items.len() < FEWEST_FOR_THREADS {
-        return items.iter().map(work).collect();
-    }
-    // Files differ a thousandfold in cost, so each is a job of its own.
-    items.par_iter().with_max_len(1).map(&work).collect()
 }

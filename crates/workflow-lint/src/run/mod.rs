@@ -8,10 +8,12 @@ pub(crate) mod fix;
 pub(crate) mod focus;
 mod recordable;
 pub(crate) mod selection;
+mod threads;
 mod twins;
 pub(crate) mod waive;
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rubric_core::{Checked, Config, Error, Finding, LOCK_PATH, Level, Tree, apply_fixes};
 
@@ -88,7 +90,7 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     // With few files or no rule, the work is done before a thread could start.
     let is_small = run.focus.is_some() || jobs.is_empty();
     let (of_rules, outcome) =
-        if is_small { (check_rules(), check_twins()) } else { rayon::join(check_rules, check_twins) };
+        if is_small { (check_rules(), check_twins()) } else { threads::both(check_rules, check_twins) };
     let of_rules = match of_rules {
         Ok(of_rules) => of_rules,
         Err(findings) => return Ok(Linted { findings, is_schema_failure: true, ..linted }),
@@ -162,9 +164,37 @@ impl<'a> Run<'a> {
         jobs
     }
 
-    /// Reads the manifests that a rule needs. That of a pack in use is validated even if no rule does.
+    /// Reads the manifests. No rule can run before that, but a second thread can fetch their files.
     fn manifests(&self, jobs: &[Job]) -> Result<Manifests, Vec<Finding>> {
-        let mut manifests = Manifests::default();
+        let files = self.manifest_files(jobs);
+        let is_done = AtomicBool::new(false);
+        let read = || {
+            let mut manifests = Manifests::default();
+            let added = files.iter().try_for_each(|file| manifests.add(file, self.tree));
+            is_done.store(true, Ordering::Relaxed);
+            added.map(|()| manifests)
+        };
+        if files.is_empty() || jobs.is_empty() || self.focus.is_some() {
+            return read();
+        }
+        threads::both(read, || self.read_ahead(jobs, &is_done)).0
+    }
+
+    /// Lists and reads the files of the jobs, which the tree then keeps, until it is told to stop.
+    fn read_ahead(&self, jobs: &[Job], stop: &AtomicBool) {
+        let goes_on = || !stop.load(Ordering::Relaxed);
+        let mut paths = Vec::new();
+        for job in jobs.iter().filter(|job| job.check.files.tracked.is_none()).take_while(|_| goes_on()) {
+            paths.extend(job.check.files.list(self.tree, &self.globs, &self.options.invocation.git).0);
+        }
+        for path in paths.iter().take_while(|_| goes_on()) {
+            let _ = self.tree.file(path);
+        }
+    }
+
+    /// The manifests that a rule needs. That of a pack in use is validated even if no rule does.
+    fn manifest_files(&self, jobs: &[Job]) -> Vec<ManifestFile> {
+        let mut files = Vec::new();
         for &manifest in MANIFESTS {
             let file = self.file_of(manifest);
             let is_needed = jobs.iter().any(|job| job.check.rule.manifest() == Some(manifest));
@@ -173,10 +203,10 @@ impl<'a> Run<'a> {
             // The gates of a pack with its own `--files` take a PASS to mean that the manifest is valid.
             let is_expected = self.named_file(manifest).is_some() || self.catalog.files_mode().is_some();
             if is_needed || is_in_use && (is_in_focus || is_expected) {
-                manifests.add(&file, self.tree)?;
+                files.push(file);
             }
         }
-        Ok(manifests)
+        files
     }
 
     fn file_of(&self, manifest: &'static Manifest) -> ManifestFile {
