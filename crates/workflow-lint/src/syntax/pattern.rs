@@ -49,6 +49,11 @@ pub(crate) struct Match {
 }
 
 impl Match {
+    /// The first of the spans is that of the whole match.
+    fn of(mut spans: impl Iterator<Item = Option<Range<usize>>>) -> Self {
+        Self { span: spans.next().flatten().unwrap_or_default(), groups: spans.collect() }
+    }
+
     /// The first group that took part, or else the whole match.
     pub(crate) fn capture(&self) -> Range<usize> {
         self.groups.iter().flatten().next().unwrap_or(&self.span).clone()
@@ -81,23 +86,37 @@ impl Pattern {
     }
 
     pub(crate) fn matches(&self, text: &str) -> Result<Vec<Match>, PatternError> {
-        let from_groups =
-            |mut groups: Vec<Option<Range<usize>>>| Match { span: groups.remove(0).unwrap_or_default(), groups };
+        self.matches_where(text, |_| true)
+    }
+
+    /// The matches whose text is wanted. Finding the groups costs more than finding a match, so the others get none.
+    pub(crate) fn matches_where(
+        &self,
+        text: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Match>, PatternError> {
+        let mut matches = Vec::new();
         match self.engine()? {
-            // Most lines do not match, and this test allocates nothing.
-            Engine::Linear(regex) if !regex.is_match(text) => Ok(Vec::new()),
-            Engine::Linear(regex) => Ok(regex
-                .captures_iter(text)
-                .map(|found| from_groups(found.iter().map(|g| g.map(|g| g.range())).collect()))
-                .collect()),
-            Engine::Backtracking(regex) => regex
-                .captures_iter(text)
-                .map(|found| {
+            Engine::Linear(regex) => {
+                for whole in regex.find_iter(text).filter(|whole| is_wanted(whole.as_str())) {
+                    let Some(found) = regex.captures_at(text, whole.start()) else { continue };
+                    matches.push(Match::of(found.iter().map(|group| Some(group?.range()))));
+                }
+            }
+            Engine::Backtracking(regex) => {
+                for found in regex.captures_iter(text) {
                     let found = found.map_err(|_| self.backtracked())?;
-                    Ok(from_groups(found.iter().map(|g| g.map(|g| g.range())).collect()))
-                })
-                .collect(),
+                    matches.push(Match::of(found.iter().map(|group| Some(group?.range()))));
+                }
+                matches.retain(|found| is_wanted(&text[found.span.clone()]));
+            }
         }
+        Ok(matches)
+    }
+
+    /// Whether it needs the engine that is many times slower.
+    pub(crate) fn backtracks(&self) -> bool {
+        matches!(self.engine(), Ok(Engine::Backtracking(_)))
     }
 
     /// The span of a named group in one of this pattern's matches.

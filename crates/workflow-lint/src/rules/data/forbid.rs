@@ -93,6 +93,11 @@ impl Rule for Forbid {
         let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
         for unit in units(source, self.by, &self.languages) {
             for matcher in &self.matchers {
+                if matches!(matcher, Matcher::Text(pattern) if pattern.backtracks())
+                    && exceptions.cover_all_of(&unit)?
+                {
+                    continue;
+                }
                 let mut last_line = 0;
                 for span in self.spans(matcher, &unit.text, source, context)? {
                     let spot = unit.spot(&span, source);

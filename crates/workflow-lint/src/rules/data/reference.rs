@@ -123,14 +123,16 @@ impl Rule for Reference {
         }
         let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
         let folder = source.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
-        let (mut reported, mut resolved) = (HashSet::new(), HashSet::new());
+        let mut reported = HashSet::new();
+        // For each pattern, the matches that are known to resolve.
+        let mut resolved: Vec<HashSet<String>> = vec![HashSet::new(); self.reference.len()];
         for unit in units(source, self.by, &usual_languages()) {
-            for (index, pattern) in self.reference.iter().enumerate() {
-                for found in pattern.matches(&unit.text)? {
+            for (pattern, resolved) in self.reference.iter().zip(&mut resolved) {
+                for found in pattern.matches_where(&unit.text, |whole| !resolved.contains(whole))? {
                     let span = pattern.group(&found, "name").unwrap_or_else(|| found.capture());
                     let name = &unit.text[span.clone()];
-                    let whole = (index, unit.text[found.span.clone()].to_owned());
-                    let is_allowed = resolved.contains(&whole) || self.allows(name) || ceiling.is_below(name);
+                    let whole = &unit.text[found.span.clone()];
+                    let is_allowed = resolved.contains(whole) || self.allows(name) || ceiling.is_below(name);
                     if is_allowed || exceptions.cover(&unit, &span)? {
                         continue;
                     }
@@ -141,7 +143,7 @@ impl Rule for Reference {
                     };
                     let Some(misses) = self.misses(name, &slot, context) else {
                         // A group of a look-around can lie outside the match, and so can differ between equal ones.
-                        resolved.extend(found.holds_its_groups().then_some(whole));
+                        resolved.extend(found.holds_its_groups().then(|| whole.to_owned()));
                         continue;
                     };
                     let spot = unit.spot(&span, source);

@@ -179,6 +179,21 @@ impl<'a> Exceptions<'a> {
         Self { unless, when, fences, surroundings: Surroundings::of(source.text()) }
     }
 
+    /// Whether any match in a line would be covered, wherever it lies.
+    pub(super) fn cover_all_of(&self, unit: &Unit) -> Result<bool, PatternError> {
+        if !matches!(unit.by, By::Line | By::Shell) || unit.text.contains('\n') {
+            return Ok(false);
+        }
+        for condition in self.unless {
+            if let Condition::OwnLines(pattern) = condition
+                && pattern.is_match(&unit.text)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     pub(super) fn cover(&self, unit: &Unit, span: &Range<usize>) -> Result<bool, PatternError> {
         if covers(&self.fences, unit.span.start + span.start) {
             return Ok(true);

@@ -12,7 +12,7 @@ use crate::rule::manifest::Manifest;
 use crate::rule::{Checked, Context, Rule};
 use crate::rules::workflow::{self, Workflow};
 use crate::syntax::pattern::{Pattern, any_match};
-use crate::syntax::text::{Line, has_word, holds, suggestion};
+use crate::syntax::text::{Line, suggestion, word_offsets};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Asks {
@@ -29,11 +29,12 @@ impl Rule for Asks {
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        if !holds(text, &self.tool) {
+        let mentions = Mentions::of(&self.tool, text);
+        if mentions.is_empty() {
             return Ok(());
         }
         let lines: Vec<Line> = source.lines().collect();
-        for ask in lines.iter().filter(|line| asks(line, &self.tool)) {
+        for ask in lines.iter().filter(|line| mentions.is_in(line)) {
             let (above, below) = (lines[..ask.number - 1].iter().rev(), &lines[ask.number..]);
             let top = above.take(self.window).take_while(|line| !line.is_blank()).last();
             let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
@@ -68,9 +69,22 @@ impl Asks {
     }
 }
 
-fn asks(line: &Line, tool: &str) -> bool {
-    // The first test is the faster on a short text.
-    line.text.contains(tool) && has_word(line.text, tool)
+/// The offsets at which a file names the tool. One search of the file is faster than one of each line.
+struct Mentions(Vec<usize>);
+
+impl Mentions {
+    fn of(tool: &str, text: &str) -> Self {
+        Self(word_offsets(text, tool).collect())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn is_in(&self, line: &Line) -> bool {
+        let next = self.0.partition_point(|&offset| offset < line.start);
+        self.0.get(next).is_some_and(|&offset| offset < line.end())
+    }
 }
 
 fn cites_gate(text: &str, workflow: &Workflow) -> bool {
@@ -93,7 +107,8 @@ pub(super) struct AutonomousAsks {
 impl Rule for AutonomousAsks {
     fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        if !holds(text, &self.tool) {
+        let mentions = Mentions::of(&self.tool, text);
+        if mentions.is_empty() {
             return Ok(());
         }
         let is_heading =
@@ -102,7 +117,7 @@ impl Rule for AutonomousAsks {
         for paragraph in lines.split(Line::is_blank) {
             // A heading ends the text that an ask above it can lean on, but starts none.
             for part in paragraph.chunk_by(|_, next| !is_heading(next)) {
-                let found: Vec<_> = part.iter().filter(|l| asks(l, &self.tool)).collect();
+                let found: Vec<_> = part.iter().filter(|line| mentions.is_in(line)).collect();
                 let window = &text[paragraph[0].start..part[part.len() - 1].end()];
                 if found.is_empty() || any_match(&self.accepted, window)? {
                     continue;
