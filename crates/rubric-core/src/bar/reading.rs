@@ -67,7 +67,7 @@ impl Reading {
             force: outside_numbers.filter_map(|index| vocabulary::force(&lexemes, index)).map(str::to_owned).collect(),
             code: code_in(passage, &kept),
             checks,
-            items: passage.live_spans().map(|span| starting_in(&live.item_starts, &span, |start| *start).len()).sum(),
+            items: passage.live_spans().map(|span| starting_in(live.item_starts(), &span, |start| *start).len()).sum(),
             size: size(&lexemes, &found.is_citation),
             numbers: found.numbers,
         };
@@ -111,7 +111,7 @@ fn check_label(title: &str) -> Option<String> {
 /// The inline code in these live spans, sorted, each once.
 fn code_in(passage: &Passage, spans: &[Span]) -> Vec<String> {
     let live = passage.live();
-    let inside = spans.iter().flat_map(|span| starting_in(&live.code, span, |code| code.start));
+    let inside = spans.iter().flat_map(|span| starting_in(live.code(), span, |code| code.start));
     let mut code: Vec<_> = inside.map(|span| live.text[span.clone()].to_owned()).collect();
     code.sort();
     code.dedup();

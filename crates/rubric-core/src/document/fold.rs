@@ -73,13 +73,24 @@ pub(super) fn fold(source: &str, span: Span, classes: &[Class]) -> Folded {
 
 /// How many bytes need no folding: ASCII words with single spaces between them. Most of a prompt is such runs.
 fn plain_run(bytes: &[u8], classes: &[Class]) -> usize {
-    let mut previous = b'x';
-    let needs_folding = |(&byte, &class): (&u8, &Class)| {
-        let is_second_space = (byte == b' ') & (std::mem::replace(&mut previous, byte) == b' ');
-        // Without short circuits the loop has one branch, and that is nearly always taken.
-        !(b' '..=b'~').contains(&byte) | (byte == b'\\') | (byte == b'&') | (class == Class::Dropped) | is_second_space
+    const STEP: usize = 16;
+    // With no short circuit, the compiler tests a whole step at once.
+    let needs_folding = |byte: u8, next: u8, class: Class| {
+        let is_special = !(b' '..=b'~').contains(&byte) | (byte == b'\\') | (byte == b'&');
+        is_special | (class == Class::Dropped) | (byte == b' ') & (next == b' ')
     };
-    let length = bytes.iter().zip(classes).position(needs_folding).unwrap_or(bytes.len());
+    let mut length = 0;
+    while let Some(step) = bytes[length..].first_chunk::<{ STEP + 1 }>()
+        && let Some(classes) = classes[length..].first_chunk::<STEP>()
+        && !(0..STEP).fold(false, |any, at| any | needs_folding(step[at], step[at + 1], classes[at]))
+    {
+        length += STEP;
+    }
+    while let Some(&byte) = bytes.get(length)
+        && !needs_folding(byte, bytes.get(length + 1).copied().unwrap_or_default(), classes[length])
+    {
+        length += 1;
+    }
     length - usize::from(bytes[..length].ends_with(b" "))
 }
 

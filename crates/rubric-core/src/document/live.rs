@@ -1,5 +1,7 @@
 //! Live text: what pins and the bar read. A "live span" is a span of [`Live::text`].
 
+use std::sync::OnceLock;
+
 use super::fold::{self, Class};
 use super::markdown::{BlockKind, Markdown};
 use super::marks::{InlineMarks, list_marker};
@@ -13,12 +15,23 @@ pub(crate) struct Live {
     pub(crate) text: String,
     map: OffsetMap,
     long_dashes: Vec<usize>,
-    /// Where each paragraph, item, row or heading starts, in fences too.
-    block_starts: Vec<usize>,
-    /// Where each list item and table row starts, in fences too.
-    pub(crate) item_starts: Vec<usize>,
-    /// The inline code spans, in fences too.
-    pub(crate) code: Vec<Span>,
+    block_starts: Placed<usize>,
+    item_starts: Placed<usize>,
+    code: Placed<Span>,
+    body_end: usize,
+}
+
+/// Spots of the body, which are placed in the live text on first use. A pin that only looks for a token needs none.
+#[derive(Debug)]
+struct Placed<T> {
+    in_body: Vec<T>,
+    live: OnceLock<Vec<T>>,
+}
+
+impl<T> Placed<T> {
+    fn later(in_body: Vec<T>) -> Self {
+        Self { in_body, live: OnceLock::new() }
+    }
 }
 
 /// What is found in the body before it is folded.
@@ -46,23 +59,50 @@ impl Live {
             classes.get_mut(part.start - span.start..part.end - span.start).unwrap_or_default().fill(class);
         }
         let fold::Folded { text, map, long_dashes, .. } = fold::fold(body, span, &classes);
-        let mut live =
-            Self { text, map, long_dashes, block_starts: Vec::new(), item_starts: Vec::new(), code: Vec::new() };
-        live.block_starts = live.starts(layout.block_starts, markdown);
-        live.item_starts = live.starts(layout.item_starts, markdown);
-        let code = markdown.code.iter().chain(&layout.inline.code).map(|code| live.span_of(code));
-        live.code = code.filter(|code| !code.is_empty()).collect();
-        live.code.sort_by_key(|code| code.start);
-        live
+        let not_dead = |mut starts: Vec<usize>| {
+            starts.retain(|&start| !markdown.is_dead(start));
+            Placed::later(starts)
+        };
+        Self {
+            text,
+            map,
+            long_dashes,
+            block_starts: not_dead(layout.block_starts),
+            item_starts: not_dead(layout.item_starts),
+            code: Placed::later([&markdown.code[..], &layout.inline.code].concat()),
+            body_end: markdown.span.end,
+        }
     }
 
-    fn starts(&self, mut in_body: Vec<usize>, markdown: &Markdown) -> Vec<usize> {
-        in_body.sort_unstable();
-        let live_start = |&start: &usize| self.span_of(&(start..markdown.span.end)).start;
-        let mut starts: Vec<_> = in_body.iter().filter(|&&start| !markdown.is_dead(start)).map(live_start).collect();
-        // An item whose text is all struck starts where the next block does, and is no item.
-        starts.dedup();
-        starts
+    /// Where each paragraph, item, row or heading starts, in fences too.
+    fn block_starts(&self) -> &[usize] {
+        self.starts(&self.block_starts)
+    }
+
+    /// Where each list item and table row starts, in fences too.
+    pub(crate) fn item_starts(&self) -> &[usize] {
+        self.starts(&self.item_starts)
+    }
+
+    fn starts<'a>(&self, starts: &'a Placed<usize>) -> &'a [usize] {
+        starts.live.get_or_init(|| {
+            let live_start = |&start: &usize| self.span_of(&(start..self.body_end)).start;
+            let mut live: Vec<_> = starts.in_body.iter().map(live_start).collect();
+            live.sort_unstable();
+            // An item whose text is all struck starts where the next block does, and is no item.
+            live.dedup();
+            live
+        })
+    }
+
+    /// The inline code spans, in fences too.
+    pub(crate) fn code(&self) -> &[Span] {
+        self.code.live.get_or_init(|| {
+            let spans = self.code.in_body.iter().map(|code| self.span_of(code));
+            let mut live: Vec<_> = spans.filter(|code| !code.is_empty()).collect();
+            live.sort_by_key(|code| code.start);
+            live
+        })
     }
 
     /// The live span of a span of the body.
@@ -91,9 +131,10 @@ impl Live {
 
     /// The paragraph, item, row or heading around a live span.
     pub(crate) fn block_around(&self, span: &Span) -> Span {
-        let after = |offset| self.block_starts.partition_point(|&start| start <= offset);
-        let start = after(span.start).checked_sub(1).map_or(0, |index| self.block_starts[index]);
-        let end = self.block_starts.get(after(span.end.saturating_sub(1).max(span.start)));
+        let starts = self.block_starts();
+        let after = |offset| starts.partition_point(|&start| start <= offset);
+        let start = after(span.start).checked_sub(1).map_or(0, |index| starts[index]);
+        let end = starts.get(after(span.end.saturating_sub(1).max(span.start)));
         offsets::trim(&self.text, start..end.copied().unwrap_or(self.text.len()))
     }
 
@@ -121,7 +162,7 @@ impl Live {
         let before = &self.text[block.start..stop];
         let is_short_for =
             |short: &&str| before.strip_suffix(short).is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
-        let goes_on = ABBREVIATIONS.iter().any(is_short_for) || offsets::covers(&self.code, stop);
+        let goes_on = ABBREVIATIONS.iter().any(is_short_for) || offsets::covers(self.code(), stop);
         (!goes_on && (rest.is_empty() || rest.starts_with(|c| c == ' ' || fold::is_unspaced(c))))
             .then_some(block.end - rest.len())
     }

@@ -257,7 +257,7 @@ impl Position {
         let block = live.block_around(&first_character);
         let items = passage.markdown.parts_around(offset).filter(|part| part.kind == PartKind::Item).count();
         // Rows, and the items in a fence, are no parts.
-        let is_item = live.item_starts.binary_search(&block.start).is_ok();
+        let is_item = live.item_starts().binary_search(&block.start).is_ok();
         let is_heading = headings_around(passage, offset).next().is_some_and(|heading| offset < heading.title.end);
         Self { offset, depth: items.max(usize::from(is_item)), opens_block: block.start == start, is_heading }
     }

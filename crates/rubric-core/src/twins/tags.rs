@@ -73,14 +73,14 @@ impl Lacking<'_> {
 
 fn declared(place: &Passage) -> BTreeMap<&str, Span> {
     let live = place.live();
-    let spans = place.live_spans().flat_map(|span| starting_in(&live.code, &span, |code| code.start));
+    let spans = place.live_spans().flat_map(|span| starting_in(live.code(), &span, |code| code.start));
     spans.map(|code| (&live.text[code.clone()], code.clone())).collect()
 }
 
 /// The code spans right before or after the words "blocker tag". The first mention of each comes last.
 fn prescribed(file: &Passage) -> impl Iterator<Item = (&str, Span)> {
     let live = file.live();
-    live.code.iter().rev().filter_map(|code| {
+    live.code().iter().rev().filter_map(|code| {
         let (before, after) =
             (live.text[..code.start].trim_end_matches([' ', ':']), live.text[code.end..].trim_start());
         let is_phrase = |text: Option<&str>| text.is_some_and(|text| text.eq_ignore_ascii_case(PRESCRIBING));
@@ -90,7 +90,7 @@ fn prescribed(file: &Passage) -> impl Iterator<Item = (&str, Span)> {
         let next_start = live.text.len() - rest.trim_start_matches([' ', ':']).len();
         let precedes = is_phrase(after.get(..PRESCRIBING.len()))
             && !rest.starts_with(char::is_alphabetic)
-            && live.code.binary_search_by_key(&next_start, |code| code.start).is_err();
+            && live.code().binary_search_by_key(&next_start, |code| code.start).is_err();
         let phrase = if follows { before.len() - 1 } else { live.text.len() - after.len() };
         let tag = &live.text[code.clone()];
         ((follows || precedes) && !tag.contains([' ', '<']) && live.block_around(code).contains(&phrase))

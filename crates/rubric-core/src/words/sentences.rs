@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
             return piece.end;
         }
         let mut done = piece.start;
-        for code in offsets::starting_in(&self.live.code, &piece, |code| code.start) {
+        for code in offsets::starting_in(self.live.code(), &piece, |code| code.start) {
             let code = code.start.max(done)..code.end.clamp(done, piece.end);
             self.copy(done..code.start);
             done = code.end;
