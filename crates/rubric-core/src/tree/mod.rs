@@ -207,26 +207,33 @@ impl Tree {
             let found = self.kind(pattern) == Some(EntryKind::File);
             return Matches { files: found.then(|| pattern.to_owned()).into_iter().collect(), ..Matches::default() };
         };
+        let folder = pattern[..first_wildcard].rsplit_once('/').map_or("", |(folder, _)| folder);
+        let rest = pattern[folder.len()..].trim_start_matches('/');
+        // A folder mirror asks this of each skill, and to compile a glob takes longer than to list a small folder.
+        let takes_all = rest == "**" && !folder.is_empty() && !folder.contains('\\');
         let matcher = match compile_glob(pattern) {
-            Ok(glob) => glob.compile_matcher(),
+            Ok(_) if takes_all => None,
+            Ok(glob) => Some(glob.compile_matcher()),
             Err(error) => {
                 let finding = Finding::new(rules::PLACE_NOT_FOUND, Location::new(pattern, 1), error.to_string());
                 return Matches { unreadable: vec![finding], ..Matches::default() };
             }
         };
-        let folder = pattern[..first_wildcard].rsplit_once('/').map_or("", |(folder, _)| folder);
-        let rest = pattern[folder.len()..].trim_start_matches('/');
+        let is_match = |path: &str| match &matcher {
+            Some(matcher) => matcher.is_match(path),
+            None => path.strip_prefix(folder).is_some_and(|below| below.starts_with('/')),
+        };
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
         let listing = cached(&self.shared.listings, (folder.to_owned(), depth));
         let mut matches = Matches::default();
         for entry in listing.get_or_init(|| self.shared.source.list(folder, depth)) {
             match entry {
-                Ok(path) if matcher.is_match(path) => matches.files.push(path.clone()),
+                Ok(path) if is_match(path) => matches.files.push(path.clone()),
                 Ok(_) => {}
                 Err(error) => matches.unreadable.push(error.finding()),
             }
         }
-        matches.files.extend(self.changed.keys().filter(|path| matcher.is_match(path)).cloned());
+        matches.files.extend(self.changed.keys().filter(|path| is_match(path)).cloned());
         matches.files.retain(|path| !self.is_deleted(path));
         matches.files.sort_by(|a, b| a.split('/').cmp(b.split('/')));
         matches.files.dedup();
