@@ -156,6 +156,15 @@ fn an_item_that_leaves_a_section_out_does_not_cover_it() {
 }
 
 #[test]
+fn no_item_is_added_beside_one_that_leaves_its_section_out() {
+    let repo = three_steps(r#"Skip "Step 3: C""#, "1, 2, 3");
+    let before = repo.read("b.md");
+    let output = repo.sync(&[]);
+    assert_eq!((output.code, repo.read("b.md")), (1, before), "{output}");
+    assert!(output.to_string().contains("change the item of `b.md` that says to leave it out"), "{output}");
+}
+
+#[test]
 fn a_remark_in_a_list_stays_with_its_step() {
     let cases = [
         ("1 (SQL (any) only), 3", "1 (SQL (any) only), 2, 3"),

@@ -50,8 +50,8 @@ impl Counterparts<'_> {
         paraphrase::without_unused_headings(Paired { halves, partners }, sections_in_twin)
     }
 
-    fn of_composer(&self, primary: Vec<Half>, twin: &Passage) -> Paired {
-        let (items, mut partners) = composer::counterparts(&primary, twin, self.pattern);
+    fn of_composer(&self, mut primary: Vec<Half>, twin: &Passage) -> Paired {
+        let (items, mut partners) = composer::counterparts(&mut primary, twin, self.pattern);
         let mut halves = Sides { primary, twin: items };
         if self.entry.version >= Version::Two {
             halves.twin.extend(sections::template(twin, &halves.twin));

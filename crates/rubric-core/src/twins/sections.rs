@@ -59,6 +59,8 @@ pub(crate) struct Half {
     pub(super) is_shared: bool,
     /// In a composer's twin: it has no item, since `inlines` stands for the section.
     pub(super) is_inlined: bool,
+    /// In a composer's primary: an item of the twin says to leave it out.
+    pub(super) is_left_out: bool,
     /// Live spans that are no part of the bar.
     pub(super) aside: Vec<Span>,
     /// Its record, if it was recorded as a section that only this side has.
@@ -147,6 +149,7 @@ impl Half {
             quotes: Vec::new(),
             is_shared: false,
             is_inlined: false,
+            is_left_out: false,
             aside: Vec::new(),
             own_record: None,
         }

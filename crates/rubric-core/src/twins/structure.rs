@@ -139,10 +139,16 @@ fn report(pair: &Pair, drifted: &[usize], judgement: &mut Judgement) {
     }
     let anchors = pair.anchors(Side::Twin);
     let is_composer = pair.entry.mode == Mode::Composer;
-    let is_written = is_composer && composer::add_items(pair, drifted, judgement) && pair.entry.write;
+    // A new item would contradict the one that leaves the section out.
+    let is_left_out = |index: usize| pair.sections[index].any_half().is_left_out;
+    let unnamed: Vec<_> = drifted.iter().copied().filter(|&index| !is_left_out(index)).collect();
+    let is_written = is_composer && composer::add_items(pair, &unnamed, judgement) && pair.entry.write;
     for &index in drifted {
         let section = &pair.sections[index];
         let way_out = match section.holder() {
+            Side::Primary if is_left_out(index) => {
+                format!("change the item of `{}` that says to leave it out", pair.twin.address())
+            }
             Side::Primary if is_written => "run `rubric-sync` to add its item".to_owned(),
             Side::Primary if is_composer => {
                 format!("add a list item that quotes its heading to `{}`", pair.twin.address())

@@ -34,10 +34,17 @@ enum Order {
     Other,
 }
 
-/// The mentions of sections in one item, without those that it leaves out. Each has its live span, as has `label`.
-pub(super) fn without_excluded<T>(mentions: Vec<(T, Span)>, live: &Live, label: &Span) -> Vec<(T, Span)> {
+/// The sections that one item mentions.
+pub(super) struct Mentions<T> {
+    /// Each with its live span.
+    pub(super) covered: Vec<(T, Span)>,
+    pub(super) left_out: Vec<T>,
+}
+
+/// Tells the mentions that an item leaves out from the others. The spans, and `label`, are live.
+pub(super) fn sort_mentions<T>(mentions: Vec<(T, Span)>, live: &Live, label: &Span) -> Mentions<T> {
     let is_alone = mentions.len() == 1;
-    let mut kept = Vec::new();
+    let mut sorted = Mentions { covered: Vec::new(), left_out: Vec::new() };
     let mut done = label.start;
     let mut is_excluded = false;
     for (named, span) in mentions {
@@ -51,11 +58,13 @@ pub(super) fn without_excluded<T>(mentions: Vec<(T, Span)>, live: &Live, label: 
         done = span.end;
         // With more after it, as in "skip if there is no SQL", the section is still asked for.
         let is_cancelled = is_alone && order_in(live.text.get(done..label.end).unwrap_or_default()) == Order::Exclude;
-        if !is_excluded && !is_cancelled {
-            kept.push((named, span));
+        if is_excluded || is_cancelled {
+            sorted.left_out.push(named);
+        } else {
+            sorted.covered.push((named, span));
         }
     }
-    kept
+    sorted
 }
 
 /// What the last clause before a mention says. A colon may end that clause, as in `Skip: "Step 4"`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::exclusion::without_excluded;
+use super::exclusion::{Mentions, sort_mentions};
 use crate::bar::words_of;
 use crate::document::{Part, PartKind};
 use crate::offsets::Span;
@@ -30,9 +30,9 @@ enum Named {
     Unknown(String),
 }
 
-/// The twin's halves, and the index of each primary half's partner among them.
+/// The twin's halves, and the index of each primary half's partner among them. It marks the halves that are left out.
 pub(crate) fn counterparts(
-    primary: &[Half],
+    primary: &mut [Half],
     twin: &Passage,
     pattern: Option<&Pattern>,
 ) -> (Vec<Half>, Vec<Option<usize>>) {
@@ -41,13 +41,15 @@ pub(crate) fn counterparts(
     let top = items.iter().map(|item| item.depth).min();
     let mut halves: Vec<Half> = Vec::new();
     let mut positions: HashMap<Named, usize> = HashMap::new();
+    let mut all_left_out = Vec::new();
     for item in items.into_iter().filter(|item| Some(item.depth) == top) {
         let span = item.span.start..item.span.end.min(twin.hull().end);
         let quotes = index.quotes_in(&twin.live().span_of(&span));
         let aside: Vec<_> = quotes.iter().map(|(_, quote)| quote.clone()).collect();
         let is_quoted = !quotes.is_empty();
         let mentions = if is_quoted { quotes } else { index.first_named(item).into_iter().collect() };
-        let covered = without_excluded(mentions, twin.live(), &twin.live().span_of(&item.label));
+        let Mentions { covered, left_out } = sort_mentions(mentions, twin.live(), &twin.live().span_of(&item.label));
+        all_left_out.extend(left_out);
         let is_shared = covered.iter().any(|(named, _)| *named != covered[0].0);
         for (named, at) in covered {
             let position = *positions.entry(named.clone()).or_insert_with(|| {
@@ -70,6 +72,11 @@ pub(crate) fn counterparts(
                 half.aside.extend(aside.iter().cloned());
             }
             half.quotes.extend(is_quoted.then_some(Quote { span: at }));
+        }
+    }
+    for named in all_left_out {
+        if let Named::Section(section) = named {
+            primary[section].is_left_out = true;
         }
     }
     let partners = (0..primary.len()).map(|section| positions.get(&Named::Section(section)).copied()).collect();
