@@ -56,7 +56,7 @@ impl GeminiAgentDropped {
             }
         }
         for field in &frontmatter.fields {
-            if !self.known_keys.iter().any(|known| *known == field.key) {
+            if !self.known_keys.contains(&field.key) {
                 let cause = format!("`{}` is not a key that it knows", field.key);
                 let remedy = "remove it, or if Gemini CLI accepts it, add it to `extend-known-keys` under \
                     [settings.gemini-agent-dropped]";

@@ -43,12 +43,12 @@ impl Rule for IgnoredKey {
         let is_plugin_agent = kind == PromptKind::Agent && prompt.is_some_and(|prompt| prompt.is_in_plugin);
         for field in frontmatter.fields.iter().filter(|field| !field.value.is_null() && field.value != "") {
             let location = source.file().locate(field.key_span());
-            if is_plugin_agent && self.not_in_plugins.iter().any(|key| *key == field.key) && field.value != "default" {
+            if is_plugin_agent && self.not_in_plugins.contains(&field.key) && field.value != "default" {
                 out.add(location, format!("Claude Code ignores `{}` in an agent of a plugin", field.key))
                     .help("remove it, or move the agent into the project that needs it");
                 continue;
             }
-            if known.iter().any(|key| *key == field.key) {
+            if known.contains(&field.key) {
                 continue;
             }
             // With the right key beside it, the other is there for another tool.
