@@ -65,9 +65,9 @@ fn a_sentence_that_the_primary_still_has_stays_in_the_twin() {
 fn a_sides_own_section_is_replaced_only_when_it_is_named() {
     let (shared, own) = ("## Scope\n\nRead the diff.\n", "\n## Notes\n\nThe sandbox has no network.\n");
     let repo = pair(shared, "");
-    repo.write("b.md", &format!("{shared}{own}"));
+    repo.write("b.md", format!("{shared}{own}"));
     repo.settle(&["accept", "@m > Notes", "--reason", "only the twin runs there"]);
-    repo.write("a.md", &format!("{shared}\n## Notes\n\nTag it first.\n"));
+    repo.write("a.md", format!("{shared}\n## Notes\n\nTag it first.\n"));
     for arguments in [&[][..], &["--from", "primary"]] {
         assert_eq!(repo.sync(arguments).code, 1);
         assert!(repo.read("b.md").ends_with(own));
