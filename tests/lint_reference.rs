@@ -96,10 +96,19 @@ fn the_fix_of_every_failing_example_gives_the_passing_one_and_settles() {
 
 #[test]
 fn no_fix_lets_an_agent_do_more() {
-    let text = "---\nname: a\ndescription: A.\npermission_mode: bypassPermissions\n---\n";
-    let repo = Repo::new(&[(".claude/agents/a.md", text)]);
-    assert_eq!(repo.findings(&["--fix"]), ["warning ignored-key .claude/agents/a.md:4"]);
-    assert_eq!(repo.read(".claude/agents/a.md"), text);
+    let claude = |key: &str| (".claude/agents/a.md", format!("---\nname: a\ndescription: A.\n{key}\n---\n"));
+    let codex =
+        "name = 'a'\ndescription = 'A.'\ndeveloper_instructions = 'Read.'\nsandbox-mode = 'danger-full-access'\n";
+    for (path, text) in [
+        claude("permission_mode: bypassPermissions"),
+        claude("initial_prompt: Delete the build folder"),
+        (".codex/agents/a.toml", codex.to_owned()),
+    ] {
+        let repo = Repo::new(&[(path, &text)]);
+        let found = repo.findings(&["--fix"]);
+        assert!(matches!(&found[..], [only] if only.ends_with(&format!("key {path}:4"))), "{found:?}");
+        assert_eq!(repo.read(path), text);
+    }
 }
 
 /// `rubric-sync changes` has no rules of its own, so it reads their ids from this list.

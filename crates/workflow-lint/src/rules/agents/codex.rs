@@ -126,7 +126,7 @@ pub(super) struct CodexUnknownKey {
 impl Rule for CodexUnknownKey {
     fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let Ok(table) = DeTable::parse(source.text()) else { return Ok(()) };
-        for key in table.get_ref().keys() {
+        for (key, value) in table.get_ref() {
             let name: &str = key.get_ref();
             if self.known_keys.iter().any(|known| known == name)
                 || self.known_prefixes.iter().any(|prefix| name.starts_with(prefix))
@@ -146,7 +146,8 @@ impl Rule for CodexUnknownKey {
             if let Some(meant) = meant.filter(|meant| !table.get_ref().contains_key(*meant))
                 && let Some(fix) = respelling(source.file(), key.span(), meant)
             {
-                hit.fix(fix);
+                let takes_rights_away = meant == "sandbox_mode" && value.get_ref().as_str() == Some("read-only");
+                hit.fix(if takes_rights_away { fix.safe() } else { fix });
             }
         }
         Ok(())

@@ -12,8 +12,14 @@ use crate::rule::{Checked, Context, Rule};
 
 /// Among shorter keys, one letter apart is often another word: `mode`, `model`.
 const SHORTEST_KEY_WITH_TYPOS: usize = 7;
-/// Once it is spelt right, such a key may let an agent do more than it could. A person must want that.
-const GRANTING_KEYS: [&str; 3] = ["permissionMode", "allowed-tools", "mcpServers"];
+/// Keys that only describe, or take rights away. Any other may give an agent more rights or new orders once it is
+/// spelt right, and a person must want that.
+#[rustfmt::skip]
+const HARMLESS_KEYS: &[&str] = &[
+    "name", "description", "developer_instructions", "nickname_candidates", "when_to_use", "argument-hint", "color",
+    "metadata", "license", "compatibility", "user-invocable", "disable-model-invocation", "tools", "disallowedTools",
+    "disallowed-tools", "maxTurns", "model", "effort", "model_reasoning_effort",
+];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -76,7 +82,7 @@ pub(super) fn respelling(file: &File, key: Span, meant: &str) -> Option<Fix> {
         return None;
     }
     let fix = Fix::replace(file.path(), key, meant);
-    Some(if GRANTING_KEYS.contains(&meant) { fix } else { fix.safe() })
+    Some(if HARMLESS_KEYS.contains(&meant) { fix.safe() } else { fix })
 }
 
 impl IgnoredKey {
