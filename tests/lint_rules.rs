@@ -173,6 +173,14 @@ fn a_baseline_entry_excuses_one_finding_wherever_it_moves() {
 }
 
 #[test]
+fn the_baseline_does_not_excuse_a_list_of_names_that_cannot_be_read() {
+    let config = rule("in = 'a.md'\nreference = 'pool (\\w+)'\nto = { yaml = 'pools.yaml > pools' }");
+    let repo = Repo::with_config(&config, &[("a.md", "Use pool gpu.\n"), ("pools.yaml", "pools: [\n")]);
+    assert_eq!(repo.run(&["--update-baseline"]).code, 1);
+    assert!(repo.run(&[]).stderr.contains("pools.yaml cannot be read"));
+}
+
+#[test]
 fn a_baseline_entry_outlasts_a_file_that_cannot_be_checked() {
     let config = rule("in = '*.py'\nforbid = 'eval($$$)'\nby = 'python'") + &NO_SUDO.replace("*.sh", "*.py");
     let code = "eval('sudo x')\n";

@@ -46,6 +46,14 @@ pub(super) struct Miss {
     pub(super) path: String,
     pub(super) cause: String,
     pub(super) hint: String,
+    /// The list of all names cannot be read, so no name was checked.
+    pub(super) is_list_unread: bool,
+}
+
+impl Miss {
+    fn new(path: String, cause: String, hint: String) -> Self {
+        Self { path, cause, hint, is_list_unread: false }
+    }
 }
 
 /// The names of a target that lists them, or why it has none. They are read once.
@@ -145,21 +153,21 @@ fn missing_entry(path: String, kind: EntryKind, tree: &Tree) -> Option<Miss> {
         Some(Some(EntryKind::File)) => "is a file",
         Some(Some(EntryKind::Folder)) => "is a folder",
     };
-    Some(Miss { path, cause: cause.to_owned(), hint: String::new() })
+    Some(Miss::new(path, cause.to_owned(), String::new()))
 }
 
 fn missing_heading(path: String, name: &str, tree: &Tree) -> Option<Miss> {
     let document = match tree.document(&path) {
         Ok(document) => document,
         Err(error) => {
-            return Some(Miss { path, cause: format!("cannot be read: {error}"), hint: String::new() });
+            return Some(Miss::new(path, format!("cannot be read: {error}"), String::new()));
         }
     };
     if document.has_heading(name) {
         return None;
     }
     let hint = suggestion(name, document.headings().iter().map(|heading| &*heading.title));
-    Some(Miss { path, cause: "has no such heading".to_owned(), hint })
+    Some(Miss::new(path, "has no such heading".to_owned(), hint))
 }
 
 fn missing_text(path: String, name: &str, tree: &Tree) -> Option<Miss> {
@@ -168,7 +176,7 @@ fn missing_text(path: String, name: &str, tree: &Tree) -> Option<Miss> {
         Ok(_) => "lacks it".to_owned(),
         Err(error) => format!("cannot be read: {error}"),
     };
-    Some(Miss { path, cause, hint: String::new() })
+    Some(Miss::new(path, cause, String::new()))
 }
 
 /// `#41` is not in `#412`, but it is in `task#41`.
@@ -186,7 +194,7 @@ fn unlisted(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) ->
         Ok(names) => ("lacks it".to_owned(), suggestion(name, names.iter().map(String::as_str))),
         Err(cause) => (format!("cannot be read: {cause}"), String::new()),
     };
-    Some(Miss { path: path.to_owned(), cause, hint })
+    Some(Miss { path: path.to_owned(), cause, hint, is_list_unread: names.is_err() })
 }
 
 pub(super) fn split_address(address: &str) -> (&str, &str) {

@@ -156,6 +156,9 @@ impl Rule for Reference {
                     {
                         hit.warning().help(format!("the branch `{branch}` has it: merge that branch into this one"));
                     }
+                    if misses.iter().any(|miss| miss.is_list_unread) {
+                        hit.stops_rule();
+                    }
                     for miss in misses {
                         hit.looked_for_at(&miss.path);
                     }
