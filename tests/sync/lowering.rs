@@ -21,6 +21,11 @@ Read the history of each file that handles keys, since old commits matter too.
 ## Speed
 
 A request that takes over 2 s is High. A cold cache is Low.
+
+## Grades
+
+- High: a crash, a leak or a race.
+- Low: a long line, a typo or a stale comment.
 ";
 const ENTRIES: &str = "version = 2\nfollow = ['parts/*.md']\nseverities = ['High', 'Low']\n\
     [[twins]]\nname = 'm'\nmode = 'mirror'\nprimary = 'a.md'\ntwin = 'b.md'\n\
@@ -58,6 +63,10 @@ fn a_rule_that_falls_or_goes_fails() {
         (&[("Never print", "Try not to print")], "never"),
         (&[(" Never print a token to the log.", "")], "is gone"),
         (&[("diff is Critical", "diff isn't Critical")], "gained a negation"),
+        (&[("diff is Critical", "diff is never Critical")], "Critical is now denied"),
+        (&[("diff is Critical", "diff no longer counts as Critical")], "Critical is now denied"),
+        (&[("A key in the diff is", "None of the secrets in the diff is")], "Critical is now denied"),
+        (&[("leak or a race", "leak"), ("Low: a long line", "Low: a race or a long line")], "High -> Low"),
         (&[(QUERY, "")], "(Critical) is gone"),
         (&[(QUERY, ""), ("- A name that misleads.\n", &moved_down)], "Critical -> Minor"),
         (&[("2 s is High", "2 s is Low"), ("cache is Low", "cache is High")], "High -> Low"),
@@ -77,6 +86,9 @@ fn a_rename_a_move_and_the_deletion_of_plain_text_pass() {
         &[(QUERY, ""), ("no backup.\n", "no backup.\n- A query that is built from user input.\n")],
         &[("Read the history of each file that handles keys, since old commits matter too.\n\n", "")],
         &[("cache is Low", "cache is High")],
+        &[("cache is Low", "cache is High, not Low")],
+        &[("diff is Critical", "diff is Critical, and never Minor")],
+        &[("a typo or a stale comment", "or a typo"), ("High: a crash", "High: a stale comment, a crash")],
         &[("A key in the diff is Critical.", "Any key that the diff holds is Critical.")],
     ] {
         assert_eq!(failures(edits), "", "{edits:?}");

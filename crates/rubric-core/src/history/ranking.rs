@@ -48,6 +48,7 @@ impl Ranking<'_> {
             self.in_given_severity(old, new),
             in_duties(old, new),
             in_negations(old, new),
+            self.in_denials(old, new),
         ];
         let mut found = found.into_iter().flatten();
         if old.is_rule || old.is_heading {
@@ -92,8 +93,23 @@ impl Ranking<'_> {
         if now.iter().any(|now| self.fall(was, now).is_none()) { None } else { self.fall(was, first) }
     }
 
+    /// The severity still stands in the sentence, but only to say that it does not hold.
+    fn in_denials(self, old: &Statement, new: &Statement) -> Option<Shortfall> {
+        let asserted = new.asserted_severities();
+        if asserted.len() == new.stated.severities.len() {
+            return None;
+        }
+        let is_denied = |was: &&str| {
+            weight(was) != Some(0)
+                && new.stated.severities.iter().any(|now| now == was)
+                && !asserted.iter().any(|now| now == was || self.fall(was, now).is_none())
+        };
+        let denied = old.asserted_severities().into_iter().find(is_denied)?;
+        Some(Shortfall::Flipped(format!("{denied} is now denied")))
+    }
+
     /// `None` if `new` is surely as grave as `old`.
-    fn fall(self, old: &str, new: &str) -> Option<Shortfall> {
+    pub(super) fn fall(self, old: &str, new: &str) -> Option<Shortfall> {
         let is_as_grave = match ((self.position(old), self.position(new)), (weight(old), weight(new))) {
             ((Some(old), Some(new)), _) => new <= old,
             (_, (Some(old), Some(new))) => new >= old,

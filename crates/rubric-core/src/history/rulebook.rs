@@ -13,6 +13,8 @@ const SEVERITY_SLOT: &str = "\u{1}";
 /// Words that only say that a severity follows, as in "Severity: Major" and "Treat it as Major".
 const LABEL_WORDS: &str = "severity priority level verdict finding findings issue issues problem problems these those \
     they them such treat rate flag report mark";
+/// Words that may stand between a negation and the severity that it denies, as in "no longer counts as Major".
+const LINKING_WORDS: &str = "longer ever even really be been as count counts considered treated rated graded";
 
 /// A sentence, or a sentence with the "This is Major" that follows it.
 #[derive(Debug, Clone, Default)]
@@ -131,6 +133,29 @@ impl Statement {
         }
         graded.sort_unstable();
         graded
+    }
+
+    /// The severity that it states or is given, if that is one.
+    pub(super) fn only_severity(&self) -> Option<&str> {
+        let force = if self.stated.severities.is_empty() { &self.given } else { &self.stated };
+        force.severities.first().filter(|_| force.is_one_grade()).map(String::as_str)
+    }
+
+    /// Its severities, without those that it denies, as "is never Major" and "None of these is Major" do.
+    pub(super) fn asserted_severities(&self) -> Vec<&str> {
+        let mut is_denied = self.frame.first().is_some_and(|key| matches!(&**key, "none" | "neither" | "nothing"));
+        let mut follows_negation = false;
+        let mut severities = self.stated.severities.iter();
+        let mut asserted = Vec::new();
+        for key in &self.frame {
+            if key == SEVERITY_SLOT {
+                asserted.extend(severities.next().filter(|_| !is_denied && !follows_negation).map(String::as_str));
+                (is_denied, follows_negation) = (false, false);
+            } else if !LINKING_WORDS.split_whitespace().any(|word| word == key) {
+                follows_negation = vocabulary::is_negation(key);
+            }
+        }
+        asserted
     }
 
     fn append(&mut self, label: Self) {

@@ -49,11 +49,17 @@ impl<'a> Tracing<'a> {
         let fresh = Index::of(self.new, (0..self.new.len()).filter(|&new| !matching.is_taken(new)));
         self.match_reworded(&mut matching, &fresh);
         let all = Index::of(self.new, 0..self.new.len());
+        let forebears: HashMap<usize, &Statement> =
+            matching.partners.iter().zip(self.old).filter_map(|(new, old)| Some(((*new)?, old))).collect();
         let mut losses = Vec::new();
         for (index, old) in self.old.iter().enumerate() {
             let heir = match matching.partners[index].map(|new| &self.new[new]) {
                 Some(new) => match self.ranking.shortfall(old, new) {
-                    None => continue,
+                    None => {
+                        let heir = self.lighter_home(old, new, &forebears, &fresh);
+                        losses.extend(heir.map(|heir| Loss { old, heir: Some(heir) }));
+                        continue;
+                    }
                     Some(shortfall) => Some((new, shortfall)),
                 },
                 None if old.is_rule => None,
@@ -112,6 +118,33 @@ impl<'a> Tracing<'a> {
         for Likeness { old, new, .. } in found {
             matching.join(old, new);
         }
+    }
+
+    /// A rule that lists cases may keep its grade, and give one case to a lighter rule of its section. `kept` is what it
+    /// became, and `forebears` has what each later statement came from.
+    fn lighter_home(
+        &self,
+        old: &Statement,
+        kept: &Statement,
+        forebears: &HashMap<usize, &Statement>,
+        fresh: &Index<'_>,
+    ) -> Option<(&'a Statement, Shortfall)> {
+        let was = old.only_severity()?;
+        let lost: Vec<&String> = old.topics.iter().filter(|topic| !has_topic(kept, topic)).collect();
+        let holds_lost = |statement: &Statement| lost.iter().all(|topic| has_topic(statement, topic));
+        let mut lighter = None;
+        for &index in fresh.0.get(lost.first()?.as_str())?.iter().take(MAX_CANDIDATES) {
+            let new = &self.new[index];
+            let Some(now) = new.only_severity().filter(|_| new.section == kept.section && holds_lost(new)) else {
+                continue;
+            };
+            // A rule as grave has the case too.
+            let shortfall = self.ranking.fall(was, now)?;
+            if forebears.get(&index).is_none_or(|earlier| !holds_lost(earlier)) {
+                lighter = Some((new, shortfall));
+            }
+        }
+        lighter
     }
 
     /// Whether it was said twice, or has been joined with another rule.
