@@ -50,7 +50,9 @@ pub(crate) fn propose_follow(pair: &Pair, findings: &mut [Finding], follower: &F
                 (None, None) => continue,
             };
             let lost = lost_sentences(&earlier, &place.live_text());
-            if follower.advise(finding, place, |file| holds_any(&file.live_text(), &lost)) {
+            // The other side had the text all along.
+            let other = pair.passage(side.other()).path();
+            if follower.advise(finding, place, |file| file.path() != other && holds_any(&file.live_text(), &lost)) {
                 break;
             }
         }

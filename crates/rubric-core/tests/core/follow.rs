@@ -249,6 +249,9 @@ fn text_that_left_for_a_file_that_is_not_followed_gets_the_advice_to_follow_it()
             let help = findings[0].help.as_deref().unwrap();
             assert_eq!(help.contains("add \"notes/locks.md\" to `follow`"), is_advised, "{mode}: {help}");
         }
+        let names_the_twin = edited(&tree, "a.md", "notes/locks.md", "`b.md`");
+        let findings = check(&config, &names_the_twin, Some(&lock), &Request::default()).findings;
+        assert!(!findings[0].help.as_deref().unwrap().contains("`follow`"), "{mode}: {}", lines(&findings));
     }
     let pin = config("[[pin]]\nid = 'p'\nwhy = 'Because.'\nin = ['skill/a.md']\ntokens = ['not followed']");
     let findings = check(&pin, &tree_with("See rules/other.md."), None, &Request::default()).findings;
@@ -270,6 +273,16 @@ fn synced(config: &Config, tree: &Tree, lock: &Lock) -> (Tree, Lock) {
 
 fn text(tree: &Tree, path: &str) -> String {
     tree.file(path).unwrap().text().to_owned()
+}
+
+#[test]
+fn the_text_of_a_twin_does_not_replace_the_pointer_of_its_primary() {
+    let (config, tree, lock) = pair("mirror");
+    let (tree, lock) = synced(&config, &moved(&tree, "See rules/x-reference.md."), &lock);
+    let tree = edited(&tree, "b.md", "30 s", "40 s");
+    let outcome = check(&config, &tree, Some(&lock), &Request::default().copying_from(rubric_core::Side::Twin, &[]));
+    assert_eq!(outcome.repairs().count(), 0);
+    assert!(outcome.findings[0].help.as_deref().unwrap().contains("by hand"), "{}", lines(&outcome.findings));
 }
 
 #[test]

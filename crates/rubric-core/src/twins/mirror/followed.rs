@@ -16,6 +16,10 @@ impl Mirror<'_> {
         if !is_plain_copy || halves().any(|half| half.is_followed()) || self.has_subsections_inline(index, target) {
             return None;
         }
+        // The twin's text would replace the pointer, and leave the old rule behind in a file that nothing checks.
+        if target == Side::Primary && section.passage(Side::Twin).is_some_and(|twin| !twin.has_followed_text()) {
+            return None;
+        }
         let (wanted, present) = (self.own_text(index, target.other()), self.own_text(index, target));
         if normal::of_text(&wanted) == normal::of_text(&present) { None } else { Some(wanted) }
     }
