@@ -48,12 +48,27 @@ fn a_title_that_takes_cases_out_needs_an_answer() {
 }
 
 #[test]
+fn the_heading_of_a_place_is_judged_like_any_title() {
+    let entry = "version = 2\n[[twins]]\nname = 't'\nmode = 'paraphrase'\nprimary = 'a.md > Bar'\ntwin = 'b.md'\n";
+    for (title, is_free) in [("Bar for plans", true), ("Bar (always APPROVE)", false), ("Bar, pilots only", false)] {
+        let (primary, twin) = ("## Bar\n\nA wrong result is Major.\n", "Major: a wrong result.\n");
+        let repo = Repo::new(&[(CONFIG, entry), ("a.md", primary), ("b.md", twin)]);
+        repo.settle(&["init"]);
+        repo.edit("a.md", "Bar", title);
+        assert_eq!(repo.drift().iter().any(|found| found.starts_with("twin-bar")), !is_free, "{title}");
+    }
+}
+
+#[test]
 fn a_negation_beside_a_severity_is_watched_in_own_text() {
     let repo = composer();
     repo.edit("b.md", "Audit {{migration}}.", "Audit {{migration}}. An unread file cannot support PASS.");
     let repo = in_version_2(repo);
     repo.edit("b.md", "cannot", "can");
     assert!(first_finding(&repo)["message"].as_str().unwrap().contains("[-cannot-]{+can+}"));
+    repo.settle(&["accept", "@audit > (template)", "--same"]);
+    repo.edit("b.md", "can support", "can no longer support");
+    assert!(first_finding(&repo)["message"].as_str().unwrap().contains("{+no longer+}"));
 }
 
 #[test]

@@ -22,6 +22,18 @@ pub(crate) struct Reading {
 impl Reading {
     /// `title` is its heading or quoted title, `aside` holds live spans to leave out, and `own_severities` a team's words.
     pub(crate) fn of(passage: &Passage, title: &str, aside: &[Span], own_severities: &[String]) -> Self {
+        Self::below(None, passage, title, aside, own_severities)
+    }
+
+    /// The same, for text with no heading of its own that stands below a title, which is a span of the body. What that
+    /// title demands counts as words, and gives no facts.
+    pub(crate) fn below(
+        title_above: Option<&Span>,
+        passage: &Passage,
+        title: &str,
+        aside: &[Span],
+        own_severities: &[String],
+    ) -> Self {
         let live = passage.live();
         let heading = passage.part.as_ref().filter(|part| part.kind == PartKind::Heading);
         let heading = heading.map(|part| live.span_of(&part.title));
@@ -52,6 +64,7 @@ impl Reading {
         // A heading such as "Secrets (Critical)" may be the only place that says how grave a section is.
         let mut severities = vocabulary::severities(title, &lexer::lex(title), own_severities);
         let words = hash(&format!("{}{spaced_words}", severities.join(" ")));
+        let heading = heading.or_else(|| title_above.map(|title| live.span_of(title)));
         let mut spans = Vec::from_iter(heading.map(|heading| demanding_part(passage, heading, own_severities)));
         spans.extend(kept.iter().cloned());
         let mut excerpt = Excerpt::closing_gaps(&passage.markdown, &spans, &pointing);

@@ -61,6 +61,8 @@ pub(crate) struct Half {
     pub(super) is_inlined: bool,
     /// In a composer's primary: an item of the twin says to leave it out.
     pub(super) is_left_out: bool,
+    /// For the text at the top of a place: the title of the place's own heading, in the body.
+    pub(super) heading_above: Option<Span>,
     /// Live spans that are no part of the bar.
     pub(super) aside: Vec<Span>,
     /// Its record, if it was recorded as a section that only this side has.
@@ -150,6 +152,7 @@ impl Half {
             is_shared: false,
             is_inlined: false,
             is_left_out: false,
+            heading_above: None,
             aside: Vec::new(),
             own_record: None,
         }
@@ -157,7 +160,8 @@ impl Half {
 
     pub(crate) fn reading(&self, own_severities: &[String]) -> Reading {
         let quoted = self.quotes.first().map(|quote| &self.passage.live().text[quote.span.clone()]);
-        Reading::of(&self.passage, quoted.or(self.passage.title()).unwrap_or_default(), &self.aside, own_severities)
+        let title = quoted.or(self.passage.title()).unwrap_or_default();
+        Reading::below(self.heading_above.as_ref(), &self.passage, title, &self.aside, own_severities)
     }
 
     pub(super) fn heading(&self) -> Option<&Part> {
@@ -222,7 +226,13 @@ pub(super) fn split(place: &Passage, pattern: Option<&Pattern>) -> Vec<Half> {
     if passages.is_empty() && pattern.is_some_and(Pattern::takes_items) {
         return place.numbered_items().into_iter().map(|(title, item)| Half::new(&title, pattern, item)).collect();
     }
-    passages.iter().map(|passage| Half::new(passage.title().unwrap_or(TOP), pattern, passage.clone())).collect()
+    let mut halves: Vec<_> =
+        passages.iter().map(|passage| Half::new(passage.title().unwrap_or(TOP), pattern, passage.clone())).collect();
+    if let Some(top) = halves.first_mut().filter(|_| pattern.is_none()) {
+        let heading = place.part.as_ref().filter(|part| part.kind == PartKind::Heading);
+        top.heading_above = heading.map(|heading| heading.title.clone());
+    }
+    halves
 }
 
 /// The text of a composer's twin that is in none of its items.

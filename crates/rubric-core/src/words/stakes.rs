@@ -18,7 +18,7 @@ pub(crate) struct Stakes {
     pub(crate) severities: Vec<String>,
     /// Numbers with comparator and unit. References, dates and ids are none.
     pub(crate) thresholds: Vec<String>,
-    /// `must` and `never`, however they are spelt, and `not` where it turns a sentence with a severity around.
+    /// `must` and `never`, however they are spelt, and `not` for each other negation in a sentence with a severity.
     pub(crate) duties: Vec<String>,
 }
 
@@ -68,8 +68,10 @@ impl Words<'_> {
             stakes.severities.extend(line.severities.iter().map(|(_, severity)| (*severity).to_owned()));
             stakes.thresholds.extend(thresholds(&line.lexemes));
             for key in self.sentence_keys(sentence) {
-                if vocabulary::is_duty(key) || key == "not" && !line.severities.is_empty() {
+                if vocabulary::is_duty(key) {
                     stakes.duties.push(key.to_owned());
+                } else if vocabulary::is_negation(key) && !line.severities.is_empty() {
+                    stakes.duties.push("not".to_owned());
                 }
             }
         }
