@@ -173,6 +173,23 @@ fn a_baseline_entry_excuses_one_finding_wherever_it_moves() {
 }
 
 #[test]
+fn a_line_is_tried_whatever_text_its_pattern_must_hold() {
+    let text = "sudo ls\nls\nSUDO ls; doas ls\nrun é\nsu";
+    for (patterns, lines) in [
+        ("['sudo', 'doas']", vec![1, 3]),
+        ("'(?i)sudo'", vec![1, 3]),
+        ("'^su(do)?$|doas'", vec![3, 5]),
+        ("'(sudo )?ls$'", vec![1, 2, 3]),
+        ("['^su$', ' é']", vec![4, 5]),
+    ] {
+        let repo = Repo::with_config(&rule(&format!("in = 'a.sh'\nforbid = {patterns}")), &[("a.sh", text)]);
+        let found: Vec<usize> =
+            repo.findings(&[]).iter().map(|finding| finding.rsplit(':').next().unwrap().parse().unwrap()).collect();
+        assert_eq!(found, lines, "{patterns}");
+    }
+}
+
+#[test]
 fn the_baseline_does_not_excuse_a_list_of_names_that_cannot_be_read() {
     let config = rule("in = 'a.md'\nreference = 'pool (\\w+)'\nto = { yaml = 'pools.yaml > pools' }");
     let repo = Repo::with_config(&config, &[("a.md", "Use pool gpu.\n"), ("pools.yaml", "pools: [\n")]);

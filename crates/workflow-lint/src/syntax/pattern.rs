@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use regex_syntax::hir::{Hir, HirKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
@@ -15,6 +16,15 @@ const BACKTRACK_LIMIT: usize = 1_000_000;
 pub(crate) struct Pattern {
     source: String,
     engine: OnceLock<Result<Engine, PatternError>>,
+    shape: OnceLock<Shape>,
+}
+
+/// What is known of a pattern without compiling it.
+#[derive(Debug)]
+enum Shape {
+    /// With the longest text that every match holds. That may be empty.
+    Linear(Vec<u8>),
+    Backtracking,
 }
 
 #[derive(Debug)]
@@ -116,7 +126,22 @@ impl Pattern {
 
     /// Whether it needs the engine that is many times slower.
     pub(crate) fn backtracks(&self) -> bool {
-        matches!(self.engine(), Ok(Engine::Backtracking(_)))
+        matches!(self.shape(), Shape::Backtracking)
+    }
+
+    /// Bytes that every match holds, if some are known.
+    pub(crate) fn literal(&self) -> Option<&[u8]> {
+        match self.shape() {
+            Shape::Linear(literal) if !literal.is_empty() => Some(literal),
+            _ => None,
+        }
+    }
+
+    fn shape(&self) -> &Shape {
+        self.shape.get_or_init(|| match regex_syntax::parse(&self.source) {
+            Ok(tree) => Shape::Linear(longest_literal(&tree).to_vec()),
+            Err(_) => Shape::Backtracking,
+        })
     }
 
     /// The span of a named group in one of this pattern's matches.
@@ -153,6 +178,15 @@ pub(crate) fn any_match(patterns: &[Pattern], text: &str) -> Result<bool, Patter
     Ok(false)
 }
 
+fn longest_literal(tree: &Hir) -> &[u8] {
+    match tree.kind() {
+        HirKind::Literal(literal) => &literal.0,
+        HirKind::Capture(group) => longest_literal(&group.sub),
+        HirKind::Concat(parts) => parts.iter().map(longest_literal).max_by_key(|literal| literal.len()).unwrap_or(&[]),
+        _ => &[],
+    }
+}
+
 fn compile(source: &str) -> Result<Engine, PatternError> {
     let size_limit = SIZE_LIMIT_MIB << 20;
     match regex::RegexBuilder::new(source).size_limit(size_limit).build() {
@@ -171,7 +205,7 @@ impl TryFrom<String> for Pattern {
     type Error = PatternError;
 
     fn try_from(source: String) -> Result<Self, PatternError> {
-        let pattern = Self { source, engine: OnceLock::new() };
+        let pattern = Self { source, engine: OnceLock::new(), shape: OnceLock::new() };
         // Parsing takes microseconds. Only a pattern that looks wrong is compiled now.
         if fancy_regex::Expr::parse_tree(&pattern.source).is_err() {
             pattern.engine()?;

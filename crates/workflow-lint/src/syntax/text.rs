@@ -39,6 +39,25 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
+/// The spans of the lines in which one of the parts starts, in order. No part may be empty.
+pub(crate) fn lines_holding(text: &str, parts: &[&[u8]]) -> Vec<Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut found = Vec::new();
+    for part in parts {
+        let finder = memmem::Finder::new(part);
+        let mut done = 0;
+        while let Some(at) = bytes.get(done..).and_then(|rest| finder.find(rest)).map(|at| done + at) {
+            let start = memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |feed| feed + 1);
+            let end = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |feed| at + feed);
+            found.push(start..end);
+            done = end + 1;
+        }
+    }
+    found.sort_by_key(|line| line.start);
+    found.dedup();
+    found
+}
+
 /// The whole lines that a span touches, with this many more above and below.
 pub(crate) fn lines_around(text: &str, span: &Range<usize>, above: usize, below: usize) -> Range<usize> {
     let start = memchr::memrchr_iter(b'\n', &text.as_bytes()[..span.start]).nth(above).map_or(0, |at| at + 1);

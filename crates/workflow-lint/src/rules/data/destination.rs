@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use regex::regex;
 use rubric_core::{EntryKind, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -134,7 +133,16 @@ impl WorkflowList {
 
 /// The path with its slots filled and its `.` and `..` resolved.
 pub(super) fn fill<'a>(template: &str, slot: &dyn Fn(&str) -> &'a str) -> String {
-    let filled = regex!(r"\{([[:word:]]+)\}").replace_all(template, |found: &regex::Captures| slot(&found[1]));
+    let mut pieces = template.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('}') {
+            Some((name, rest)) if !name.is_empty() && name.chars().all(is_word_char) => {
+                filled.extend([slot(name), rest])
+            }
+            _ => filled.extend(["{", piece]),
+        }
+    }
     let mut parts = Vec::new();
     for part in filled.split('/').filter(|part| !matches!(*part, "" | ".")) {
         match parts.last() {

@@ -91,7 +91,11 @@ impl Rule for Forbid {
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
-        for unit in units(source, self.by, &self.languages) {
+        let patterns = self.matchers.iter().filter_map(|matcher| match matcher {
+            Matcher::Text(pattern) => Some(pattern),
+            Matcher::Python(_) => None,
+        });
+        for unit in units(source, self.by, &self.languages, patterns) {
             for matcher in &self.matchers {
                 if matches!(matcher, Matcher::Text(pattern) if pattern.backtracks())
                     && exceptions.cover_all_of(&unit)?

@@ -126,7 +126,7 @@ impl Rule for Reference {
         let mut reported = HashSet::new();
         // For each pattern, the matches that are known to resolve.
         let mut resolved: Vec<HashSet<String>> = vec![HashSet::new(); self.reference.len()];
-        for unit in units(source, self.by, &usual_languages()) {
+        for unit in units(source, self.by, &usual_languages(), self.reference.iter()) {
             for (pattern, resolved) in self.reference.iter().zip(&mut resolved) {
                 for found in pattern.matches_where(&unit.text, |whole| !resolved.contains(whole))? {
                     let span = pattern.group(&found, "name").unwrap_or_else(|| found.capture());

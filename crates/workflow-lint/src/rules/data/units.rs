@@ -11,9 +11,9 @@ use serde::Deserialize;
 use super::conditions::{Condition, Surroundings};
 use crate::rule::findings::{Findings, Hit, Spot};
 use crate::rule::linted_file::LintedFile;
-use crate::syntax::pattern::PatternError;
+use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::shell::{Reader, ShellFence, shell_fences};
-use crate::syntax::text::{covers, fenced_spans, lines_around};
+use crate::syntax::text::{covers, fenced_spans, lines_around, lines_holding};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -60,15 +60,21 @@ pub(super) fn usual_languages() -> Vec<String> {
     ["bash", "sh", "shell"].map(str::to_owned).into()
 }
 
-/// `languages` are the tags of a shell fence.
-pub(super) fn units<'a>(
+/// `languages` are the tags of a shell fence. Lines that none of the patterns can match may be left out.
+pub(super) fn units<'a, 'p>(
     source: &'a LintedFile,
     by: By,
     languages: &[String],
+    patterns: impl Iterator<Item = &'p Pattern>,
 ) -> Box<dyn Iterator<Item = Unit<'a>> + 'a> {
     let text = source.text();
     match by {
-        By::Line => Box::new(source.lines().map(move |line| Unit::new(line.text, line.span(), by))),
+        By::Line => match patterns.map(Pattern::literal).collect::<Option<Vec<_>>>() {
+            Some(literals) => Box::new(
+                lines_holding(text, &literals).into_iter().map(move |line| Unit::new(&text[line.clone()], line, by)),
+            ),
+            None => Box::new(source.lines().map(move |line| Unit::new(line.text, line.span(), by))),
+        },
         By::Shell => Box::new(source.shell().iter().map(move |line| Unit::new(&line.text, line.span.clone(), by))),
         By::File | By::Python => Box::new(std::iter::once(Unit::new(text, 0..text.len(), by))),
         By::Fence => Box::new(shell_fences(text, languages).into_iter().map(move |ShellFence { opening, body }| {

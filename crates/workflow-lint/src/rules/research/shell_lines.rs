@@ -19,7 +19,7 @@ pub(super) struct HeredocDotenv {}
 
 impl Rule for HeredocDotenv {
     fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        if !holds(source.text(), "load_dotenv") {
+        if !holds(source.text(), "load_dotenv") || !regex!(r"load_dotenv\s*\(\s*\)").is_match(source.text()) {
             return Ok(());
         }
         let reads_stdin = regex!(r#"\bpython3?(?:\.[0-9]+)?["']?(?:(?:\s+-\S+)*\s+-(?:[\s"']|$)|\s*$)"#);
