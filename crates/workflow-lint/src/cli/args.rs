@@ -22,7 +22,7 @@ Examples:
 It exits 0 with no error, 1 with errors, and 2 if it cannot give a verdict.";
 
 /// Checks AI agent prompts and their scripts: twins, pins and workflow rules.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = super::TOOL, bin_name = super::TOOL, version, after_help = EXAMPLES)]
 pub(super) struct Cli {
     #[command(subcommand)]
@@ -34,6 +34,7 @@ pub(super) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// List the pins, rules and bundles
     Rules,
@@ -114,7 +115,7 @@ pub(super) struct LintArgs {
     pub(super) smoke_blind_spot_plan: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Options of every command")]
 pub(super) struct Shared {
     /// The tree to check [default: the nearest folder upward with a config, a workflow.yaml or .git]
@@ -134,6 +135,10 @@ pub(super) struct Shared {
 impl Cli {
     /// A config adds ids of its own, so `--check-ID` cannot be a fixed flag. It is read as `--check=ID`.
     pub(super) fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        // The usual call has no flags, and to set up the parser takes a twentieth of a short run.
+        if arguments.len() == 1 {
+            return Ok(Self::default());
+        }
         let flags = arguments.iter().position(|word| word == "--" || word == "find").unwrap_or(arguments.len());
         let respelt = |word: &OsString| match word.to_str().and_then(|word| word.strip_prefix("--check-")) {
             Some(id) => format!("--check={id}").into(),
