@@ -11,6 +11,7 @@ use toml::{Spanned, Value};
 
 use super::rule_entry::RuleEntry;
 use crate::rule::keys::{Key, Keys, invalid};
+use crate::rule::threads::map_large;
 use crate::rules::PackRules;
 
 #[derive(Default)]
@@ -83,9 +84,16 @@ struct PinTable {
 
 impl Layer {
     pub(super) fn of_pack(pack: &Pack) -> Result<Self, Error> {
-        let mut layer = Self::parse(PackRules::of(pack).map_or("", |rules| rules.text), pack.name())?;
-        if let Some(text) = pack.text() {
-            layer.pins = Self::parse(text, pack.name())?.pins;
+        let mut files = Vec::from_iter(pack.text());
+        files.extend(PackRules::of(pack).into_iter().flat_map(|rules| rules.files));
+        let mut layer = Self::default();
+        for part in map_large(&files, |text| Self::parse(text, pack.name())) {
+            let Self { rules, pins, settings, bundles, levels } = part?;
+            layer.rules.extend(rules);
+            layer.pins.extend(pins);
+            layer.settings.extend(settings);
+            layer.bundles.extend(bundles);
+            layer.levels.extend(levels);
         }
         Ok(layer)
     }

@@ -15,6 +15,7 @@ pub(crate) mod notices;
 mod per_file;
 pub(crate) mod scripts;
 mod slots;
+pub(crate) mod threads;
 pub(crate) mod waiver;
 
 use std::sync::Arc;

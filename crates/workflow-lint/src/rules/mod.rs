@@ -14,7 +14,7 @@ use crate::rule::manifest::Manifest;
 pub(crate) struct PackRules {
     pack: &'static Pack,
     /// The TOML of its rules, its bundles, and its settings for the rules of the packs that it extends.
-    pub(crate) text: &'static str,
+    pub(crate) files: &'static [&'static str],
     /// Those of its rules that are code.
     coded: &'static [Builtin],
     /// It is validated wherever the pack is in use. With no config, a tree that has it uses the pack.
@@ -29,14 +29,14 @@ pub(crate) type FilesMode = fn(&mut Vec<String>, &Tree) -> Vec<Finding>;
 const PACK_RULES: &[PackRules] = &[
     PackRules {
         pack: Pack::AGENTS,
-        text: include_str!("../../packs/agents.toml"),
+        files: &[include_str!("../../packs/agents.toml")],
         coded: agents::RULES,
         manifest: None,
         files_mode: None,
     },
     PackRules {
         pack: Pack::RESEARCH_WORKFLOW,
-        text: concat!(
+        files: &[
             include_str!("../../packs/research-workflow/pack.toml"),
             include_str!("../../packs/research-workflow/workflow.toml"),
             include_str!("../../packs/research-workflow/prompts.toml"),
@@ -45,14 +45,14 @@ const PACK_RULES: &[PackRules] = &[
             include_str!("../../packs/research-workflow/copies.toml"),
             include_str!("../../packs/research-workflow/shell.toml"),
             include_str!("../../packs/research-workflow/python.toml"),
-        ),
+        ],
         coded: research::RULES,
         manifest: Some(workflow::MANIFEST),
         files_mode: None,
     },
     PackRules {
         pack: Pack::RESEARCH_WORKFLOW_2026_08,
-        text: concat!(
+        files: &[
             include_str!("../../packs/research-workflow-2026-08/pack.toml"),
             include_str!("../../packs/research-workflow-2026-08/sizes.toml"),
             include_str!("../../packs/research-workflow-2026-08/regions.toml"),
@@ -61,7 +61,7 @@ const PACK_RULES: &[PackRules] = &[
             include_str!("../../packs/research-workflow-2026-08/hub.toml"),
             include_str!("../../packs/research-workflow-2026-08/python.toml"),
             include_str!("../../packs/research-workflow-2026-08/git.toml"),
-        ),
+        ],
         coded: research::RULES_2026_08,
         manifest: None,
         files_mode: Some(research::add_imported_scripts),

@@ -15,9 +15,9 @@ use crate::rule::linted_file::LintedFile;
 use crate::rule::manifest::Manifests;
 use crate::rule::notices::{CHECK_SKIPPED, LIMIT_EXCEEDED};
 use crate::rule::scripts::ScriptRunner;
+use crate::rule::threads::map_in_parallel;
 use crate::rule::{Checked, Context};
 use crate::run::focus::{Focus, Reach};
-use crate::run::threads::map_in_parallel;
 use crate::syntax::pattern::{PatternError, any_match};
 
 /// What all the rules of a run share.

@@ -8,7 +8,6 @@ pub(crate) mod fix;
 pub(crate) mod focus;
 mod recordable;
 pub(crate) mod selection;
-mod threads;
 mod twins;
 pub(crate) mod waive;
 
@@ -29,6 +28,7 @@ use crate::rule::findings::Hit;
 use crate::rule::invocation::Invocation;
 use crate::rule::manifest::{Manifest, ManifestFile, Manifests};
 use crate::rule::scripts::ScriptRunner;
+use crate::rule::threads;
 use crate::rules::MANIFESTS;
 
 /// What a run is asked to do. The default is a plain run on the whole tree.

@@ -9,9 +9,9 @@ use rubric_core::{File, Finding, Level, Tree};
 use crate::config::{Catalog, Check, other_findings};
 use crate::rule::findings::Hit;
 use crate::rule::notices::UNUSED_WAIVER;
+use crate::rule::threads::map_in_parallel;
 use crate::rule::waiver::{Comment, MOST_LINES_BELOW, general_comments};
 use crate::run::engine::Coverage;
-use crate::run::threads::map_in_parallel;
 use crate::syntax::text::{covers, excerpt, fenced_spans, line_around, suggestion};
 
 /// A waiver in a file, and the rule that it speaks to.
