@@ -265,7 +265,7 @@ fn input_past_a_limit_is_refused_by_name() {
         Repo::new(&[(WORKFLOW, &aliases)]),
         Repo::new(&[(WORKFLOW, &nested)]),
         Repo::with_config(&rule("in = 'a'\nforbid = '(\\w{100}){100}'"), &[("a", "x")]),
-        Repo::with_config(&rule("in = 'a'\nforbid = '^(a|a(?=a))+\\1b'"), &[("a", &"a".repeat(60))]),
+        Repo::with_config(&rule("in = 'a'\nforbid = '^(a|a(?=a))+\\1b'"), &[("a", &format!("{} b", "a".repeat(60)))]),
         Repo::with_config(&rule("in = 'a'\nforbid = 'eval($$$)'\nby = 'python'"), &[("a", &deep_python)]),
     ];
     assert_snapshot!(said.map(|repo| repo.run(&[]).to_string()).join("\n"));

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex_syntax::hir::{Hir, HirKind};
+use memchr::memmem::Finder;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
+
+use super::needed_text::{choices, longest_literal};
 
 const SIZE_LIMIT_MIB: usize = 10;
 const BACKTRACK_LIMIT: usize = 1_000_000;
@@ -31,7 +33,17 @@ enum Shape {
 enum Engine {
     Linear(regex::Regex),
     /// Only for look-around and back-references, which the linear engine refuses.
-    Backtracking(fancy_regex::Regex),
+    Backtracking(fancy_regex::Regex, Needed),
+}
+
+/// A text that has a match holds one of these. The linear engine makes such a test by itself.
+#[derive(Debug)]
+struct Needed(Vec<Finder<'static>>);
+
+impl Needed {
+    fn is_in(&self, text: &str) -> bool {
+        self.0.iter().any(|choice| choice.find(text.as_bytes()).is_some())
+    }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -82,14 +94,16 @@ impl Pattern {
     pub(crate) fn is_match(&self, text: &str) -> Result<bool, PatternError> {
         match self.engine()? {
             Engine::Linear(regex) => Ok(regex.is_match(text)),
-            Engine::Backtracking(regex) => regex.is_match(text).map_err(|_| self.backtracked()),
+            Engine::Backtracking(_, needed) if !needed.is_in(text) => Ok(false),
+            Engine::Backtracking(regex, _) => regex.is_match(text).map_err(|_| self.backtracked()),
         }
     }
 
     pub(crate) fn find(&self, text: &str) -> Result<Option<Range<usize>>, PatternError> {
         match self.engine()? {
             Engine::Linear(regex) => Ok(regex.find(text).map(|found| found.range())),
-            Engine::Backtracking(regex) => {
+            Engine::Backtracking(_, needed) if !needed.is_in(text) => Ok(None),
+            Engine::Backtracking(regex, _) => {
                 Ok(regex.find(text).map_err(|_| self.backtracked())?.map(|found| found.range()))
             }
         }
@@ -113,7 +127,8 @@ impl Pattern {
                     matches.push(Match::of(found.iter().map(|group| Some(group?.range()))));
                 }
             }
-            Engine::Backtracking(regex) => {
+            Engine::Backtracking(_, needed) if !needed.is_in(text) => {}
+            Engine::Backtracking(regex, _) => {
                 for found in regex.captures_iter(text) {
                     let found = found.map_err(|_| self.backtracked())?;
                     matches.push(Match::of(found.iter().map(|group| Some(group?.range()))));
@@ -156,7 +171,7 @@ impl Pattern {
     fn group_index(&self, name: &str) -> Option<usize> {
         match self.engine().ok()? {
             Engine::Linear(regex) => regex.capture_names().position(|n| n == Some(name)),
-            Engine::Backtracking(regex) => regex.capture_names().position(|n| n == Some(name)),
+            Engine::Backtracking(regex, _) => regex.capture_names().position(|n| n == Some(name)),
         }
     }
 
@@ -178,27 +193,23 @@ pub(crate) fn any_match(patterns: &[Pattern], text: &str) -> Result<bool, Patter
     Ok(false)
 }
 
-fn longest_literal(tree: &Hir) -> &[u8] {
-    match tree.kind() {
-        HirKind::Literal(literal) => &literal.0,
-        HirKind::Capture(group) => longest_literal(&group.sub),
-        HirKind::Concat(parts) => parts.iter().map(longest_literal).max_by_key(|literal| literal.len()).unwrap_or(&[]),
-        _ => &[],
-    }
-}
-
 fn compile(source: &str) -> Result<Engine, PatternError> {
     let size_limit = SIZE_LIMIT_MIB << 20;
     match regex::RegexBuilder::new(source).size_limit(size_limit).build() {
         Ok(regex) => Ok(Engine::Linear(regex)),
         Err(regex::Error::CompiledTooBig(_)) => Err(PatternError::TooBig(source.to_owned())),
-        Err(_) => fancy_regex::RegexBuilder::new(source)
-            .delegate_size_limit(size_limit)
-            .backtrack_limit(BACKTRACK_LIMIT)
-            .build()
-            .map(Engine::Backtracking)
+        Err(_) => compile_backtracking(source, size_limit)
             .map_err(|cause| PatternError::Invalid { pattern: source.to_owned(), cause: cause.to_string() }),
     }
+}
+
+fn compile_backtracking(source: &str, size_limit: usize) -> Result<Engine, fancy_regex::Error> {
+    let regex = fancy_regex::RegexBuilder::new(source)
+        .delegate_size_limit(size_limit)
+        .backtrack_limit(BACKTRACK_LIMIT)
+        .build()?;
+    let choices = choices(&fancy_regex::Expr::parse_tree(source)?.expr);
+    Ok(Engine::Backtracking(regex, Needed(choices.iter().map(|text| Finder::new(text).into_owned()).collect())))
 }
 
 impl TryFrom<String> for Pattern {
