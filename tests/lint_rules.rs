@@ -65,6 +65,13 @@ fn a_reference_leads_to_a_file_a_heading_or_a_yaml_value() {
 }
 
 #[test]
+fn a_name_that_resolves_from_one_folder_may_not_from_another() {
+    let config = rule("in = '*/a.md'\nreference = 'see (\\w+)'\nto = { file = '{folder}/{name}' }");
+    let repo = Repo::with_config(&config, &[("x/a.md", "see b\n"), ("x/b", ""), ("y/a.md", "see b\n")]);
+    assert_eq!(repo.findings(&[]), ["error own y/a.md:1"]);
+}
+
+#[test]
 fn deleting_a_folder_is_about_the_references_to_it() {
     let config = rule("in = 'a.md'\nreference = '/(\\w+)'\nto = { folder = 'skills/{name}' }");
     let repo = Repo::with_config(&config, &[("a.md", "/kept\n/gone\n"), ("skills/kept/SKILL.md", "")]);

@@ -82,6 +82,15 @@ impl Destination {
         }
     }
 
+    pub(super) fn is_same_from_every_file(&self) -> bool {
+        match self {
+            Self::File(path) | Self::Folder(path) => !path.contains("{folder}"),
+            // With `join`, the joined file sees another text in its own place than the others do.
+            Self::Heading(_) | Self::Text(_) => false,
+            Self::Yaml(_) | Self::Workflow(_) => true,
+        }
+    }
+
     /// The one file in whose text every name is sought, if that is what this is.
     pub(super) fn only_text(&self) -> Option<&str> {
         match self {

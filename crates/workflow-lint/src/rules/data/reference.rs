@@ -1,7 +1,7 @@
 //! A name in the text that must lead somewhere.
 
-use std::collections::HashSet;
-use std::sync::OnceLock;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{OnceLock, RwLock};
 
 use rubric_core::Location;
 use schemars::JsonSchema;
@@ -59,6 +59,25 @@ pub(crate) struct Reference {
     listed: Vec<Listed>,
     #[serde(skip)]
     ceiling: OnceLock<Ceiling>,
+    /// One for each pattern, if a name resolves alike in every file.
+    #[serde(skip)]
+    resolved: Option<Vec<Resolved>>,
+}
+
+/// The matches of one pattern that are known to resolve.
+#[derive(Default)]
+struct Resolved(RwLock<BTreeSet<String>>);
+
+impl Resolved {
+    fn contains(&self, whole: &str) -> bool {
+        self.0.read().is_ok_and(|known| known.contains(whole))
+    }
+
+    fn add(&self, whole: &str) {
+        if let Ok(mut known) = self.0.write() {
+            known.insert(whole.to_owned());
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,6 +102,7 @@ impl Rule for Reference {
             return refuse("to", "say where a name must lead, as in `to = { file = \"docs/{name}\" }`");
         }
         self.listed.resize_with(self.to.len(), Listed::new);
+        self.resolved = self.to.iter().all(Destination::is_same_from_every_file).then(|| self.none_resolved());
         Ok(())
     }
 
@@ -124,10 +144,10 @@ impl Rule for Reference {
         let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
         let folder = source.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
         let mut reported = HashSet::new();
-        // For each pattern, the matches that are known to resolve.
-        let mut resolved: Vec<HashSet<String>> = vec![HashSet::new(); self.reference.len()];
+        let in_this_file = self.none_resolved();
+        let resolved = self.resolved.as_ref().unwrap_or(&in_this_file);
         for unit in units(source, self.by, &usual_languages(), self.reference.iter()) {
-            for (pattern, resolved) in self.reference.iter().zip(&mut resolved) {
+            for (pattern, resolved) in self.reference.iter().zip(resolved) {
                 for found in pattern.matches_where(&unit.text, |whole| !resolved.contains(whole))? {
                     let span = pattern.group(&found, "name").unwrap_or_else(|| found.capture());
                     let name = &unit.text[span.clone()];
@@ -143,7 +163,9 @@ impl Rule for Reference {
                     };
                     let Some(misses) = self.misses(name, &slot, context) else {
                         // A group of a look-around can lie outside the match, and so can differ between equal ones.
-                        resolved.extend(found.holds_its_groups().then(|| whole.to_owned()));
+                        if found.holds_its_groups() {
+                            resolved.add(whole);
+                        }
                         continue;
                     };
                     let spot = unit.spot(&span, source);
@@ -170,6 +192,10 @@ impl Rule for Reference {
 }
 
 impl Reference {
+    fn none_resolved(&self) -> Vec<Resolved> {
+        self.reference.iter().map(|_| Resolved::default()).collect()
+    }
+
     fn allows(&self, name: &str) -> bool {
         let covers =
             |allowed: &String| allowed.strip_suffix('*').map_or(allowed == name, |start| name.starts_with(start));
