@@ -125,13 +125,13 @@ pub(crate) fn parse(text: &str, tags: Tags) -> Result<Rc<Node>, YamlError> {
 
 impl Node {
     fn new(line: usize, value: Value) -> Rc<Self> {
-        let children: Vec<&Rc<Node>> = match &value {
-            Value::Scalar(..) => Vec::new(),
-            Value::List(items) => items.iter().collect(),
-            Value::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
-        };
-        let size = 1 + children.iter().map(|child| child.size).sum::<usize>();
-        let depth = children.iter().map(|child| child.depth + 1).max().unwrap_or(0);
+        let (mut size, mut depth) = (1, 0);
+        let mut add = |child: &Rc<Node>| (size, depth) = (size + child.size, depth.max(child.depth + 1));
+        match &value {
+            Value::Scalar(..) => {}
+            Value::List(items) => items.iter().for_each(add),
+            Value::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).for_each(&mut add),
+        }
         Rc::new(Self { line, value, size, depth })
     }
 

@@ -1,6 +1,7 @@
 //! The shape of `workflow.yaml`, and the names in it that must resolve.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use self::Shape::{Bool, Either, Integer, List, NonEmpty, Nullable, Record, Text};
 use super::{UNSET, boolean, integer, marker_kinds, status_names};
@@ -12,7 +13,7 @@ pub(super) type Violation = (usize, String);
 /// Each wrong shape, or else the first name that does not resolve or is repeated.
 pub(super) fn violations(root: &Node) -> Vec<Violation> {
     let mut found = Vec::new();
-    check_shape(root, &WORKFLOW, "", &mut found);
+    check_shape(root, &WORKFLOW, &KeyPath::Top, &mut found);
     if found.is_empty() {
         found.extend(check_names(root).err());
     }
@@ -99,8 +100,26 @@ const STEP: Shape = Record(&[
     ("posts_marker?", Nullable(&Text)),
 ]);
 
-fn check_shape(node: &Node, shape: &Shape, path: &str, found: &mut Vec<Violation>) {
-    let subject = || if path.is_empty() { "the file".to_owned() } else { format!("`{path}`") };
+/// The way to a value, such as `gates.inline[2].id`. It is spelt out only for a violation.
+enum KeyPath<'a> {
+    Top,
+    Key(&'a Self, &'a str),
+    Item(&'a Self, usize),
+}
+
+impl fmt::Display for KeyPath<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Top => Ok(()),
+            Self::Key(Self::Top, key) => out.write_str(key),
+            Self::Key(outer, key) => write!(out, "{outer}.{key}"),
+            Self::Item(outer, index) => write!(out, "{outer}[{index}]"),
+        }
+    }
+}
+
+fn check_shape(node: &Node, shape: &Shape, path: &KeyPath, found: &mut Vec<Violation>) {
+    let subject = || if matches!(path, KeyPath::Top) { "the file".to_owned() } else { format!("`{path}`") };
     let expected = match (shape, &node.value) {
         (Text, Value::Scalar(_, Scalar::Text)) => return,
         (Nullable(_), Value::Scalar(_, Scalar::Null)) => return,
@@ -114,16 +133,15 @@ fn check_shape(node: &Node, shape: &Shape, path: &str, found: &mut Vec<Violation
         (NonEmpty(_), _) if node.items().is_empty() => "a list of at least one item".to_owned(),
         (List(shape) | NonEmpty(shape), Value::List(items)) => {
             for (index, item) in items.iter().enumerate() {
-                check_shape(item, shape, &format!("{path}[{index}]"), found);
+                check_shape(item, shape, &KeyPath::Item(path, index), found);
             }
             return;
         }
         (Record(fields), Value::Map(_)) => {
             for (field, shape) in *fields {
                 let key = field.trim_end_matches('?');
-                let dot = if path.is_empty() { "" } else { "." };
                 match node.get(key) {
-                    Some(value) => check_shape(value, shape, &format!("{path}{dot}{key}"), found),
+                    Some(value) => check_shape(value, shape, &KeyPath::Key(path, key), found),
                     None if field.ends_with('?') => {}
                     None => found.push((node.line, format!("{} lacks `{key}`", subject()))),
                 }
