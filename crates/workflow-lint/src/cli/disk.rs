@@ -51,7 +51,7 @@ pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> 
         save(&fixed.files, workspace)?;
         tree = &fixed.tree;
     }
-    let linted = run::lint(tree, config, &options)?;
+    let linted = run::lint(tree, config, &Options { is_last: true, ..options })?;
     save(&linted.writes, workspace)?;
     Ok((linted, fixed))
 }

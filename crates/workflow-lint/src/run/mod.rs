@@ -51,6 +51,8 @@ pub(crate) struct Options<'a> {
     pub(crate) invocation: Invocation,
     /// Leaves out the rules that could only warn.
     pub(crate) errors_only: bool,
+    /// The process ends after this run, and the system takes back its memory faster than it could be freed.
+    pub(crate) is_last: bool,
 }
 
 #[derive(Default)]
@@ -123,6 +125,12 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
         );
     }
     linted.findings.extend(rest.into_iter().filter_map(|found| other_findings::at_its_level(found, &catalog.config)));
+    if options.is_last {
+        drop((jobs, selection));
+        std::mem::forget(run);
+        std::mem::forget(checks);
+        std::mem::forget(catalog);
+    }
     Ok(linted)
 }
 
