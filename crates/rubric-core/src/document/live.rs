@@ -43,22 +43,30 @@ struct Layout {
 }
 
 impl Live {
-    pub(super) fn of(markdown: &Markdown) -> Self {
-        let (body, span) = (&*markdown.body, markdown.span.clone());
+    /// The live text of a span of the body: all of it, or whole lines outside raw text.
+    pub(super) fn of(markdown: &Markdown, span: Span) -> Self {
+        let body = &*markdown.body;
+        let is_inside = |part: &&Span| part.start <= span.end && span.start <= part.end;
         let mut layout = Layout::default();
-        for block in &markdown.blocks {
+        for block in markdown.blocks.iter().filter(|block| is_inside(&&(block.start..block.start))) {
             layout.add_block(block.start, matches!(block.kind, BlockKind::Item | BlockKind::Row));
         }
-        for raw in &markdown.raw {
+        for raw in markdown.raw.iter().filter(is_inside) {
             layout.scan_raw(body, raw.clone(), markdown.is_plain);
         }
         let mut classes = vec![Class::Prose; span.len()];
-        let verbatim = markdown.raw.iter().chain(&markdown.code).map(|span| (span, Class::Verbatim));
-        let dropped = markdown.marks.iter().chain(&layout.inline.marks).chain(&markdown.dead);
-        for (part, class) in verbatim.chain(dropped.map(|span| (span, Class::Dropped))) {
-            classes.get_mut(part.start - span.start..part.end - span.start).unwrap_or_default().fill(class);
-        }
-        let fold::Folded { text, map, long_dashes, .. } = fold::fold(body, span, &classes);
+        let mut classify = |parts: &[Span], class| {
+            let offset = |at: usize| at.clamp(span.start, span.end) - span.start;
+            for part in parts.iter().filter(is_inside) {
+                classes.get_mut(offset(part.start)..offset(part.end)).unwrap_or_default().fill(class);
+            }
+        };
+        classify(&markdown.raw, Class::Verbatim);
+        classify(&markdown.code, Class::Verbatim);
+        classify(&markdown.marks, Class::Dropped);
+        classify(&layout.inline.marks, Class::Dropped);
+        classify(&markdown.dead, Class::Dropped);
+        let fold::Folded { text, map, long_dashes, .. } = fold::fold(body, span.clone(), &classes);
         let not_dead = |mut starts: Vec<usize>| {
             starts.retain(|&start| !markdown.is_dead(start));
             Placed::later(starts)
@@ -69,8 +77,8 @@ impl Live {
             long_dashes,
             block_starts: not_dead(layout.block_starts),
             item_starts: not_dead(layout.item_starts),
-            code: Placed::later([&markdown.code[..], &layout.inline.code].concat()),
-            body_end: markdown.span.end,
+            code: Placed::later(markdown.code.iter().filter(is_inside).chain(&layout.inline.code).cloned().collect()),
+            body_end: span.end,
         }
     }
 

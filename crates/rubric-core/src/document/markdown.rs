@@ -122,7 +122,26 @@ impl Markdown {
     }
 
     pub(crate) fn live(&self) -> &Live {
-        self.live.get_or_init(|| Live::of(self))
+        self.live.get_or_init(|| Live::of(self, self.span.clone()))
+    }
+
+    /// The live text of only the lines around a span, with the span's place in it. Near the span it equals the whole
+    /// live text. `None` where that is not certain, or where the whole has been made already.
+    pub(crate) fn live_excerpt(&self, span: &Span) -> Option<(Live, Span)> {
+        /// The bytes of the body that are taken on each side, and how many of them must be live.
+        const REACH: usize = 64;
+        const MARGIN: usize = 16;
+        let line_at = |offset| offsets::line_around(&self.body, self.body.floor_char_boundary(offset));
+        let start = line_at(span.start.saturating_sub(REACH)).start.max(self.span.start);
+        let end = line_at(span.end + REACH).end.min(self.span.end);
+        if self.live.get().is_some() || self.raw.iter().any(|raw| raw.start <= end && start <= raw.end) {
+            return None;
+        }
+        let live = Live::of(self, start..end);
+        let inner = live.span_of(span);
+        let is_far_from_cuts = (start == self.span.start || inner.start >= MARGIN)
+            && (end == self.span.end || inner.end + MARGIN <= live.text.len());
+        is_far_from_cuts.then_some((live, inner))
     }
 
     pub(crate) fn title(&self, part: &Part) -> &str {

@@ -56,7 +56,8 @@ impl<'a> PinnedText<'a> {
             return !self.find(token).is_empty();
         }
         let token = self.spelt(token);
-        self.passage.live_spans().any(|span| token.is_in(self.passage.live(), &span))
+        self.passage.spans.iter().any(|span| token.is_at_first_sight(&self.passage.markdown, span))
+            || self.passage.live_spans().any(|span| token.is_in(self.passage.live(), &span))
     }
 
     /// The spans of the body where a `with` word stands near an occurrence. Such words are always read as live text.

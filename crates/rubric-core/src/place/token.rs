@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::document::{Live, fold_loosely, fold_plainly, is_latin, is_unspaced};
+use crate::document::{Live, Markdown, fold_loosely, fold_plainly, is_latin, is_unspaced};
 use crate::offsets::Span;
 
 /// A text that a pin looks for, with its alternatives.
@@ -62,6 +62,18 @@ impl Token {
     /// Whether it occurs in a live span. It stops at the first match.
     pub(crate) fn is_in(&self, live: &Live, within: &Span) -> bool {
         self.spellings.iter().any(|spelling| matches(spelling, live, within).next().is_some())
+    }
+
+    /// Whether the first spot of a span of the body where it is written plainly is an occurrence. It mostly is, and
+    /// then the rest of a long prompt need not be folded.
+    pub(crate) fn is_at_first_sight(&self, markdown: &Markdown, span: &Span) -> bool {
+        self.spellings.iter().any(|spelling| {
+            let Some(offset) = memchr::memmem::find(markdown.body[span.clone()].as_bytes(), spelling.as_bytes()) else {
+                return false;
+            };
+            let start = span.start + offset;
+            markdown.live_excerpt(&(start..start + spelling.len())).is_some_and(|(live, spot)| self.is_in(&live, &spot))
+        })
     }
 }
 
@@ -196,5 +208,43 @@ fn joins(next: char, beyond: Option<char>, edge: char, is_long_dash: bool) -> bo
 impl fmt::Display for Token {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.written.iter().map(|text| format!("\"{text}\"")).collect::<Vec<_>>().join(" or "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::Token;
+    use crate::document::Markdown;
+
+    /// At first sight, and in the whole live text.
+    fn verdicts(token: &str, text: &str) -> (bool, bool) {
+        let (token, markdown) = (Token::new(&[token.to_owned()]).unwrap(), Markdown::of_text(text).unwrap());
+        let is_seen = token.is_at_first_sight(&markdown, &markdown.span);
+        (is_seen, token.is_in(markdown.live(), &markdown.live().span_of(&markdown.span)))
+    }
+
+    #[test]
+    fn a_first_sight_knows_what_lies_beyond_its_lines() {
+        let filler = "Some more words.\n".repeat(20);
+        assert_eq!(verdicts("blocking", &format!("{filler}It is **blocking**.\n{filler}")), (true, true));
+        assert_eq!(verdicts("blocking", &format!("<!--\n{filler}It is blocking.\n{filler}-->")), (false, false));
+        assert_eq!(verdicts("blocking", &format!("~~{filler}It is blocking.\n{filler}So.~~")), (false, false));
+        assert_eq!(verdicts("blocking", &format!("It is non-<!--\n{filler}-->blocking.\n{filler}")), (false, false));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+
+        #[test]
+        fn what_is_seen_at_first_sight_is_in_the_live_text(
+            token in "can|5|a key",
+            text in r"((a long line of other words\n){1,4}|can|5|a key| 000|'t|<!--|-->|~~|```|\*\*|&amp;|- |[-—é\u{301}x`\\ \n]){0,16}",
+        ) {
+            let (is_seen, is_there) = verdicts(&token, &text);
+            prop_assert!(is_there || !is_seen);
+        }
     }
 }
