@@ -173,8 +173,9 @@ class Bench:
 
     def script(self) -> bool:
         tree: list[str | Path] = ["--tree", self.tree] if self.tree else []
+        folder = Path(self.program("workflow-lint")).parent
         sys.stdout.flush()
-        return subprocess.call([sys.executable, BENCH / "script_ratios.py", "--bin", self.programs, *tree]) == 0
+        return subprocess.call([sys.executable, BENCH / "script_ratios.py", "--bin", folder, *tree]) == 0
 
 
 def shared_words(root: Path) -> list[str]:
