@@ -14,7 +14,7 @@ pub const PLACE_AMBIGUOUS: &str = "place-ambiguous";
 pub const PLACE_NOT_FOUND: &str = "place-not-found";
 /// An entry of `except` or `pair` has no effect today, and could hide drift tomorrow.
 pub const STALE_EXCEPTION: &str = "stale-exception";
-/// A severity, number, force word, code span, check or the size of a section changed on one side.
+/// The words of a section changed, and the other side did not get the same change.
 pub const TWIN_BAR: &str = "twin-bar";
 /// A section of a mirror differs from its primary in text, nesting or order.
 pub const TWIN_DIFFERS: &str = "twin-differs";
@@ -43,12 +43,15 @@ pub fn is_about_twins(rule: &str) -> bool {
 /// Each id, with what it means.
 pub const CORE_RULES: &[(&str, &str)] = &[
     (BAR_CHANGED, "Between two revisions a section, a pin or the config moved, without lowering the bar."),
-    (BAR_LOWERED, "Between two revisions a severity was lowered, or a section, a record or a pin was lost."),
+    (
+        BAR_LOWERED,
+        "Between two revisions a rule fell or went, a guard got weaker, or a one-sided change has no answer.",
+    ),
     (LOCK_STALE, "The twins agree, but the lock is out of date, so the next change would be judged against old text."),
     (PLACE_AMBIGUOUS, "An address fits two parts equally well, so a stale copy could stand in for the live one."),
     (PLACE_NOT_FOUND, "An address fits nothing, so what it guarded may have been deleted."),
     (STALE_EXCEPTION, "An entry of `except` or `pair` has no effect today, and could hide drift tomorrow."),
-    (TWIN_BAR, "A severity, number, force word, code span, check or the size of a section changed on one side."),
+    (TWIN_BAR, "The words of a section changed, and the other side did not get the same change."),
     (TWIN_DIFFERS, "A section of a mirror differs from its primary in text, nesting or order."),
     (TWIN_EXTRA_SECTION, "The twin has a section that the primary lacks."),
     (TWIN_LIST, "A list in the twin does not name exactly the primary's sections."),
