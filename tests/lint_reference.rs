@@ -10,6 +10,14 @@ use std::fs;
 use support::{Repo, files_in, project};
 use toml::{Table, Value};
 
+const REFERENCE_TOP: &str = "\
+# Rule reference
+
+This page is generated; do not edit it. `workflow-lint explain ID` gives any check's level, settings and examples, and
+`explain --all` those of all. `--check-ID` runs one check. To change a rule, set its keys under
+[`[settings.ID]`](writing-rules.md#packs-levels-settings-and-bundles).
+";
+
 /// Each `[[pin]]` and `[[rule]]` of the built-in packs.
 fn entries() -> Vec<Value> {
     let mut paths = files_in("crates/workflow-lint/packs/research-workflow");
@@ -124,20 +132,45 @@ fn the_library_knows_the_id_of_every_built_in_rule() {
     assert_eq!(Vec::from_iter(saved.lines()), Vec::from_iter(&lines));
 }
 
-fn assert_fresh(page: &str, arguments: &[&str]) {
+fn assert_fresh(page: &str, text: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(project(page), text).unwrap();
+    }
     let saved = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
-    let command = format!("workflow-lint {} > {page}", arguments.join(" "));
-    assert!(saved == Repo::new(&[]).run(arguments).stdout, "{page} is stale: run `{command}`");
+    assert!(saved == text, "{page} is stale: run `UPDATE_DOCS=1 cargo test --test lint_reference`");
+}
+
+/// What `explain --all` prints, with each pack but the default one cut to a table. Those serve few teams.
+fn rule_reference() -> String {
+    let repo = Repo::new(&[]);
+    let whole = repo.run(&["explain", "--all"]).stdout;
+    let listed: serde_json::Value = serde_json::from_str(&repo.run(&["rules", "--format=json"]).stdout).unwrap();
+    let start_of = |heading: &str| whole.find(&format!("\n## {heading}\n")).unwrap();
+
+    let mut page = REFERENCE_TOP.to_owned();
+    page += &whole[start_of("The pack `agents`")..start_of("The pack `research-workflow`")];
+    for checks in listed["checks"].as_array().unwrap().chunk_by(|a, b| a["pack"] == b["pack"]) {
+        let pack = checks[0]["pack"].as_str().unwrap();
+        if pack == "agents" {
+            continue;
+        }
+        page += &format!("\n## The pack `{pack}`\n\n| Check | Why |\n|---|---|\n");
+        for check in checks {
+            let (id, why) = (check["id"].as_str().unwrap(), check["why"].as_str().unwrap());
+            page += &format!("| `{id}` | {} |\n", why.replace('|', "\\|"));
+        }
+    }
+    page + &whole[start_of("Other findings")..]
 }
 
 #[test]
 fn the_rule_reference_is_fresh() {
-    assert_fresh("docs/rules.md", &["explain", "--all"]);
+    assert_fresh("docs/rules.md", &rule_reference());
 }
 
 #[test]
 fn the_schema_is_fresh() {
-    assert_fresh("docs/rubric.schema.json", &["schema"]);
+    assert_fresh("docs/rubric.schema.json", &Repo::new(&[]).run(&["schema"]).stdout);
 }
 
 #[test]
