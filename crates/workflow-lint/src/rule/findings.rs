@@ -108,6 +108,8 @@ impl Hit {
         self
     }
 
+    /// What the baseline knows the finding by. Without one it takes the text of the lines, or else the message. To
+    /// reword such a message, give its old words as the subject, so that saved entries still match.
     pub(crate) fn subject(&mut self, subject: impl Into<String>) -> &mut Self {
         self.subject = Some(subject.into());
         self

@@ -40,6 +40,12 @@ pub(crate) struct BadSetting {
 }
 
 /// A rule is its settings. Its id, reason, files, level and waivers are kept for it.
+///
+/// A file is parsed at most once for all rules, and its syntax is then let go. So a rule that compares files keeps what
+/// it needs in `take_notes`, and reports in `conclude`.
+///
+/// `--files` runs a rule on the named files, or on all of its files if it `reads` a named one or a named path is gone.
+/// A finding about another file must give that file as a related place, or `--files` drops it.
 pub(crate) trait Rule: Send + Sync {
     /// Called for each readable file of the rule's `in`, from any thread.
     fn check_file(&self, _source: &LintedFile, _context: &Context, _out: &mut Findings) -> Checked {
