@@ -136,6 +136,24 @@ fn a_new_primary_gets_a_twin_unless_it_is_excepted_or_its_twin_was_deleted() {
 }
 
 #[test]
+fn a_mirror_starts_with_no_twin_at_all() {
+    let agent = "---\nname: one\ndescription: Checks.\n---\nNo canary is Major.\n";
+    for (primary, twin, first, copy) in [
+        (".claude/agents/{name}.md", ".codex/agents/{name}.toml", ".claude/agents/one.md", ".codex/agents/one.toml"),
+        ("a/{name}/", "b/{name}/", "a/one/SKILL.md", "b/one/SKILL.md"),
+    ] {
+        let entry = format!("name = 'm'\nmode = 'mirror'\nprimary = '{primary}'\ntwin = '{twin}'\ncomplete = true\n");
+        let repo = Repo::new(&[(CONFIG, &format!("version = 2\n[[twins]]\n{entry}")), (first, agent)]);
+        let started = repo.sync(&["init"]);
+        assert!(started.stderr.contains("; run `rubric-sync` to create it"), "{started}");
+        repo.settle(&[]);
+        repo.edit(first, "Major", "Critical");
+        repo.settle(&[]);
+        assert!(repo.read(copy).contains("No canary is Critical."));
+    }
+}
+
+#[test]
 fn a_new_folder_is_copied_whole_where_every_primary_needs_a_twin() {
     let repo = folders("complete = true\n");
     for name in ["y", "z"] {

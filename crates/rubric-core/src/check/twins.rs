@@ -75,6 +75,7 @@ impl<'a> Run<'a> {
             pairs.push(Some(pair));
         }
         let is_started = claims.iter().any(Option::is_some);
+        let recorded_before = self.outcome.lock.pairs.len();
         let mut exceptions = Exceptions::new(entry);
         for ((files, pair), claim) in all_files.iter().zip(&pairs).zip(claims) {
             let history = match claim {
@@ -93,6 +94,12 @@ impl<'a> Run<'a> {
                     exceptions.give_benefit_of_doubt(files);
                 }
             }
+        }
+        // With no twin yet there is nothing to record, but the next run must know that it may create them.
+        if self.request.starts && self.outcome.lock.pairs.len() == recorded_before {
+            let lone = pairs.iter().flatten().filter_map(|pair| pair.as_ref().as_ref().ok());
+            let blank = |pair: &Pair| PairRecords::new(pair.files.primary.clone(), pair.files.twin.clone(), entry.mode);
+            self.outcome.lock.pairs.extend(lone.map(blank));
         }
         self.outcome.stale_keys.extend(exceptions.stale_keys());
         self.outcome.findings.extend(exceptions.findings());

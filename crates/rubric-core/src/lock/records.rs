@@ -122,6 +122,10 @@ impl PairRecords {
         bars.chain(self.copies.iter().map(|record| record.title.as_str()))
     }
 
+    pub(crate) fn is_blank(&self) -> bool {
+        self.titles().next().is_none() && self.own.is_empty()
+    }
+
     /// Adds the records that another branch has for the same pair.
     pub(super) fn add_rivals(&mut self, other: Self) {
         self.bars.extend(other.bars);

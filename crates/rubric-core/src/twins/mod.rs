@@ -111,7 +111,8 @@ pub(crate) fn judge(
     if let Some(whole) = &pair.whole {
         next.own = structure::check(pair, history, request, exceptions, &mut judgement);
         mirror::judge_whole(pair, whole, history, request, &mut next, &mut judgement);
-        if next.titles().next().is_none() && next.own.is_empty() {
+        // A record that was blank from the start says that the entry has been started.
+        if next.is_blank() && !history.records().is_some_and(PairRecords::is_blank) {
             return (judgement, None);
         }
     } else if !pair.is_linked {
