@@ -78,6 +78,40 @@ fn a_rule_that_falls_or_goes_fails() {
 }
 
 #[test]
+fn a_severity_that_is_only_named_to_put_it_aside_fails() {
+    let rule = |now| vec![("diff is Critical", now)];
+    for edits in [
+        rule("diff is Minor rather than Critical"),
+        rule("diff is Minor instead of Critical"),
+        rule("diff is Minor (was Critical)"),
+        rule("diff is non-Critical"),
+        rule("diff used to be Critical"),
+        rule("diff is no longer considered to be a Critical finding"),
+        vec![("with no backup.", "with no backup is no longer Critical.")],
+    ] {
+        assert!(failures(&edits).contains("Critical is now denied"), "{edits:?}");
+    }
+    for now in ["diff is Critical rather than Minor", "diff is Critical (was Major)", "diff was and is Critical"] {
+        assert_eq!(failures(&rule(now)), "", "{now}");
+    }
+}
+
+#[test]
+fn a_list_or_a_duty_that_no_longer_holds_fails() {
+    let (list, duty) = ("These are Critical:\n\n- A lost row.\n", "You must run the tests.\n");
+    for (old, new) in [("are Critical", "are no longer Critical"), ("These are", "Not"), ("must", "no longer have to")]
+    {
+        let repo = committed();
+        repo.append("a.md", &format!("\n## More\n\n{list}\n{duty}"));
+        repo.settle(&[]);
+        repo.commit();
+        repo.edit("a.md", old, new);
+        repo.settle(&[]);
+        assert_ne!(errors(&repo), "", "{new}");
+    }
+}
+
+#[test]
 fn a_rename_a_move_and_the_deletion_of_plain_text_pass() {
     let sentence = " Never print a token to the log.";
     for edits in [

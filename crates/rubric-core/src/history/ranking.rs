@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::rulebook::Statement;
-use crate::words::{Delta, vocabulary};
+use crate::words::{Delta, topics_of, vocabulary};
 
 /// Other ways to say "must" and "never". They count unless the sentence also gained a word of [`SOFTENERS`].
 const LIKE_MUST: [&str; 5] = ["always", "required", "requires", "require", "mandatory"];
@@ -104,7 +104,11 @@ impl Ranking<'_> {
                 && new.stated.severities.iter().any(|now| now == was)
                 && !asserted.iter().any(|now| now == was || self.fall(was, now).is_none())
         };
-        let denied = old.asserted_severities().into_iter().find(is_denied)?;
+        let held = match &old.stated.severities[..] {
+            [] => old.given.severities.iter().map(String::as_str).collect(),
+            _ => old.asserted_severities(),
+        };
+        let denied = held.into_iter().find(is_denied)?;
         Some(Shortfall::Flipped(format!("{denied} is now denied")))
     }
 
@@ -153,8 +157,10 @@ fn in_duties(old: &Statement, new: &Statement) -> Option<Shortfall> {
 /// A rule that keeps its subject, and gains or loses a negation, says the opposite.
 fn in_negations(old: &Statement, new: &Statement) -> Option<Shortfall> {
     let [was, now] = [old, new].map(|rule| rule.frame.iter().filter(|key| vocabulary::is_negation(key)).count());
-    let [old_topics, new_topics] =
-        [old, new].map(|rule| rule.topics.iter().filter(|key| !vocabulary::is_negation(key)));
+    // "No longer" is one negation.
+    let longer = topics_of(&["longer"]);
+    let is_subject = |key: &&String| !vocabulary::is_negation(key) && !longer.contains(key);
+    let [old_topics, new_topics] = [old, new].map(|rule| rule.topics.iter().filter(is_subject));
     if !old.is_rule || !old_topics.eq(new_topics) || old.stated != new.stated || was.abs_diff(now) != 1 {
         return None;
     }

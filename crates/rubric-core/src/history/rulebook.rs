@@ -14,7 +14,9 @@ const SEVERITY_SLOT: &str = "\u{1}";
 const LABEL_WORDS: &str = "severity priority level verdict finding findings issue issues problem problems these those \
     they them such treat rate flag report mark";
 /// Words that may stand between a negation and the severity that it denies, as in "no longer counts as Major".
-const LINKING_WORDS: &str = "longer ever even really be been as count counts considered treated rated graded";
+const LINKING_WORDS: &str = "longer ever even really to of be been as count counts considered treated rated graded";
+/// Besides the negations, words that put a severity aside, as in "Minor rather than Major" and "used to be Major".
+const DENYING_WORDS: &str = "non than instead was were used formerly previously";
 
 /// A sentence, or a sentence with the "This is Major" that follows it.
 #[derive(Debug, Clone, Default)]
@@ -152,10 +154,17 @@ impl Statement {
                 asserted.extend(severities.next().filter(|_| !is_denied && !follows_negation).map(String::as_str));
                 (is_denied, follows_negation) = (false, false);
             } else if !LINKING_WORDS.split_whitespace().any(|word| word == key) {
-                follows_negation = vocabulary::is_negation(key);
+                follows_negation =
+                    vocabulary::is_negation(key) || DENYING_WORDS.split_whitespace().any(|word| word == key);
             }
         }
         asserted
+    }
+
+    /// What it gives to the items below it. "No longer Critical:" gives no severity.
+    fn force_for_items(&self) -> Force {
+        let severities = self.asserted_severities().into_iter().map(str::to_owned).collect();
+        Force { severities, duties: self.stated.duties.clone() }
     }
 
     fn append(&mut self, label: Self) {
@@ -227,7 +236,7 @@ impl<'a> Rulebook<'a> {
         }
         self.give_force(&mut statement, position, passage);
         if is_lead_in {
-            let (force, depth) = (statement.stated.clone(), position.depth);
+            let (force, depth) = (statement.force_for_items(), position.depth);
             self.lead_ins.push(LeadIn { force, depth, statement: self.statements.len() });
         }
         self.statements.push(statement);
@@ -243,7 +252,7 @@ impl<'a> Rulebook<'a> {
                 let Some((start, heading)) = self.graded_heading(passage, position.offset) else { return };
                 // Under "Secrets (Critical)" a paragraph may only explain. Under "Critical" it names what is.
                 let makes_rule = opens_item || position.opens_block && heading.is_label();
-                (heading.stated.clone(), self.heading_statements.get(&start).copied(), makes_rule)
+                (heading.force_for_items(), self.heading_statements.get(&start).copied(), makes_rule)
             }
         };
         statement.given = force;
