@@ -175,6 +175,12 @@ pub(crate) fn is_latin(c: char) -> bool {
     c.is_ascii_alphanumeric() || c.is_alphabetic() && matches!(c, '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}')
 }
 
+/// A letter or digit that goes on with the word before it. Scripts without capitals are left out, since many of them
+/// write a particle or an article as part of the word.
+pub(crate) fn joins_word(c: char) -> bool {
+    is_latin(c) || c.is_lowercase() || c.is_uppercase()
+}
+
 /// A character of a script that is written without spaces, such as Japanese, Chinese or Thai.
 pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')

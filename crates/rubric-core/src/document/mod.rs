@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use container::Container;
 pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
-pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced};
+pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced, joins_word};
 pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
 use joined::Joint;
 pub(crate) use joined::Splicer;

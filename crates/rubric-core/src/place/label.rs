@@ -1,7 +1,7 @@
 //! Whether a step fits a label.
 
 use super::id::{IdContext, leading_id};
-use crate::document::{Document, fold_loosely, fold_plainly, is_latin};
+use crate::document::{Document, fold_loosely, fold_plainly, joins_word};
 
 /// How well a step fits, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,11 +71,11 @@ pub(super) fn forms(label: &str) -> impl Iterator<Item = &str> {
 fn begins(label: &str, step: &str) -> bool {
     let Some(rest) = label.strip_prefix(step) else { return false };
     let mut next = rest.chars();
-    !step.ends_with(is_latin)
+    !step.ends_with(joins_word)
         || match next.next() {
             Some('.') => !next.next().is_some_and(|c| c.is_ascii_digit()),
-            Some('-' | '_') => !next.next().is_some_and(is_latin),
-            next => !next.is_some_and(is_latin),
+            Some('-' | '_') => !next.next().is_some_and(joins_word),
+            next => !next.is_some_and(joins_word),
         }
 }
 

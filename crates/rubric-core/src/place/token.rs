@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::document::{Live, Markdown, fold_loosely, fold_plainly, is_latin, is_unspaced};
+use crate::document::{Live, Markdown, fold_loosely, fold_plainly, is_unspaced, joins_word};
 use crate::offsets::Span;
 
 /// A text that a pin looks for, with its alternatives.
@@ -78,7 +78,7 @@ impl Token {
 }
 
 fn splits_word(text: &str, offset: usize) -> bool {
-    text[..offset].ends_with(is_latin) && text[offset..].starts_with(is_latin)
+    text[..offset].ends_with(joins_word) && text[offset..].starts_with(joins_word)
 }
 
 fn matches(spelling: &str, live: &Live, within: &Span) -> impl Iterator<Item = Span> {
@@ -174,7 +174,7 @@ fn starts_word(live: &Live, start: usize, first: char) -> bool {
     let mut before = live.text[..start].chars().rev();
     match before.next() {
         // `--force` does not start inside `a--force`, but `/issue` may follow anything.
-        Some(last) if !is_latin(first) => !(matches!(first, '-' | '_') && (is_latin(last) || last == first)),
+        Some(last) if !joins_word(first) => !(matches!(first, '-' | '_') && (joins_word(last) || last == first)),
         Some(last) => !joins(last, before.next(), first, live.is_long_dash(start - 1)),
         None => true,
     }
@@ -185,7 +185,7 @@ fn ends_word(live: &Live, end: usize) -> bool {
     let last = before.chars().next_back().unwrap_or_default();
     let mut following = rest.chars();
     let Some(next) = following.next() else { return true };
-    if !is_latin(last) {
+    if !joins_word(last) {
         return true;
     }
     // "can't" is not "can", but "the reviewer's" still names the reviewer.
@@ -198,10 +198,10 @@ fn ends_word(live: &Live, end: usize) -> bool {
 /// Whether the word goes on past its `edge`, through the character `next` and the one `beyond` it.
 fn joins(next: char, beyond: Option<char>, edge: char, is_long_dash: bool) -> bool {
     match next {
-        '-' => beyond.is_some_and(is_latin) && !is_long_dash,
+        '-' => beyond.is_some_and(joins_word) && !is_long_dash,
         // These part the digits of one number, in one language or another.
         '.' | ',' | '\'' => edge.is_ascii_digit() && beyond.is_some_and(|c| c.is_ascii_digit()),
-        _ => next == '_' || is_latin(next),
+        _ => next == '_' || joins_word(next),
     }
 }
 
