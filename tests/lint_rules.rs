@@ -124,6 +124,19 @@ fn a_check_that_cannot_fail_says_so() {
 }
 
 #[test]
+fn a_join_that_reads_no_part_says_so() {
+    let files = [("a.md", "> More: `parts/b.md`\n"), ("parts/b.md", "TODO\n")];
+    let found = |file: &str, pointer: &str, parts: &str| {
+        let join = format!("join = {{ file = '{file}', pointer = '{pointer}', parts = '{parts}' }}");
+        Repo::with_config(&rule(&format!("in = 'a.md'\nforbid = 'TODO'\n{join}")), &files).findings(&[])
+    };
+    assert_eq!(found("a.md", "More:", "parts/*"), ["error own parts/b.md:1"]);
+    for found in [found("x.md", "More:", "parts/*"), found("a.md", "See:", "parts/*"), found("a.md", "More:", "x/*")] {
+        assert!(matches!(&found[..], [only] if only.starts_with("warning check-skipped")), "{found:?}");
+    }
+}
+
+#[test]
 fn adjusting_a_pack_that_is_not_in_use_says_so() {
     let settings = "settings.agent-model-pins.extend-allow = ['x']";
     let repo = Repo::new(&[(CONFIG, &format!("version = 1\n{settings}\n"))]);

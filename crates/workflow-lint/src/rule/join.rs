@@ -42,6 +42,7 @@ impl Join {
             return None;
         }
         let (mut text, mut origins, mut unreadable) = (String::new(), Vec::new(), Vec::new());
+        let mut has_pointer = false;
         let mut lines = text::lines(file.text()).peekable();
         while let Some(line) = lines.next() {
             let Some(path) = self.path_in(line.text).filter(|path| globs.is_match(&self.parts, path)) else {
@@ -49,6 +50,7 @@ impl Join {
                 origins.push((Arc::clone(&file), line.number));
                 continue;
             };
+            has_pointer = true;
             while lines.next_if(|quoted| quoted.text.starts_with('>')).is_some() {}
             match tree.file(path) {
                 Ok(part) => {
@@ -65,6 +67,9 @@ impl Join {
                     origins.push((Arc::clone(&file), line.number));
                 }
             }
+        }
+        if !has_pointer {
+            return None;
         }
         Some(Joined { tree: tree.with_file(&self.file, text), unreadable, file: Arc::clone(&file), origins })
     }

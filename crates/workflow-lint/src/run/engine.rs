@@ -60,7 +60,12 @@ impl Engine<'_> {
                     paths.retain(|path| *path != join.file);
                     tasks.push(Task::Joined(job.check, join, joined));
                 }
-                _ => tasks.push(Task::Tree(job.check)),
+                Some((join, None)) => {
+                    let message = format!("{} has no pointer to a part that `join` names, so none was read", join.file);
+                    hits.extend(idle_key(job.check, "join", message, "correct its `file`, `pointer` or `parts`"));
+                    tasks.push(Task::Tree(job.check));
+                }
+                None => tasks.push(Task::Tree(job.check)),
             }
             for path in paths {
                 coverage.entry(path).or_default().push(job.check);
@@ -106,7 +111,8 @@ impl Engine<'_> {
         let (paths, unreadable) = check.files.list(self.tree, self.globs, git);
         hits.extend(unreadable.into_iter().map(Hit::from));
         if paths.is_empty() {
-            hits.extend(idle_rule(check));
+            let message = format!("`in` matches no file, so the rule `{}` cannot fail", check.id());
+            hits.extend(idle_key(check, "in", message, "correct the glob"));
         }
         paths
     }
@@ -189,13 +195,12 @@ fn collect(check: &Check, path: Option<&str>, run: impl FnOnce(&mut Findings) ->
     Ok(out.into_hits())
 }
 
-/// A team's own rule with no file is most often a misspelt glob. A pack's rule may just not apply.
-fn idle_rule(check: &Check) -> Option<Hit> {
-    let key = check.entry.keys.get("in")?;
+/// A team's own key that leads to no file is most often misspelt. A pack's may just not apply.
+fn idle_key(check: &Check, name: &str, message: String, help: &str) -> Option<Hit> {
+    let key = check.entry.keys.get(name)?;
     if Pack::ALL.iter().any(|pack| pack.name() == key.location.path) {
         return None;
     }
-    let message = format!("`in` matches no file, so the rule `{}` cannot fail", check.id());
     let finding = Finding::new(CHECK_SKIPPED, key.location.clone(), message).with_level(Level::Warning);
-    Some(finding.with_help("correct the glob").into())
+    Some(finding.with_help(help).into())
 }
