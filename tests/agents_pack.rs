@@ -129,7 +129,7 @@ fn agents_that_codex_drops() {
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `tools` cannot name tools as it does in Claude Code; remove it, and limit the agent with `sandbox_mode`
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `sandbox_mode` has an unknown value; write one of read-only, workspace-write, danger-full-access
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `nickname_candidates` is not a list of distinct names; list at least one, in ASCII letters, digits, spaces, `-` and `_`
-    warning codex-unknown-key .codex/agents/a.toml:4: `sandbox-mode` is not a known Codex key, and Codex drops an agent with a key it does not know; write `sandbox_mode`, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key] (`workflow-lint --fix` does this)
+    warning codex-unknown-key .codex/agents/a.toml:4: `sandbox-mode` is not a known Codex key, and Codex drops an agent with a key it does not know; write `sandbox_mode` (`workflow-lint --fix` does this), or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]
     "#);
 }
 

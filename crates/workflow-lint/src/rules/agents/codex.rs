@@ -140,14 +140,15 @@ impl Rule for CodexUnknownKey {
             };
             let message =
                 format!("`{name}` is not a known Codex key, and Codex drops an agent with a key it does not know");
-            let hit = out.add(source.file().locate(key.span()), message).help(format!(
-                "{remedy}, or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]"
-            ));
+            let hit = out.add(source.file().locate(key.span()), message).help(remedy);
             if let Some(meant) = meant.filter(|meant| !table.get_ref().contains_key(*meant))
                 && let Some(fix) = respelling(source.file(), key.span(), meant)
             {
                 let takes_rights_away = meant == "sandbox_mode" && value.get_ref().as_str() == Some("read-only");
                 hit.fix(if takes_rights_away { fix.safe() } else { fix });
+            }
+            if let Some(help) = &mut hit.finding.help {
+                *help += ", or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]";
             }
         }
         Ok(())
