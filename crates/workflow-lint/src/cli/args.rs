@@ -124,7 +124,7 @@ pub(super) struct Shared {
     /// The config [default: .claude/rubric.toml]
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,
-    /// Add a pack: agents, research-workflow, or the path of a .toml file
+    /// Add a pack: agents, research-workflow, research-workflow-2026-08, or the path of a .toml file
     #[arg(long = "pack", global = true, value_name = "NAME")]
     pub(super) packs: Vec<String>,
     /// How findings are written [default: pretty on a terminal, else line]
