@@ -1,5 +1,6 @@
 """Times commands against each other."""
 
+import random
 import shlex
 import statistics
 import subprocess
@@ -51,9 +52,22 @@ class Cost:
 
 
 def compare(commands: Sequence[Command], runs: int) -> list[Cost]:
-    """Medians of alternating runs, so that a change in load falls on each command alike."""
+    """Times the commands in alternation, so that a change in load falls on each alike."""
     for command in commands:
         command.check()
-    times = zip(*([command.milliseconds() for command in commands] for _ in range(runs)))
+    rounds = []
+    draw = random.Random(0)
+    for _ in range(runs):
+        # Linux starts each process on the other core, so each of two commands would keep one core for itself. Cores
+        # can differ twofold in speed, and one more process makes the commands swap.
+        if draw.random() < 0.5:
+            subprocess.run(["true"], check=True)
+        rounds.append([command.milliseconds() for command in commands])
     peaks = zip(*([command.mebibytes() for command in commands] for _ in range(MEMORY_RUNS)))
-    return [Cost(statistics.median(taken), statistics.median(peak)) for taken, peak in zip(times, peaks)]
+    return [Cost(middle_mean(taken), statistics.median(peak)) for taken, peak in zip(zip(*rounds), peaks)]
+
+
+def middle_mean(values: Sequence[float]) -> float:
+    """The mean of the middle half. With a fast and a slow core, a median would be the time on just one of them."""
+    quarter = len(values) // 4
+    return statistics.mean(sorted(values)[quarter : len(values) - quarter])

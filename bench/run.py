@@ -212,7 +212,7 @@ def main() -> int:
         parser.error(f"{options.tree} needs {trees.PRIMARY} and {trees.TWIN}")
 
     os.environ.update(DO_NOT_TRACK="1", AGNIX_TELEMETRY="0")
-    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, medians of {options.runs} alternating runs")
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, {options.runs} runs of each command")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.bin.resolve(), options.tree, Path(scratch), options.runs)
         met = [getattr(bench, part)() for part in options.only or PARTS]

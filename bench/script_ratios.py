@@ -90,7 +90,7 @@ def main() -> int:
     shipped = Path(__file__).resolve().parent.parent / "target/dist"
     parser.add_argument("--bin", type=Path, default=shipped, help="the folder of workflow-lint")
     parser.add_argument("--tree", type=Path, help=f"a repository with {WORKFLOW} (default: a generated one)")
-    parser.add_argument("--runs", type=int, default=21, help="runs of the short commands; the long ones get a fifth")
+    parser.add_argument("--runs", type=int, default=41, help="runs of the short commands; the long ones get a tenth")
     args = parser.parse_args()
     lint = args.bin.resolve() / "workflow-lint"
     with tempfile.TemporaryDirectory() as scratch:
@@ -109,7 +109,7 @@ def main() -> int:
         megabytes = add_python(root) / 1e6
         commands = [Command([lint, "--pack", pack], root, exits=[0, 1]) for pack in PACKS]
         commands.append(Command([sys.executable, "-c", PARSE_PYTHON], root))
-        *runs, python = compare(commands, max(args.runs // 5, 1))
+        *runs, python = compare(commands, max(args.runs // 10, 1))
         for pack, ours in zip(PACKS, runs):
             ratio = python.milliseconds / ours.milliseconds
             print(f"The default run of `{pack}` on {megabytes:.1f} MB of Python: {ours}. ast.parse: {python}.")
