@@ -3,12 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Live;
+use super::body::Body;
 use super::outline::{self, TooDeep};
 use crate::offsets::{self, Span, starting_in};
 
 #[derive(Debug, Default)]
 pub(crate) struct Markdown {
-    pub(crate) body: Arc<str>,
+    pub(crate) body: Body,
     /// The whole body, or the content of one fence.
     pub(crate) span: Span,
     pub(crate) parts: Vec<Part>,
@@ -101,7 +102,7 @@ impl Part {
 }
 
 impl Markdown {
-    pub(super) fn parse(body: Arc<str>, span: Span) -> Result<Self, TooDeep> {
+    pub(super) fn parse(body: Body, span: Span) -> Result<Self, TooDeep> {
         outline::read(body, span)
     }
 
@@ -110,7 +111,7 @@ impl Markdown {
         Self::parse(text.into(), 0..text.len()).ok()
     }
 
-    pub(super) fn plain(body: Arc<str>) -> Self {
+    pub(super) fn plain(body: Body) -> Self {
         let span = 0..body.len();
         let block = Block { start: 0, kind: BlockKind::Code, items_around: 0, quotes_around: 0 };
         Self { raw: vec![span.clone()], blocks: vec![block], body, span, is_plain: true, ..Self::default() }

@@ -1,5 +1,6 @@
 //! A prompt's Markdown body, whatever file holds it.
 
+mod body;
 mod container;
 mod fences;
 mod fold;
@@ -13,8 +14,10 @@ mod outline;
 mod prose;
 mod string_literal;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use body::Body;
 pub(crate) use container::Container;
 pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
 pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced, joins_word};
@@ -71,7 +74,11 @@ pub struct Heading {
 impl Document {
     pub(crate) fn new(file: Arc<File>) -> Result<Self, ReadError> {
         let (container, body, map) = container::open(&file)?;
-        let (body, whole) = (Arc::<str>::from(&*body), 0..body.len());
+        let whole = 0..body.len();
+        let body = match body {
+            Cow::Borrowed(_) => Body::InFile(file.clone(), map.source_span(&whole)),
+            Cow::Owned(decoded) => decoded.into(),
+        };
         let markdown = match container {
             Container::Plain | Container::NoPrompt(_) => Markdown::plain(body),
             _ => Markdown::parse(body, whole).map_err(|too_deep| {

@@ -1,9 +1,11 @@
 //! Builds a [`Markdown`] from the parser's events.
 
-use std::sync::{Arc, OnceLock};
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use super::body::Body;
 use super::markdown::{Block, BlockKind, Fence, Markdown, Part, PartKind};
 use super::{fences, marks};
 use crate::limits::MAX_NESTING;
@@ -16,7 +18,7 @@ pub(crate) struct TooDeep {
     pub(crate) offset: usize,
 }
 
-pub(super) fn read(body: Arc<str>, span: Span) -> Result<Markdown, TooDeep> {
+pub(super) fn read(body: Body, span: Span) -> Result<Markdown, TooDeep> {
     let masked = mask_tags(&body[span.clone()]);
     let markdown = Markdown { body: body.clone(), span: span.clone(), ..Markdown::default() };
     let mut outline = Outline { text: &body, markdown, lists: Vec::new(), items: Vec::new(), ..Outline::default() };
@@ -32,15 +34,12 @@ pub(super) fn read(body: Arc<str>, span: Span) -> Result<Markdown, TooDeep> {
 }
 
 /// Prompts use tags such as `<rules>` as plain text, but the parser would take what follows one for HTML.
-fn mask_tags(text: &str) -> String {
-    let mut masked = String::with_capacity(text.len());
-    let mut done = 0;
+fn mask_tags(text: &str) -> Cow<'_, str> {
+    let mut masked = Cow::Borrowed(text);
     for offset in memchr::memchr_iter(b'<', text.as_bytes()).filter(|&offset| !text[offset..].starts_with("<!--")) {
-        masked.push_str(&text[done..offset]);
-        masked.push(',');
-        done = offset + 1;
+        masked.to_mut().replace_range(offset..=offset, ",");
     }
-    masked + &text[done..]
+    masked
 }
 
 #[derive(Default)]
