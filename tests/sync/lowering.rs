@@ -84,6 +84,8 @@ fn a_severity_that_is_only_named_to_put_it_aside_fails() {
         rule("diff is Minor rather than Critical"),
         rule("diff is Minor instead of Critical"),
         rule("diff is Minor (was Critical)"),
+        rule("diff is Minor, as opposed to Critical"),
+        rule("diff is downgraded from Critical to Minor"),
         rule("diff is non-Critical"),
         rule("diff used to be Critical"),
         rule("diff is no longer considered to be a Critical finding"),
@@ -94,6 +96,17 @@ fn a_severity_that_is_only_named_to_put_it_aside_fails() {
     for now in ["diff is Critical rather than Minor", "diff is Critical (was Major)", "diff was and is Critical"] {
         assert_eq!(failures(&rule(now)), "", "{now}");
     }
+}
+
+#[test]
+fn a_severity_that_was_put_aside_may_be_left_out() {
+    let repo = committed();
+    repo.edit("a.md", "cache is Low", "cache is Low rather than Critical");
+    repo.settle(&[]);
+    repo.commit();
+    repo.edit("a.md", " rather than Critical", "");
+    repo.settle(&[]);
+    assert_eq!(errors(&repo), "");
 }
 
 #[test]

@@ -79,7 +79,11 @@ impl Ranking<'_> {
             return self.fall(lost, gained);
         }
         let kept: HashSet<_> = now.iter().collect();
-        let lost = unmatched.into_iter().find(|lost| !kept.contains(lost) && weight(lost) != Some(0))?;
+        // A severity that was only named to deny it is no loss, as long as the one that held is still there.
+        let held = old.asserted_severities();
+        let has_held = |lost: &str| held.is_empty() || held.contains(&lost);
+        let lost =
+            unmatched.into_iter().find(|lost| !kept.contains(lost) && has_held(lost) && weight(lost) != Some(0))?;
         Some(Shortfall::Lacks(format!("lost {lost}")))
     }
 

@@ -16,7 +16,7 @@ const LABEL_WORDS: &str = "severity priority level verdict finding findings issu
 /// Words that may stand between a negation and the severity that it denies, as in "no longer counts as Major".
 const LINKING_WORDS: &str = "longer ever even really to of be been as count counts considered treated rated graded";
 /// Besides the negations, words that put a severity aside, as in "Minor rather than Major" and "used to be Major".
-const DENYING_WORDS: &str = "non than instead was were used formerly previously";
+const DENYING_WORDS: &str = "non than instead opposed from was were used formerly previously";
 
 /// A sentence, or a sentence with the "This is Major" that follows it.
 #[derive(Debug, Clone, Default)]
