@@ -131,7 +131,12 @@ fn a_join_that_reads_no_part_says_so() {
         Repo::with_config(&rule(&format!("in = 'a.md'\nforbid = 'TODO'\n{join}")), &files).findings(&[])
     };
     assert_eq!(found("a.md", "More:", "parts/*"), ["error own parts/b.md:1"]);
-    for found in [found("x.md", "More:", "parts/*"), found("a.md", "See:", "parts/*"), found("a.md", "More:", "x/*")] {
+    for found in [
+        found("./a.md", "More:", "parts/*"),
+        found("x.md", "More:", "parts/*"),
+        found("a.md", "See:", "parts/*"),
+        found("a.md", "More:", "x/*"),
+    ] {
         assert!(matches!(&found[..], [only] if only.starts_with("warning check-skipped")), "{found:?}");
     }
 }

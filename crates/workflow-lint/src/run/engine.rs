@@ -57,11 +57,18 @@ impl Engine<'_> {
             let mut paths = self.paths_of(job, &mut hits);
             match joins.iter().find(|(join, _)| job.check.join.as_ref() == Some(join)) {
                 Some((join, Some(joined))) => {
+                    if !job.check.files.contains(&join.file, self.tree, self.globs)
+                        && job.check.entry.keys.get("in").is_some()
+                    {
+                        let message = format!("`in` does not have {}, so its joined text is not checked", join.file);
+                        hits.extend(idle_key(job.check, "join", message, "write the path as `in` has it"));
+                    }
                     paths.retain(|path| *path != join.file);
                     tasks.push(Task::Joined(job.check, join, joined));
                 }
                 Some((join, None)) => {
-                    let message = format!("{} has no pointer to a part that `join` names, so none was read", join.file);
+                    let message =
+                        format!("{} is missing or has no pointer that `join` fits, so no part was read", join.file);
                     hits.extend(idle_key(job.check, "join", message, "correct its `file`, `pointer` or `parts`"));
                     tasks.push(Task::Tree(job.check));
                 }
