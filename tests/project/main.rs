@@ -1,0 +1,9 @@
+//! What the project ships beside the two commands: the docs, the GitHub action and the review script.
+
+#![cfg(test)]
+
+mod action;
+mod docs;
+mod review_round;
+#[path = "../support/mod.rs"]
+mod support;
