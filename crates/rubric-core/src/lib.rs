@@ -33,6 +33,8 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod align;
 mod bar;
 mod check;
 mod config;
@@ -96,6 +98,8 @@ pub use tools::{Home, HookAnswer, HookProtocol, HookSign, PluginLayout, PromptKi
 pub use tree::{EntryKind, FileChange, Matches, Source, Tree};
 pub use twins::{Pair, Request, Section, StaleKey, State, compose};
 pub use wording::nearest;
+#[doc(hidden)]
+pub use words::{Delta, Diff, Hunk, Moves, WordSet, alike, severity_weight, words_of};
 pub use workspace::{Exclusive, Workspace};
 
 /// The readers that every rule shares, for plain text that need not be a [`Document`].

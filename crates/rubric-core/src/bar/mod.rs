@@ -17,8 +17,8 @@ use serde::Deserialize;
 pub(crate) use verdict::{Comparison, Recorded, Rules, Verdict};
 
 use crate::place::Passage;
-use crate::words::lexer::{self, Kind};
 use crate::words::vocabulary;
+pub(crate) use crate::words::words_of;
 
 /// What a section demands. Wrapping, emphasis and typography have no part in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -55,12 +55,6 @@ impl Bar {
     pub fn of(passage: &Passage) -> Self {
         Reading::of(passage, passage.title().unwrap_or_default(), &[], &[]).bar
     }
-}
-
-/// The lower-cased words of a text, for comparing titles.
-pub(crate) fn words_of(text: &str) -> Vec<String> {
-    let words = lexer::lex(text).into_iter().filter(|lexeme| matches!(lexeme.kind, Kind::Word | Kind::Number));
-    words.map(|word| word.text.to_lowercase()).collect()
 }
 
 pub(crate) fn hash(text: &str) -> String {

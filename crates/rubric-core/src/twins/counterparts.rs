@@ -12,7 +12,7 @@ use crate::config::{Mode, Twins, Version};
 use crate::lock::PairRecords;
 use crate::place::Passage;
 use crate::sides::{Side, Sides};
-use crate::twins::likeness::WordSet;
+use crate::words::WordSet;
 
 /// What decides how the sections of a pair are paired.
 pub(super) struct Counterparts<'a> {

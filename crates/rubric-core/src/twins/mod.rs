@@ -11,7 +11,6 @@ mod folders;
 mod followed;
 mod guard;
 mod keys;
-mod likeness;
 mod lists;
 mod matching;
 mod mirror;

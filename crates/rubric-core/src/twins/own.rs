@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::likeness::{WordSet, alike};
 use super::matching::Matching;
 use super::sections::Half;
 use crate::lock::{OwnRecord, PairRecords};
 use crate::sides::{Side, Sides};
+use crate::words::{WordSet, alike};
 
 /// A section with this share of a record's words, in percent, is that record's.
 const SAME_SECTION: usize = 60;

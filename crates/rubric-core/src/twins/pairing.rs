@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::likeness::{WordSet, alike};
 use super::matching::Matching;
 use super::sections::{Half, TOP, name_of};
 use crate::sides::{Side, Sides};
+use crate::words::{WordSet, alike};
 
 /// Two sections with different titles are one if they have this share of their words in common, in percent.
 const SAME_SECTION: usize = 60;

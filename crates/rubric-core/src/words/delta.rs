@@ -6,11 +6,11 @@ use crate::wording::listed;
 
 /// What a list lost and gained.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Delta {
-    pub(crate) lost: Vec<String>,
-    pub(crate) gained: Vec<String>,
+pub struct Delta {
+    pub lost: Vec<String>,
+    pub gained: Vec<String>,
     /// The first entries that changed places, when nothing was lost or gained.
-    pub(crate) swapped: Option<(String, String)>,
+    pub swapped: Option<(String, String)>,
 }
 
 impl Delta {
@@ -23,12 +23,12 @@ impl Delta {
         delta
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.lost.is_empty() && self.gained.is_empty() && self.swapped.is_none()
     }
 
     /// The change in words, such as `Major -> Minor`, with `mark` around each entry. `None` if there is none.
-    pub(crate) fn describe(&self, mark: &str) -> Option<String> {
+    pub fn describe(&self, mark: &str) -> Option<String> {
         if let Some((old, new)) = &self.swapped {
             return Some(format!("{mark}{old}{mark} and {mark}{new}{mark} changed places"));
         }

@@ -14,23 +14,23 @@ const MAX_PIECE_WORDS: usize = 200;
 
 /// Two texts, and each change between them that is not free.
 #[derive(Debug)]
-pub(crate) struct Diff<'a> {
+pub struct Diff<'a> {
     pub(crate) old: Words<'a>,
     pub(crate) new: Words<'a>,
     /// In order. None means that the texts mean the same.
-    pub(crate) hunks: Vec<Hunk>,
+    pub hunks: Vec<Hunk>,
 }
 
 /// A run of old words, and the run of new words in its place. Both are indexes into [`Words::list`]; one may be empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Hunk {
+pub struct Hunk {
     pub(crate) old: Range<usize>,
     pub(crate) new: Range<usize>,
 }
 
 impl<'a> Diff<'a> {
     /// Each text has one sentence on each line, as [`Sentences`](super::Sentences) has.
-    pub(crate) fn between(old: &'a str, new: &'a str, own_severities: &'a [String]) -> Self {
+    pub fn between(old: &'a str, new: &'a str, own_severities: &'a [String]) -> Self {
         let mut diff = Self { old: Words::of(old, own_severities), new: Words::of(new, own_severities), hunks: vec![] };
         let mut hunks = diff.with_whole_contractions(compare(&diff.old.all_keys(), &diff.new.all_keys()));
         hunks.retain(|hunk| !diff.is_free(hunk));
@@ -41,7 +41,7 @@ impl<'a> Diff<'a> {
         diff
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.hunks.is_empty()
     }
 

@@ -26,6 +26,12 @@ impl Lexeme<'_> {
     }
 }
 
+/// The words and numbers of a text in lower case, without its marks.
+pub fn words_of(text: &str) -> Vec<String> {
+    let words = lex(text).into_iter().filter(|lexeme| matches!(lexeme.kind, Kind::Word | Kind::Number));
+    words.map(|word| word.text.to_lowercase()).collect()
+}
+
 pub(crate) fn lex(text: &str) -> Vec<Lexeme<'_>> {
     let mut lexemes = Vec::with_capacity(text.len() / 5);
     let (mut offset, mut follows_space) = (0, true);

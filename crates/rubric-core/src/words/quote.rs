@@ -44,7 +44,7 @@ impl Diff<'_> {
     }
 
     /// A few of these hunks, with some words around each, on one line.
-    pub(crate) fn quote(&self, hunks: &[Hunk]) -> String {
+    pub fn quote(&self, hunks: &[Hunk]) -> String {
         let stretches = self.shown(hunks);
         let mut quote = String::new();
         // The end of what has been quoted of the new text.
@@ -90,7 +90,7 @@ impl Diff<'_> {
     }
 
     /// The old and the new sentences that these hunks touch, each on a line.
-    pub(crate) fn changed_sentences(&self, hunks: &[Hunk]) -> (String, String) {
+    pub fn changed_sentences(&self, hunks: &[Hunk]) -> (String, String) {
         let old = joined(&self.old, hunks.iter().map(|hunk| self.old_sentences(hunk)));
         (old, joined(&self.new, hunks.iter().map(|hunk| self.new_sentences(hunk))))
     }

@@ -74,6 +74,13 @@ impl Excerpt {
     }
 }
 
+impl Passage {
+    /// Its live text with one sentence on each line, as a [`Diff`](super::Diff) takes it.
+    pub fn sentences(&self) -> String {
+        Excerpt::of(&self.markdown, &self.live_spans().collect::<Vec<_>>()).sentences.0
+    }
+}
+
 /// The live spans of the fences that hold code, from the first of `spans` to the last.
 fn code_fences(markdown: &Markdown, spans: &[Span]) -> Vec<Span> {
     let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Vec::new() };

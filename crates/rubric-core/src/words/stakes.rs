@@ -24,15 +24,15 @@ pub(crate) struct Stakes {
 
 /// How the stakes moved.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Moves {
-    pub(crate) severities: Delta,
-    pub(crate) thresholds: Delta,
-    pub(crate) duties: Delta,
+pub struct Moves {
+    pub severities: Delta,
+    pub thresholds: Delta,
+    pub duties: Delta,
 }
 
 impl Moves {
     /// The moved severities and thresholds in words, such as `Major -> Minor; >3 -> >30`.
-    pub(crate) fn describe(&self) -> Option<String> {
+    pub fn describe(&self) -> Option<String> {
         let parts: Vec<_> =
             [self.severities.describe(""), self.thresholds.describe("")].into_iter().flatten().collect();
         if parts.is_empty() { None } else { Some(parts.join("; ")) }
@@ -41,7 +41,7 @@ impl Moves {
 
 impl Diff<'_> {
     /// How the stakes moved. A sentence that only went to another place moves none.
-    pub(crate) fn moves(&self) -> Moves {
+    pub fn moves(&self) -> Moves {
         if self.is_empty() {
             return Moves::default();
         }

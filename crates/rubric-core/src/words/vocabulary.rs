@@ -47,7 +47,7 @@ pub(crate) fn is_limit(key: &str) -> bool {
 }
 
 /// How heavy a severity is. A team's own word has no weight.
-pub(crate) fn weight(severity: &str) -> Option<u8> {
+pub fn weight(severity: &str) -> Option<u8> {
     CAPITALISED.iter().chain(&IN_CAPITALS).find(|(word, _)| *word == severity).map(|(_, weight)| *weight)
 }
 

@@ -24,6 +24,7 @@ const LAYERS: &[&str] = &[
     "place",
     "config",
     "words",
+    "align",
     "bar",
     "references",
     "lock",

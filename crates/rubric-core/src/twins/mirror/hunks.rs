@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tokens::Tokens;
 use crate::diffs;
-use crate::twins::likeness::{WordSet, alike};
+use crate::words::{WordSet, alike};
 
 /// Two sentences with this share of words in common, in percent, are one sentence in two forms.
 const SAME_SENTENCE: usize = 50;

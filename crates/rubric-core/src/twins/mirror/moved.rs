@@ -9,7 +9,7 @@ use crate::bar::words_of;
 use crate::place::Passage;
 use crate::sides::{Side, Sides};
 use crate::twins::Pair;
-use crate::twins::likeness::WordSet;
+use crate::words::WordSet;
 
 /// A heading outside the sections with this share of a lost section's words, in percent, is that section.
 const SAME_SECTION: usize = 60;

@@ -6,10 +6,10 @@ use super::copy::{Copier, Copy};
 use crate::bar::hash;
 use crate::lock::CopyRecord;
 use crate::sides::{Side, Sides};
-use crate::twins::likeness::{WordSet, alike};
 use crate::twins::matching::Matching;
 use crate::twins::sections::{Half, TOP, without_repeat};
 use crate::twins::{Pair, Section};
+use crate::words::{WordSet, alike};
 
 /// Each section without a record is tried under this many lost titles at most.
 const MAX_LOST_TITLES: usize = 16;

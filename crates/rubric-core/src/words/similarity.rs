@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::bar::words_of;
+use super::lexer::words_of;
 
 /// A word that more texts than this have says nothing about which of them is meant.
 const MAX_HOLDERS: usize = 24;
@@ -11,16 +11,19 @@ const MAX_CANDIDATES: usize = 6;
 
 /// The distinct words of a text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct WordSet(Vec<u64>);
+pub struct WordSet(Vec<u64>);
 
 /// Two texts that are alike, by their positions in two lists.
-pub(crate) struct Alike {
-    pub(crate) left: usize,
-    pub(crate) right: usize,
+pub struct Alike {
+    /// The position in the first list.
+    pub left: usize,
+    /// The position in the second list.
+    pub right: usize,
 }
 
 impl WordSet {
-    pub(crate) fn of(text: &str) -> Self {
+    /// The words of a text, in any letter case.
+    pub fn of(text: &str) -> Self {
         let mut hashes: Vec<_> =
             words_of(text).iter().map(|word| xxhash_rust::xxh3::xxh3_64(word.as_bytes())).collect();
         hashes.sort_unstable();
@@ -28,23 +31,25 @@ impl WordSet {
         Self(hashes)
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// How many words it has.
+    pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether it has no word.
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// The share of both texts' words that they have in common, in percent.
-    pub(crate) fn likeness(&self, other: &Self) -> usize {
+    pub fn likeness(&self, other: &Self) -> usize {
         let shared = self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count();
         (200 * shared).checked_div(self.len() + other.len()).unwrap_or(0)
     }
 }
 
 /// The pairs of texts with at least this likeness, the most alike first. Each text comes with its position.
-pub(crate) fn alike(left: &[(usize, WordSet)], right: &[(usize, WordSet)], least: usize) -> Vec<Alike> {
+pub fn alike(left: &[(usize, WordSet)], right: &[(usize, WordSet)], least: usize) -> Vec<Alike> {
     let mut holders: HashMap<u64, Vec<usize>> = HashMap::new();
     for (index, (_, words)) in right.iter().enumerate() {
         for word in &words.0 {
