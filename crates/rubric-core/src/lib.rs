@@ -94,7 +94,10 @@ pub use report::{Format, Report, printable, printable_json};
 pub use rules::CORE_RULES;
 pub use sides::Side;
 pub use toml_text::parse_toml;
-pub use tools::{Home, HookAnswer, HookProtocol, HookSign, PluginLayout, PromptKind, Syntax, TOOLS, Tool};
+pub use tools::{
+    Home, HookAnswer, HookProtocol, HookSign, Meaning, NoTwin, PluginLayout, PromptKind, Scope, Syntax, TOOLS, Takes,
+    Tool, ToolKey, is_note, new_twin,
+};
 pub use tree::{EntryKind, FileChange, Matches, Source, Tree};
 pub use twins::{Pair, Request, Section, StaleKey, State, compose};
 pub use wording::nearest;

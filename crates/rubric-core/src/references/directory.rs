@@ -40,7 +40,7 @@ impl Directory {
             by_file_name.entry(file_name(&path).to_owned()).or_default().push(path);
         }
         let mut prompts = inventory.prompts.clone();
-        prompts.retain(|prompt| !matches!(prompt.kind(), PromptKind::Rule | PromptKind::Instructions));
+        prompts.retain(|prompt| matches!(prompt.kind(), PromptKind::Agent | PromptKind::Skill | PromptKind::Command));
         Self { tree: tree.clone(), prompts, by_name: OnceLock::new(), by_file_name }
     }
 

@@ -1,5 +1,6 @@
 //! A folder that a tool loads one kind of prompt from.
 
+use super::{Meaning, ToolKey};
 use crate::paths::without_ending;
 
 const NAME_SLOT: &str = "{name}";
@@ -18,6 +19,8 @@ pub enum PromptKind {
     Rule,
     /// A folder's instructions, such as `AGENTS.md`.
     Instructions,
+    /// The rubric of a hosted reviewer, such as `REVIEW.md`.
+    Review,
 }
 
 /// How a file holds its prompt.
@@ -46,8 +49,12 @@ pub struct Home {
     pub is_deep: bool,
     /// How a file holds its prompt.
     pub syntax: Syntax,
-    /// The keys without which the tool does not load a file, besides the key of the prompt.
-    pub needs: &'static [&'static str],
+    /// The keys that the tool reads in a file.
+    pub keys: &'static [ToolKey],
+    /// Whether the tool puts the text of a file in the place of `@path`.
+    pub expands_imports: bool,
+    /// Whether the tool looks for it only at the root of a repository.
+    is_at_root: bool,
 }
 
 /// Where a path lies in a home.
@@ -66,13 +73,15 @@ impl PromptKind {
             Self::Command => "commands",
             Self::Rule => "rules",
             Self::Instructions => "instructions",
+            Self::Review => "reviews",
         }
     }
 }
 
 impl Home {
     pub(super) const fn new(kind: PromptKind, folder: &'static str, file: &'static str) -> Self {
-        Self { kind, folder, file, is_deep: false, syntax: Syntax::Markdown, needs: &[] }
+        let syntax = Syntax::Markdown;
+        Self { kind, folder, file, is_deep: false, syntax, keys: &[], expands_imports: false, is_at_root: false }
     }
 
     pub(super) const fn deep(self) -> Self {
@@ -83,15 +92,45 @@ impl Home {
         Self { syntax, ..self }
     }
 
-    pub(super) const fn needing(self, needs: &'static [&'static str]) -> Self {
-        Self { needs, ..self }
+    pub(super) const fn with(self, keys: &'static [ToolKey]) -> Self {
+        Self { keys, ..self }
+    }
+
+    pub(super) const fn importing(self) -> Self {
+        Self { expands_imports: true, ..self }
+    }
+
+    pub(super) const fn at_root(self) -> Self {
+        Self { is_at_root: true, ..self }
+    }
+
+    /// The keys without which the tool does not load a file.
+    pub fn needs(&self) -> impl Iterator<Item = &'static str> {
+        self.keys.iter().filter(|key| key.is_required).map(|key| key.name)
+    }
+
+    /// The key that has a meaning here.
+    pub fn key(&self, meaning: Meaning) -> Option<&'static ToolKey> {
+        self.keys.iter().find(|key| key.meaning == meaning)
+    }
+
+    /// The meaning of the key that makes an agent read-only, and the value that does.
+    pub(super) fn read_only(&self) -> Option<(Meaning, &'static str)> {
+        self.keys.iter().find_map(|key| match key.meaning {
+            Meaning::ReadOnly(value) => Some((key.meaning, value)),
+            _ => None,
+        })
+    }
+
+    /// The path of the prompt with a name, from the project, package or plugin.
+    pub fn path_of(&self, name: &str) -> String {
+        let slash = if self.folder.is_empty() { "" } else { "/" };
+        format!("{}{slash}{}", self.folder, self.file.replace(NAME_SLOT, name))
     }
 
     /// The glob of its prompts, from the project, package or plugin.
     pub fn glob(&self) -> String {
-        let slash = if self.folder.is_empty() { "" } else { "/" };
-        let subfolders = if self.is_deep { "**/" } else { "" };
-        format!("{}{slash}{subfolders}{}", self.folder, self.file.replace(NAME_SLOT, "*"))
+        self.path_of(if self.is_deep { "**/*" } else { "*" })
     }
 
     /// Where a path lies in this home, at any depth of a repository.
@@ -99,7 +138,7 @@ impl Home {
         let (mut folder, name) = self.split(path)?;
         loop {
             if let Some(base) = without_ending(folder, self.folder) {
-                return Some(Spot { base, name });
+                return (base.is_empty() || !self.is_at_root).then_some(Spot { base, name });
             }
             if !self.is_deep {
                 return None;

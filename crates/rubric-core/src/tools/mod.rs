@@ -2,7 +2,11 @@
 
 mod home;
 mod hooks;
-mod new_file;
+mod keys;
+mod new_twin;
+mod prompt;
+mod scope;
+mod settings;
 mod table;
 
 use std::collections::BTreeSet;
@@ -10,8 +14,15 @@ use std::collections::BTreeSet;
 use home::Spot;
 pub use home::{Home, PromptKind, Syntax};
 pub use hooks::{HookAnswer, HookProtocol, HookSign};
-pub(crate) use new_file::yaml_string;
+pub use keys::{Meaning, Takes, ToolKey};
+pub use new_twin::{NoTwin, new_twin};
+pub use prompt::is_note;
+pub use scope::Scope;
 pub use table::TOOLS;
+
+use crate::inventory::PromptFile;
+use crate::paths;
+use crate::tree::Tree;
 
 /// One agent tool. A folder that several tools read is listed under the tool that it is named for.
 #[derive(Debug, PartialEq, Eq)]
@@ -39,6 +50,10 @@ pub struct Tool {
     pub arguments: Option<&'static str>,
     /// Its own name for each of Claude Code's built-in tools that it calls something else.
     pub built_ins: &'static [(&'static str, &'static str)],
+    /// Its GitHub action, whose input `prompt` is a prompt.
+    pub action: Option<&'static str>,
+    /// The YAML files at the root in which each `instructions` string is a prompt for its hosted reviewer.
+    pub review_settings: &'static [&'static str],
 }
 
 /// What a plugin of one tool holds.
@@ -56,6 +71,63 @@ pub struct PluginLayout {
 }
 
 impl Tool {
+    /// What the model can call in most tools, by Claude Code's names.
+    const COMMON_TOOLS: [&str; 8] = ["Read", "Grep", "Glob", "Write", "Edit", "Bash", "WebFetch", "WebSearch"];
+
+    /// The tool that a file is for: the one that loads it, or else the one in whose folder it lies.
+    pub fn of_path(path: &str, tree: &Tree) -> Option<&'static Self> {
+        let holds = |tool: &&Self, folder| {
+            let mut folders = tool.homes.iter().map(|home| home.folder).filter(|folder| !folder.is_empty());
+            folders.any(|own| paths::without_ending(folder, own).is_some())
+        };
+        let around = || paths::folders_above(path).find_map(|folder| TOOLS.iter().find(|tool| holds(tool, folder)));
+        PromptFile::at(path, tree).map(|prompt| prompt.tool).or_else(around)
+    }
+
+    /// Each name that belongs to this tool, with a name that `other` has for the same thing: the tool itself, its files
+    /// and folders, the mark for arguments, and in backticks what its model can call. A name may come several times,
+    /// the usual counterpart first.
+    pub fn counterparts(&self, other: &Self) -> Vec<(String, String)> {
+        let mut pairs = Vec::new();
+        let mut add = |own: &str, theirs: &str| {
+            let pair = (own.to_owned(), theirs.to_owned());
+            if own != theirs && !pairs.contains(&pair) {
+                pairs.push(pair);
+            }
+        };
+        add(self.id, other.id);
+        for (own, theirs) in self.names.iter().zip(other.names).chain(self.names.last().zip(other.names.last())) {
+            add(own, theirs);
+        }
+        for own in self.names {
+            other.names.iter().for_each(|theirs| add(own, theirs));
+        }
+        add(&format!("{}/", self.folder), &format!("{}/", other.folder));
+        for own in self.homes {
+            for theirs in other.homes_of(own.kind) {
+                if matches!(own.kind, PromptKind::Instructions | PromptKind::Review) {
+                    add(own.file, theirs.file);
+                    add(&own.path_of(""), &theirs.path_of(""));
+                } else {
+                    add(own.folder, theirs.folder);
+                    add(&format!("{}/", paths::parent(own.folder)), &format!("{}/", paths::parent(theirs.folder)));
+                }
+            }
+        }
+        if let Some((own, theirs)) = self.arguments.zip(other.arguments) {
+            add(own, theirs);
+        }
+        for common in Self::COMMON_TOOLS {
+            add(&format!("`{}`", self.name_for(common)), &format!("`{}`", other.name_for(common)));
+        }
+        pairs
+    }
+
+    /// Its own name for one of Claude Code's built-in tools.
+    pub fn name_for<'a>(&self, common: &'a str) -> &'a str {
+        self.built_ins.iter().find(|(name, _)| *name == common).map_or(common, |(_, own)| own)
+    }
+
     /// The tool with that id.
     pub fn with_id(id: &str) -> Option<&'static Self> {
         TOOLS.iter().find(|tool| tool.id == id)
@@ -102,4 +174,17 @@ pub(crate) fn prompt_keys(path: &str, extension: &str) -> Vec<&'static str> {
         }
     }
     keys
+}
+
+/// A value that every loader reads back as this string.
+pub(crate) fn yaml_string(value: &str) -> String {
+    let is_plain = value.starts_with(char::is_alphabetic)
+        && value.chars().all(|c| c.is_alphanumeric() || " .,-_/()".contains(c))
+        && !value.contains("---")
+        && !["true", "false", "null", "yes", "no", "on", "off"].contains(&value.to_lowercase().as_str());
+    if is_plain {
+        return value.to_owned();
+    }
+    // A JSON string is a YAML string. Claude Code ends the frontmatter at three dashes, even inside quotes.
+    serde_json::Value::from(value).to_string().replace("---", r"-\u002d\u002d")
 }

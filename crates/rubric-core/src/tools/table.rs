@@ -1,13 +1,28 @@
 //! One row for each tool.
 
-use super::PromptKind::{Agent, Command, Instructions, Rule, Skill};
-use super::{Home, HookAnswer, HookProtocol, HookSign, PluginLayout, Syntax, Tool};
+use super::PromptKind::{Agent, Command, Instructions, Review, Rule, Skill};
+use super::{Home, HookAnswer, HookProtocol, HookSign, PluginLayout, Syntax, Tool, keys};
 
 const MARKDOWN: &str = "{name}.md";
 const SKILL: &str = "{name}/SKILL.md";
 const PLUGIN_HOOKS: &str = "hooks/hooks.json";
-const NAME_AND_DESCRIPTION: &[&str] = &["name", "description"];
-const DESCRIPTION: &[&str] = &["description"];
+
+/// What holds for a tool unless its row says otherwise.
+const PLAIN: Tool = Tool {
+    id: "",
+    names: &[],
+    folder: "",
+    homes: &[],
+    hook_files: &[],
+    groups_hooks: false,
+    hooks: None,
+    plugins: None,
+    skill_mark: "/",
+    arguments: None,
+    built_ins: &[],
+    action: None,
+    review_settings: &[],
+};
 
 /// Every tool that is known. Where two hold the same prompt, the earlier one is taken for the source.
 pub static TOOLS: &[Tool] = &[
@@ -16,13 +31,14 @@ pub static TOOLS: &[Tool] = &[
         names: &["Claude Code", "Claude"],
         folder: ".claude",
         homes: &[
-            Home::new(Agent, ".claude/agents", MARKDOWN).deep().needing(NAME_AND_DESCRIPTION),
-            Home::new(Skill, ".claude/skills", SKILL),
-            Home::new(Command, ".claude/commands", MARKDOWN).deep(),
-            Home::new(Rule, ".claude/rules", MARKDOWN).deep(),
-            Home::new(Instructions, "", "CLAUDE.md"),
-            Home::new(Instructions, ".claude", "CLAUDE.md"),
-            Home::new(Instructions, "", "CLAUDE.local.md"),
+            Home::new(Agent, ".claude/agents", MARKDOWN).deep().with(keys::CLAUDE_AGENT),
+            Home::new(Skill, ".claude/skills", SKILL).with(keys::CLAUDE_SKILL).importing(),
+            Home::new(Command, ".claude/commands", MARKDOWN).deep().with(keys::CLAUDE_SKILL).importing(),
+            Home::new(Rule, ".claude/rules", MARKDOWN).deep().with(keys::CLAUDE_RULE).importing(),
+            Home::new(Instructions, "", "CLAUDE.md").importing(),
+            Home::new(Instructions, ".claude", "CLAUDE.md").importing(),
+            Home::new(Instructions, "", "CLAUDE.local.md").importing(),
+            Home::new(Review, "", "REVIEW.md").at_root(),
         ],
         hook_files: &[".claude/settings.json", ".claude/settings.local.json"],
         groups_hooks: true,
@@ -40,15 +56,15 @@ pub static TOOLS: &[Tool] = &[
             marketplace: Some(".claude-plugin/marketplace.json"),
             hook_file: PLUGIN_HOOKS,
             homes: &[
-                Home::new(Agent, "agents", MARKDOWN).deep().needing(NAME_AND_DESCRIPTION),
-                Home::new(Skill, "skills", SKILL),
-                Home::new(Skill, "commands", SKILL),
-                Home::new(Command, "commands", MARKDOWN).deep(),
+                Home::new(Agent, "agents", MARKDOWN).deep().with(keys::CLAUDE_AGENT),
+                Home::new(Skill, "skills", SKILL).with(keys::CLAUDE_SKILL).importing(),
+                Home::new(Skill, "commands", SKILL).with(keys::CLAUDE_SKILL).importing(),
+                Home::new(Command, "commands", MARKDOWN).deep().with(keys::CLAUDE_SKILL).importing(),
             ],
         }),
-        skill_mark: "/",
         arguments: Some("$ARGUMENTS"),
-        built_ins: &[],
+        action: Some("anthropics/claude-code-action"),
+        ..PLAIN
     },
     Tool {
         id: "codex",
@@ -57,10 +73,10 @@ pub static TOOLS: &[Tool] = &[
         homes: &[
             Home::new(Agent, ".codex/agents", "{name}.toml")
                 .deep()
-                .written_in(Syntax::Toml("developer_instructions"))
-                .needing(NAME_AND_DESCRIPTION),
-            Home::new(Skill, ".agents/skills", SKILL).deep().needing(DESCRIPTION),
-            Home::new(Skill, ".codex/skills", SKILL).deep().needing(DESCRIPTION),
+                .with(keys::CODEX_AGENT)
+                .written_in(Syntax::Toml("developer_instructions")),
+            Home::new(Skill, ".agents/skills", SKILL).deep().with(keys::CODEX_SKILL),
+            Home::new(Skill, ".codex/skills", SKILL).deep().with(keys::CODEX_SKILL),
             Home::new(Instructions, "", "AGENTS.md"),
             Home::new(Instructions, "", "AGENTS.override.md"),
         ],
@@ -79,26 +95,25 @@ pub static TOOLS: &[Tool] = &[
             manifest: ".codex-plugin/plugin.json",
             marketplace: None,
             hook_file: PLUGIN_HOOKS,
-            homes: &[Home::new(Skill, "skills", SKILL).deep().needing(DESCRIPTION)],
+            homes: &[Home::new(Skill, "skills", SKILL).deep().with(keys::CODEX_SKILL)],
         }),
         skill_mark: "$",
-        arguments: None,
-        built_ins: &[],
+        action: Some("openai/codex-action"),
+        ..PLAIN
     },
     Tool {
         id: "copilot",
         names: &["GitHub Copilot", "Copilot"],
         folder: ".github",
         homes: &[
-            Home::new(Agent, ".github/agents", "{name}.agent.md").needing(DESCRIPTION),
-            Home::new(Agent, ".github/agents", MARKDOWN).needing(DESCRIPTION),
-            Home::new(Skill, ".github/skills", SKILL).needing(NAME_AND_DESCRIPTION),
-            Home::new(Command, ".github/prompts", "{name}.prompt.md"),
-            Home::new(Rule, ".github/instructions", "{name}.instructions.md").deep(),
+            Home::new(Agent, ".github/agents", "{name}.agent.md").with(keys::COPILOT_AGENT),
+            Home::new(Agent, ".github/agents", MARKDOWN).with(keys::COPILOT_AGENT),
+            Home::new(Skill, ".github/skills", SKILL).with(keys::SKILL),
+            Home::new(Command, ".github/prompts", "{name}.prompt.md").with(keys::COPILOT_COMMAND),
+            Home::new(Rule, ".github/instructions", "{name}.instructions.md").deep().with(keys::COPILOT_RULE),
             Home::new(Instructions, ".github", "copilot-instructions.md"),
         ],
         hook_files: &[".github/hooks/*.json"],
-        groups_hooks: false,
         hooks: Some(HookProtocol {
             edit_event: "PostToolUse",
             stop_events: &["Stop", "SubagentStop", "agentStop"],
@@ -108,20 +123,31 @@ pub static TOOLS: &[Tool] = &[
             edit_answer: HookAnswer::Key("additionalContext"),
             stop_answer: HookAnswer::Decision("block"),
         }),
-        plugins: None,
-        skill_mark: "/",
-        arguments: None,
-        built_ins: &[],
+        built_ins: &[
+            ("Read", "read"),
+            ("Grep", "search"),
+            ("Glob", "search"),
+            ("Write", "edit"),
+            ("Edit", "edit"),
+            ("Bash", "execute"),
+            ("WebFetch", "web"),
+            ("WebSearch", "web"),
+        ],
+        ..PLAIN
     },
     Tool {
         id: "gemini",
         names: &["Gemini CLI", "Gemini"],
         folder: ".gemini",
         homes: &[
-            Home::new(Agent, ".gemini/agents", MARKDOWN).needing(NAME_AND_DESCRIPTION),
-            Home::new(Skill, ".gemini/skills", SKILL).needing(NAME_AND_DESCRIPTION),
-            Home::new(Command, ".gemini/commands", "{name}.toml").deep().written_in(Syntax::Toml("prompt")),
-            Home::new(Instructions, "", "GEMINI.md"),
+            Home::new(Agent, ".gemini/agents", MARKDOWN).with(keys::GEMINI_AGENT),
+            Home::new(Skill, ".gemini/skills", SKILL).with(keys::SKILL),
+            Home::new(Command, ".gemini/commands", "{name}.toml")
+                .deep()
+                .with(keys::GEMINI_COMMAND)
+                .written_in(Syntax::Toml("prompt")),
+            Home::new(Instructions, "", "GEMINI.md").importing(),
+            Home::new(Review, ".gemini", "styleguide.md").at_root(),
         ],
         hook_files: &[".gemini/settings.json"],
         groups_hooks: true,
@@ -139,12 +165,14 @@ pub static TOOLS: &[Tool] = &[
             marketplace: None,
             hook_file: PLUGIN_HOOKS,
             homes: &[
-                Home::new(Agent, "agents", MARKDOWN).needing(NAME_AND_DESCRIPTION),
-                Home::new(Skill, "skills", SKILL).needing(NAME_AND_DESCRIPTION),
-                Home::new(Command, "commands", "{name}.toml").deep().written_in(Syntax::Toml("prompt")),
+                Home::new(Agent, "agents", MARKDOWN).with(keys::GEMINI_AGENT),
+                Home::new(Skill, "skills", SKILL).with(keys::SKILL),
+                Home::new(Command, "commands", "{name}.toml")
+                    .deep()
+                    .with(keys::GEMINI_COMMAND)
+                    .written_in(Syntax::Toml("prompt")),
             ],
         }),
-        skill_mark: "/",
         arguments: Some("{{args}}"),
         built_ins: &[
             ("Read", "read_file"),
@@ -156,19 +184,20 @@ pub static TOOLS: &[Tool] = &[
             ("WebFetch", "web_fetch"),
             ("WebSearch", "google_web_search"),
         ],
+        ..PLAIN
     },
     Tool {
         id: "cursor",
         names: &["Cursor"],
         folder: ".cursor",
         homes: &[
-            Home::new(Agent, ".cursor/agents", MARKDOWN),
-            Home::new(Skill, ".cursor/skills", SKILL).deep().needing(NAME_AND_DESCRIPTION),
+            Home::new(Agent, ".cursor/agents", MARKDOWN).with(keys::CURSOR_AGENT),
+            Home::new(Skill, ".cursor/skills", SKILL).deep().with(keys::CURSOR_SKILL),
             Home::new(Command, ".cursor/commands", MARKDOWN),
-            Home::new(Rule, ".cursor/rules", "{name}.mdc").deep(),
+            Home::new(Rule, ".cursor/rules", "{name}.mdc").deep().with(keys::CURSOR_RULE),
+            Home::new(Review, ".cursor", "BUGBOT.md"),
         ],
         hook_files: &[".cursor/hooks.json"],
-        groups_hooks: false,
         hooks: Some(HookProtocol {
             edit_event: "postToolUse",
             stop_events: &["stop", "subagentStop"],
@@ -183,53 +212,68 @@ pub static TOOLS: &[Tool] = &[
             marketplace: Some(".cursor-plugin/marketplace.json"),
             hook_file: PLUGIN_HOOKS,
             homes: &[
-                Home::new(Agent, "agents", MARKDOWN),
-                Home::new(Skill, "skills", SKILL).deep().needing(NAME_AND_DESCRIPTION),
+                Home::new(Agent, "agents", MARKDOWN).with(keys::CURSOR_AGENT),
+                Home::new(Skill, "skills", SKILL).deep().with(keys::CURSOR_SKILL),
                 Home::new(Command, "commands", MARKDOWN),
-                Home::new(Rule, "rules", "{name}.mdc").deep(),
+                Home::new(Rule, "rules", "{name}.mdc").deep().with(keys::CURSOR_RULE),
             ],
         }),
-        skill_mark: "/",
-        arguments: None,
-        built_ins: &[],
+        ..PLAIN
     },
     Tool {
         id: "opencode",
         names: &["OpenCode"],
         folder: ".opencode",
         homes: &[
-            Home::new(Agent, ".opencode/agents", MARKDOWN).deep(),
-            Home::new(Agent, ".opencode/agent", MARKDOWN).deep(),
-            Home::new(Skill, ".opencode/skills", SKILL).needing(NAME_AND_DESCRIPTION),
-            Home::new(Skill, ".opencode/skill", SKILL).needing(NAME_AND_DESCRIPTION),
-            Home::new(Command, ".opencode/commands", MARKDOWN).deep(),
-            Home::new(Command, ".opencode/command", MARKDOWN).deep(),
+            Home::new(Agent, ".opencode/agents", MARKDOWN).deep().with(keys::OPENCODE_AGENT),
+            Home::new(Agent, ".opencode/agent", MARKDOWN).deep().with(keys::OPENCODE_AGENT),
+            Home::new(Skill, ".opencode/skills", SKILL).deep().with(keys::SKILL),
+            Home::new(Skill, ".opencode/skill", SKILL).deep().with(keys::SKILL),
+            Home::new(Command, ".opencode/commands", MARKDOWN).deep().with(keys::COMMAND),
+            Home::new(Command, ".opencode/command", MARKDOWN).deep().with(keys::COMMAND),
         ],
-        hook_files: &[],
-        groups_hooks: false,
-        hooks: None,
-        plugins: None,
-        skill_mark: "/",
         arguments: Some("$ARGUMENTS"),
-        built_ins: &[],
+        built_ins: &[
+            ("Read", "read"),
+            ("Grep", "grep"),
+            ("Glob", "glob"),
+            ("Write", "write"),
+            ("Edit", "edit"),
+            ("Bash", "bash"),
+            ("WebFetch", "webfetch"),
+            ("WebSearch", "websearch"),
+        ],
+        ..PLAIN
     },
     Tool {
         id: "kiro",
         names: &["Kiro"],
         folder: ".kiro",
         homes: &[
-            Home::new(Agent, ".kiro/agents", "{name}.json").written_in(Syntax::Json("prompt")),
-            Home::new(Agent, ".kiro/agents", MARKDOWN),
-            Home::new(Skill, ".kiro/skills", SKILL).needing(NAME_AND_DESCRIPTION),
+            Home::new(Agent, ".kiro/agents", "{name}.json").with(keys::KIRO_AGENT).written_in(Syntax::Json("prompt")),
+            Home::new(Agent, ".kiro/agents", MARKDOWN).with(keys::KIRO_AGENT),
+            Home::new(Skill, ".kiro/skills", SKILL).with(keys::SKILL),
             Home::new(Command, ".kiro/prompts", MARKDOWN),
-            Home::new(Rule, ".kiro/steering", MARKDOWN),
+            Home::new(Rule, ".kiro/steering", MARKDOWN).with(keys::KIRO_RULE),
         ],
         hook_files: &[".kiro/hooks/*.json"],
-        groups_hooks: false,
-        hooks: None,
-        plugins: None,
-        skill_mark: "/",
-        arguments: None,
-        built_ins: &[],
+        built_ins: &[
+            ("Read", "read"),
+            ("Grep", "grep"),
+            ("Glob", "glob"),
+            ("Write", "write"),
+            ("Edit", "write"),
+            ("Bash", "shell"),
+            ("WebFetch", "web_fetch"),
+            ("WebSearch", "web_search"),
+        ],
+        ..PLAIN
+    },
+    Tool {
+        id: "coderabbit",
+        names: &["CodeRabbit"],
+        folder: ".coderabbit",
+        review_settings: &[".coderabbit.yaml", ".coderabbit.yml"],
+        ..PLAIN
     },
 ];

@@ -87,7 +87,9 @@ fn members(entry: &Twins, tree: &Tree, lock: Option<&Lock>, findings: &mut Vec<F
         }
     }
     if entry.complete {
-        has_twin.extend(patterns.primary.members(tree, findings).into_iter().map(|member| (member, false)));
+        let mut members = patterns.primary.members(tree, findings);
+        members.retain(|member| !crate::tools::is_note(&patterns.primary.path_of(member), tree));
+        has_twin.extend(members.into_iter().map(|member| (member, false)));
     }
     has_twin.extend(patterns.twin.members(tree, findings).into_iter().map(|member| (member, true)));
     has_twin.retain(|member, _| !entry.skip.matches(member));

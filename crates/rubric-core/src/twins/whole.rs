@@ -7,12 +7,12 @@ use super::mirror::{self, Copier};
 use super::sections::{self, Half};
 use super::{Files, Pair};
 use crate::config::{Mode, Twins};
-use crate::document::{Document, key_of};
+use crate::document::Document;
 use crate::finding::Finding;
-use crate::inventory::PromptFile;
 use crate::lock::PairRecords;
 use crate::place::{Passage, open_prompt};
 use crate::sides::{Side, Sides};
+use crate::tools;
 use crate::tree::{Blob, Tree};
 
 /// The title of the one section of such a pair.
@@ -85,24 +85,11 @@ fn respelt(source: &Passage, target: Side, copier: &Copier) -> Option<Blob> {
 /// A twin that its tool loads, for a primary that has none. A twin that is only a part of its file cannot be made.
 fn new_twin(entry: &Twins, files: &Files, tree: &Tree, copier: &Copier) -> Option<Blob> {
     let primary = files.primary.resolve_one(tree).ok().filter(|_| entry.twin.steps.is_empty())?;
-    let file = tree.file(files.path(Side::Primary)).ok()?;
     let prompt = copier.spelling.apply(primary.body()[primary.below_heading()].trim_start_matches('\n'));
     if prompt.trim().is_empty() {
         return None;
     }
-    let path = files.path(Side::Twin);
-    let Some(loaded) = PromptFile::at(path, tree) else { return plain_twin(path, &prompt) };
-    let description = key_of(&file, "description").ok().flatten().map(|key| copier.spelling.apply(&key.text()));
-    Some(Blob::of_text(&loaded.home.new_file(&loaded.name, &description.unwrap_or_default(), &prompt)))
-}
-
-/// For a path that no known tool loads.
-fn plain_twin(path: &str, prompt: &str) -> Option<Blob> {
-    let text = match path.rsplit('.').next()? {
-        "toml" => format!("developer_instructions = {}\n", toml::Value::from(prompt)),
-        "json" => format!("{:#}\n", serde_json::json!({ "prompt": prompt })),
-        _ if is_prompt(path) => prompt.to_owned(),
-        _ => return None,
-    };
+    let (primary, twin) = files.paths();
+    let text = tools::new_twin(primary, twin, &prompt, |text| copier.spelling.apply(text), tree).ok()?;
     Some(Blob::of_text(&text))
 }

@@ -6,8 +6,14 @@ use rubric_core::{Matches, PromptKind, TOOLS, Tool, Tree, paths};
 
 use crate::rule::loaded::{Loaded, manifest_at};
 
-const KINDS: [PromptKind; 5] =
-    [PromptKind::Agent, PromptKind::Skill, PromptKind::Command, PromptKind::Rule, PromptKind::Instructions];
+const KINDS: [PromptKind; 6] = [
+    PromptKind::Agent,
+    PromptKind::Skill,
+    PromptKind::Command,
+    PromptKind::Rule,
+    PromptKind::Instructions,
+    PromptKind::Review,
+];
 
 pub(crate) struct Group {
     /// `None` for every tool.

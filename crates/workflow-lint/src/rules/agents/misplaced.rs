@@ -99,7 +99,8 @@ fn shelf_of(path: &str, context: &Context) -> Option<Shelf> {
     let plugins = &context.inventory().plugins;
     for folder in paths::folders_above(path) {
         for tool in TOOLS {
-            let mut homes = tool.homes.iter().filter(|home| home.kind != PromptKind::Instructions);
+            let mut homes =
+                tool.homes.iter().filter(|home| !matches!(home.kind, PromptKind::Instructions | PromptKind::Review));
             if let Some(home) = homes.find(|home| paths::without_ending(folder, home.folder).is_some()) {
                 return Some(Shelf { tool, home, folder: folder.to_owned() });
             }

@@ -48,7 +48,7 @@ impl AgentRefused {
             return Vec::new();
         }
         let mut refusals = Vec::new();
-        for key in prompt.home.needs {
+        for key in prompt.home.needs() {
             if frontmatter.as_ref().is_none_or(|frontmatter| frontmatter.text(key).is_none()) {
                 refusals.push(Refusal::lacking(file, 0, key, "agent"));
             }

@@ -22,7 +22,7 @@ pub(super) struct SkillDropped {
 impl Rule for SkillDropped {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(prompt) = context.prompt_at(source.path()) else { return Ok(()) };
-        if prompt.home.needs.is_empty() {
+        if prompt.home.needs().next().is_none() {
             return Ok(());
         }
         if let Some(refusal) = refusal(source.file(), &prompt) {
@@ -43,7 +43,7 @@ fn refusal(file: &File, prompt: &PromptFile) -> Option<Refusal> {
         return Some(refusal.with_fix(Some(Fix::write(file.path(), unmarked).safe())));
     }
     let frontmatter = Frontmatter::read(file.text());
-    for key in prompt.home.needs {
+    for key in prompt.home.needs() {
         if frontmatter.as_ref().is_none_or(|frontmatter| frontmatter.text(key).is_none()) {
             // In frontmatter that cannot be read, the key may well be there.
             let is_read = frontmatter.as_ref().is_none_or(|frontmatter| frontmatter.fault.is_none());
