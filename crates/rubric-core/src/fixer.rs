@@ -54,6 +54,9 @@ pub enum Refusal {
     /// A fix names text that the file does not have, or edits the same text twice.
     #[error("the fix does not fit its text")]
     DoesNotFit,
+    /// Git could not restore it.
+    #[error("git ignores it")]
+    Ignored,
 }
 
 struct Refused {
@@ -160,6 +163,7 @@ impl Round {
         for (path, changes) in self.files {
             match changes.apply(tree.file(&path).ok().as_deref()) {
                 Some(text) if is_saved_as(tree, &path, &text) => {}
+                Some(_) if tree.is_ignored(&path) => refused.push(Refused { path, why: Refusal::Ignored }),
                 Some(text) => drop(texts.insert(path, text)),
                 None => refused.push(Refused { path, why: Refusal::DoesNotFit }),
             }

@@ -31,6 +31,11 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash]).chain([""])
 }
 
+/// Each folder on the way from the root to a path, and then the path.
+pub fn way_to(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]).filter(|step| !step.is_empty())
+}
+
 /// The folder above the last parts of a path, if it ends with those.
 pub fn without_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
     let rest = path.strip_suffix(ending)?;

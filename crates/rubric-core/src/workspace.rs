@@ -1,7 +1,10 @@
 //! A root on the disk: finding it, loading its config and lock, and writing to it.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use crate::config::{CONFIG_PATH, Config};
@@ -10,7 +13,8 @@ use crate::file::ReadError;
 use crate::limits::max_bytes_of;
 use crate::lock::{LOCK_PATH, Lock};
 use crate::paths;
-use crate::tree::{self, Disk, FileChange, Source, Tree};
+use crate::tools::TOOLS;
+use crate::tree::{self, Blob, Disk, FileChange, Source, Tree};
 
 const CHANGED_MEANWHILE: &str = "something else changed it during this run; run the command again";
 const ROOT_MARKS: [&str; 3] = [CONFIG_PATH, ".claude/workflow.yaml", ".git"];
@@ -20,6 +24,7 @@ pub struct Workspace {
     disk: Disk,
     tree: Tree,
     config: Option<PathBuf>,
+    is_config_ignored: bool,
 }
 
 /// Keeps other writers waiting until it is dropped.
@@ -40,7 +45,30 @@ impl Workspace {
         }
         let is_root = |folder: &&Path| root.is_some() || Self::is_root(folder);
         let disk = Disk::new(folder.ancestors().find(is_root).unwrap_or(&folder).to_owned());
-        Ok(Self { tree: Tree::new(disk.clone()), disk, config: config.map(Path::to_owned) })
+        let (tree, config) = (Tree::new(disk.clone()), config.map(Path::to_owned));
+        let mut workspace = Self { tree, disk, config, is_config_ignored: false };
+        // Whoever keeps the config out of git may keep the prompts out too, and still wants them checked.
+        if workspace.tree.is_ignored(&workspace.config_path()) {
+            let disk = workspace.disk.showing(&workspace.prompt_paths());
+            workspace = Self { tree: Tree::new(disk.clone()), disk, is_config_ignored: true, ..workspace };
+        }
+        Ok(workspace)
+    }
+
+    /// The config, and the paths and patterns at which it or a tool expects prompts.
+    fn prompt_paths(&self) -> Vec<String> {
+        let config = self.config().ok().flatten().unwrap_or_default();
+        let places = config.twins().iter().flat_map(|entry| [&entry.primary, &entry.twin]);
+        let named = places.filter_map(|place| place.path()).chain(config.follow().globs());
+        // The path of a folder loses its last `/`.
+        let named = named.flat_map(|path| [path.to_owned(), format!("{path}/*")]);
+        let homes = TOOLS.iter().flat_map(|tool| tool.homes).map(|home| home.glob().replace("**/", ""));
+        named.chain(homes).chain([self.config_path()]).collect()
+    }
+
+    /// Whether git ignores the config. The rules that ignore it, or its prompts as a whole, then hide nothing.
+    pub fn is_config_ignored(&self) -> bool {
+        self.is_config_ignored
     }
 
     /// Whether a folder holds a config, a `workflow.yaml` or `.git`.
@@ -80,7 +108,7 @@ impl Workspace {
     pub fn config(&self) -> Result<Option<Config>, Error> {
         let Some(path) = &self.config else { return Config::load(&self.tree, CONFIG_PATH) };
         let name = self.config_path();
-        let file = tree::decode(&name, Disk::read_real(path, &name)?)?;
+        let file = tree::decode(&name, tree::read_file(path, &name)?)?;
         Config::parse(file.text(), &name)?.with_packs(&self.tree).map(Some)
     }
 
@@ -98,38 +126,86 @@ impl Workspace {
         locked.map_err(|error| Error::io(".", format!("cannot lock the root against other runs: {error}")))
     }
 
-    /// Replaces or creates a file in one step, keeping its mode. It refuses a file that has changed since
-    /// [`tree`](Self::tree) read it, and a link that leaves the root.
+    /// Gives one file a text, through [`write_all`](Self::write_all).
     pub fn write(&self, path: &str, text: &str) -> Result<(), Error> {
-        let target = self.target(path).map_err(|error| not_written(path, &error))?;
-        if text.len() as u64 > max_bytes_of(path) {
-            return Err(not_written(path, &ReadError::too_large(path, text.len() as u64)));
+        self.write_all(&[self.tree.text_change(path, text)], |_| {})
+    }
+
+    /// The one way to the disk. It makes each change in one step, in order, and calls `done` after each. A deletion
+    /// comes first where a file becomes a folder, or a folder a file. If one change is [refused](Self::permit), none
+    /// is made.
+    pub fn write_all(&self, changes: &[FileChange], mut done: impl FnMut(&FileChange)) -> Result<(), Error> {
+        let mut changes = net_changes(changes);
+        changes.retain(|change| !self.is_made(change));
+        changes.iter().try_for_each(|change| self.permit(change))?;
+        let written = changes.iter().filter(|change| !change.is_deletion());
+        let written: BTreeSet<_> = written.map(|change| change.path.clone()).collect();
+        let folders: BTreeSet<_> = written.iter().flat_map(|path| paths::folders_above(path)).collect();
+        let is_in_the_way =
+            |path: &str| folders.contains(path) || paths::folders_above(path).any(|folder| written.contains(folder));
+        changes.sort_by_cached_key(|change| !(change.is_deletion() && is_in_the_way(change.path())));
+        for change in &changes {
+            let path = change.path();
+            let made = match &change.new {
+                Some(new) => replace(&self.target(change).map_err(|error| not_written(path, &error))?, new),
+                None => self.delete(path),
+            };
+            made.map_err(|error| not_written(path, &error))?;
+            done(change);
         }
-        match (Disk::read_real(&target, path), self.tree.file(path)) {
-            (Ok(now), _) if now == text.as_bytes() => Ok(()),
-            (Ok(now), Ok(read)) if now != read.saved().as_bytes() => Err(not_written(path, &CHANGED_MEANWHILE)),
-            _ => replace(&target, text.as_bytes(), None).map_err(|error| not_written(path, &error)),
+        Ok(())
+    }
+
+    /// Refuses a change of a file that git ignores, is read-only, lies outside the root or has changed since it was
+    /// read, and a deletion behind a link.
+    pub fn permit(&self, change: &FileChange) -> Result<(), Error> {
+        let path = change.path();
+        let refuse = |cause: &dyn std::fmt::Display| Err(not_written(path, cause));
+        if self.tree.is_ignored(path) {
+            return refuse(&"git ignores it, so it could not be restored");
+        }
+        if self.is_read_only(path) {
+            return refuse(&"it is read-only");
+        }
+        match &change.new {
+            Some(new) if new.bytes.len() as u64 > max_bytes_of(path) => {
+                return refuse(&ReadError::too_large(path, new.bytes.len() as u64));
+            }
+            Some(_) => drop(self.target(change).map_err(|error| not_written(path, &error))?),
+            None => {
+                if let Some(link) = self.tree.linked_folder_above(path) {
+                    return refuse(&format!("{link} is a link, so this may be the only copy; delete it by hand"));
+                }
+            }
+        }
+        let now = self.bytes_now(path, change.old.as_ref()).map_err(|error| not_written(path, &error))?;
+        if now.as_deref() == change.old.as_ref().map(|old| &*old.bytes) { Ok(()) } else { refuse(&CHANGED_MEANWHILE) }
+    }
+
+    fn is_made(&self, change: &FileChange) -> bool {
+        let Some(new) = &change.new else { return change.old.is_none() };
+        self.bytes_now(change.path(), Some(new)).is_ok_and(|now| now.as_deref() == Some(&new.bytes))
+            && (new.is_link || new.is_executable == self.disk.is_executable(change.path()))
+    }
+
+    /// What a path holds, in the form of `like`: where a link leads, or the bytes of a file.
+    fn bytes_now(&self, path: &str, like: Option<&Blob>) -> Result<Option<Vec<u8>>, ReadError> {
+        if like.is_some_and(|blob| blob.is_link) {
+            return Ok(self.disk.link(path).map(String::into_bytes));
+        }
+        match self.disk.read(path) {
+            Err(error) if error.is_missing() || self.root().join(path).is_dir() => Ok(None),
+            read => read.map(Some),
         }
     }
 
-    /// Creates, replaces or deletes a whole file in one step. It refuses one that has changed since it was judged.
-    pub fn apply(&self, change: &FileChange) -> Result<(), Error> {
-        let path = change.path();
-        let now = match self.disk.read(path) {
-            Err(error) if error.is_missing() => None,
-            read => Some(read.map_err(|error| not_written(path, &error))?),
-        };
-        if now.as_deref() != change.old.as_ref().map(|old| &*old.bytes) {
-            return Err(not_written(path, &CHANGED_MEANWHILE));
+    /// Bytes go to the file that a link leads to, unless the change is about the link itself.
+    fn target(&self, change: &FileChange) -> Result<PathBuf, ReadError> {
+        if !change.old.iter().chain(&change.new).any(|blob| blob.is_link) {
+            return self.disk.real_target(change.path());
         }
-        let done = match &change.new {
-            Some(new) => {
-                let target = self.target(path).map_err(|error| not_written(path, &error))?;
-                replace(&target, &new.bytes, Some(new.is_executable))
-            }
-            None => self.delete(path),
-        };
-        done.map_err(|error| not_written(path, &error))
+        let (folder, name) = change.path().rsplit_once('/').unwrap_or(("", change.path()));
+        Ok(self.disk.real_target(folder)?.join(name))
     }
 
     /// Deletes a file, or a link and not what it leads to, and the folders that this leaves empty.
@@ -149,64 +225,69 @@ impl Workspace {
             .confine(path)
             .is_ok_and(|real| real.metadata().is_ok_and(|metadata| metadata.permissions().readonly()))
     }
+}
 
-    fn target(&self, path: &str) -> Result<PathBuf, ReadError> {
-        match self.disk.confine(path) {
-            Err(error) if error.is_missing() && !path.is_empty() && !path.contains("..") => {
-                let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-                Ok(self.target(folder)?.join(name))
-            }
-            other => other,
-        }
+/// One change for each path, from what its first change found to what its last one leaves.
+fn net_changes(changes: &[FileChange]) -> Vec<FileChange> {
+    let (mut net, mut indexes) = (Vec::new(), HashMap::new());
+    for change in changes {
+        let index = *indexes.entry(change.path()).or_insert_with(|| {
+            net.push(change.clone());
+            net.len() - 1
+        });
+        net[index].new.clone_from(&change.new);
     }
+    net
 }
 
 fn not_written(path: &str, cause: &dyn std::fmt::Display) -> Error {
     Error::io(path, format!("not written, and left as it was: {cause}"))
 }
 
-/// Whoever may read a file may run it, if anyone may.
-#[cfg(unix)]
-fn set_run_bit(file: &fs::File, is_executable: bool) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = file.metadata()?.permissions().mode();
-    file.set_permissions(fs::Permissions::from_mode(if is_executable {
-        mode | (mode & 0o444) >> 2
-    } else {
-        mode & !0o111
-    }))
-}
-
-#[cfg(not(unix))]
-fn set_run_bit(_: &fs::File, _: bool) -> io::Result<()> {
-    Ok(())
-}
-
-/// Without `is_executable`, the file keeps its run bit.
-fn replace(target: &Path, bytes: &[u8], is_executable: Option<bool>) -> io::Result<()> {
+fn replace(target: &Path, new: &Blob) -> io::Result<()> {
     let (Some(folder), Some(name)) = (target.parent(), target.file_name()) else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     fs::create_dir_all(folder)?;
     // A fixed name lets the next run clear what a killed one left.
-    let draft_path = folder.join(format!(".{}.rubric-tmp", name.to_string_lossy()));
-    let _ = fs::remove_file(&draft_path);
-    let mut draft = fs::File::create_new(&draft_path)?;
-    let written = (|| {
-        if let Ok(metadata) = target.metadata() {
-            draft.set_permissions(metadata.permissions())?;
-        }
-        if let Some(is_executable) = is_executable {
-            set_run_bit(&draft, is_executable)?;
-        }
-        draft.write_all(bytes)?;
-        draft.sync_all()?;
-        fs::rename(&draft_path, target)
-    })();
-    if written.is_err() {
-        let _ = fs::remove_file(&draft_path);
-    }
-    written
+    let draft = folder.join(format!(".{}.rubric-tmp", name.to_string_lossy()));
+    let _ = fs::remove_file(&draft);
+    let drafted = match new.link_target() {
+        Some(leads_to) => symlink(leads_to, &draft),
+        None => fs::File::create_new(&draft).and_then(|mut file| {
+            set_mode(&file, target, new)?;
+            file.write_all(&new.bytes)?;
+            file.sync_all()
+        }),
+    };
+    drafted.and_then(|()| fs::rename(&draft, target)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// A file keeps its mode, and a new one gets that of its source. Whoever may read it may run it, if anyone may.
+#[cfg(unix)]
+fn set_mode(draft: &fs::File, target: &Path, new: &Blob) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = match (target.metadata(), new.mode) {
+        (Ok(old), _) => old.permissions().mode(),
+        // The next run must be able to write the copy again.
+        (Err(_), Some(mode)) => mode | 0o200,
+        (Err(_), None) => draft.metadata()?.permissions().mode(),
+    };
+    draft.set_permissions(fs::Permissions::from_mode(match (mode & 0o100 != 0, new.is_executable) {
+        (false, true) => mode | (mode & 0o444) >> 2,
+        (true, false) => mode & !0o111,
+        _ => mode,
+    }))
+}
+
+#[cfg(not(unix))]
+fn set_mode(_: &fs::File, _: &Path, _: &Blob) -> io::Result<()> {
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn symlink(_: String, _: &Path) -> io::Result<()> {
+    Err(io::Error::other("it is a link; make it by hand"))
 }
 
 /// The folder itself carries the lock, so no file is left behind.

@@ -30,15 +30,9 @@ pub(crate) fn run(
     if is_preview {
         console.text(&inert(&fixed.diff(tree)))?;
     } else {
-        if let Some(path) = fixed.files.keys().find(|path| workspace.is_read_only(path)) {
-            return Err(Error::Usage(format!("{path}: nothing was renamed, because it is read-only")));
-        }
-        let mut files = Vec::from_iter(&fixed.files);
-        files.sort_by_key(|(path, _)| *path == LOCK_PATH);
-        for (path, text) in files {
-            workspace.write(path, text)?;
-            console.note(&format!("wrote {path}"));
-        }
+        let mut changes: Vec<_> = fixed.files.iter().map(|(path, text)| tree.text_change(path, text)).collect();
+        changes.sort_by_key(|change| change.path() == LOCK_PATH);
+        workspace.write_all(&changes, |change| console.note(&format!("wrote {}", change.path())))?;
     }
     if !renaming.unsure.is_empty() {
         console

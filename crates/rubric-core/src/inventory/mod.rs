@@ -48,7 +48,7 @@ pub struct PromptFile {
 }
 
 impl Inventory {
-    /// Lists a tree. Git-ignored files and linked folders count only in the tools' folders at the root.
+    /// Lists a tree. Linked folders count only in the tools' folders at the root.
     pub fn of(tree: &Tree) -> Self {
         let mut lists = vec![tree.glob("**/*.{md,mdc,txt,toml,json}")];
         for home in TOOLS.iter().flat_map(|tool| tool.homes) {
@@ -96,7 +96,7 @@ impl Inventory {
                 texts.insert(path.clone());
             }
         }
-        // These walks also reach what git ignores, and what lies behind a link.
+        // These walks also reach what lies behind a link.
         for folder in tool_folders {
             texts.extend(tree.glob(&format!("{folder}/**/*.md")).files);
         }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs::Metadata;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{EntryKind, Source};
+use super::gitignore::Ignores;
+use super::read::{is_absent, read_entry, read_file};
+use super::source::{EntryKind, Source};
 use crate::file::ReadError;
-use crate::limits::max_bytes_of;
 use crate::paths;
 
 /// A path of more names is left to the system, so that no input can make the lookup recurse deeply.
@@ -20,6 +20,7 @@ pub(crate) struct Disk {
     pub(crate) root: PathBuf,
     /// The folders that were found to have no link on their way from the root.
     plain_folders: Arc<Mutex<HashSet<String>>>,
+    ignores: Arc<Ignores>,
 }
 
 /// What is at a path with no link on its way.
@@ -33,7 +34,13 @@ enum Lookup {
 
 impl Disk {
     pub(crate) fn new(root: PathBuf) -> Self {
-        Self { root, plain_folders: Arc::default() }
+        Self { ignores: Arc::new(Ignores::new(&root)), root, plain_folders: Arc::default() }
+    }
+
+    /// The same disk without the rules of git that ignore one of these paths.
+    pub(crate) fn showing(&self, paths: &[String]) -> Self {
+        let ignores = self.ignores.showing(paths.iter().map(|path| self.root.join(path)));
+        Self { ignores: Arc::new(ignores), ..self.clone() }
     }
 
     /// Looks at a path one name at a time. Resolving each path from `/` would take ten times the system calls.
@@ -87,59 +94,45 @@ impl Disk {
     }
 
     pub(crate) fn relative(&self, path: &Path) -> Option<String> {
-        let parts: Vec<_> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-        Some(parts.join("/"))
+        path_below(&self.root, path)
     }
 
-    /// Reads a file within the size limit. `name` is what errors call it.
-    pub(crate) fn read_real(real: &Path, name: &str) -> Result<Vec<u8>, ReadError> {
-        Self::read_entry(real, &real.metadata().map_err(|error| not_read(name, error))?, name)
+    /// Whether git ignores a path, a link on its way, or what such a link leads to.
+    fn hides(&self, path: &str, is_folder: bool) -> bool {
+        let joined = self.root.join(path);
+        let Some(link) = self.first_link(path) else { return self.ignores.hides(&joined, is_folder) };
+        self.ignores.hides(&self.root.join(link), false)
+            || self.real_target(path).is_ok_and(|real| self.ignores.hides(&real, is_folder))
     }
 
-    fn read_entry(real: &Path, metadata: &Metadata, name: &str) -> Result<Vec<u8>, ReadError> {
-        if !metadata.is_file() {
-            return Err(ReadError::new(name, "it is not a regular file"));
-        }
-        if metadata.len() > max_bytes_of(name) {
-            return Err(ReadError::too_large(name, metadata.len()));
-        }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        let file = std::fs::File::open(real).map_err(|error| not_read(name, error))?;
-        // A bare file would ask for its size again.
-        file.take(u64::MAX).read_to_end(&mut bytes).map_err(|error| not_read(name, error))?;
-        Ok(bytes)
+    fn first_link<'a>(&self, path: &'a str) -> Option<&'a str> {
+        paths::way_to(path).find(|step| !self.known_folders().contains(*step) && self.root.join(step).is_symlink())
     }
 
-    /// The project's own files: a walk of the whole root must not wander into builds, dependencies or other checkouts.
-    fn project_files(&self) -> Vec<Result<String, ReadError>> {
-        let is_own = |entry: &ignore::DirEntry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            let is_foreign = || {
-                [".git", "node_modules", ".claude/worktrees"].iter().any(|name| entry.path().ends_with(name))
-                    || [".git", "pyvenv.cfg"].iter().any(|mark| entry.path().join(mark).exists())
-            };
-            !is_folder || !is_foreign()
-        };
-        let mut walk = ignore::WalkBuilder::new(&self.root);
-        walk.standard_filters(false).git_ignore(true).require_git(false).filter_entry(is_own);
-        let is_file = |entry: &ignore::DirEntry| match entry.file_type() {
-            Some(kind) if kind.is_symlink() => !entry.path().is_dir(),
-            kind => kind.is_some_and(|kind| !kind.is_dir()),
-        };
-        let listed = |entry: Result<ignore::DirEntry, _>| match entry {
-            Ok(entry) => self.relative(entry.path()).filter(|_| is_file(&entry)).map(Ok),
-            Err(ignore::Error::WithPath { path, err }) => {
-                Some(Err(ReadError::new(&self.relative(&path)?, err.io_error()?.kind())))
+    /// The real path of a file that need not exist yet, if it stays inside the root.
+    pub(crate) fn real_target(&self, path: &str) -> Result<PathBuf, ReadError> {
+        match self.confine(path) {
+            Err(error) if error.is_missing() && !path.is_empty() && !path.split('/').any(|name| name == "..") => {
+                let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+                Ok(self.real_target(folder)?.join(name))
             }
-            Err(_) => None,
-        };
-        walk.build().filter_map(listed).collect()
+            other => other,
+        }
+    }
+
+    /// A walk of the whole root must not wander into dependencies or other checkouts.
+    fn is_foreign(&self, folder: &str) -> bool {
+        paths::without_ending(folder, "node_modules").is_some()
+            || [".git", "pyvenv.cfg"].iter().any(|mark| self.root.join(folder).join(mark).exists())
     }
 
     /// What a walk yields for a path that it cannot enter. A broken link counts as a file, and fails when read.
     fn walk_failure(&self, error: &walkdir::Error) -> Option<Result<String, ReadError>> {
         let real = error.path()?;
         let path = self.relative(real)?;
+        if self.hides(&path, real.is_dir()) {
+            return None;
+        }
         Some(match error.io_error() {
             None => Err(ReadError::new(&path, "it is a link that loops back to a folder above it")),
             Some(_) if real.is_symlink() && !real.is_dir() => Ok(path),
@@ -151,9 +144,16 @@ impl Disk {
 impl Source for Disk {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         match self.look_up(path) {
-            Lookup::File(metadata) => Self::read_entry(&self.root.join(path), &metadata, path),
+            Lookup::File(metadata) => read_entry(&self.root.join(path), &metadata, path),
             Lookup::Absent => Err(ReadError::missing(path)),
-            Lookup::Folder | Lookup::Unknown => Self::read_real(&self.confine(path)?, path),
+            Lookup::Folder | Lookup::Unknown => {
+                let real = self.confine(path)?;
+                let is_shared_link = |link| !self.ignores.hides(&self.root.join(link), false);
+                if self.first_link(path).is_some_and(is_shared_link) && self.ignores.hides(&real, false) {
+                    return Err(ReadError::new(path, "it is behind a link, and git ignores the real file"));
+                }
+                read_file(&real, path)
+            }
         }
     }
 
@@ -164,17 +164,15 @@ impl Source for Disk {
     }
 
     fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {
-        if folder.is_empty() && depth == usize::MAX {
-            return self.project_files();
-        }
         match self.is_folder(folder) {
             Ok(true) => {}
-            Err(error) if !error.is_missing() => return vec![Err(error)],
+            Err(error) if !error.is_missing() && !self.hides(folder, true) => return vec![Err(error)],
             _ => return Vec::new(),
         }
+        let is_whole_root = folder.is_empty() && depth == usize::MAX;
+        let walk = walkdir::WalkDir::new(self.root.join(folder)).min_depth(1).max_depth(depth);
+        let mut walk = walk.follow_links(!is_whole_root).into_iter();
         let mut found = Vec::new();
-        let walk = walkdir::WalkDir::new(self.root.join(folder)).min_depth(1).max_depth(depth).follow_links(true);
-        let mut walk = walk.into_iter();
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -185,9 +183,21 @@ impl Source for Disk {
                 }
             };
             let Some(path) = self.relative(entry.path()) else { continue };
-            if !entry.file_type().is_dir() {
-                found.push(Ok(path));
-            } else if entry.file_name() == ".git" || path.ends_with(".claude/worktrees") || entry.depth() == depth {
+            let is_folder = entry.file_type().is_dir();
+            let is_plain = !entry.path_is_symlink() && matches!(self.look_up(paths::parent(&path)), Lookup::Folder);
+            let is_hidden =
+                || if is_plain { self.ignores.hides(entry.path(), is_folder) } else { self.hides(&path, is_folder) };
+            if !is_folder {
+                let is_linked_folder = entry.path_is_symlink() && entry.path().is_dir();
+                if !is_linked_folder && !is_hidden() {
+                    found.push(Ok(path));
+                }
+            } else if entry.file_name() == ".git"
+                || path.ends_with(".claude/worktrees")
+                || entry.depth() == depth
+                || is_whole_root && self.is_foreign(&path)
+                || is_hidden()
+            {
                 walk.skip_current_dir();
             } else if let Some(Err(error)) = entry.path_is_symlink().then(|| self.confine(&path)) {
                 found.push(Err(error));
@@ -197,10 +207,23 @@ impl Source for Disk {
         found
     }
 
-    #[cfg(unix)]
+    fn is_ignored(&self, path: &str) -> bool {
+        self.hides(path, self.root.join(path).is_dir())
+    }
+
+    fn link(&self, path: &str) -> Option<String> {
+        let target = self.root.join(path).read_link().ok()?;
+        Some(target.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+
     fn is_executable(&self, path: &str) -> bool {
+        self.mode(path).is_some_and(|mode| mode & 0o100 != 0)
+    }
+
+    #[cfg(unix)]
+    fn mode(&self, path: &str) -> Option<u32> {
         use std::os::unix::fs::PermissionsExt;
-        self.root.join(path).metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 != 0)
+        Some(self.root.join(path).metadata().ok()?.permissions().mode() & 0o777)
     }
 
     fn follow(&self, path: &str) -> String {
@@ -212,14 +235,11 @@ impl Source for Disk {
 
     fn folder_in_repository(&self) -> String {
         let Some(top) = self.root.ancestors().find(|up| up.join(".git").exists()) else { return String::new() };
-        Self::new(top.to_owned()).relative(&self.root).unwrap_or_default()
+        path_below(top, &self.root).unwrap_or_default()
     }
 }
 
-fn not_read(name: &str, error: io::Error) -> ReadError {
-    if is_absent(&error) { ReadError::missing(name) } else { ReadError::new(name, error) }
-}
-
-fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+fn path_below(folder: &Path, path: &Path) -> Option<String> {
+    let parts: Vec<_> = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some(parts.join("/"))
 }

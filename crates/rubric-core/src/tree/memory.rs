@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{EntryKind, Source};
+use super::source::{EntryKind, Source};
 use crate::file::ReadError;
 
 pub(super) struct Memory(pub(super) BTreeMap<String, Vec<u8>>);

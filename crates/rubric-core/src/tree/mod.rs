@@ -2,7 +2,10 @@
 
 mod blob;
 mod disk;
+mod gitignore;
 mod memory;
+mod read;
+mod source;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -10,42 +13,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub(crate) use blob::Blob;
 pub use blob::FileChange;
 pub(crate) use disk::Disk;
+pub(crate) use read::{decode, read_file};
+pub use source::{EntryKind, Source};
 
 use crate::document::{Document, Frontmatter};
 use crate::file::{File, ReadError};
 use crate::finding::{Finding, Location};
+use crate::limits::{BASELINE_PATH, LOCK_PATH};
+use crate::paths;
 use crate::rules;
-
-/// Where a [`Tree`] gets its files. Paths are relative to the root, with `/`; the root itself is `""`.
-pub trait Source: Send + Sync {
-    /// The bytes of one file.
-    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
-    /// What is at that path.
-    fn kind(&self, path: &str) -> Option<EntryKind>;
-    /// The files at most `depth` levels below a folder, and the folders there that cannot be entered.
-    fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>>;
-    /// The path with its links followed.
-    fn follow(&self, path: &str) -> String {
-        path.to_owned()
-    }
-    /// Whether a file has its run bit.
-    fn is_executable(&self, _path: &str) -> bool {
-        false
-    }
-    /// The root's own path from the top of its git repository. It is empty if the root is the top, or in no repository.
-    fn folder_in_repository(&self) -> String {
-        String::new()
-    }
-}
-
-/// What a path names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
-    /// A file, or a link that cannot be followed.
-    File,
-    /// A folder.
-    Folder,
-}
 
 /// The result of [`Tree::glob`].
 #[derive(Debug, Clone, Default)]
@@ -120,6 +96,11 @@ impl Tree {
         let mut tree = self.clone();
         for change in changes {
             let file = match &change.new {
+                Some(blob) if blob.is_link => {
+                    let target =
+                        blob.link_target().and_then(|target| paths::join(paths::parent(&change.path), &target));
+                    target.map_or(Err(ReadError::missing(&change.path)), |target| tree.file(&target))
+                }
                 Some(blob) => decode(&change.path, blob.bytes.to_vec()).map(Arc::new),
                 None => Err(ReadError::missing(&change.path)),
             };
@@ -137,7 +118,47 @@ impl Tree {
             Some(None) => self.file(path)?.saved().as_bytes().into(),
             None => source.read(path)?.into(),
         };
-        Ok(Blob { bytes, is_executable: source.is_executable(path) })
+        Ok(Blob { bytes, is_executable: source.is_executable(path), mode: source.mode(path), is_link: false })
+    }
+
+    /// The change that makes `path` a copy of `source`: a link as a link, a file with its mode. If there is nothing
+    /// at `source`, it deletes `path`.
+    pub fn copy_change(&self, source: &str, path: &str) -> Result<FileChange, ReadError> {
+        Ok(FileChange { path: path.to_owned(), old: self.entry(path)?, new: self.entry(source)? })
+    }
+
+    /// What is at a path: a link itself, or else the file's bytes. `None` if there is no file.
+    pub(crate) fn entry(&self, path: &str) -> Result<Option<Blob>, ReadError> {
+        match self.link(path).map_or_else(|| self.blob(path), |target| Ok(Blob::of_link(&target))) {
+            Err(error) if error.is_missing() || self.kind(path) == Some(EntryKind::Folder) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Where a link leads, as it is written in the link. `None` for what is no link.
+    pub fn link(&self, path: &str) -> Option<String> {
+        match self.changed.get(path).and_then(|slot| slot.change.as_ref()) {
+            Some(change) => change.new.as_ref()?.link_target(),
+            None => self.shared.source.link(path),
+        }
+    }
+
+    /// The outermost linked folder that a path lies in.
+    pub fn linked_folder_above<'a>(&self, path: &'a str) -> Option<&'a str> {
+        paths::way_to(paths::parent(path)).find(|folder| self.link(folder).is_some())
+    }
+
+    /// Whether git ignores and does not track a path, or what it leads to. It need not exist. No listing has such a
+    /// file, and no write reaches it. The lock and the baseline do not count.
+    pub fn is_ignored(&self, path: &str) -> bool {
+        ![LOCK_PATH, BASELINE_PATH].contains(&path) && self.shared.source.is_ignored(path)
+    }
+
+    /// The change that gives a file this text, exactly as it is to be saved.
+    pub fn text_change(&self, path: &str, text: &str) -> FileChange {
+        let old = self.file(path).ok().map(|file| Blob::of_text(file.saved())).or_else(|| self.blob(path).ok());
+        let is_executable = self.shared.source.is_executable(path);
+        FileChange { path: path.to_owned(), old, new: Some(Blob { is_executable, ..Blob::of_text(text) }) }
     }
 
     fn is_deleted(&self, path: &str) -> bool {
@@ -201,10 +222,12 @@ impl Tree {
     }
 
     /// The files that match a glob, in which `*` stops at `/`. Only folders that could hold a match are walked.
-    /// One that opens with `**` leaves out what `.gitignore` names, dependencies, nested checkouts and linked folders.
+    /// No wildcard matches what git ignores. One that opens with `**` also leaves out dependencies, nested checkouts
+    /// and linked folders.
     pub fn glob(&self, pattern: &str) -> Matches {
         let Some(first_wildcard) = pattern.find(WILDCARDS) else {
             let found = self.kind(pattern) == Some(EntryKind::File);
+            let found = found && !(self.link(pattern).is_some() && self.is_ignored(pattern));
             return Matches { files: found.then(|| pattern.to_owned()).into_iter().collect(), ..Matches::default() };
         };
         let folder = pattern[..first_wildcard].rsplit_once('/').map_or("", |(folder, _)| folder);
@@ -240,6 +263,17 @@ impl Tree {
         matches
     }
 
+    /// The files and links below a folder. A link to a folder is one entry, and stands for all that is behind it.
+    pub fn entries(&self, folder: &str) -> Matches {
+        let mut matches = self.glob(&format!("{}/**", globset::escape(folder)));
+        for path in &mut matches.files {
+            let link = paths::way_to(paths::parent(path)).find(|up| up.len() > folder.len() && self.link(up).is_some());
+            path.truncate(link.map_or(path.len(), str::len));
+        }
+        matches.files.dedup();
+        matches
+    }
+
     fn slot(&self, path: &str) -> Arc<Slot> {
         self.changed.get(path).cloned().unwrap_or_else(|| cached(&self.shared.slots, path.to_owned()))
     }
@@ -253,18 +287,4 @@ pub(crate) fn compile_glob(pattern: &str) -> Result<globset::Glob, globset::Erro
 
 fn cached<K: std::hash::Hash + Eq, V: Clone + Default>(cache: &Mutex<HashMap<K, V>>, key: K) -> V {
     cache.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone()
-}
-
-pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Result<File, ReadError> {
-    let refuse = |before: &[u8]| {
-        let line = memchr::memchr_iter(b'\n', before).count() + 1;
-        ReadError::new(path, "it is not UTF-8 text; save it as UTF-8").at_line(line)
-    };
-    let text =
-        String::from_utf8(bytes).map_err(|error| refuse(&error.as_bytes()[..error.utf8_error().valid_up_to()]))?;
-    // UTF-16 without a mark is valid UTF-8, and no pattern would ever match it.
-    if text.as_bytes().iter().take(2).any(|&byte| byte == 0) {
-        return Err(refuse(&[]));
-    }
-    Ok(File::new(path, text))
 }

@@ -4,6 +4,7 @@
 
 mod bar;
 mod containers;
+mod disk;
 mod fixes;
 mod follow;
 mod inlines;

@@ -174,6 +174,11 @@ impl Source for Snapshot {
         found
     }
 
+    fn link(&self, path: &str) -> Option<String> {
+        let link = self.0.blobs.get(path).filter(|blob| blob.is_link)?;
+        Some(String::from_utf8_lossy(&self.contents(path, link).ok()?).into_owned())
+    }
+
     fn is_executable(&self, path: &str) -> bool {
         cfg!(unix) && self.0.blobs.get(&self.follow(path)).is_some_and(|blob| blob.is_executable)
     }

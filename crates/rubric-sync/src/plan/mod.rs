@@ -146,19 +146,12 @@ impl Plan {
     pub(crate) fn write(&self, workspace: &Workspace, done: impl Fn(&str)) -> Result<(), Error> {
         let config = workspace.config_path();
         let prompts = self.files.partition_point(|(path, _)| path != LOCK_PATH && *path != config);
-        for (path, text) in &self.files[..prompts] {
-            workspace.write(path, text)?;
-            done(&format!("wrote {path}"));
-        }
-        for change in &self.changes {
-            workspace.apply(change)?;
+        let texts = self.files.iter().map(|(path, text)| workspace.tree().text_change(path, text));
+        let mut changes: Vec<_> = texts.collect();
+        changes.splice(prompts..prompts, self.changes.iter().cloned());
+        workspace.write_all(&changes, |change| {
             done(&format!("{} {}", if change.is_deletion() { "deleted" } else { "wrote" }, change.path()));
-        }
-        for (path, text) in &self.files[prompts..] {
-            workspace.write(path, text)?;
-            done(&format!("wrote {path}"));
-        }
-        Ok(())
+        })
     }
 
     fn add(&mut self, path: &str, text: Option<String>) {

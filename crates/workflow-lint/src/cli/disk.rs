@@ -57,7 +57,8 @@ pub(super) fn lint(workspace: &Workspace, flags: LintArgs, packs: &[String]) -> 
 }
 
 fn save(files: &BTreeMap<String, String>, workspace: &Workspace) -> Result<(), Error> {
-    files.iter().try_for_each(|(path, text)| workspace.write(path, text))
+    let changes: Vec<_> = files.iter().map(|(path, text)| workspace.tree().text_change(path, text)).collect();
+    workspace.write_all(&changes, |_| {})
 }
 
 /// The options of a default run with these `--files` and `--pack` flags.

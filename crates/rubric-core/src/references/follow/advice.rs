@@ -15,6 +15,7 @@ impl Follower<'_> {
         for path in place.named_files(self.tree) {
             let Ok(document) = self.tree.document(&path) else { continue };
             if self.config.follow().matches(&path)
+                || self.tree.is_ignored(&path)
                 || document.markdown().is_plain
                 || !holds_lost_text(&Passage::whole(document))
             {

@@ -50,8 +50,8 @@ impl Pointers {
         // A script that names a file does not tell anyone to read it.
         let references = if document.markdown().is_plain { Vec::new() } else { document.references() };
         let from = document.file().path();
-        let followed: Vec<_> =
-            references.iter().filter_map(|reference| Some((reference, follower.file_of(reference, from)?))).collect();
+        let followed = references.iter().filter_map(|reference| Some((reference, follower.file_of(reference, from)?)));
+        let followed: Vec<_> = followed.filter(|(_, path)| !follower.tree.is_ignored(path)).collect();
         let pointing: Vec<_> = followed.iter().map(|(reference, _)| *reference).collect();
         let mut pointers = Self { all: Vec::new(), signposts: Vec::new() };
         for (reference, path) in followed {
