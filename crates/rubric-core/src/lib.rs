@@ -85,7 +85,7 @@ pub use lock::{LOCK_PATH, Lock};
 pub use offsets::Span;
 pub use outcome::Outcome;
 pub use pins::{Occurrence, Proof, find, passages, prove};
-pub use place::{Passage, Place};
+pub use place::{Passage, Place, YamlPrompt};
 pub use references::{
     Candidates, Citation, Directory, Holder, NameMention, Reference, ReferenceKind, References, SectionMention,
 };

@@ -134,7 +134,12 @@ impl<'a> Run<'a> {
         for (passage, edit) in std::mem::take(&mut judgement.edits) {
             let (document, edit) = passage.document.route(edit);
             let path = document.file().path().to_owned();
-            let planned = self.outcome.planned.entry(path.clone()).or_insert_with(|| PlannedFile::new(document));
+            let planned =
+                self.outcome.planned.entry(path.clone()).or_insert_with(|| PlannedFile::new(document.clone()));
+            // The edits of another string of one YAML file wait for the next round.
+            if planned.document.key() != document.key() {
+                continue;
+            }
             planned.edits.push(edit);
             // A composer's items may stand in a followed file.
             if written.insert(path.clone()) && path != passage.path() {

@@ -1,13 +1,14 @@
-//! Finds the prompt inside a Markdown, TOML or JSON file.
+//! Finds the prompt inside a Markdown, TOML or JSON file, and says how to spell it there.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
-use super::Document;
 use super::frontmatter::split_frontmatter;
 use super::string_literal::{self, Quoting};
+use super::yaml::{StringId, Yaml};
+use super::yaml_string::{YamlString, escaped};
 use crate::file::{File, ReadError};
 use crate::offsets::{Edit, OffsetMap, Span};
 use crate::paths;
@@ -15,8 +16,6 @@ use crate::tools;
 
 const MARKDOWN_EXTENSIONS: [&str; 8] =
     ["md", "markdown", "mdc", "mdx", "txt", "cursorrules", "windsurfrules", "clinerules"];
-/// A prompt that begins so is the path of a file that holds the text.
-const FILE_SCHEME: &str = "file://";
 
 #[derive(Debug)]
 pub(crate) enum Container {
@@ -28,6 +27,11 @@ pub(crate) enum Container {
         literal: Span,
         quoting: Quoting,
     },
+    /// A string of a YAML file.
+    Yaml {
+        id: StringId,
+        string: YamlString,
+    },
     /// TOML or JSON that lacks this key, such as a settings file. It is read as plain text.
     NoPrompt(&'static str),
     Plain,
@@ -38,8 +42,7 @@ type Opened<'a> = (Container, Cow<'a, str>, OffsetMap);
 /// The container, the body, and the map from the body to the file's text.
 pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     let text = file.text();
-    let extension = file.path().rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    let extension = extension.unwrap_or_default();
+    let extension = paths::extension(file.path());
     if MARKDOWN_EXTENSIONS.contains(&&*extension) {
         return Ok(open_markdown(text));
     }
@@ -57,14 +60,6 @@ pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     }
 }
 
-impl Document {
-    /// The file that holds the text, if the prompt is only its path, as in Kiro's `file://./review.md`.
-    pub fn prompt_path(&self) -> Option<String> {
-        let Container::Quoted { quoting: Quoting::Json, .. } = self.container else { return None };
-        paths::join(paths::parent(self.file.path()), self.body().trim().strip_prefix(FILE_SCHEME)?)
-    }
-}
-
 fn no_prompt(path: &str, key: &str) -> ReadError {
     ReadError::new(path, format!("it has no `{key}` string to hold the prompt; add one"))
 }
@@ -77,21 +72,41 @@ impl Container {
 
     /// A piece of the body as the file must spell it.
     pub(super) fn encode(&self, text: &str) -> String {
-        if let Self::Quoted { quoting, .. } = self { quoting.encode(text) } else { text.to_owned() }
-    }
-
-    /// Writes the whole string anew, for a body that its present quotes cannot hold.
-    pub(super) fn requote(&self, body: &str) -> Option<Edit> {
         match self {
-            Self::Quoted { literal, quoting } if *quoting != Quoting::Json => {
-                Some(Edit::new(literal.clone(), format!("\"\"\"\n{}\"\"\"", Quoting::MultiLine.encode(body))))
-            }
-            _ => None,
+            Self::Quoted { quoting, .. } => quoting.encode(text),
+            Self::Yaml { string, .. } => string.encode(text),
+            _ => text.to_owned(),
         }
     }
 
+    /// The ways to write the whole string anew, for a body that its present quotes cannot hold.
+    pub(super) fn requotings(&self, file: &File, body: &str) -> Vec<Vec<Edit>> {
+        match self {
+            Self::Quoted { literal, quoting } if *quoting != Quoting::Json => {
+                vec![vec![Edit::new(literal.clone(), format!("\"\"\"\n{}\"\"\"", Quoting::MultiLine.encode(body)))]]
+            }
+            Self::Yaml { string, .. } => {
+                vec![string.as_block(file.text(), body), string.as_line(&format!("\"{}\"", escaped(body)))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a new text of its file has this body, and all else as it was.
+    pub(super) fn reads_back(&self, old: &File, new: &File, body: &str) -> bool {
+        let Self::Yaml { id, .. } = self else {
+            return open(new).is_ok_and(|(container, read, _)| {
+                read == body && container.surroundings(new) == self.surroundings(old)
+            });
+        };
+        let (Ok(old), Ok(new)) = (Yaml::of(old), Yaml::of(new)) else { return false };
+        // The head of a block decides how many line ends it ends with.
+        let has_body = |string: &YamlString| string.value.trim_end_matches('\n') == body.trim_end_matches('\n');
+        new.string(*id).is_some_and(has_body) && new.equals_but_for(&old, *id)
+    }
+
     /// The text of the file that is not the prompt.
-    pub(super) fn surroundings<'a>(&self, file: &'a File) -> (&'a str, &'a str) {
+    fn surroundings<'a>(&self, file: &'a File) -> (&'a str, &'a str) {
         let text = file.text();
         match self {
             Self::Markdown { frontmatter: Some(span) } => (&text[..span.end], ""),

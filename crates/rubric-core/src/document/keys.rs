@@ -8,8 +8,10 @@ use serde_json::value::RawValue;
 use super::Frontmatter;
 use super::frontmatter::split_frontmatter;
 use super::string_literal::{self, Quoting};
+use super::yaml::Yaml;
 use crate::file::{File, ReadError};
-use crate::offsets::{Edit, OffsetMap, Span};
+use crate::offsets::{self, Edit, OffsetMap, Span};
+use crate::paths;
 use crate::tools::yaml_string;
 
 /// A top-level key with its value. The spans are of the file's text.
@@ -59,21 +61,32 @@ pub(crate) fn with_key(file: &File, name: &str, text: &str) -> Result<String, &'
     let before = keys_of(file).map_err(|_| "its keys cannot be read")?;
     let syntax = KeySyntax::of(file);
     let literal = syntax.literal(text);
-    let edit = match before.iter().rfind(|key| key.name == name) {
-        // A key with no value has no space after its colon.
-        Some(key) if syntax == KeySyntax::Frontmatter => {
-            Edit::new(file.text()[..key.literal.start].trim_end().len()..key.literal.end, format!(" {literal}"))
-        }
-        Some(key) => Edit::new(key.literal.clone(), literal),
-        None => syntax.addition(file.text(), name, &literal, before.is_empty()),
+    let edits = match before.iter().rfind(|key| key.name == name) {
+        Some(key) if syntax == KeySyntax::Frontmatter => frontmatter_edits(file.text(), key, &literal),
+        Some(key) => vec![Edit::new(key.literal.clone(), literal)],
+        None => vec![syntax.addition(file.text(), name, &literal, before.is_empty())],
     };
-    let written = File::new(file.path(), file.splice(edit.span, &edit.text));
+    let written = File::new(file.path(), file.splice_all(edits).unwrap_or_default());
     let after = keys_of(&written).unwrap_or_default();
     let has_text = after.iter().rfind(|key| key.name == name).is_some_and(|key| key.value.as_str() == Some(text));
     if !has_text || other_values(&before, name) != other_values(&after, name) {
         return Err("the file would not read back as written");
     }
     Ok(written.saved().to_owned())
+}
+
+/// The edits that give a key a new value, and leave the comments beside and below it.
+fn frontmatter_edits(text: &str, key: &Key, literal: &str) -> Vec<Edit> {
+    let colon_end = text[..key.literal.start].trim_end().len();
+    let start = offsets::line_around(text, colon_end).start;
+    if let Some(string) = Yaml::read(&text[start..key.literal.end]).only_string().filter(|_| key.value.is_string()) {
+        let in_file = |edit: Edit| Edit::new(start + edit.span.start..start + edit.span.end, edit.text);
+        return string.as_line(literal).into_iter().map(in_file).collect();
+    }
+    // The value is no YAML string, or is empty and has no space after its colon.
+    let lines = offsets::lines(text, colon_end..key.literal.end.max(colon_end));
+    let last = lines.filter(|line| !text[line.clone()].trim_start().starts_with('#') && !line.is_empty()).last();
+    vec![Edit::new(colon_end..last.map_or(colon_end, |line| line.end), format!(" {literal}"))]
 }
 
 fn other_values<'a>(keys: &'a [Key], name: &str) -> Vec<(&'a str, &'a Value)> {
@@ -130,7 +143,7 @@ fn map_by_words(text: &str, written: &str, start: usize) -> OffsetMap {
 
 impl KeySyntax {
     fn of(file: &File) -> Self {
-        match file.path().rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+        match paths::extension(file.path()).as_str() {
             "toml" => Self::Toml,
             "json" => Self::Json,
             _ => Self::Frontmatter,

@@ -12,7 +12,11 @@ mod markdown;
 mod marks;
 mod outline;
 mod prose;
+mod python;
 mod string_literal;
+mod writable;
+mod yaml;
+mod yaml_string;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -32,10 +36,15 @@ pub use marks::list_marker;
 pub use prose::Prose;
 pub(crate) use prose::code_spans;
 pub(crate) use string_literal::Quoting;
+pub(crate) use yaml::{StringId, Yaml, is_yaml};
 
 use crate::file::{File, ReadError};
 use crate::finding::Location;
 use crate::offsets::{self, Edit, OffsetMap, Span};
+use crate::paths;
+
+/// A prompt that begins so is the path of a file that holds the text.
+const FILE_SCHEME: &str = "file://";
 
 /// The prompt inside a file. In Markdown it follows the frontmatter; TOML has it under `developer_instructions`, and
 /// JSON under `prompt`. A file of another kind is taken whole, and has no headings or items.
@@ -55,6 +64,8 @@ enum Kind {
     Prompt,
     /// The value of the key with this name.
     Value(String),
+    /// The string of a YAML file with this name.
+    YamlString(String),
     /// The prompt with its followed parts.
     Joined(Joint),
 }
@@ -80,13 +91,37 @@ impl Document {
             Cow::Owned(decoded) => decoded.into(),
         };
         let markdown = match container {
-            Container::Plain | Container::NoPrompt(_) => Markdown::plain(body),
-            _ => Markdown::parse(body, whole).map_err(|too_deep| {
-                let offset = map.source_of(too_deep.offset);
-                ReadError::new(file.path(), too_deep).at_line(file.locate(offset..offset).line)
-            })?,
+            Container::Plain | Container::NoPrompt(_) => {
+                let mut markdown = Markdown::plain(body);
+                markdown.dead = comments_of(&file);
+                markdown
+            }
+            _ => parse(body, &file, &map)?,
         };
         Ok(Self { file, container, map, markdown: Arc::new(markdown), kind: Kind::Prompt })
+    }
+
+    /// One string of a YAML file, read as Markdown.
+    pub(crate) fn of_yaml(file: Arc<File>, yaml: &Yaml, id: StringId) -> Result<Self, ReadError> {
+        let string = yaml.string(id).ok_or_else(|| ReadError::new(file.path(), "its prompt is gone"))?.clone();
+        let map = string.map(file.text());
+        let markdown = Arc::new(parse(string.value.as_str().into(), &file, &map)?);
+        Ok(Self {
+            file,
+            container: Container::Yaml { id, string },
+            map,
+            markdown,
+            kind: Kind::YamlString(yaml.name_of(id)),
+        })
+    }
+
+    /// The same prompt in a new text of its file.
+    pub(crate) fn reread(&self, saved: String) -> Result<Self, ReadError> {
+        let file = Arc::new(File::new(self.file.path(), saved));
+        match self.container() {
+            Container::Yaml { id, .. } => Self::of_yaml(file.clone(), &Yaml::of(&file)?, *id),
+            _ => Self::new(file),
+        }
     }
 
     /// No text, for a file that is missing or is not read as a prompt.
@@ -104,7 +139,17 @@ impl Document {
 
     /// The name of the key whose value it is.
     pub(crate) fn key(&self) -> Option<&str> {
-        if let Kind::Value(name) = &self.kind { Some(name) } else { None }
+        match &self.kind {
+            Kind::Prompt => None,
+            Kind::Value(name) | Kind::YamlString(name) => Some(name),
+            Kind::Joined(joint) => joint.host().key(),
+        }
+    }
+
+    /// The file that holds the text, if the prompt is only its path, as in Kiro's `file://./review.md`.
+    pub fn prompt_path(&self) -> Option<String> {
+        let Container::Quoted { quoting: Quoting::Json, .. } = self.container else { return None };
+        paths::join(paths::parent(self.file.path()), self.body().trim().strip_prefix(FILE_SCHEME)?)
     }
 
     pub(crate) fn shared_file(&self) -> Arc<File> {
@@ -172,20 +217,47 @@ impl Document {
         edits.dedup();
         let body = offsets::apply(self.body(), edits.clone()).ok_or("two different edits reach the same text")?;
         match &self.kind {
-            Kind::Prompt => {}
+            Kind::YamlString(_) if yaml::is_workflow(self.file.path()) && adds_expression(self.body(), &body) => {
+                return Err("GitHub would run the new `${{ }}`; reword it, or make this change by hand");
+            }
+            Kind::Prompt | Kind::YamlString(_) => {}
             Kind::Value(name) => return with_key(&self.file, name, &body),
             // Its edits must first be routed to the real files.
             Kind::Joined(_) => return Err("it would get the text of the files that it follows"),
         }
         let encode = |edit: Edit| Edit::new(self.map.source_span(&edit.span), self.container.encode(&edit.text));
-        let holds_body = |saved: &String| {
-            let file = File::new(self.file.path(), saved.clone());
-            container::open(&file).is_ok_and(|(container, read, _)| {
-                read == body && container.surroundings(&file) == self.container.surroundings(&self.file)
-            })
-        };
-        let spliced = self.file.splice_all(edits.into_iter().map(encode)).filter(holds_body);
-        let requoted = || self.file.splice_all([self.container.requote(&body)?]).filter(holds_body);
-        spliced.or_else(requoted).ok_or("the file would not read back as written")
+        let spliced = edits.into_iter().map(encode).collect();
+        let ways = std::iter::once(spliced).chain(self.container.requotings(&self.file, &body));
+        ways.filter_map(|edits| self.file.splice_all(edits))
+            .find(|saved| self.container.reads_back(&self.file, &File::new(self.file.path(), saved.clone()), &body))
+            .ok_or("the file would not read back as written")
     }
+}
+
+fn parse(body: Body, file: &File, map: &OffsetMap) -> Result<Markdown, ReadError> {
+    let whole = 0..body.len();
+    Markdown::parse(body, whole).map_err(|too_deep| {
+        let offset = map.source_of(too_deep.offset);
+        ReadError::new(file.path(), too_deep).at_line(file.locate(offset..offset).line)
+    })
+}
+
+/// The comments of a file that is read as plain text.
+fn comments_of(file: &File) -> Vec<Span> {
+    match paths::extension(file.path()).as_str() {
+        "py" => python::comments(file.text()),
+        _ if is_yaml(file.path()) => Yaml::read(file.text()).comments(file.text()),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a new text has a `${{ }}` that the old one lacks, or has it more often.
+fn adds_expression(old: &str, new: &str) -> bool {
+    let expressions = |text: &'_ str| -> Vec<String> {
+        text.split("${{").skip(1).filter_map(|rest| rest.split_inclusive("}}").next()).map(str::to_owned).collect()
+    };
+    let mut spare = expressions(old);
+    expressions(new)
+        .iter()
+        .any(|new| spare.iter().position(|old| old == new).map(|old| spare.swap_remove(old)).is_none())
 }

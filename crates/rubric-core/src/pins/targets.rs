@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::config::{Config, Mode, Pin, Twins};
 use crate::finding::{Finding, Location};
 use crate::lock::{Lock, PairRecords};
-use crate::place::{Passage, Place, Start, Step};
+use crate::place::{BareYaml, Passage, Place, Start, Step};
 use crate::references::Follower;
 use crate::rules;
 use crate::sides::Side;
@@ -141,7 +141,9 @@ impl<'a> Targets<'a> {
 
     pub(crate) fn of_place(&self, place: &Place, asked_at: Option<&Location>) -> Vec<Result<Target, Finding>> {
         let Start::Twins(name) = &place.start else {
-            let passages = place.resolve_each(self.tree, asked_at, |place| self.follower.resolve(place)).into_iter();
+            let passages = place
+                .resolve_each(self.tree, asked_at, |place| self.follower.resolve_as(place, BareYaml::File))
+                .into_iter();
             return passages.map(|found| found.map(|passage| Target::in_file(place, passage))).collect();
         };
         let mut found = Vec::new();
@@ -169,7 +171,9 @@ impl<'a> Targets<'a> {
 
     pub(super) fn of_origin(&self, origin: &Rc<Origin>) -> Vec<Result<Target, Finding>> {
         match &**origin {
-            Origin::File(place) => vec![self.follower.resolve(place).map(|passage| Target::in_file(place, passage))],
+            Origin::File(place) => {
+                vec![self.follower.resolve_as(place, BareYaml::File).map(|passage| Target::in_file(place, passage))]
+            }
             Origin::Pair { entry, files, steps } => match &*self.pair(entry, files) {
                 Ok(pair) => both_sides(pair, steps, origin),
                 Err(findings) => findings.iter().cloned().map(Err).collect(),

@@ -13,6 +13,7 @@ mod token;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 pub(crate) use address::address_of;
 pub(crate) use citable::anchor_of_line;
@@ -22,9 +23,11 @@ pub(crate) use label::{Fit, Wanted, anchor_of, without_emoji, without_number};
 pub use passage::Passage;
 pub(crate) use quoting::quote_step;
 use quoting::{split, unquote};
-pub(crate) use resolve::open_prompt;
+pub use resolve::YamlPrompt;
+pub(crate) use resolve::{BareYaml, open_prompt};
 pub(crate) use token::Token;
 
+use crate::document::Document;
 use crate::error::Error;
 use crate::finding::{Finding, Location};
 use crate::rules;
@@ -98,7 +101,13 @@ impl Place {
     }
 
     pub(crate) fn resolve_one(&self, tree: &Tree) -> Result<Passage, Finding> {
-        resolve::in_file(tree, self.path().unwrap_or_default(), &self.steps)
+        let (document, steps) = self.open(tree, BareYaml::Prompt)?;
+        Passage::whole(document).follow(steps)
+    }
+
+    /// The text of one file in which it starts, and the steps that are left.
+    pub(crate) fn open(&self, tree: &Tree, bare: BareYaml) -> Result<(Arc<Document>, &[Step]), Finding> {
+        resolve::start_of(tree, self.path().unwrap_or_default(), &self.steps, bare)
     }
 
     /// A place that was written for one file, whatever characters its name holds.

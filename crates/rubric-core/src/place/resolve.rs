@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::parts::label_of;
 use super::{Passage, Step, quote_step};
-use crate::document::{Document, Part, fold_loosely, fold_plainly, key_of, keys_of};
+use crate::document::{Document, Part, StringId, Yaml, fold_loosely, fold_plainly, is_yaml, key_of, keys_of};
 use crate::file::{File, ReadError};
 use crate::finding::{Finding, Location};
 use crate::offsets::{self, Span, starting_in};
@@ -15,12 +15,77 @@ use crate::wording::{clip, nearest};
 /// How many labels or lines are searched for the nearest one.
 const MAX_SUGGESTIONS: usize = 5000;
 
-pub(super) fn in_file(tree: &Tree, path: &str, steps: &[Step]) -> Result<Passage, Finding> {
-    if let Some((Step::Key(name), rest)) = steps.split_first() {
-        let file = tree.file(path).map_err(|error| unopened(tree, path, &error))?;
-        return value_of(file, name)?.follow(rest);
+/// What a place that names only a YAML file means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BareYaml {
+    /// Its prompt, if it has one.
+    Prompt,
+    /// All of the file. A pin may hold a workflow's permissions as well as its prompt.
+    File,
+}
+
+/// A string of a YAML file that a reviewer gets.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct YamlPrompt {
+    /// Its text. The address is a place that holds when the file gets another step.
+    pub passage: Passage,
+    /// The action that gets it, without its version, such as `openai/codex-action`.
+    pub action: Option<String>,
+}
+
+impl YamlPrompt {
+    /// The prompts of a GitHub workflow or of `.coderabbit.yaml`. Any other file has none.
+    pub fn all_in(path: &str, tree: &Tree) -> Result<Vec<Self>, ReadError> {
+        if !Yaml::may_hold_prompts(path) {
+            return Ok(Vec::new());
+        }
+        let file = tree.file(path)?;
+        let yaml = Yaml::of(&file)?;
+        let read = |id| {
+            let passage = Passage::whole(Arc::new(Document::of_yaml(file.clone(), &yaml, id)?));
+            Ok(Self { passage, action: yaml.action_of(id) })
+        };
+        yaml.prompts(path).into_iter().map(read).collect()
     }
-    Passage::whole(open_prompt(tree, path)?).follow(steps)
+}
+
+/// The text in which a place starts, and the steps that are left.
+pub(super) fn start_of<'a>(
+    tree: &Tree,
+    path: &str,
+    steps: &'a [Step],
+    bare: BareYaml,
+) -> Result<(Arc<Document>, &'a [Step]), Finding> {
+    let file = || tree.file(path).map_err(|error| unopened(tree, path, &error));
+    let wants_prompt = match steps {
+        [Step::Key(name), rest @ ..] => return Ok((value_of(file()?, name)?, rest)),
+        [Step::Line(_) | Step::From(_) | Step::To(_), ..] => false,
+        [] => bare == BareYaml::Prompt,
+        _ => true,
+    };
+    if wants_prompt && Yaml::may_hold_prompts(path) {
+        let file = file()?;
+        let yaml = Yaml::of(&file).map_err(|error| error.finding())?;
+        if let Some(prompt) = one_string(file, &yaml, &yaml.prompts(path))? {
+            return Ok((prompt, steps));
+        }
+    }
+    Ok((open_prompt(tree, path)?, steps))
+}
+
+fn one_string(file: Arc<File>, yaml: &Yaml, fitting: &[StringId]) -> Result<Option<Arc<Document>>, Finding> {
+    let open = |id| Document::of_yaml(file.clone(), yaml, id).map(Arc::new).map_err(|error| error.finding());
+    let [first, second, ..] = *fitting else { return fitting.first().map(|&id| open(id)).transpose() };
+    let (first, second) = (Passage::whole(open(first)?), Passage::whole(open(second)?));
+    let help = if first.address == second.address {
+        "give one of the two an `id` or a `name`, and add it to the address, as in `key:prompt of NAME`".to_owned()
+    } else {
+        format!("name one, as in `{}` or `{}`", first.address, second.address)
+    };
+    Err(Finding::new(rules::PLACE_AMBIGUOUS, second.location(), "the place fits more than one string of this file")
+        .with_related(first.location(), "it fits this too")
+        .with_help(help))
 }
 
 /// The prompt of a file, or of the file that holds the text for it.
@@ -48,12 +113,20 @@ fn unopened(tree: &Tree, path: &str, error: &ReadError) -> Finding {
         .with_help("restore it, or correct its path in the config")
 }
 
-fn value_of(file: Arc<File>, name: &str) -> Result<Passage, Finding> {
-    if let Some(key) = key_of(&file, name).map_err(|error| error.finding())? {
-        return Ok(Passage::whole(Arc::new(Document::of_key(file, &key))));
-    }
-    let keys = keys_of(&file).unwrap_or_default();
-    let closest = nearest(name, keys.iter().map(|key| key.name.as_str()));
+fn value_of(file: Arc<File>, name: &str) -> Result<Arc<Document>, Finding> {
+    let names: Vec<_> = if is_yaml(file.path()) {
+        let yaml = Yaml::of(&file).map_err(|error| error.finding())?;
+        if let Some(string) = one_string(file.clone(), &yaml, &yaml.named(name))? {
+            return Ok(string);
+        }
+        yaml.prompts(file.path()).into_iter().map(|id| yaml.name_of(id)).collect()
+    } else {
+        if let Some(key) = key_of(&file, name).map_err(|error| error.finding())? {
+            return Ok(Arc::new(Document::of_key(file, &key)));
+        }
+        keys_of(&file).unwrap_or_default().into_iter().map(|key| key.name).collect()
+    };
+    let closest = nearest(name, names.iter().map(String::as_str));
     let hint = closest.map(|name| format!(" (the nearest is `{name}`)")).unwrap_or_default();
     let path = quote_step(file.path());
     Err(Finding::new(
@@ -73,7 +146,7 @@ impl Passage {
             Step::Line(_) => Ok(passage.narrowed(passage.lines_beginning(step, 0)?, step)),
             Step::From(_) => passage.start_step(step),
             Step::To(_) => passage.end_step(step),
-            Step::Key(name) => value_of(passage.document.shared_file(), name),
+            Step::Key(name) => value_of(passage.document.shared_file(), name).map(Self::whole),
         })
     }
 
@@ -143,7 +216,7 @@ impl Passage {
     /// The live lines from `first` on that begin with the step: as written or, failing that, without their marks.
     fn lines_beginning(&self, step: &Step, first: usize) -> Result<Vec<Span>, Finding> {
         // A comment has no live text of its own, but it may mark where a stretch starts or ends.
-        let is_marker = matches!(step, Step::From(_) | Step::To(_)) && step.text().starts_with(['<', '[']);
+        let is_marker = matches!(step, Step::From(_) | Step::To(_)) && step.text().starts_with(['<', '[', '#']);
         let lines = || {
             let all = self.spans.iter().flat_map(|span| offsets::lines(self.body(), span.clone()));
             all.filter(|line| {

@@ -10,6 +10,7 @@ use crate::file::{File, ReadError};
 use crate::finding::Location;
 use crate::fix::Fix;
 use crate::offsets::{self, Edit, Span};
+use crate::place::YamlPrompt;
 use crate::tree::Tree;
 
 /// What one file says of other files, of sections, and of agents and skills. Every span is of [`text`](Self::text).
@@ -27,7 +28,7 @@ pub struct References {
 enum Text {
     /// With its frontmatter, since a description cites files too.
     Whole(Arc<File>),
-    /// The prompt in a TOML or JSON file.
+    /// The prompt in a TOML, JSON or YAML file.
     Contained(Arc<Document>),
 }
 
@@ -36,8 +37,17 @@ impl References {
     pub fn of(path: &str, tree: &Tree) -> Result<Self, ReadError> {
         let is_container = path.ends_with(".toml") || path.ends_with(".json");
         let text = if is_container { Text::Contained(tree.document(path)?) } else { Text::Whole(tree.file(path)?) };
+        Ok(Self::read(text))
+    }
+
+    /// Reads one string of a YAML file.
+    pub fn of_yaml(prompt: &YamlPrompt) -> Self {
+        Self::read(Text::Contained(prompt.passage.document.clone()))
+    }
+
+    fn read(text: Text) -> Self {
         let hidden = Prose::new(text.as_str()).into_hidden();
-        Ok(Self { files: Reference::all_in(text.as_str()), text, hidden, code: OnceLock::new() })
+        Self { files: Reference::all_in(text.as_str()), text, hidden, code: OnceLock::new() }
     }
 
     /// The path of the file.

@@ -70,6 +70,9 @@ impl PlannedFile {
 
     /// The whole file as it would be saved, if saving it is safe.
     pub(crate) fn new_text(&self) -> Result<String, Unsafe> {
+        if let Some(why) = self.document.why_read_only() {
+            return Err(Unsafe::NotRewritten(why));
+        }
         let mut saved = self.document.rewrite(self.edits.clone()).map_err(Unsafe::NotRewritten)?;
         for value in &self.values {
             if self.values.iter().any(|other| other.name == value.name && other.text != value.text) {
@@ -78,8 +81,7 @@ impl PlannedFile {
             saved = with_key(&File::new(self.document.file().path(), saved), &value.name, &value.text)
                 .map_err(Unsafe::NotRewritten)?;
         }
-        let file = Arc::new(File::new(self.document.file().path(), saved.clone()));
-        let written = Document::new(file).map_err(|error| Unsafe::Unreadable(error.to_string()))?;
+        let written = self.document.reread(saved.clone()).map_err(|error| Unsafe::Unreadable(error.to_string()))?;
         let (before, after) = (Passage::whole(self.document.clone()), Passage::whole(Arc::new(written)));
         // A place may lead into a followed file, which this one does not show.
         for place in self.places.iter().filter(|place| before.follow(&place.steps).is_ok()) {

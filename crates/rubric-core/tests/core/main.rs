@@ -14,6 +14,7 @@ mod pins;
 mod places;
 mod tools;
 mod verdicts;
+mod yaml;
 
 use proptest::test_runner::{Config, RngSeed};
 use rubric_core::{Finding, Passage, Place, Tree};

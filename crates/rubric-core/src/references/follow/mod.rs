@@ -16,7 +16,7 @@ use pointers::Pointers;
 use crate::config::Config;
 use crate::document::Document;
 use crate::finding::Finding;
-use crate::place::{Passage, Place, open_prompt};
+use crate::place::{BareYaml, Passage, Place, YamlPrompt, open_prompt};
 use crate::tree::Tree;
 
 /// Resolves places in prompts that have their followed parts set in. Each prompt is joined once.
@@ -25,8 +25,15 @@ pub(crate) struct Follower<'a> {
     pub(crate) tree: &'a Tree,
     /// Every file that `follow` matches.
     followed_files: OnceCell<Vec<String>>,
-    pointers: RefCell<HashMap<String, Rc<Pointers>>>,
-    joined: RefCell<HashMap<String, Rc<Joined>>>,
+    pointers: RefCell<HashMap<TextId, Rc<Pointers>>>,
+    joined: RefCell<HashMap<TextId, Rc<Joined>>>,
+}
+
+/// A file's path, and the key of one string in it.
+type TextId = (String, Option<String>);
+
+fn text_id(document: &Document) -> TextId {
+    (document.file().path().to_owned(), document.key().map(str::to_owned))
 }
 
 /// A prompt with its followed parts.
@@ -51,11 +58,16 @@ impl<'a> Follower<'a> {
 
     /// The passage at a place in one file. A pointer in it that cannot be followed is the finding.
     pub(crate) fn resolve(&self, place: &Place) -> Result<Passage, Finding> {
-        if self.config.follow().is_empty() || place.is_in_key() {
-            return place.resolve_one(self.tree);
+        self.resolve_as(place, BareYaml::Prompt)
+    }
+
+    pub(crate) fn resolve_as(&self, place: &Place, bare: BareYaml) -> Result<Passage, Finding> {
+        let (document, steps) = place.open(self.tree, bare)?;
+        if self.config.follow().is_empty() || document.markdown().is_plain {
+            return Passage::whole(document).follow(steps);
         }
-        let joined = self.join(&open_prompt(self.tree, place.path().unwrap_or_default())?);
-        let found = Passage::whole(joined.document.clone()).follow(&place.steps);
+        let joined = self.join(&document);
+        let found = Passage::whole(joined.document.clone()).follow(steps);
         let mut faults = joined.faults.iter().filter(|fault| match (&found, fault.offset) {
             (Ok(passage), Some(offset)) => passage.hull().contains(&joined.document.offset_of_own(offset)),
             // What the place names may be in the part that is gone.
@@ -79,20 +91,18 @@ impl<'a> Follower<'a> {
         if self.config.follow().is_empty() {
             return BTreeSet::new();
         }
-        open_prompt(self.tree, path).map(|document| self.join(&document).paths.clone()).unwrap_or_default()
+        let strings = YamlPrompt::all_in(path, self.tree).into_iter().flatten().map(|prompt| prompt.passage.document);
+        strings.chain(open_prompt(self.tree, path)).flat_map(|document| self.join(&document).paths.clone()).collect()
     }
 
     fn join(&self, host: &Arc<Document>) -> Rc<Joined> {
         let mut joined = self.joined.borrow_mut();
-        joined.entry(host.file().path().to_owned()).or_insert_with(|| Rc::new(join::join(self, host))).clone()
+        joined.entry(text_id(host)).or_insert_with(|| Rc::new(join::join(self, host))).clone()
     }
 
     fn pointers_in(&self, document: &Arc<Document>) -> Rc<Pointers> {
         let mut pointers = self.pointers.borrow_mut();
-        pointers
-            .entry(document.file().path().to_owned())
-            .or_insert_with(|| Rc::new(Pointers::read(self, document)))
-            .clone()
+        pointers.entry(text_id(document)).or_insert_with(|| Rc::new(Pointers::read(self, document))).clone()
     }
 
     fn followed_files(&self) -> &[String] {
