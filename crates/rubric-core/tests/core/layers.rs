@@ -6,6 +6,7 @@ use std::path::Path;
 const LAYERS: &[&str] = &[
     "limits",
     "diffs",
+    "git",
     "offsets",
     "paths",
     "tools",

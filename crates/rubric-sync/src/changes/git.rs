@@ -1,23 +1,18 @@
 //! The git command, and ranges of revisions.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use rubric_core::Error;
+use rubric_core::{Error, GitError};
 
 #[derive(Clone, Copy)]
 pub(super) struct Git<'a> {
     root: &'a Path,
-    is_submodule: bool,
 }
 
 impl<'a> Git<'a> {
     pub(super) fn new(root: &'a Path) -> Self {
-        Self { root, is_submodule: false }
-    }
-
-    pub(super) fn of_submodule(root: &'a Path) -> Self {
-        Self { root, is_submodule: true }
+        Self { root }
     }
 
     pub(super) fn root(self) -> &'a Path {
@@ -46,27 +41,20 @@ impl<'a> Git<'a> {
     }
 
     pub(super) fn command(self, arguments: &[&str]) -> Command {
-        let mut command = Command::new("git");
-        // A partial clone would otherwise go to the network for a file.
-        command.current_dir(self.root).args(arguments).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
-        if self.is_submodule {
-            // In a git hook these name the outer repository.
-            command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
-        }
-        command
+        rubric_core::Git::new(self.root).command(arguments)
     }
 
-    pub(super) fn output(self, arguments: &[&str]) -> Result<Vec<u8>, Error> {
-        let output = self.command(arguments).output().map_err(not_started)?;
-        if !output.status.success() {
-            let said = String::from_utf8_lossy(&output.stderr);
-            return Err(Error::Usage(format!("`changes` reads revisions through git, which said: {}", said.trim())));
-        }
-        Ok(output.stdout)
+    pub(super) fn output(self, arguments: &[&str]) -> Result<String, Error> {
+        rubric_core::Git::new(self.root).output(arguments).map_err(|error| match error {
+            GitError::NotStarted(cause) => not_started(cause),
+            GitError::Failed(said) => {
+                Error::Usage(format!("`changes` reads revisions through git, which said: {said}"))
+            }
+        })
     }
 
     fn line(self, arguments: &[&str]) -> Option<String> {
-        self.output(arguments).ok().map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
+        self.output(arguments).ok().map(|text| text.trim().to_owned())
     }
 
     fn commit(self, revision: &str) -> Result<String, Error> {

@@ -49,7 +49,7 @@ impl Store {
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let reader = self.readers.len();
         self.readers.push(Mutex::new(child.map_err(not_started)?));
-        for entry in String::from_utf8_lossy(&listing).split('\0') {
+        for entry in listing.split('\0') {
             let Some((details, name)) = entry.split_once('\t') else { continue };
             let path = format!("{prefix}{name}");
             if let Some((mode, id)) = details.split_once(" blob ") {
@@ -58,7 +58,7 @@ impl Store {
             } else if let Some((_, commit)) = details.split_once(" commit ") {
                 let folder = git.root().join(name);
                 let is_checked_out = folder.join(".git").exists();
-                if !is_checked_out || self.add(Git::of_submodule(&folder), commit, &format!("{path}/")).is_err() {
+                if !is_checked_out || self.add(Git::new(&folder), commit, &format!("{path}/")).is_err() {
                     self.closed.push(ClosedSubmodule { path, is_checked_out });
                 }
             }
