@@ -1,12 +1,12 @@
-//! The linter's folders import in one direction, and only `cli` touches the disk or starts a program.
+//! The linter's folders import in one direction, and the engine knows no pack and has no effect.
 
 use std::fs;
 
 use crate::support::project;
 
 /// Lowest first. `docs/architecture.md` explains each.
-const LAYERS: [&str; 6] = ["syntax", "rule", "rules", "config", "run", "cli"];
-const PACK_FOLDERS: [&str; 4] = ["rules/workflow", "rules/data", "rules/agents", "rules/research"];
+const LAYERS: [&str; 7] = ["syntax", "rule", "research", "rules", "config", "run", "cli"];
+const ENGINE: [&str; 4] = ["syntax", "rule", "config", "run"];
 
 /// Each line of code in the folder that holds one of the words.
 fn mentions(folder: &str, words: &[String]) -> Vec<String> {
@@ -26,29 +26,29 @@ fn mentions(folder: &str, words: &[String]) -> Vec<String> {
 }
 
 fn imports_of(folders: &[&str]) -> Vec<String> {
-    folders.iter().map(|folder| format!("crate::{}::", folder.replace('/', "::"))).collect()
+    folders.iter().map(|folder| format!("crate::{folder}::")).collect()
 }
 
 #[test]
 fn a_folder_imports_only_from_those_below_it() {
-    for order in [&LAYERS[..], &PACK_FOLDERS] {
-        for (index, folder) in order.iter().enumerate() {
-            assert_eq!(mentions(folder, &imports_of(&order[index + 1..])), [""; 0]);
-        }
+    for (index, folder) in LAYERS.iter().enumerate() {
+        assert_eq!(mentions(folder, &imports_of(&LAYERS[index + 1..])), [""; 0]);
     }
 }
 
 #[test]
 fn the_engine_knows_no_pack() {
-    for folder in ["config", "run"] {
-        assert_eq!(mentions(folder, &imports_of(&PACK_FOLDERS)), [""; 0]);
+    let names =
+        ["research", "RESEARCH", "workflow.yaml", "Workflow", "rules::agents", "rules::data"].map(str::to_owned);
+    for folder in ENGINE {
+        assert_eq!(mentions(folder, &names), [""; 0]);
     }
 }
 
 #[test]
-fn only_the_command_line_has_effects() {
-    let effects = ["Workspace", "std::fs", "std::env", "Command::new", "println!"].map(str::to_owned);
-    for folder in LAYERS.iter().filter(|folder| **folder != "cli") {
+fn the_engine_and_the_usual_rules_have_no_effects() {
+    let effects = ["Workspace", "std::fs", "std::env", "Command::new", "Exec::", "println!"].map(str::to_owned);
+    for folder in ENGINE.into_iter().chain(["rules"]) {
         assert_eq!(mentions(folder, &effects), [""; 0]);
     }
 }

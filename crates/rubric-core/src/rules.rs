@@ -62,3 +62,8 @@ pub const CORE_RULES: &[(&str, &str)] = &[
     (UNREADABLE_FILE, "A file could not be read, decoded or parsed, so nothing in it was checked."),
     (WEAK_PIN, "A pin still passes after the text that it guards is damaged."),
 ];
+
+/// The id that a rule or pin reports under: `lens/a` and `lens/b` both report as `lens`.
+pub fn short_id(full_id: &str) -> &str {
+    full_id.split('/').next().unwrap_or(full_id)
+}

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use crate::config::{CONFIG_PATH, Config};
+use crate::config::{CONFIG_PATH, Config, Pack};
 use crate::error::Error;
 use crate::file::ReadError;
 use crate::limits::max_bytes_of;
@@ -17,7 +17,6 @@ use crate::tools::TOOLS;
 use crate::tree::{self, Blob, Disk, FileChange, Source, Tree};
 
 const CHANGED_MEANWHILE: &str = "something else changed it during this run; run the command again";
-const ROOT_MARKS: [&str; 3] = [CONFIG_PATH, ".claude/workflow.yaml", ".git"];
 
 /// A repository on the disk.
 pub struct Workspace {
@@ -32,7 +31,7 @@ pub struct Workspace {
 pub struct Exclusive(#[expect(dead_code, reason = "held for its lock")] fs::File);
 
 impl Workspace {
-    /// Opens `root`, or else the nearest folder upward with a config, a `workflow.yaml` or `.git`.
+    /// Opens `root`, or else the nearest folder upward with a config, the [mark](Pack::marks) of a pack or `.git`.
     /// `config` names a file to use in place of the root's own.
     pub fn open(root: Option<&Path>, config: Option<&Path>) -> Result<Self, Error> {
         let start = root.unwrap_or(Path::new("."));
@@ -71,9 +70,9 @@ impl Workspace {
         self.is_config_ignored
     }
 
-    /// Whether a folder holds a config, a `workflow.yaml` or `.git`.
+    /// Whether a folder holds a config, the [mark](Pack::marks) of a pack or `.git`.
     pub fn is_root(folder: &Path) -> bool {
-        ROOT_MARKS.iter().any(|mark| folder.join(mark).exists())
+        Pack::marks().chain([CONFIG_PATH, ".git"]).any(|mark| folder.join(mark).exists())
     }
 
     /// The root, as an absolute path without links.

@@ -6,8 +6,6 @@ use rubric_core::markup::Frontmatter;
 use crate::config::Catalog;
 use crate::rule::files::Globs;
 use crate::rule::invocation::Invocation;
-use crate::rule::manifest::{ManifestFile, Manifests};
-use crate::rules::workflow::{self, Workflow};
 use crate::run::engine::{Engine, Job};
 use crate::run::focus::Reach;
 use crate::run::waive;
@@ -39,11 +37,6 @@ pub fn frontmatter(text: &str) {
     }
 }
 
-/// The reader of `workflow.yaml`.
-pub fn workflow(text: &str) {
-    let _ = Workflow::parse(text, workflow::MANIFEST.path);
-}
-
 /// Every rule of a built-in pack, with waivers, on these paths and texts. It starts no program.
 pub fn pack(name: &str, files: &[(&str, &str)]) {
     let Ok(catalog) = Catalog::built_in() else { unreachable!("the built-in packs are valid") };
@@ -51,11 +44,8 @@ pub fn pack(name: &str, files: &[(&str, &str)]) {
     let checks: Vec<_> = entries.filter_map(|entry| entry.build().ok()).collect();
     assert!(!checks.is_empty(), "there is no pack {name}");
     let tree = &Tree::from_files(files.iter().copied());
-    let mut manifests = Manifests::default();
-    // Rules still run, with an empty workflow, if it is not valid.
-    let _ = manifests.add(&ManifestFile::at_usual_path(workflow::MANIFEST), tree);
     let (globs, invocation) = (&Globs::of(&catalog.config), &Invocation::default());
-    let engine = Engine { tree, manifests: &manifests, globs, scripts: None, invocation, focus: None };
+    let engine = Engine { tree, globs, invocation, focus: None };
     let jobs: Vec<_> = checks.iter().map(|check| Job { check, reach: Reach::Everything }).collect();
     if let Ok((hits, coverage)) = engine.run(&jobs) {
         waive::apply(hits, coverage, &checks, &catalog, tree);

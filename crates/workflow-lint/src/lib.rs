@@ -6,6 +6,7 @@ mod cli;
 mod config;
 #[cfg(fuzzing)]
 pub mod fuzz;
+mod research;
 mod rule;
 mod rules;
 mod run;

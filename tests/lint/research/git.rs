@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{NOTHING, august, check};
-use crate::support::Repo;
+use crate::support::{Repo, finish};
 
 const PLANS: &str = "plan-version-immutability";
 const PLAN: &str = "tasks/queued/7/plans/v1.md";
@@ -147,4 +147,34 @@ fn the_root_may_be_a_folder_of_a_checkout() {
     assert_eq!(repo.findings(&["--root", "lab", "--check", PLANS]), expected);
     repo.commit();
     assert_eq!(repo.findings(&["--root", "lab", "--check", PLANS]), expected);
+}
+
+#[test]
+fn a_hook_in_a_linked_worktree_gets_the_files_that_git_tracks() {
+    let config = "version = 2\nextends = ['research-workflow-2026-08']\n";
+    let files = [
+        ("app/.claude/rubric.toml", config),
+        ("app/.claude/workflow.yaml", "version: 1\n"),
+        ("app/CLAUDE.md", "=======\n"),
+    ];
+    let repo = Repo::new(&files);
+    repo.commit();
+    assert_eq!(repo.git("worktree add -q linked").code, 0);
+    let mut hook = repo.command(&["--root", "app", "--check-conflict-markers"]);
+    let output = finish(hook.current_dir(repo.path("linked")).env("GIT_DIR", repo.path(".git/worktrees/linked")));
+    assert!(output.code == 1 && output.stderr.contains("CLAUDE.md:1:"), "{output}");
+}
+
+#[test]
+fn a_checkout_of_another_owner_is_skipped_in_the_words_of_git() {
+    let repo = with_plan();
+    for id in ["conflict-markers", PLANS] {
+        let mut command = repo.command(&["--check", id]);
+        command.env("GIT_CONFIG_GLOBAL", repo.path(".git/no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
+        let output = finish(command.env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"));
+        assert!(
+            output.stderr.contains("skipped, since git said:") && output.stderr.contains("safe.directory"),
+            "{output}"
+        );
+    }
 }

@@ -12,22 +12,29 @@ pub struct Pack {
     extends: &'static [&'static Pack],
     /// A config with its pins and levels, if it has any.
     text: Option<&'static str>,
+    /// A path or glob of the files that show that a tree is meant for it.
+    mark: Option<&'static str>,
 }
 
 impl Pack {
     /// Checks that agent tools can load a repository's files.
-    pub const AGENTS: &'static Self = &Self { name: "agents", extends: &[], text: None };
+    pub const AGENTS: &'static Self = &Self { name: "agents", extends: &[], text: None, mark: None };
 
     /// Checks the prompts and scripts of a research workflow.
     pub const RESEARCH_WORKFLOW: &'static Self = &Self {
         name: "research-workflow",
         extends: &[],
         text: Some(include_str!("../../packs/research-workflow.toml")),
+        mark: Some(".claude/workflow.yaml"),
     };
 
     /// The same workflow as it was in August 2026, with its main skill split into steps.
-    pub const RESEARCH_WORKFLOW_2026_08: &'static Self =
-        &Self { name: "research-workflow-2026-08", extends: &[Self::RESEARCH_WORKFLOW], text: None };
+    pub const RESEARCH_WORKFLOW_2026_08: &'static Self = &Self {
+        name: "research-workflow-2026-08",
+        extends: &[Self::RESEARCH_WORKFLOW],
+        text: None,
+        mark: Some(".claude/skills/issue/steps/*.md"),
+    };
 
     /// The pack of a config with no `extends`.
     pub const DEFAULT: &'static Self = Self::AGENTS;
@@ -59,12 +66,21 @@ impl Pack {
         self.name
     }
 
-    /// This pack, or a later edition of it if the tree has the layout of that one.
+    /// The paths that show that a folder is meant for a pack, even with no config.
+    pub fn marks() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().filter(|pack| pack.extends.is_empty()).filter_map(|pack| pack.mark)
+    }
+
+    /// The pack that a tree is meant for, if it has one of the [`marks`](Self::marks).
+    pub fn marked_in(tree: &Tree) -> Option<&'static Self> {
+        let mark = Self::marks().find(|mark| tree.kind(mark).is_some())?;
+        Some(Self::ALL.iter().find(|pack| pack.mark == Some(mark))?.edition_for(tree))
+    }
+
+    /// This pack, or a later edition of it if the tree has the files of that one.
     pub fn edition_for(&'static self, tree: &Tree) -> &'static Self {
-        if self == Self::RESEARCH_WORKFLOW && !tree.glob(".claude/skills/issue/steps/*.md").files.is_empty() {
-            return Self::RESEARCH_WORKFLOW_2026_08;
-        }
-        self
+        let is_marked = |pack: &Self| pack.mark.is_some_and(|glob| !tree.glob(glob).files.is_empty());
+        Self::ALL.iter().find(|pack| pack.extends.contains(&self) && is_marked(pack)).unwrap_or(&self)
     }
 
     /// The TOML of its pins and levels, if it has any.
@@ -116,6 +132,7 @@ mod tests {
         text: Some(
             "version = 1\n[[pin]]\nid = 'compute-shape-review-lens'\nwhy = 'Newer.'\nin = ['a.md']\ntokens = ['a']\n",
         ),
+        mark: None,
     };
 
     #[test]

@@ -109,7 +109,7 @@ enum Count {
 impl Pin {
     /// The id that its findings carry.
     pub fn id(&self) -> &str {
-        self.full_id.split('/').next().unwrap_or_default()
+        crate::rules::short_id(&self.full_id)
     }
 
     /// The id as written, with its `/part` if it has one.

@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use rubric_core::Format;
 
 use super::hook::host::Host;
+use crate::research;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,7 +89,7 @@ pub(super) struct LintArgs {
     #[arg(long, value_name = "PATH", num_args = 1.., value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub(super) files: Vec<PathBuf>,
     /// Make the fixes that cannot change what a prompt asks for, and report what is left
-    #[arg(long, conflicts_with_all = ["update_baseline", "emit_tables"])]
+    #[arg(long, conflicts_with = "update_baseline")]
     pub(super) fix: bool,
     /// With --fix: show the changes, and write nothing
     #[arg(long, requires = "fix")]
@@ -99,20 +100,8 @@ pub(super) struct LintArgs {
     /// Record today's rule findings in .claude/rubric.baseline, even of rules that need a --check flag
     #[arg(long)]
     pub(super) update_baseline: bool,
-    /// Use this file in place of .claude/workflow.yaml
-    #[arg(long, value_name = "PATH")]
-    pub(super) file: Option<OsString>,
-    /// Rewrite the tables that are generated from the workflow file
-    #[arg(long)]
-    pub(super) emit_tables: bool,
-    /// Let git-recipes-root-guard run the tree's own guard script
-    #[arg(long)]
-    pub(super) allow_commands: bool,
-    // These two serve one rule of one pack, so `explain smoke-blind-spots` describes them, and `--help` does not.
-    #[arg(long, hide = true, value_name = "FILE", num_args = 1..)]
-    pub(super) smoke_blind_spot_scripts: Vec<PathBuf>,
-    #[arg(long, hide = true, value_name = "FILE")]
-    pub(super) smoke_blind_spot_plan: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) research: research::Flags,
 }
 
 #[derive(Args, Default)]

@@ -1,10 +1,8 @@
 //! Reads the command line, runs the command and chooses the exit code.
 
 mod args;
-mod bash;
 mod disk;
 mod find;
-mod git;
 pub(crate) mod hook;
 mod manual;
 mod output;
@@ -73,9 +71,8 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
 }
 
 fn check(workspace: &Workspace, flags: LintArgs, shared: &Shared) -> Result<ExitCode, Error> {
-    if let Some(why) = disk::refusal_of_files(&flags.files, workspace, &shared.packs)? {
-        // A gate that sees this line runs once more, without `--files`.
-        output::say(&format!("workflow_lint: FILES-MODE-REFUSED ({})\n", printable(&why)));
+    if let Some(refusal) = disk::refusal_of_files(&flags.files, workspace, &shared.packs)? {
+        output::say(&refusal);
         return Ok(ExitCode::from(2));
     }
     let (is_preview, denies_warnings) = (flags.diff, flags.deny_warnings);

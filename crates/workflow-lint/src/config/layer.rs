@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rubric_core::rules::short_id;
 use rubric_core::{Error, Location, Pack, parse_toml};
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
@@ -12,7 +13,7 @@ use toml::{Spanned, Value};
 use super::rule_entry::RuleEntry;
 use crate::rule::keys::{Key, Keys, invalid};
 use crate::rule::threads::map_large;
-use crate::rules::PackRules;
+use crate::rules;
 
 #[derive(Default)]
 pub(super) struct Layer {
@@ -85,7 +86,7 @@ struct PinTable {
 impl Layer {
     pub(super) fn of_pack(pack: &Pack) -> Result<Self, Error> {
         let mut files = Vec::from_iter(pack.text());
-        files.extend(PackRules::of(pack).into_iter().flat_map(|rules| rules.files));
+        files.extend(rules::of_pack(pack).into_iter().flat_map(|rules| rules.files));
         let mut layer = Self::default();
         for part in map_large(&files, |text| Self::parse(text, pack.name())) {
             let Self { rules, pins, settings, bundles, levels } = part?;
@@ -165,9 +166,4 @@ impl<'a> LineTable<'a> {
         keys.sort_by_key(|key| key.location.line);
         keys
     }
-}
-
-/// `lens/a` and `lens/b` both report as `lens`.
-pub(super) fn short_id(full_id: &str) -> &str {
-    full_id.split('/').next().unwrap_or(full_id)
 }

@@ -7,15 +7,16 @@ mod rule_entry;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rubric_core::rules::short_id;
 use rubric_core::{Config, Error, Location, Pack, Tree};
 
-use self::layer::{Bundle, Layer, Settings, short_id};
+use self::layer::{Bundle, Layer, Settings};
 pub(crate) use self::layer::{Example, Mention};
 pub(crate) use self::packs::ExtraPack;
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
+use crate::rule::builtin::PackRules;
 use crate::rule::keys::invalid;
-use crate::rule::manifest::Manifest;
-use crate::rules::{FilesMode, PackRules};
+use crate::rules;
 use crate::syntax::text::suggestion;
 
 /// What `--check-twins` and a bundle call the twins.
@@ -51,8 +52,8 @@ pub(crate) struct Wishes<'a> {
     /// A built-in pack that is not in use is parsed only if one of these is found nowhere else.
     pub(crate) ids: &'a [String],
     pub(crate) every_pack: bool,
-    /// The manifest whose file it names.
-    pub(crate) named_manifest: Option<&'static Manifest>,
+    /// The pack of a tree with no config, whatever files it has.
+    pub(crate) default_pack: Option<&'static Pack>,
 }
 
 impl Catalog {
@@ -191,14 +192,9 @@ impl Catalog {
         !self.pins.contains_key(rule.id()) && namesakes.all(|it| it.pack.is_some() && it.full_id != rule.full_id)
     }
 
-    /// How a pack in use widens `--files`, if one does.
-    pub(crate) fn files_mode(&self) -> Option<FilesMode> {
-        self.packs_in_use.iter().find_map(|pack| PackRules::of(pack)?.files_mode)
-    }
-
-    /// The manifests of the packs in use.
-    pub(crate) fn manifests(&self) -> impl Iterator<Item = &'static Manifest> {
-        self.packs_in_use.iter().filter_map(|pack| PackRules::of(pack)?.manifest)
+    /// The code of the packs in use.
+    pub(crate) fn pack_rules(&self) -> impl Iterator<Item = &'static PackRules> {
+        self.packs_in_use.iter().filter_map(|pack| rules::of_pack(pack))
     }
 
     /// Whether the id runs something by itself. A bundle may share it.

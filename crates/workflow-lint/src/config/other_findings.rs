@@ -1,14 +1,13 @@
-//! The findings that belong to no rule or pin: those of twins, of manifests and of the run itself.
+//! The findings that belong to no rule or pin: those of twins, of packs and of the run itself.
 
 use rubric_core::{CORE_RULES, Config, Finding};
 
 use crate::rule::notices;
-use crate::rules::MANIFESTS;
+use crate::rules::PACKS;
 
 /// Each id with what it means.
 pub(crate) fn all<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
-    let of_manifests = MANIFESTS.iter().map(|manifest| (manifest.fault_id, manifest.fault_meaning));
-    CORE_RULES.iter().chain(notices::ALL).copied().chain(of_manifests)
+    CORE_RULES.iter().chain(notices::ALL).chain(PACKS.iter().flat_map(|pack| pack.findings)).copied()
 }
 
 pub(crate) fn has_id(id: &str) -> bool {

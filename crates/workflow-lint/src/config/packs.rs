@@ -3,7 +3,6 @@
 use rubric_core::{Config, Error, Pack, Tree};
 
 use super::Wishes;
-use crate::rules::PackRules;
 
 /// A pack that the command line adds.
 pub(crate) enum ExtraPack {
@@ -17,7 +16,7 @@ pub(super) fn add_to(config: Option<Config>, tree: &Tree, wishes: &Wishes) -> Re
     let mut config = match config {
         Some(config) => config,
         None => {
-            built_in.push(pack_without_config(tree, wishes));
+            built_in.push(wishes.default_pack.or_else(|| Pack::marked_in(tree)).unwrap_or(Pack::DEFAULT));
             Config::default()
         }
     };
@@ -31,15 +30,4 @@ pub(super) fn add_to(config: Option<Config>, tree: &Tree, wishes: &Wishes) -> Re
         }
     }
     config.with_built_in_packs(&built_in)
-}
-
-/// The first pack whose manifest is there, or else the default one.
-fn pack_without_config(tree: &Tree, wishes: &Wishes) -> &'static Pack {
-    for pack in Pack::ALL {
-        let Some(manifest) = PackRules::of(pack).and_then(|rules| rules.manifest) else { continue };
-        if wishes.named_manifest == Some(manifest) || tree.kind(manifest.path).is_some() {
-            return pack.edition_for(tree);
-        }
-    }
-    Pack::DEFAULT
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use rubric_core::rules::short_id;
 use rubric_core::{Error, Level, nearest};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::layer::{Example, short_id};
+use super::layer::Example;
 use super::other_findings;
 use crate::rule::Rule;
 use crate::rule::builtin::Builtin;

@@ -1,10 +1,11 @@
-//! The Rust type that stands behind a `[[rule]]`.
+//! The Rust type that stands behind a `[[rule]]`, and the code that comes with a built-in pack.
 
+use rubric_core::{Finding, Pack, Tree};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
-use super::Rule;
 use super::keys::{Keys, field_names};
+use super::{Context, Rule};
 
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
@@ -24,5 +25,30 @@ impl Builtin {
             schema: T::json_schema,
             build: |keys| Ok(Box::new(keys.read::<T>()?)),
         }
+    }
+}
+
+/// The linter's part of a built-in pack. The library has its name, its pins and the packs that it extends.
+pub(crate) struct PackRules {
+    pub(crate) pack: &'static Pack,
+    /// The TOML of its rules, its bundles, and its settings for the rules of the packs that it extends.
+    pub(crate) files: &'static [&'static str],
+    /// Those of its rules that are code.
+    pub(crate) coded: &'static [Builtin],
+    /// The id and meaning of each finding of its own that belongs to no rule.
+    pub(crate) findings: &'static [(&'static str, &'static str)],
+    pub(crate) widen_files: Option<WidenFiles>,
+    pub(crate) load_manifest: Option<LoadManifest>,
+}
+
+/// Adds to the paths of `--files` those that must be checked with them, and reports those that it cannot find.
+pub(crate) type WidenFiles = fn(&mut Vec<String>, &Tree) -> Vec<Finding>;
+
+/// Calls [`Context::manifest`] if the run must report its faults, whether or not a rule needed it.
+pub(crate) type LoadManifest = fn(&Context, is_in_focus: &dyn Fn(&str) -> bool);
+
+impl PackRules {
+    pub(crate) const fn new(pack: &'static Pack, files: &'static [&'static str], coded: &'static [Builtin]) -> Self {
+        Self { pack, files, coded, findings: &[], widen_files: None, load_manifest: None }
     }
 }

@@ -8,8 +8,8 @@ use rubric_core::{Config, EntryKind, Finding, Matches, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::git::Git;
 use crate::rule::group::Group;
+use crate::rule::invocation::Invocation;
 use crate::rule::loaded::Loaded;
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
@@ -48,6 +48,7 @@ impl Glob {
 }
 
 /// A rule's `in` less its `exclude`, and less that of the config.
+#[derive(Default)]
 pub(crate) struct FileSet {
     pub(crate) include: Vec<Glob>,
     pub(crate) exclude: Vec<Glob>,
@@ -65,8 +66,8 @@ pub(crate) enum Tracked {
 
 impl FileSet {
     /// The files, and the folders that could not be searched for more.
-    pub(crate) fn list(&self, tree: &Tree, globs: &Globs, git: &Git) -> (Vec<String>, Vec<Finding>) {
-        if let Some(tracked) = self.tracked_files(git) {
+    pub(crate) fn list(&self, tree: &Tree, globs: &Globs, invocation: &Invocation) -> (Vec<String>, Vec<Finding>) {
+        if let Some(tracked) = self.tracked_files(invocation) {
             let paths = tracked.iter().filter(|path| self.contains(path, tree, globs));
             return (paths.filter(|path| tree.kind(path) == Some(EntryKind::File)).cloned().collect(), Vec::new());
         }
@@ -80,10 +81,10 @@ impl FileSet {
     }
 
     /// The only files that the rule may read. `None` if git does not limit them.
-    pub(crate) fn tracked_files<'g>(&self, git: &'g Git) -> Option<&'g [String]> {
+    pub(crate) fn tracked_files<'g>(&self, invocation: &'g Invocation) -> Option<&'g [String]> {
         match self.tracked? {
-            Tracked::Only => Some(git.tracked().unwrap_or_default()),
-            Tracked::IfCheckout if git.is_at_top() => git.tracked(),
+            Tracked::Only => Some(invocation.tracked().unwrap_or_default()),
+            Tracked::IfCheckout if invocation.is_at_top() => invocation.tracked().ok(),
             Tracked::IfCheckout => None,
         }
     }

@@ -1,13 +1,14 @@
 //! The files that the agent tools load, listed and read for references at most once in a run.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rubric_core::markup::CitableSections;
-use rubric_core::{Inventory, Plugin, PromptFile, References, TOOLS, Tool, Tree, paths};
+use rubric_core::{Finding, Inventory, Plugin, PromptFile, References, TOOLS, Tool, Tree, paths};
 use serde_json::Value;
 
 use crate::rule::per_file::PerFile;
+use crate::syntax::yaml::Node;
 
 #[derive(Default)]
 pub(crate) struct Loaded {
@@ -15,6 +16,7 @@ pub(crate) struct Loaded {
     hook_files: OnceLock<BTreeMap<String, Owner>>,
     pub(super) references: PerFile<References>,
     pub(super) citable: PerFile<CitableSections>,
+    pub(super) manifest: OnceLock<Result<Arc<Node>, Vec<Finding>>>,
 }
 
 /// Whose file it is.
@@ -27,6 +29,10 @@ pub(crate) struct Owner {
 }
 
 impl Loaded {
+    pub(crate) fn manifest_faults(&self) -> Option<&Vec<Finding>> {
+        self.manifest.get()?.as_ref().err()
+    }
+
     pub(crate) fn inventory(&self, tree: &Tree) -> &Inventory {
         self.inventory.get_or_init(|| Inventory::of(tree))
     }

@@ -1,19 +1,18 @@
 //! The trait behind every rule, and what a rule may look at.
 
+pub(crate) mod budget;
 pub(crate) mod builtin;
+pub(crate) mod conditions;
 pub(crate) mod files;
 pub(crate) mod findings;
-pub(crate) mod git;
 pub(crate) mod group;
 pub(crate) mod invocation;
 pub(crate) mod join;
 pub(crate) mod keys;
 pub(crate) mod linted_file;
 pub(crate) mod loaded;
-pub(crate) mod manifest;
 pub(crate) mod notices;
 mod per_file;
-pub(crate) mod scripts;
 mod slots;
 pub(crate) mod threads;
 pub(crate) mod waiver;
@@ -21,15 +20,14 @@ pub(crate) mod waiver;
 use std::sync::Arc;
 
 use rubric_core::markup::CitableSections;
-use rubric_core::{File, Fix, Inventory, Location, PromptFile, References, Tree, paths};
+use rubric_core::{File, Finding, Fix, Inventory, Location, PromptFile, References, Tree, paths};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
 use crate::rule::invocation::Invocation;
 use crate::rule::linted_file::LintedFile;
-use crate::rule::manifest::{Manifest, Manifests};
-use crate::rule::scripts::ScriptRunner;
 use crate::syntax::pattern::PatternError;
+use crate::syntax::yaml::Node;
 
 pub(crate) type Checked = Result<(), PatternError>;
 
@@ -70,11 +68,6 @@ pub(crate) trait Rule: Send + Sync {
         Vec::new()
     }
 
-    /// The manifest that the rule needs in [`Context::manifests`].
-    fn manifest(&self) -> Option<&'static Manifest> {
-        None
-    }
-
     /// What the rule rewrites when it is asked to, whether or not its findings are excused.
     fn repairs(&self, _context: &Context) -> Vec<Fix> {
         Vec::new()
@@ -88,18 +81,15 @@ pub(crate) trait Rule: Send + Sync {
 
 pub(crate) struct Context<'a> {
     pub(crate) tree: &'a Tree,
-    pub(crate) manifests: &'a Manifests,
-    /// `None` unless the command line allows scripts to run.
-    pub(crate) scripts: Option<&'a dyn ScriptRunner>,
     pub(crate) invocation: &'a Invocation,
     pub(crate) files: &'a FileSet,
     pub(crate) globs: &'a Globs<'a>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// The files of the rule's `in`, less its `exclude`.
     pub(crate) fn paths(&self) -> Vec<String> {
-        self.files.list(self.tree, self.globs, &self.invocation.git).0
+        self.files.list(self.tree, self.globs, self.invocation).0
     }
 
     pub(crate) fn glob(&self, pattern: &str) -> Vec<String> {
@@ -132,6 +122,12 @@ impl Context<'_> {
 
     pub(crate) fn citable(&self, path: &str) -> Option<Arc<CitableSections>> {
         self.globs.loaded.citable.get(path, || self.tree.file(path).ok().map(CitableSections::new))
+    }
+
+    /// The YAML file that declares the names which a pack's rules check against. It is read once in a run. If it has
+    /// faults there is none, and they are the only findings of the run.
+    pub(crate) fn manifest(&self, read: impl FnOnce() -> Result<Arc<Node>, Vec<Finding>>) -> Option<&'a Node> {
+        self.globs.loaded.manifest.get_or_init(read).as_deref().ok()
     }
 
     /// A file that may be absent. One that is there but unreadable is reported.

@@ -4,7 +4,6 @@ pub(crate) const CHECK_SKIPPED: &str = rubric_core::rules::CHECK_SKIPPED;
 pub(crate) const LIMIT_EXCEEDED: &str = "limit-exceeded";
 pub(crate) const STALE_BASELINE: &str = "stale-baseline";
 pub(crate) const UNPARSEABLE_FILE: &str = "unparseable-file";
-pub(crate) const UNRESOLVED_IMPORT: &str = "unresolved-import";
 pub(crate) const UNUSED_WAIVER: &str = "unused-waiver";
 
 /// Each id with what it means.
@@ -16,9 +15,5 @@ pub(crate) const ALL: &[(&str, &str)] = &[
     (LIMIT_EXCEEDED, "A file goes past a limit on regex backtracking or Python nesting, so a rule could not check it."),
     (STALE_BASELINE, "A baseline entry excuses nothing today, and would hide the finding if it came back."),
     (UNPARSEABLE_FILE, "A file that a rule needs as Python syntax does not parse, so that rule skipped it."),
-    (
-        UNRESOLVED_IMPORT,
-        "With `--files`, a script imports another that does not exist, so that one was not checked with it.",
-    ),
     (UNUSED_WAIVER, "A waiver excuses nothing today, and would hide the next finding on its line."),
 ];

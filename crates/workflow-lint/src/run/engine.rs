@@ -7,14 +7,11 @@ use rubric_core::{Error, Finding, Level, Location, Pack, Tree};
 use crate::config::Check;
 use crate::rule::files::{Globs, Tracked};
 use crate::rule::findings::{Findings, Hit};
-use crate::rule::git::NO_GIT;
 use crate::rule::invocation::Invocation;
 use crate::rule::join::{Join, Joined};
 use crate::rule::keys::invalid;
 use crate::rule::linted_file::LintedFile;
-use crate::rule::manifest::Manifests;
 use crate::rule::notices::{CHECK_SKIPPED, LIMIT_EXCEEDED};
-use crate::rule::scripts::ScriptRunner;
 use crate::rule::threads::map_in_parallel;
 use crate::rule::{Checked, Context};
 use crate::run::focus::{Focus, Reach};
@@ -23,9 +20,7 @@ use crate::syntax::pattern::{PatternError, any_match};
 /// What all the rules of a run share.
 pub(crate) struct Engine<'a> {
     pub(crate) tree: &'a Tree,
-    pub(crate) manifests: &'a Manifests,
     pub(crate) globs: &'a Globs<'a>,
-    pub(crate) scripts: Option<&'a dyn ScriptRunner>,
     pub(crate) invocation: &'a Invocation,
     pub(crate) focus: Option<&'a Focus>,
 }
@@ -98,24 +93,25 @@ impl Engine<'_> {
     }
 
     pub(crate) fn context<'c>(&'c self, check: &'c Check) -> Context<'c> {
-        let Self { tree, manifests, globs, scripts, invocation, .. } = *self;
-        Context { tree, manifests, globs, scripts, invocation, files: &check.files }
+        let Self { tree, globs, invocation, .. } = *self;
+        Context { tree, globs, invocation, files: &check.files }
     }
 
     /// The files that a job looks at. It adds to `hits` what kept it from looking at more.
     fn paths_of(&self, Job { check, reach }: &Job, hits: &mut Vec<Hit>) -> Vec<String> {
-        let git = &self.invocation.git;
-        if check.files.tracked == Some(Tracked::Only) && git.tracked().is_none() {
+        if check.files.tracked == Some(Tracked::Only)
+            && let Err(error) = self.invocation.tracked()
+        {
             let mut out = Findings::new(check.id(), &check.why, check.level);
-            out.add(Location::new(".git", 1), NO_GIT).notice();
+            out.add(Location::new(".git", 1), format!("skipped, since {error}")).notice();
             hits.extend(out.into_hits());
             return Vec::new();
         }
         if let Reach::Files(paths) = reach {
-            let Some(tracked) = check.files.tracked_files(git) else { return paths.clone() };
+            let Some(tracked) = check.files.tracked_files(self.invocation) else { return paths.clone() };
             return tracked.iter().filter(|path| paths.binary_search(path).is_ok()).cloned().collect();
         }
-        let (paths, unreadable) = check.files.list(self.tree, self.globs, git);
+        let (paths, unreadable) = check.files.list(self.tree, self.globs, self.invocation);
         hits.extend(unreadable.into_iter().map(Hit::from));
         if paths.is_empty() {
             let message = format!("`in` matches no file, so the rule `{}` cannot fail", check.id());

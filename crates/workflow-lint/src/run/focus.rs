@@ -7,7 +7,6 @@ use rubric_core::{EntryKind, Finding, Level, Location, Tree};
 
 use crate::config::Check;
 use crate::rule::files::Globs;
-use crate::rule::manifest::ManifestFile;
 use crate::rule::notices::CHECK_SKIPPED;
 
 /// Paths from the root.
@@ -81,22 +80,13 @@ impl Focus {
         warnings
     }
 
-    /// `None` if the check need not run. `manifest` is the one that the check needs, if any.
-    pub(crate) fn reach(
-        &self,
-        check: &Check,
-        manifest: Option<&ManifestFile>,
-        tree: &Tree,
-        globs: &Globs,
-    ) -> Option<Reach> {
+    /// `None` if the check need not run.
+    pub(crate) fn reach(&self, check: &Check, tree: &Tree, globs: &Globs) -> Option<Reach> {
         // Any file may name one that is gone.
         if self.has_gone_path() {
             return Some(Reach::Everything);
         }
-        // The check judges all of its files by its manifest, and by the other files that it reads.
-        if manifest.is_some_and(|manifest| self.contains(&manifest.path)) {
-            return Some(Reach::Everything);
-        }
+        // The check judges all of its files by the other files that it reads.
         for glob in check.reads() {
             if self.paths().any(|path| globs.covers(tree, &glob, path)) {
                 return Some(Reach::Everything);

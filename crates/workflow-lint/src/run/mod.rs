@@ -12,9 +12,8 @@ mod twins;
 pub(crate) mod waive;
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use rubric_core::{Checked, Config, Error, Finding, LOCK_PATH, Level, Tree, apply_fixes};
+use rubric_core::{Checked, Config, Error, Finding, LOCK_PATH, Level, Pack, Tree, apply_fixes};
 
 use self::baseline::Baseline;
 use self::engine::{Engine, Job};
@@ -23,17 +22,14 @@ use self::recordable::Recordable;
 use self::selection::Selection;
 pub(crate) use self::twins::read_lock;
 use crate::config::{Catalog, Check, ExtraPack, Wishes, other_findings};
-use crate::rule::files::Globs;
+use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Hit;
 use crate::rule::invocation::Invocation;
-use crate::rule::manifest::{Manifest, ManifestFile, Manifests};
-use crate::rule::scripts::ScriptRunner;
-use crate::rule::threads;
-use crate::rules::MANIFESTS;
+use crate::rule::{Context, threads};
 
 /// What a run is asked to do. The default is a plain run on the whole tree.
 #[derive(Default)]
-pub(crate) struct Options<'a> {
+pub(crate) struct Options {
     /// The config's path as findings show it, unless it is the usual one.
     pub(crate) config_path: Option<String>,
     /// The ids of the pins, rules and bundles to run. With none, those of a default run.
@@ -41,13 +37,11 @@ pub(crate) struct Options<'a> {
     pub(crate) packs: Vec<ExtraPack>,
     /// The paths from the root that findings must be in or about. With none, all findings are kept.
     pub(crate) files: Vec<String>,
-    /// A manifest that is not at its usual path.
-    pub(crate) manifest: Option<ManifestFile>,
+    /// The pack that the flags speak of. A tree with no config uses it, whatever files it has.
+    pub(crate) default_pack: Option<&'static Pack>,
     /// The ids of the rules whose repairs are wanted. They count as asked for.
     pub(crate) repair: Vec<String>,
     pub(crate) update_baseline: bool,
-    /// `None` if no rule may run a script.
-    pub(crate) scripts: Option<&'a dyn ScriptRunner>,
     pub(crate) invocation: Invocation,
     /// Leaves out the rules that could only warn.
     pub(crate) errors_only: bool,
@@ -72,8 +66,7 @@ pub(crate) struct Linted {
 /// Checks a tree. `config` is the tree's own, if it has one.
 pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Result<Linted, Error> {
     let ids = [options.checks.as_slice(), &options.repair].concat();
-    let named_manifest = options.manifest.as_ref().map(|file| file.manifest);
-    let wishes = Wishes { packs: &options.packs, ids: &ids, every_pack: false, named_manifest };
+    let wishes = Wishes { packs: &options.packs, ids: &ids, every_pack: false, default_pack: options.default_pack };
     let catalog = Catalog::new(config, tree, &wishes)?;
     let selection = Selection::new(&catalog, &ids)?;
     let mut checks = selection.rules(options.update_baseline)?;
@@ -81,22 +74,22 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
         checks.retain(|check| check.level == Level::Error);
     }
     let mut files = options.files.clone();
-    let unresolved = catalog.files_mode().map(|widen| widen(&mut files, tree)).unwrap_or_default();
+    let widenings = catalog.pack_rules().filter_map(|pack| pack.widen_files);
+    let unresolved: Vec<Finding> = widenings.flat_map(|widen| widen(&mut files, tree)).collect();
     let focus = focus_of(&files, tree, &catalog);
     let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs: Globs::of(&catalog.config) };
     let jobs = run.jobs();
 
     let mut linted = Linted { reasons: catalog.reasons(), ..Linted::default() };
     let check_twins = || twins::check(tree, &catalog.config, &selection, run.focus.as_ref());
-    let mut check_rules = || run.manifests(&jobs).map(|manifests| run.rules(&jobs, &manifests, &mut linted));
+    let mut check_rules = || run.rules(&jobs, &mut linted);
     // With few files or no rule, the work is done before a thread could start.
     let is_small = run.focus.is_some() || jobs.is_empty();
     let (of_rules, outcome) =
         if is_small { (check_rules(), check_twins()) } else { threads::both(check_rules, check_twins) };
-    let of_rules = match of_rules {
-        Ok(of_rules) => of_rules,
-        Err(findings) => return Ok(Linted { findings, is_schema_failure: true, ..linted }),
-    };
+    if let Some(faults) = run.manifest_faults() {
+        return Ok(Linted { findings: faults, reasons: linted.reasons, is_schema_failure: true, ..Linted::default() });
+    }
     let config_path = options.config_path.as_deref().unwrap_or(rubric_core::CONFIG_PATH);
     let mut outcome = outcome?;
     linted.findings = std::mem::take(&mut outcome.findings);
@@ -148,7 +141,7 @@ fn focus_of(files: &[String], tree: &Tree, catalog: &Catalog) -> Option<Focus> {
 struct Run<'a> {
     tree: &'a Tree,
     catalog: &'a Catalog,
-    options: &'a Options<'a>,
+    options: &'a Options,
     /// With those that the focus leaves nothing to do, since their waivers and baseline entries are judged too.
     checks: &'a [Check<'a>],
     focus: Option<Focus>,
@@ -158,13 +151,12 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     /// The checks that have something to look at.
     fn jobs(&self) -> Vec<Job<'a>> {
+        // Any check may judge its files by one that a flag names.
+        let given = || self.options.invocation.flags.values().flatten();
+        let focus = self.focus.as_ref().filter(|focus| !given().any(|file| focus.contains(&file.path)));
         let mut jobs = Vec::new();
         for check in self.checks {
-            let manifest = check.rule.manifest().map(|manifest| self.file_of(manifest));
-            let reach = match &self.focus {
-                Some(focus) => focus.reach(check, manifest.as_ref(), self.tree, &self.globs),
-                None => Some(Reach::Everything),
-            };
+            let reach = focus.map_or(Some(Reach::Everything), |focus| focus.reach(check, self.tree, &self.globs));
             if let Some(reach) = reach {
                 jobs.push(Job { check, reach });
             }
@@ -172,67 +164,25 @@ impl<'a> Run<'a> {
         jobs
     }
 
-    /// Reads the manifests. No rule can run before that, but a second thread can fetch their files.
-    fn manifests(&self, jobs: &[Job]) -> Result<Manifests, Vec<Finding>> {
-        let files = self.manifest_files(jobs);
-        let is_done = AtomicBool::new(false);
-        let read = || {
-            let mut manifests = Manifests::default();
-            let added = files.iter().try_for_each(|file| manifests.add(file, self.tree));
-            is_done.store(true, Ordering::Relaxed);
-            added.map(|()| manifests)
-        };
-        if files.is_empty() || jobs.is_empty() || self.focus.is_some() {
-            return read();
+    /// The faults of the manifest that a rule has read, or that a pack of the run wants checked.
+    fn manifest_faults(&self) -> Option<Vec<Finding>> {
+        let Self { tree, options, globs, .. } = self;
+        let context = Context { tree, globs, invocation: &options.invocation, files: &FileSet::default() };
+        let is_in_focus = |path: &str| self.focus.as_ref().is_none_or(|focus| focus.contains(path));
+        let packs = self.catalog.pack_rules().chain(options.default_pack.and_then(crate::rules::of_pack));
+        for load in packs.filter_map(|pack| pack.load_manifest) {
+            load(&context, &is_in_focus);
         }
-        threads::both(read, || self.read_ahead(jobs, &is_done)).0
-    }
-
-    /// Lists and reads the files of the jobs, which the tree then keeps, until it is told to stop.
-    fn read_ahead(&self, jobs: &[Job], stop: &AtomicBool) {
-        let goes_on = || !stop.load(Ordering::Relaxed);
-        let mut paths = Vec::new();
-        for job in jobs.iter().filter(|job| job.check.files.tracked.is_none()).take_while(|_| goes_on()) {
-            paths.extend(job.check.files.list(self.tree, &self.globs, &self.options.invocation.git).0);
-        }
-        for path in paths.iter().take_while(|_| goes_on()) {
-            let _ = self.tree.file(path);
-        }
-    }
-
-    /// The manifests that a rule needs. That of a pack in use is validated even if no rule does.
-    fn manifest_files(&self, jobs: &[Job]) -> Vec<ManifestFile> {
-        let mut files = Vec::new();
-        for &manifest in MANIFESTS {
-            let file = self.file_of(manifest);
-            let is_needed = jobs.iter().any(|job| job.check.rule.manifest() == Some(manifest));
-            let is_in_use = self.named_file(manifest).is_some() || self.catalog.manifests().any(|it| it == manifest);
-            let is_in_focus = self.focus.as_ref().is_none_or(|focus| focus.contains(&file.path));
-            // The gates of a pack with its own `--files` take a PASS to mean that the manifest is valid.
-            let is_expected = self.named_file(manifest).is_some() || self.catalog.files_mode().is_some();
-            if is_needed || is_in_use && (is_in_focus || is_expected) {
-                files.push(file);
-            }
-        }
-        files
-    }
-
-    fn file_of(&self, manifest: &'static Manifest) -> ManifestFile {
-        self.named_file(manifest).cloned().unwrap_or_else(|| ManifestFile::at_usual_path(manifest))
-    }
-
-    fn named_file(&self, manifest: &Manifest) -> Option<&ManifestFile> {
-        self.options.manifest.as_ref().filter(|file| file.manifest == manifest)
+        globs.loaded.manifest_faults().cloned()
     }
 
     /// The findings of the rules that nothing excuses. It notes in `linted` what must be saved.
-    fn rules(&self, jobs: &[Job<'a>], manifests: &Manifests, linted: &mut Linted) -> Result<Vec<Finding>, Error> {
+    fn rules(&self, jobs: &[Job<'a>], linted: &mut Linted) -> Result<Vec<Finding>, Error> {
         if self.checks.is_empty() && !self.options.update_baseline {
             return Ok(Vec::new());
         }
-        let Options { scripts, invocation, .. } = self.options;
         let focus = self.focus.as_ref();
-        let engine = Engine { tree: self.tree, manifests, globs: &self.globs, scripts: *scripts, invocation, focus };
+        let engine = Engine { tree: self.tree, globs: &self.globs, invocation: &self.options.invocation, focus };
         let tree = &self.repair(jobs, &engine, &mut linted.writes)?;
         let (hits, coverage) = Engine { tree, ..engine }.run(jobs)?;
         let (hits, mut findings) = waive::apply(hits, coverage, self.checks, self.catalog, tree);

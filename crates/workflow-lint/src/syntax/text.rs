@@ -6,6 +6,7 @@ use memchr::memmem;
 use rubric_core::markup::{Nesting, fenced_blocks};
 pub(crate) use rubric_core::markup::{covers, line_around};
 use rubric_core::nearest;
+pub(crate) use rubric_core::paths::file_name;
 
 /// One physical line, without its line end.
 #[derive(Clone, Copy, Debug)]
@@ -130,9 +131,4 @@ pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'
 /// A short name for a text. Baselines store it, so it must never change.
 pub(crate) fn digest(text: &str) -> String {
     format!("{:08x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32)
-}
-
-/// The last part of a root-relative path.
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

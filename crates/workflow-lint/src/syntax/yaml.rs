@@ -2,7 +2,7 @@
 //! last of two equal keys winning.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Tag};
 
@@ -23,9 +23,9 @@ pub(crate) struct Node {
 pub(crate) enum Value {
     /// The text as written, and what it resolves to.
     Scalar(String, Scalar),
-    List(Vec<Rc<Node>>),
+    List(Vec<Arc<Node>>),
     /// In order of precedence, lowest first.
-    Map(Vec<(Rc<Node>, Rc<Node>)>),
+    Map(Vec<(Arc<Node>, Arc<Node>)>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +49,7 @@ struct Open {
     line: usize,
     anchor: usize,
     is_map: bool,
-    items: Vec<Rc<Node>>,
+    items: Vec<Arc<Node>>,
 }
 
 /// The tags, such as `!Ref`, that a file may use.
@@ -59,9 +59,9 @@ pub(crate) enum Tags {
     Standard,
 }
 
-pub(crate) fn parse(text: &str, tags: Tags) -> Result<Rc<Node>, YamlError> {
+pub(crate) fn parse(text: &str, tags: Tags) -> Result<Arc<Node>, YamlError> {
     let mut open: Vec<Open> = Vec::new();
-    let mut anchors: HashMap<usize, Rc<Node>> = HashMap::new();
+    let mut anchors: HashMap<usize, Arc<Node>> = HashMap::new();
     let mut root = None;
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| YamlError { line: error.marker().line(), cause: error.info() })?;
@@ -88,7 +88,7 @@ pub(crate) fn parse(text: &str, tags: Tags) -> Result<Rc<Node>, YamlError> {
                 (Node::new(line, Value::Scalar(value.into_owned(), kind)), anchor_id)
             }
             Event::Alias { anchor_id, .. } => match anchors.get(&anchor_id) {
-                Some(node) => (Rc::clone(node), 0),
+                Some(node) => (Arc::clone(node), 0),
                 None => return Err(refuse("an alias refers to the value that holds it".into())),
             },
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
@@ -112,7 +112,7 @@ pub(crate) fn parse(text: &str, tags: Tags) -> Result<Rc<Node>, YamlError> {
             return Err(too_deep());
         }
         if anchor != 0 {
-            anchors.insert(anchor, Rc::clone(&node));
+            anchors.insert(anchor, Arc::clone(&node));
         }
         match open.last_mut() {
             Some(parent) => parent.items.push(node),
@@ -124,15 +124,15 @@ pub(crate) fn parse(text: &str, tags: Tags) -> Result<Rc<Node>, YamlError> {
 }
 
 impl Node {
-    fn new(line: usize, value: Value) -> Rc<Self> {
+    fn new(line: usize, value: Value) -> Arc<Self> {
         let (mut size, mut depth) = (1, 0);
-        let mut add = |child: &Rc<Node>| (size, depth) = (size + child.size, depth.max(child.depth + 1));
+        let mut add = |child: &Arc<Node>| (size, depth) = (size + child.size, depth.max(child.depth + 1));
         match &value {
             Value::Scalar(..) => {}
             Value::List(items) => items.iter().for_each(add),
             Value::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).for_each(&mut add),
         }
-        Rc::new(Self { line, value, size, depth })
+        Arc::new(Self { line, value, size, depth })
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Node> {
@@ -161,7 +161,7 @@ impl Node {
     }
 
     /// Empty unless this is a list.
-    pub(crate) fn items(&self) -> &[Rc<Node>] {
+    pub(crate) fn items(&self) -> &[Arc<Node>] {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
@@ -186,7 +186,7 @@ impl Node {
         }
     }
 
-    fn entries(&self) -> &[(Rc<Node>, Rc<Node>)] {
+    fn entries(&self) -> &[(Arc<Node>, Arc<Node>)] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
 }
@@ -198,12 +198,12 @@ fn is_standard(tag: &Tag) -> bool {
         || [tag.handle(), tag.suffix()].concat() == "!"
 }
 
-fn map_of(keys_and_values: &[Rc<Node>]) -> Value {
+fn map_of(keys_and_values: &[Arc<Node>]) -> Value {
     let (merges, own): (Vec<_>, Vec<_>) =
         keys_and_values.as_chunks().0.iter().partition(|[key, _]| key.text() == Some("<<"));
     let merged = merges.iter().flat_map(|[_, maps]| maps.or_items().into_iter().rev());
     let mut entries: Vec<_> = merged.flat_map(Node::entries).cloned().collect();
-    entries.extend(own.iter().map(|[key, value]| (Rc::clone(key), Rc::clone(value))));
+    entries.extend(own.iter().map(|[key, value]| (Arc::clone(key), Arc::clone(value))));
     Value::Map(entries)
 }
 

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rubric_core::{CONFIG_PATH, LOCK_PATH, Workspace};
-
-use crate::rules::workflow;
+use rubric_core::{CONFIG_PATH, LOCK_PATH, Pack, Workspace};
 
 /// Where Claude Code keeps the worktrees of its agents.
 const WORKTREES: &str = ".claude/worktrees";
@@ -50,6 +48,6 @@ pub(super) fn real_path(folder: &Path) -> PathBuf {
 
 /// The nearest root that is set up for these commands. A nested repository with no set-up is passed over.
 fn guarded(folder: &Path) -> Option<&Path> {
-    let marks = [CONFIG_PATH, LOCK_PATH, workflow::MANIFEST.path];
-    folder.ancestors().find(|up| marks.iter().any(|mark| up.join(mark).exists()))
+    let marks = || Pack::marks().chain([CONFIG_PATH, LOCK_PATH]);
+    folder.ancestors().find(|up| marks().any(|mark| up.join(mark).exists()))
 }

@@ -7,9 +7,8 @@ use rubric_core::{EntryKind, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::research::{Workflow, WorkflowList};
 use crate::rule::Context;
-use crate::rule::manifest::Manifest;
-use crate::rules::workflow::{self, Workflow};
 use crate::syntax::text::{is_word_char, offsets, suggestion};
 use crate::syntax::yaml;
 
@@ -30,14 +29,6 @@ pub(super) enum Destination {
     Yaml(String),
     /// A list of the workflow file.
     Workflow(WorkflowList),
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum WorkflowList {
-    Keys,
-    Statuses,
-    Markers,
 }
 
 /// Why a name is not at one target.
@@ -77,7 +68,7 @@ impl Destination {
                 unlisted(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
             }
             Self::Workflow(list) => {
-                unlisted(name, &Workflow::of(context).path, listed.get_or_init(|| Ok(list.names(context))))
+                unlisted(name, Workflow::path(context), listed.get_or_init(|| Ok(list.names(context))))
             }
         }
     }
@@ -109,34 +100,17 @@ impl Destination {
         Some(template.replace("{name}", name)).filter(|path| tree.kind(path) == Some(kind))
     }
 
-    pub(super) fn manifest(&self) -> Option<&'static Manifest> {
-        match self {
-            Self::Workflow(_) => Some(workflow::MANIFEST),
-            Self::File(_) | Self::Folder(_) | Self::Heading(_) | Self::Text(_) | Self::Yaml(_) => None,
-        }
-    }
-
     /// A glob of the files whose edit can make a name miss.
     pub(super) fn files_read(&self) -> Option<String> {
         let path = match self {
             Self::Heading(path) | Self::Text(path) => path,
             Self::Yaml(address) => split_address(address).0,
-            Self::File(_) | Self::Folder(_) | Self::Workflow(_) => return None,
+            Self::Workflow(_) => Workflow::USUAL_PATH,
+            Self::File(_) | Self::Folder(_) => return None,
         };
         // A name may hold slashes, so only the folders before the first slot are certain.
         let Some((fixed, _)) = path.split_once('{') else { return Some(path.to_owned()) };
         Some(format!("{}**", &fixed[..fixed.rfind('/').map_or(0, |at| at + 1)]))
-    }
-}
-
-impl WorkflowList {
-    fn names(self, context: &Context) -> BTreeSet<String> {
-        let workflow = Workflow::of(context);
-        match self {
-            Self::Keys => workflow.keys.clone(),
-            Self::Statuses => workflow.statuses.iter().map(|status| status.name.clone()).collect(),
-            Self::Markers => workflow.markers.iter().map(|marker| marker.kind.text.clone()).collect(),
-        }
     }
 }
 

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::code_filter::CodeFilter;
-use super::conditions::Condition;
 use super::must_exist::require_all;
 use super::units::{By, Exceptions, Per, units, usual_languages};
+use crate::rule::conditions::Condition;
 use crate::rule::files::Glob;
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;

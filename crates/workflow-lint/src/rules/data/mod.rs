@@ -3,7 +3,6 @@
 mod caps;
 mod ceiling;
 mod code_filter;
-mod conditions;
 mod destination;
 mod forbid;
 mod must_exist;
@@ -13,8 +12,7 @@ mod regions;
 mod size;
 mod units;
 
-pub(crate) use self::conditions::{Condition, Surroundings};
 pub(crate) use self::forbid::Forbid;
 pub(crate) use self::reference::Reference;
 pub(crate) use self::regions::Regions;
-pub(crate) use self::size::{Budget, Size};
+pub(crate) use self::size::Size;

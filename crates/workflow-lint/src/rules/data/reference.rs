@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ceiling::Ceiling;
-use super::conditions::Condition;
 use super::destination::{Destination, Listed, Miss, fill, split_address};
 use super::units::{By, Exceptions, Per, units, usual_languages};
+use crate::research::{OnBranch, Workflow};
+use crate::rule::conditions::Condition;
 use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
 use crate::rule::linted_file::LintedFile;
-use crate::rule::manifest::Manifest;
 use crate::rule::{BadSetting, Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::text::{excerpt, suggestion};
@@ -80,15 +80,6 @@ impl Resolved {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct OnBranch {
-    /// The branch is looked at here, and on `origin`.
-    branch: String,
-    /// The path that is looked up, with `{name}`.
-    path: String,
-}
-
 impl Rule for Reference {
     fn prepare(&mut self) -> Result<(), BadSetting> {
         let refuse = |key, cause: &str| Err(BadSetting { key, cause: cause.to_owned() });
@@ -106,16 +97,16 @@ impl Rule for Reference {
         Ok(())
     }
 
-    fn manifest(&self) -> Option<&'static Manifest> {
-        self.to.iter().find_map(Destination::manifest)
-    }
-
     fn reads(&self) -> Vec<String> {
         let ceiling = self.up_to.iter().map(|address| split_address(address).0.to_owned());
         self.to.iter().filter_map(Destination::files_read).chain(ceiling).collect()
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        // An invalid workflow is reported even if no file names anything in it.
+        if self.to.iter().any(|to| matches!(to, Destination::Workflow(_))) && Workflow::of(context).is_none() {
+            return Ok(());
+        }
         if let Some(path) = self.lost_text(context) {
             let message = format!(
                 "this file is missing, so no name was checked: restore it, or correct `to` under `[settings.{}]`",
@@ -173,9 +164,10 @@ impl Rule for Reference {
                         continue;
                     }
                     let hit = unit.report(spot, self.message(name, &misses), self.per, source, out);
-                    if let Some(OnBranch { branch, path }) = &self.on_branch
-                        && is_only_on(branch, &fill(path, &slot), context)
+                    if let Some(other) = &self.on_branch
+                        && other.has(&fill(&other.path, &slot), context)
                     {
+                        let branch = &other.branch;
                         hit.warning().help(format!("the branch `{branch}` has it: merge that branch into this one"));
                     }
                     if misses.iter().any(|miss| miss.is_list_unread) {
@@ -227,14 +219,4 @@ impl Reference {
         let cause = if causes.is_empty() { "`allow` lacks it".to_owned() } else { causes.join(", and ") };
         format!("`{name}` does not resolve{hint}: {cause}")
     }
-}
-
-/// Whether another branch is checked out, and this one has the path.
-fn is_only_on(branch: &str, path: &str, context: &Context) -> bool {
-    let git = &context.invocation.git;
-    // A name with a colon belongs to a plugin, and not to the repository.
-    if path.contains(':') || git.branch().is_none_or(|current| current == branch) {
-        return false;
-    }
-    git.has_path(branch, path) || git.has_path(&format!("origin/{branch}"), path)
 }

@@ -8,7 +8,7 @@ use rubric_core::markup::{FaultKind, Frontmatter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::conditions::{Condition, Surroundings};
+use crate::rule::conditions::{Condition, Surroundings};
 use crate::rule::findings::{Findings, Hit, Spot};
 use crate::rule::linted_file::LintedFile;
 use crate::syntax::pattern::{Pattern, PatternError};

@@ -2,7 +2,6 @@
 
 mod matcher;
 mod nodes;
-pub(crate) mod outline;
 mod query;
 mod stand_in;
 

@@ -1,8 +1,7 @@
-//! The Rust rules of the two `research-workflow` packs. Their reasons, files, settings and examples are in `packs/`.
+//! The rules that are code.
 
 mod agent_tools;
 mod asks;
-mod files_mode;
 mod hub;
 mod import_guard;
 mod indexes;
@@ -29,11 +28,9 @@ mod swallowed_uploads;
 mod tables;
 mod upload_as_file;
 
-pub(crate) use self::files_mode::add_imported_scripts;
-pub(crate) use self::smoke::{SMOKE_BLIND_SPOTS, SMOKE_PLAN, SMOKE_SCRIPTS};
 use crate::rule::builtin::Builtin;
 
-pub(crate) const RULES: &[Builtin] = &[
+pub(super) const RULES: &[Builtin] = &[
     Builtin::of::<agent_tools::AgentTools>("agent-tools"),
     Builtin::of::<asks::Asks>("asks"),
     Builtin::of::<asks::AutonomousAsks>("autonomous-asks"),
@@ -63,7 +60,7 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<tables::Tables>(TABLES),
 ];
 
-pub(crate) const RULES_2026_08: &[Builtin] = &[
+pub(super) const RULES_2026_08: &[Builtin] = &[
     Builtin::of::<json_guard::JsonGuard>("json-guard-unicode"),
     Builtin::of::<lanes::LaneOrder>("lane-order-adjective"),
     Builtin::of::<lanes::DisabledLane>("no-unannotated-gcp-pin-guidance"),
@@ -78,7 +75,10 @@ pub(crate) const RULES_2026_08: &[Builtin] = &[
 ];
 
 /// The rule whose repairs `--emit-tables` writes.
-pub(crate) const TABLES: &str = "tables";
+pub(super) const TABLES: &str = "tables";
 
 /// The one rule that runs a script of the linted tree.
-pub(crate) const ROOT_GUARD: &str = "git-recipes-root-guard";
+pub(super) const ROOT_GUARD: &str = "git-recipes-root-guard";
+
+/// The rule whose files two flags name.
+pub(super) const SMOKE_BLIND_SPOTS: &str = "smoke-blind-spots";

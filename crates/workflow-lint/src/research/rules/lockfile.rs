@@ -9,10 +9,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Value;
 
+use crate::research::imports;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
-use crate::syntax::python::outline;
 use crate::syntax::text::{file_name, holds};
 
 /// The names of Python 3.11's standard library, on all platforms.
@@ -64,7 +64,7 @@ impl Rule for LockedImports {
         if !holds(source.text(), "import") {
             return Ok(());
         }
-        let Some(imports) = outline::imports(source.text()) else {
+        let Some(imports) = imports::imports(source.text()) else {
             // The parser says where the file is broken.
             source.python();
             return Ok(());

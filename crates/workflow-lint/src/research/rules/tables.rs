@@ -7,10 +7,9 @@ use rubric_core::{Fix, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::research::Workflow;
 use crate::rule::findings::Findings;
-use crate::rule::manifest::Manifest;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::workflow::{self, Workflow};
 use crate::syntax::text::{digest, line_around, offsets};
 
 const CLOSING: &str = "<!-- /workflow.yaml: AUTO-GENERATED -->";
@@ -34,16 +33,13 @@ struct Table<'a> {
 }
 
 impl Rule for Tables {
-    fn manifest(&self) -> Option<&'static Manifest> {
-        Some(workflow::MANIFEST)
-    }
-
     fn reads(&self) -> Vec<String> {
-        vec![self.markers_file.clone(), self.statuses_file.clone()]
+        vec![self.markers_file.clone(), self.statuses_file.clone(), Workflow::USUAL_PATH.to_owned()]
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        for table in self.tables(Workflow::of(context)) {
+        let Some(workflow) = Workflow::of(context) else { return Ok(()) };
+        for table in self.tables(&workflow) {
             let Some(file) = context.require(table.path, out) else { continue };
             let Some(span) = table.span_in(file.text()) else {
                 let message = format!(
@@ -59,7 +55,7 @@ impl Rule for Tables {
             if found != table.text {
                 let message = format!("the table `{}` is out of date: run `workflow-lint --emit-tables`", table.id);
                 out.add(file.locate(line_around(file.text(), span.start)), message)
-                    .related(Location::new(&Workflow::of(context).path, 1), "its source")
+                    .related(Location::new(workflow.path, 1), "its source")
                     .subject(format!("{} {} {}", table.id, digest(found), digest(&table.text)));
             }
         }
@@ -67,8 +63,9 @@ impl Rule for Tables {
     }
 
     fn repairs(&self, context: &Context) -> Vec<Fix> {
+        let Some(workflow) = Workflow::of(context) else { return Vec::new() };
         let mut fixes = Vec::new();
-        for table in self.tables(Workflow::of(context)) {
+        for table in self.tables(&workflow) {
             let Ok(file) = context.tree.file(table.path) else { continue };
             if let Some(span) = table.span_in(file.text()) {
                 fixes.push(Fix::replace(table.path, span, table.text).safe());
@@ -84,7 +81,7 @@ impl Tables {
             "\n| Kind | Posted by | When | Required fields |\
              \n|------|-----------|------|-----------------|\n",
         );
-        for marker in &workflow.markers {
+        for marker in &workflow.markers() {
             let [kind, by, when, fields] = marker.named_fields().map(|(_, field)| &field.text);
             let fields = fields.replace('\n', " ").replace('|', "\\|");
             let _ = writeln!(markers, "| `{kind}` | {by} | {when} | {} |", fields.trim());
@@ -93,7 +90,7 @@ impl Tables {
             "\n| State | Who's working | User action needed? |\
              \n|-------|---------------|---------------------|\n",
         );
-        for status in workflow.statuses.iter().filter(|s| !self.omit_statuses.contains(&s.name)) {
+        for status in workflow.statuses().iter().filter(|s| !self.omit_statuses.contains(&s.name)) {
             let action = if status.user_gated { "**yes**" } else { "no" };
             let _ = writeln!(statuses, "| `{}` | {} | {action} |", status.name, status.description);
         }

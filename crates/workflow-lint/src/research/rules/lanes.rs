@@ -8,10 +8,10 @@ use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::rule::conditions::{Condition, Surroundings};
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::data::{Condition, Surroundings};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::python::{Module, Node, NodeExt, parts};
 use crate::syntax::text::{excerpt, has_word, lines_around};

@@ -1,18 +1,28 @@
-//! With `--files`, a script is checked together with the issue scripts that it imports.
+//! `--files` in the edition of August 2026: a script is checked together with the issue scripts that it imports.
 
 use std::collections::HashSet;
 
-use rubric_core::{EntryKind, Finding, Tree};
+use rubric_core::{EntryKind, Finding, Pack, Tree, printable};
 
-use crate::rule::notices::UNRESOLVED_IMPORT;
-use crate::syntax::python::outline;
+use super::imports;
+
+pub(super) const UNRESOLVED_IMPORT: (&str, &str) = (
+    "unresolved-import",
+    "With `--files`, a script imports another that does not exist, so that one was not checked with it.",
+);
 
 const SCRIPTS: &str = "scripts";
 /// How the name of an issue script starts.
 const ISSUE: &str = "issue";
 
+/// A gate that sees this line runs once more, without `--files`.
+pub(crate) fn refusal_of_files(why: &str, packs_in_use: &[&Pack]) -> Option<String> {
+    let line = || format!("workflow_lint: FILES-MODE-REFUSED ({})\n", printable(why));
+    packs_in_use.contains(&Pack::RESEARCH_WORKFLOW_2026_08).then(line)
+}
+
 /// Adds the issue scripts that the files import, and those that they import in turn. Reports the ones that are gone.
-pub(crate) fn add_imported_scripts(paths: &mut Vec<String>, tree: &Tree) -> Vec<Finding> {
+pub(super) fn add_imported_scripts(paths: &mut Vec<String>, tree: &Tree) -> Vec<Finding> {
     let mut known: HashSet<String> = paths.iter().cloned().collect();
     let mut pending = paths.clone();
     let mut findings = Vec::new();
@@ -21,7 +31,7 @@ pub(crate) fn add_imported_scripts(paths: &mut Vec<String>, tree: &Tree) -> Vec<
             continue;
         }
         let Ok(file) = tree.file(&path) else { continue };
-        for import in outline::imports(file.text()).unwrap_or_default() {
+        for import in imports::imports(file.text()).unwrap_or_default() {
             let name = import.package;
             if !name.starts_with(ISSUE) {
                 continue;
@@ -35,7 +45,7 @@ pub(crate) fn add_imported_scripts(paths: &mut Vec<String>, tree: &Tree) -> Vec<
             } else if tree.kind(&format!("{SCRIPTS}/{name}")) != Some(EntryKind::Folder) {
                 let message =
                     format!("`{name}` is imported, but {script} does not exist: add it, or correct the import");
-                findings.push(Finding::new(UNRESOLVED_IMPORT, file.locate(import.span), message));
+                findings.push(Finding::new(UNRESOLVED_IMPORT.0, file.locate(import.span), message));
             }
         }
     }

@@ -7,9 +7,9 @@ use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::rule::budget::Budget;
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::data::Budget;
 use crate::syntax::text::{self, Line, excerpt, file_name};
 
 /// Each row `- NAME.md — trigger` of the lessons index, with its name.

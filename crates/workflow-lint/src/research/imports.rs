@@ -15,13 +15,13 @@ const BLOCK_WORDS: [&str; 12] =
 
 /// One module of an absolute import.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Imported<'a> {
+pub(super) struct Imported<'a> {
     /// The first segment of its name.
-    pub(crate) package: &'a str,
+    pub(super) package: &'a str,
     /// Of the statement.
-    pub(crate) span: Range<usize>,
+    pub(super) span: Range<usize>,
     /// Whether it is in the body of `if TYPE_CHECKING`, or of a `try` that catches a failed import by name.
-    pub(crate) is_optional: bool,
+    pub(super) is_optional: bool,
 }
 
 /// A simple statement, or the head of a block up to its colon.
@@ -43,7 +43,7 @@ struct OpenBlock {
 }
 
 /// `None` if a string or a bracket is never closed, so that the file is not Python.
-pub(crate) fn imports(text: &str) -> Option<Vec<Imported<'_>>> {
+pub(super) fn imports(text: &str) -> Option<Vec<Imported<'_>>> {
     let statements = statements(text)?;
     let mut imports = Vec::new();
     for statement in statements.iter().filter(|statement| matches!(statement.first_word, "import" | "from")) {

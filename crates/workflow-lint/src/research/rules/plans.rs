@@ -1,11 +1,11 @@
 //! A version of a plan that is committed must never change.
 
-use rubric_core::{Location, paths};
+use rubric_core::{GitError, Location, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::research::git::{self, Change, ChangeKind};
 use crate::rule::findings::Findings;
-use crate::rule::git::{Change, ChangeKind, NO_GIT};
 use crate::rule::{Checked, Context, Rule};
 
 const REMEDY: &str = "restore it, and put the change in a new version";
@@ -25,17 +25,22 @@ impl Rule for PlanVersions {
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        let invocation = context.invocation;
         let top = Location::new(".git", 1);
-        if invocation.variable(&self.skip_variable).as_deref() == Some("1") {
+        if std::env::var(&self.skip_variable).is_ok_and(|value| value == "1") {
             out.add(top, format!("skipped, since {} is 1", self.skip_variable)).notice();
             return Ok(());
         }
-        let Some(uncommitted) = invocation.git.uncommitted(&self.plans) else {
-            out.add(top, NO_GIT).notice();
-            return Ok(());
-        };
-        for Change { path, kind } in uncommitted {
+        if let Err(error) = self.check_plans(context, out) {
+            out.add(top, format!("skipped, since {error}")).notice();
+        }
+        Ok(())
+    }
+}
+
+impl PlanVersions {
+    fn check_plans(&self, context: &Context, out: &mut Findings) -> Result<(), GitError> {
+        let git = context.invocation.git()?;
+        for Change { path, kind } in git::uncommitted(git, &self.plans)? {
             let fault = match kind {
                 ChangeKind::Modified => "was modified".to_owned(),
                 ChangeKind::Deleted => "was deleted".to_owned(),
@@ -46,25 +51,16 @@ impl Rule for PlanVersions {
             out.add(Location::new(path, 1), format!("this committed plan {fault}: {REMEDY}"));
         }
         // Reading the whole history is slow, so only the rule's own flag asks for it.
-        if invocation.named_checks.iter().any(|id| id == out.rule()) {
-            self.check_history(context, out);
+        if !context.invocation.named_checks.iter().any(|id| id == out.rule()) {
+            return Ok(());
         }
-        Ok(())
-    }
-}
-
-impl PlanVersions {
-    fn check_history(&self, context: &Context, out: &mut Findings) {
-        let Some(history) = context.invocation.git.history(&self.plans) else {
-            out.add(Location::new(".git", 1), "the history was skipped, since git could not list it").notice();
-            return;
-        };
-        for (commit, Change { path, kind }) in history {
+        for (commit, Change { path, kind }) in git::history(git, &self.plans)? {
             if !matches!(kind, ChangeKind::Renamed { is_modified: false, .. }) {
                 let message = format!("commit {commit:.12} modified this plan: a change belongs in a new version");
                 out.add(Location::new(path, 1), message);
             }
         }
+        Ok(())
     }
 
     /// The part of a plan's path that stays when its task gets another status.

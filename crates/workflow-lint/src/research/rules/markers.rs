@@ -6,24 +6,24 @@ use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::research::Workflow;
 use crate::rule::findings::Findings;
-use crate::rule::manifest::Manifest;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::workflow::{self, Workflow};
 use crate::syntax::text::{holds, squeeze};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GateIds {}
 
 impl Rule for GateIds {
-    fn manifest(&self) -> Option<&'static Manifest> {
-        Some(workflow::MANIFEST)
+    fn reads(&self) -> Vec<String> {
+        vec![Workflow::USUAL_PATH.to_owned()]
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        let workflow = Workflow::of(context);
+        let Some(workflow) = Workflow::of(context) else { return Ok(()) };
         let mut first_with_id = HashMap::new();
-        for gate in &workflow.gates {
+        let gates = workflow.gates();
+        for gate in &gates {
             let first = *first_with_id.entry(gate.id).or_insert(gate);
             if !std::ptr::eq(first, gate) {
                 let (id, name) = (gate.id, &gate.name.text);
@@ -63,18 +63,20 @@ struct RequiredText {
 }
 
 impl Rule for MarkerFields {
-    fn manifest(&self) -> Option<&'static Manifest> {
-        Some(workflow::MANIFEST)
+    fn reads(&self) -> Vec<String> {
+        vec![Workflow::USUAL_PATH.to_owned()]
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        let Some(workflow) = Workflow::of(context) else { return Ok(()) };
+        let markers = workflow.markers();
         for RequiredText { kind, field, text } in &self.required {
-            let marker = Workflow::of(context).markers.iter().find(|marker| marker.kind.text == *kind);
+            let marker = markers.iter().find(|marker| marker.kind.text == *kind);
             if let Some((name, field)) = marker.map(|marker| marker.named_fields()[*field as usize])
                 && !field.text.contains(text)
             {
                 let message = format!("`{name}` of the marker `{kind}` lacks `{text}`: add it");
-                out.add(Workflow::of(context).locate(field), message).subject(format!("{kind} {name} {text}"));
+                out.add(workflow.locate(field), message).subject(format!("{kind} {name} {text}"));
             }
         }
         Ok(())
@@ -88,12 +90,13 @@ pub(super) struct ScalarIntegrity {
 }
 
 impl Rule for ScalarIntegrity {
-    fn manifest(&self) -> Option<&'static Manifest> {
-        Some(workflow::MANIFEST)
+    fn reads(&self) -> Vec<String> {
+        vec![Workflow::USUAL_PATH.to_owned()]
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        for marker in &Workflow::of(context).markers {
+        let Some(workflow) = Workflow::of(context) else { return Ok(()) };
+        for marker in &workflow.markers() {
             let kind = &marker.kind.text;
             let allowed = self.allow.get(kind).map_or(&[][..], Vec::as_slice);
             for (index, (name, field)) in marker.named_fields().into_iter().enumerate() {
@@ -106,7 +109,7 @@ impl Rule for ScalarIntegrity {
                          value, since YAML reads ` #` as a comment, or balance its parentheses",
                         squeeze(&text[start..])
                     );
-                    out.add(Workflow::of(context).locate(field), message).subject(format!("{kind} {name}"));
+                    out.add(workflow.locate(field), message).subject(format!("{kind} {name}"));
                 }
             }
         }
@@ -123,17 +126,14 @@ pub(super) struct PollerConsumers {
 }
 
 impl Rule for PollerConsumers {
-    fn manifest(&self) -> Option<&'static Manifest> {
-        Some(workflow::MANIFEST)
-    }
-
     fn reads(&self) -> Vec<String> {
-        self.pollers.values().cloned().collect()
+        self.pollers.values().cloned().chain([Workflow::USUAL_PATH.to_owned()]).collect()
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
+        let Some(workflow) = Workflow::of(context) else { return Ok(()) };
         let consumers = context.paths();
-        for marker in &Workflow::of(context).markers {
+        for marker in &workflow.markers() {
             let kind = &marker.kind.text;
             let posted_by = marker.posted_by.text.to_lowercase();
             let pollers: Vec<_> = self.pollers.iter().filter(|(n, _)| posted_by.contains(&n.to_lowercase())).collect();
@@ -143,7 +143,7 @@ impl Rule for PollerConsumers {
             let is_named_in = |paths: &[String], out: &mut Findings| {
                 paths.iter().any(|p| context.read(p, out).is_some_and(|f| holds(f.text(), kind)))
             };
-            let location = Workflow::of(context).locate(&marker.kind);
+            let location = workflow.locate(&marker.kind);
             if !is_named_in(&consumers, out) {
                 let message = format!(
                     "a poller posts `{kind}`, but no skill or poller script names it: say in a \

@@ -1,16 +1,18 @@
 //! A prompt may stop to ask a person only at a known gate, and must say what happens when no one
 //! is there.
 
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
 use regex::regex;
 use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::research::{Workflow, WorkflowList};
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
-use crate::rule::manifest::Manifest;
 use crate::rule::{Checked, Context, Rule};
-use crate::rules::workflow::{self, Workflow};
 use crate::syntax::pattern::{Pattern, any_match};
 use crate::syntax::text::{Line, suggestion, word_offsets};
 
@@ -20,11 +22,19 @@ pub(super) struct Asks {
     tool: String,
     /// How many lines above or below the ask its gate may be named.
     window: usize,
+    #[serde(skip)]
+    keys: OnceLock<BTreeSet<String>>,
 }
 
 impl Rule for Asks {
-    fn manifest(&self) -> Option<&'static Manifest> {
-        Some(workflow::MANIFEST)
+    fn reads(&self) -> Vec<String> {
+        vec![Workflow::USUAL_PATH.to_owned()]
+    }
+
+    fn check_tree(&self, context: &Context, _: &mut Findings) -> Checked {
+        // An invalid workflow is reported even if no file asks.
+        self.keys(context);
+        Ok(())
     }
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
@@ -40,9 +50,9 @@ impl Rule for Asks {
             let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
             let start = top.unwrap_or(ask).start;
             let (upper, full) = (start..ask.end(), start..bottom.unwrap_or(ask).end());
-            if let Some(message) = self.fault(&text[upper], &text[full], Workflow::of(context)) {
+            if let Some(message) = self.fault(&text[upper], &text[full], self.keys(context)) {
                 out.add(source.at(ask.span()), message)
-                    .related(Location::new(&Workflow::of(context).path, 1), "the gates are defined here");
+                    .related(Location::new(Workflow::path(context), 1), "the gates are defined here");
             }
         }
         Ok(())
@@ -50,16 +60,20 @@ impl Rule for Asks {
 }
 
 impl Asks {
-    fn fault(&self, upper: &str, full: &str, workflow: &Workflow) -> Option<String> {
+    fn keys(&self, context: &Context) -> &BTreeSet<String> {
+        self.keys.get_or_init(|| WorkflowList::Keys.names(context))
+    }
+
+    fn fault(&self, upper: &str, full: &str, keys: &BTreeSet<String>) -> Option<String> {
         if let Some(found) = regex!(r"(?-u)<!--\s*gate:\s*([\w.-]+?)\s*-->").captures(upper) {
             let key = &found[1];
-            return (!workflow.keys.contains(key)).then(|| {
-                let hint = suggestion(key, workflow.keys.iter().map(String::as_str));
+            return (!keys.contains(key)).then(|| {
+                let hint = suggestion(key, keys.iter().map(String::as_str));
                 format!("the gate `{key}` does not resolve{hint}: name a gate of workflow.yaml")
             });
         }
         let is_example = regex!(r"(?-u)<!--\s*example:\s*anti-pattern\s*-->").is_match(upper);
-        (!is_example && !cites_gate(full, workflow)).then(|| {
+        (!is_example && !cites_gate(full, keys)).then(|| {
             format!(
                 "bare '{}': put `<!-- gate: gates.NAME -->` above it, or \
                  `<!-- example: anti-pattern -->` if it shows what not to do",
@@ -87,12 +101,12 @@ impl Mentions {
     }
 }
 
-fn cites_gate(text: &str, workflow: &Workflow) -> bool {
+fn cites_gate(text: &str, keys: &BTreeSet<String>) -> bool {
     let citation = regex!(r"workflow\.yaml\s*§\s*(gates(?:\.[[:word:]-]*[[:word:]])*)(?-u:\b)");
     citation.captures_iter(text).any(|found| {
         let is_plain = |part: &&str| part.chars().all(|c| matches!(c, 'a'..='z' | '_' | '-'));
         let parts: Vec<&str> = found[1].split('.').take_while(is_plain).collect();
-        workflow.keys.contains(&parts.join("."))
+        keys.contains(&parts.join("."))
     })
 }
 

@@ -3,15 +3,18 @@
 //! This is the only rule that has a script run. A recipe is data for the hook and is never run.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use rayon::prelude::*;
 use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use subprocess::Exec;
 
+use crate::research::bash::{self, Ending, ScratchRepository};
+use crate::research::flags::ALLOW_COMMANDS;
 use crate::rule::findings::Findings;
-use crate::rule::scripts::{Ending, Script, ScriptRunner};
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::shell::{ShellFence, shell_fences};
 use crate::syntax::text::{self, excerpt};
@@ -44,6 +47,12 @@ pub(super) struct RootGuard {
     variables: BTreeMap<String, String>,
 }
 
+/// Where the hook runs.
+struct Runner<'a> {
+    root: &'a Path,
+    scratch: Option<ScratchRepository>,
+}
+
 enum Answer {
     Allowed,
     /// With the first line of its stderr.
@@ -58,7 +67,8 @@ impl Rule for RootGuard {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let hook = Location::new(&self.script, 1);
-        let Some(runner) = context.scripts else {
+        let Some(git) = context.invocation.git().ok().filter(|_| context.invocation.flags.contains_key(ALLOW_COMMANDS))
+        else {
             let message = "skipped, since the check runs this script: pass --allow-commands to run it";
             out.add(hook, message).notice();
             return Ok(());
@@ -71,6 +81,17 @@ impl Rule for RootGuard {
         if context.read(&self.script, out).is_none() {
             return Ok(());
         }
+        let runner = match self.scratch_repository.then(ScratchRepository::new).transpose() {
+            Ok(scratch) => &Runner { root: git.root(), scratch },
+            Err(error) => {
+                out.add(
+                    hook,
+                    format!("no recipe was checked, since a temporary repository could not be made: {error}"),
+                )
+                .stops_rule();
+                return Ok(());
+            }
+        };
         if let Some(fault) = self.self_test(runner) {
             out.add(hook, format!("the hook failed its self-test, so no recipe was checked: {fault}"))
                 .help("fix the hook")
@@ -112,7 +133,7 @@ impl Rule for RootGuard {
 }
 
 impl RootGuard {
-    fn self_test(&self, runner: &dyn ScriptRunner) -> Option<String> {
+    fn self_test(&self, runner: &Runner) -> Option<String> {
         match self.ask(&self.must_block, runner) {
             Answer::Allowed => Some(format!("it must exit 2 for `{}`", self.must_block)),
             Answer::Unexpected(what) => Some(what),
@@ -125,23 +146,21 @@ impl RootGuard {
     }
 
     /// Asks about a recipe, and asks again after an unexpected answer if that is only to warn.
-    fn ask_about_recipe(&self, recipe: &str, runner: &dyn ScriptRunner) -> Answer {
+    fn ask_about_recipe(&self, recipe: &str, runner: &Runner) -> Answer {
         match self.ask(recipe, runner) {
             Answer::Unexpected(_) if self.retry_then_warn => self.ask(recipe, runner),
             answer => answer,
         }
     }
 
-    fn ask(&self, command: &str, runner: &dyn ScriptRunner) -> Answer {
+    fn ask(&self, command: &str, runner: &Runner) -> Answer {
         let request = serde_json::json!({ "tool_input": { "command": command } }).to_string();
         let seconds = self.timeout_seconds;
-        let script = Script {
-            path: &self.script,
-            time_limit: Duration::from_secs(seconds.into()),
-            variables: &self.variables,
-            has_scratch_repository: self.scratch_repository,
-        };
-        match runner.run(&script, request) {
+        let mut script = Exec::cmd("bash").args(["--", &self.script]).cwd(runner.root);
+        if let Some(scratch) = &runner.scratch {
+            script = scratch.enter(script);
+        }
+        match bash::run(script.env_extend(&self.variables), request, Duration::from_secs(seconds.into())) {
             Ok(Ending::Exited { status, stderr }) => match status.code() {
                 Some(0) => Answer::Allowed,
                 Some(2) => Answer::Blocked(excerpt(stderr.trim().lines().next().unwrap_or("no reason given"), 200)),

@@ -7,17 +7,13 @@ use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::research::flags::{SMOKE_PLAN, SMOKE_SCRIPTS};
 use crate::rule::findings::{Findings, Spot};
 use crate::rule::invocation::GivenFile;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::python::{Call, Module, Node, NodeExt, parts};
-
-/// The rule's id, and the options that name its files.
-pub(crate) const SMOKE_BLIND_SPOTS: &str = "smoke-blind-spots";
-pub(crate) const SMOKE_SCRIPTS: &str = "--smoke-blind-spot-scripts";
-pub(crate) const SMOKE_PLAN: &str = "--smoke-blind-spot-plan";
 
 const SUBSTITUTED: &str = "substituted-implementation: a smoke run takes another path than the real code here";
 const DOWNGRADED: &str = "downgraded-gate: a smoke run and a real run do not pass the same checks here";
