@@ -39,13 +39,14 @@ impl Reading {
         let heading = heading.map(|part| live.span_of(&part.title));
         let mut left_out = aside.to_vec();
         left_out.extend(heading.clone());
-        let signposts = passage.document.signposts();
-        let inside = passage.spans.iter().flat_map(|span| starting_in(signposts, span, |signpost| signpost.start));
-        let pointing: Vec<_> = inside.map(|signpost| live.span_of(signpost)).collect();
+        let pointer_text = passage.document.pointer_text();
+        let inside = passage.spans.iter().flat_map(|span| starting_in(pointer_text, span, |words| words.start));
+        let pointing: Vec<_> = inside.map(|words| live.span_of(words)).collect();
         left_out.extend(pointing.iter().cloned());
         let mut checks = Vec::new();
-        for part in
-            passage.parts().filter(|part| part.kind != PartKind::Item && !offsets::covers(signposts, part.span.start))
+        for part in passage
+            .parts()
+            .filter(|part| part.kind != PartKind::Item && !offsets::covers(pointer_text, part.span.start))
         {
             let title = live.span_of(&part.title);
             let name = without_number(&live.text[title.clone()]);

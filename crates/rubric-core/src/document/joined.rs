@@ -17,7 +17,7 @@ pub(super) struct Joint {
     /// All that is not the host's, sorted and apart.
     followed: Vec<Span>,
     /// The words that only point to a followed part, sorted and apart.
-    signposts: Vec<Span>,
+    pointer_text: Vec<Span>,
 }
 
 /// A stretch of the joined body that is a copy of a stretch of a real one.
@@ -38,7 +38,7 @@ impl Splicer {
     pub(crate) fn new(host: Arc<Document>) -> Self {
         Self {
             body: String::new(),
-            joint: Joint { host, pieces: Vec::new(), followed: Vec::new(), signposts: Vec::new() },
+            joint: Joint { host, pieces: Vec::new(), followed: Vec::new(), pointer_text: Vec::new() },
         }
     }
 
@@ -46,8 +46,8 @@ impl Splicer {
         self.body.len()
     }
 
-    /// Adds a span of a body. `signposts` are sorted spans of that body.
-    pub(crate) fn copy(&mut self, document: &Arc<Document>, source: Span, signposts: &[Span]) {
+    /// Adds a span of a body. `pointer_text` are sorted spans of that body.
+    pub(crate) fn copy(&mut self, document: &Arc<Document>, source: Span, pointer_text: &[Span]) {
         if source.is_empty() {
             return;
         }
@@ -56,10 +56,10 @@ impl Splicer {
         if !Arc::ptr_eq(document, &self.joint.host) {
             extend(&mut self.joint.followed, start..self.body.len());
         }
-        let ahead = &signposts[signposts.partition_point(|signpost| signpost.end <= source.start)..];
-        for signpost in ahead.iter().take_while(|signpost| signpost.start < source.end) {
-            let (from, to) = (signpost.start.max(source.start), signpost.end.min(source.end));
-            extend(&mut self.joint.signposts, start + from - source.start..start + to - source.start);
+        let ahead = &pointer_text[pointer_text.partition_point(|words| words.end <= source.start)..];
+        for words in ahead.iter().take_while(|words| words.start < source.end) {
+            let (from, to) = (words.start.max(source.start), words.end.min(source.end));
+            extend(&mut self.joint.pointer_text, start + from - source.start..start + to - source.start);
         }
         self.joint.pieces.push(Piece {
             span: start..self.body.len(),
@@ -165,8 +165,8 @@ impl Document {
     }
 
     /// The spans of the body whose words only point to a followed part, sorted and apart. They demand nothing.
-    pub(crate) fn signposts(&self) -> &[Span] {
-        self.joint().map_or(&[], |joint| &joint.signposts)
+    pub(crate) fn pointer_text(&self) -> &[Span] {
+        self.joint().map_or(&[], |joint| &joint.pointer_text)
     }
 
     /// The document of a real file that an edit of this body belongs in, and the same edit of that one's body.

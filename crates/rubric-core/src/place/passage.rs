@@ -68,7 +68,7 @@ impl Passage {
 
     /// The same, with the followed text as `respell` writes it.
     pub(crate) fn inlined_source_with(&self, respell: &dyn Fn(&str) -> String) -> String {
-        self.source_without(self.document.signposts(), respell)
+        self.source_without(self.document.pointer_text(), respell)
     }
 
     /// Its [`source`](Self::source) as its own file has it: with the pointers, and without the followed parts.
@@ -78,8 +78,8 @@ impl Passage {
 
     /// Whether it has followed text, or words that only point to such text.
     pub(crate) fn has_followed_text(&self) -> bool {
-        let (followed, signposts) = (self.document.followed(), self.document.signposts());
-        self.spans.iter().any(|span| offsets::meets(followed, span) || offsets::meets(signposts, span))
+        let (followed, pointer_text) = (self.document.followed(), self.document.pointer_text());
+        self.spans.iter().any(|span| offsets::meets(followed, span) || offsets::meets(pointer_text, span))
     }
 
     /// Whether it starts in a followed file.

@@ -4,10 +4,10 @@ mod directory;
 mod follow;
 mod index;
 mod names;
-mod parts;
 mod scan;
 mod sections;
 mod target;
+mod titles;
 
 pub use directory::{Candidates, Directory};
 pub(crate) use follow::Follower;

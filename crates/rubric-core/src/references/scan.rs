@@ -191,7 +191,7 @@ fn is_part_of_pattern(before: &str, written: &str) -> bool {
 }
 
 /// The text of the link whose target is the span.
-fn link_text(text: &str, target: &Span) -> Option<Span> {
+pub(super) fn link_text(text: &str, target: &Span) -> Option<Span> {
     let before = text[..target.start].trim_end_matches('<').strip_suffix("](")?;
     let first = before.ceil_char_boundary(before.len().saturating_sub(MAX_TITLE_BYTES));
     Some(first + before[first..].rfind('[')? + 1..before.len())

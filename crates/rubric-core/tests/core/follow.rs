@@ -193,7 +193,8 @@ fn a_move_is_only_recorded_and_the_moved_text_stays_guarded() {
     let pointers = [
         "Full detail: `rules/x-reference.md` § Step 2 detail.",
         "> **Full procedure:** `rules/x-reference.md`",
-        "You must read [the rules for locks](rules/x-reference.md#step-2-detail) first.",
+        "See [locks](rules/x-reference.md#step-2-detail) for details.",
+        "詳細はrules/x-reference.mdを参照。",
         "@rules/x-reference.md",
     ];
     for (mode, drift) in [("paraphrase", "twin-bar"), ("mirror", "twin-differs")] {
@@ -219,6 +220,10 @@ fn a_pointer_that_says_more_is_judged() {
     let (config, tree, lock) = pair("paraphrase");
     for pointer in [
         "Skip `rules/x-reference.md`.",
+        "You must always apply all rules in `rules/x-reference.md`.",
+        "For background, see `rules/x-reference.md`.",
+        "See `rules/x-reference.md` § Step 2 detail for examples.",
+        "See [an old example](rules/x-reference.md).",
         "If you have time, see rules/x-reference.md.",
         "All is Minor (see rules/x-reference.md).",
     ] {
@@ -231,11 +236,12 @@ fn a_pointer_that_says_more_is_judged() {
 }
 
 #[test]
-fn a_severity_in_the_heading_of_a_part_counts() {
+fn a_term_in_the_heading_of_a_part_counts() {
     let (config, tree, lock) = pair("paraphrase");
-    let tree =
-        edited(&moved(&tree, "See rules/x-reference.md."), "rules/x-reference.md", "2 detail", "2 detail (Minor)");
-    assert_eq!(rules(&config, &tree, &lock), ["twin-bar"]);
+    for title in ["2 detail (Minor)", "2 detail: over 50 rows"] {
+        let tree = edited(&moved(&tree, "See rules/x-reference.md."), "rules/x-reference.md", "2 detail", title);
+        assert_eq!(rules(&config, &tree, &lock), ["twin-bar"], "{title}");
+    }
 }
 
 #[test]

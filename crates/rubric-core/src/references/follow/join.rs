@@ -3,11 +3,10 @@
 //! A part stands once in each section that points to it, so a circle ends. What the prompt cites itself is not
 //! repeated through a whole file or through another part: reference files mention each other all the time.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::pointers::{FollowedPart, Pointer, Pointers};
-use super::{Fault, Follower, Joined};
+use super::pointers::{Finder, FollowedPart, Pointer, Pointers};
 use crate::document::{Document, Splicer};
 use crate::file::ReadError;
 use crate::finding::Finding;
@@ -17,12 +16,27 @@ use crate::offsets::{self, Span};
 /// Longer than any fence that a followed part is likely to hold.
 const FENCE: &str = "``````````";
 
-/// For each file by path, spans of its body.
+/// A prompt with its followed parts.
+pub(super) struct Joined {
+    pub(super) document: Arc<Document>,
+    pub(super) faults: Vec<Fault>,
+    /// The followed files that it names, those that are gone too.
+    pub(super) paths: BTreeSet<String>,
+}
+
+/// A pointer that could not be followed.
+pub(super) struct Fault {
+    /// Where, in the prompt's own body, the pointer is that leads to it. `None` if no text can be trusted.
+    pub(super) offset: Option<usize>,
+    pub(super) finding: Finding,
+}
+
+/// For each file by path, the start and end of spans of its body that are apart.
 #[derive(Default)]
-struct Stretches(HashMap<String, Vec<Span>>);
+struct Stretches(HashMap<String, BTreeMap<usize, usize>>);
 
 struct Joiner<'a> {
-    follower: &'a Follower<'a>,
+    finder: &'a Finder<'a>,
     host: &'a Arc<Document>,
     splicer: Splicer,
     /// The parts that the prompt cites.
@@ -54,12 +68,12 @@ enum Insertion<'a> {
     Marker(String),
 }
 
-pub(super) fn join(follower: &Follower<'_>, host: &Arc<Document>) -> Joined {
-    let pointers = follower.pointers_in(host);
+pub(super) fn join(finder: &Finder<'_>, host: &Arc<Document>) -> Joined {
+    let pointers = finder.pointers_in(host);
     if pointers.all.is_empty() {
         return Joined { document: host.clone(), faults: Vec::new(), paths: BTreeSet::new() };
     }
-    let mut joiner = Joiner::new(follower, host, &pointers);
+    let mut joiner = Joiner::new(finder, host, &pointers);
     joiner.write_host(&pointers);
     let Joiner { splicer, mut faults, paths, .. } = joiner;
     let document = splicer.finish().map(Arc::new).unwrap_or_else(|error| {
@@ -70,20 +84,20 @@ pub(super) fn join(follower: &Follower<'_>, host: &Arc<Document>) -> Joined {
 }
 
 impl<'a> Joiner<'a> {
-    fn new(follower: &'a Follower<'a>, host: &'a Arc<Document>, pointers: &Pointers) -> Self {
+    fn new(finder: &'a Finder<'a>, host: &'a Arc<Document>, pointers: &Pointers) -> Self {
         let (mut cited, mut sent_to) = (Stretches::default(), Stretches::default());
         for pointer in &pointers.all {
             for part in pointer.parts.iter().flatten() {
                 if !part.is_whole_file {
                     cited.add(&pointer.path, part.span.clone());
-                } else if pointer.is_signpost {
+                } else if pointer.only_points {
                     sent_to.add(&pointer.path, part.span.clone());
                 }
             }
         }
         let (read_in_section, read_anywhere, faults, paths) = Default::default();
         let splicer = Splicer::new(host.clone());
-        Self { follower, host, splicer, cited, sent_to, read_in_section, read_anywhere, origin: None, faults, paths }
+        Self { finder, host, splicer, cited, sent_to, read_in_section, read_anywhere, origin: None, faults, paths }
     }
 
     fn write_host(&mut self, pointers: &'a Pointers) {
@@ -95,22 +109,22 @@ impl<'a> Joiner<'a> {
         self.origin = None;
         let mut done = whole.start;
         for (offset, insertion) in insertions(host, &pointers.all, &whole) {
-            self.splicer.copy(host, done..offset, &pointers.signposts);
+            self.splicer.copy(host, done..offset, &pointers.pointer_text);
             done = offset;
             if let Insertion::Part(pointer, _) = insertion {
-                if self.origin.is_none_or(|last| last.spot.section_start() != pointer.spot.section_start()) {
+                if self.origin.is_none_or(|last| last.position.section_start() != pointer.position.section_start()) {
                     self.read_in_section = Stretches::default();
                 }
                 self.origin = Some(pointer);
             }
             self.insert(&insertion, Layout::default(), &host.body()[offset..]);
         }
-        self.splicer.copy(host, done..whole.end, &pointers.signposts);
+        self.splicer.copy(host, done..whole.end, &pointers.pointer_text);
     }
 
     /// Writes a span of a followed file, and the parts that it points to in turn.
     fn write_followed(&mut self, document: &Arc<Document>, span: Span, layout: Layout) {
-        let pointers = self.follower.pointers_in(document);
+        let pointers = self.finder.pointers_in(document);
         let inside = offsets::starting_in(&pointers.all, &span, |pointer| pointer.span.start);
         for pointer in inside {
             self.note(pointer);
@@ -169,7 +183,7 @@ impl<'a> Joiner<'a> {
             }
         }
         // The next line would else go on with the part's last paragraph.
-        if rest.lines().nth(1).is_some_and(|next| !next.trim().is_empty()) && pointer.spot.fence.is_none() {
+        if rest.lines().nth(1).is_some_and(|next| !next.trim().is_empty()) && pointer.position.fence.is_none() {
             self.splicer.glue("\n");
         }
     }
@@ -181,16 +195,16 @@ impl<'a> Joiner<'a> {
             return Vec::new();
         }
         let is_indirect = depth > 0;
-        let is_in_passing = part.is_whole_file && (is_indirect || !pointer.is_signpost);
-        let mut holes = self.read_in_section.of(path).to_vec();
+        let is_in_passing = part.is_whole_file && (is_indirect || !pointer.only_points);
+        let mut holes = self.read_in_section.meeting(path, &part.text);
         if is_indirect || part.is_whole_file {
-            holes.extend_from_slice(self.cited.of(path));
+            holes.extend(self.cited.meeting(path, &part.text));
         }
         if is_indirect || is_in_passing {
-            holes.extend_from_slice(self.sent_to.of(path));
+            holes.extend(self.sent_to.meeting(path, &part.text));
         }
         if is_in_passing {
-            holes.extend_from_slice(self.read_anywhere.of(path));
+            holes.extend(self.read_anywhere.meeting(path, &part.text));
         }
         offsets::merge(&mut holes);
         self.read_in_section.add(path, part.span.clone());
@@ -231,27 +245,27 @@ impl<'a> Joiner<'a> {
         let markdown = document.markdown();
         let mut done = span.start;
         for heading in markdown.headings_in(&span) {
-            self.copy_indented(document, done..heading.span.start, &pointers.signposts, layout);
+            self.copy_indented(document, done..heading.span.start, &pointers.pointer_text, layout);
             self.splicer.glue(&format!("{} ", "#".repeat(shifted(heading.depth, layout.shift))));
             self.splicer.copy(document, heading.title.clone(), &[]);
             done = markdown.heading_end(heading).min(span.end);
         }
-        self.copy_indented(document, done..span.end, &pointers.signposts, layout);
+        self.copy_indented(document, done..span.end, &pointers.pointer_text, layout);
     }
 
-    fn copy_indented(&mut self, document: &Arc<Document>, span: Span, signposts: &[Span], layout: Layout) {
+    fn copy_indented(&mut self, document: &Arc<Document>, span: Span, pointer_text: &[Span], layout: Layout) {
         let mut done = span.start;
         if layout.indent > 0 {
             for feed in memchr::memchr_iter(b'\n', document.body()[span.clone()].as_bytes()) {
                 let next_line = span.start + feed + 1;
-                self.splicer.copy(document, done..next_line, signposts);
+                self.splicer.copy(document, done..next_line, pointer_text);
                 done = next_line;
                 if !document.body()[next_line..].starts_with('\n') {
                     self.splicer.glue(&" ".repeat(layout.indent));
                 }
             }
         }
-        self.splicer.copy(document, done..span.end, signposts);
+        self.splicer.copy(document, done..span.end, pointer_text);
     }
 }
 
@@ -263,11 +277,11 @@ fn insertions<'p>(document: &Document, pointers: &'p [Pointer], span: &Span) -> 
         for part in pointer.parts.iter().flatten() {
             let markdown = part.document.markdown();
             let has_headings = markdown.headings_in(&part.text).next().is_some();
-            let offset = if has_headings { pointer.spot.end_of_section() } else { pointer.spot.end_of_block() };
+            let offset = if has_headings { pointer.position.end_of_section() } else { pointer.position.end_of_block() };
             insertions.push((offset.min(span.end), has_headings, Insertion::Part(pointer, part)));
             let has_fences = markdown.is_plain
                 || !offsets::starting_in(&markdown.fences, &part.text, |fence| fence.span.start).is_empty();
-            if let Some(fence) = &pointer.spot.fence
+            if let Some(fence) = &pointer.position.fence
                 && has_fences
                 && widened.insert(fence.start)
             {
@@ -287,11 +301,11 @@ fn insertions<'p>(document: &Document, pointers: &'p [Pointer], span: &Span) -> 
 fn layout_of(pointer: &Pointer, part: &FollowedPart, stretches: &[Span], outer: Layout) -> Layout {
     let headings = stretches.iter().flat_map(|stretch| part.document.markdown().headings_in(stretch));
     let highest = headings.map(|heading| heading.depth).min();
-    let shift = match (pointer.spot.heading(), highest) {
+    let shift = match (pointer.position.heading(), highest) {
         (Some(own), Some(highest)) => shifted(own.depth, outer.shift) as isize + 1 - highest as isize,
         _ => outer.shift,
     };
-    Layout { depth: outer.depth + 1, indent: outer.indent + pointer.spot.indent(), shift }
+    Layout { depth: outer.depth + 1, indent: outer.indent + pointer.position.indent(), shift }
 }
 
 fn shifted(level: usize, shift: isize) -> usize {
@@ -305,11 +319,19 @@ fn without_empty_lines(body: &str, span: Span) -> Span {
 }
 
 impl Stretches {
-    fn add(&mut self, path: &str, span: Span) {
-        self.0.entry(path.to_owned()).or_default().push(span);
+    fn add(&mut self, path: &str, mut span: Span) {
+        let met = self.meeting(path, &span);
+        let spans = self.0.entry(path.to_owned()).or_default();
+        for other in met {
+            spans.remove(&other.start);
+            span = span.start.min(other.start)..span.end.max(other.end);
+        }
+        spans.insert(span.start, span.end);
     }
 
-    fn of(&self, path: &str) -> &[Span] {
-        self.0.get(path).map_or(&[], Vec::as_slice)
+    /// Those that have text in common with a span.
+    fn meeting(&self, path: &str, span: &Span) -> Vec<Span> {
+        let earlier = self.0.get(path).into_iter().flat_map(|spans| spans.range(..span.end).rev());
+        earlier.map(|(&start, &end)| start..end).take_while(|other| other.end > span.start).collect()
     }
 }

@@ -1,17 +1,17 @@
 //! `follow`: where a prompt points to a part of a followed file, that part counts as standing there.
 
-mod advice;
 mod join;
+mod pointer_text;
 mod pointers;
-mod signposts;
-mod spot;
+mod position;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pointers::Pointers;
+use join::Joined;
+use pointers::{Finder, TextId, text_id};
 
 use crate::config::Config;
 use crate::document::Document;
@@ -21,39 +21,14 @@ use crate::tree::Tree;
 
 /// Resolves places in prompts that have their followed parts set in. Each prompt is joined once.
 pub(crate) struct Follower<'a> {
-    config: &'a Config,
     pub(crate) tree: &'a Tree,
-    /// Every file that `follow` matches.
-    followed_files: OnceCell<Vec<String>>,
-    pointers: RefCell<HashMap<TextId, Rc<Pointers>>>,
+    finder: Finder<'a>,
     joined: RefCell<HashMap<TextId, Rc<Joined>>>,
-}
-
-/// A file's path, and the key of one string in it.
-type TextId = (String, Option<String>);
-
-fn text_id(document: &Document) -> TextId {
-    (document.file().path().to_owned(), document.key().map(str::to_owned))
-}
-
-/// A prompt with its followed parts.
-struct Joined {
-    document: Arc<Document>,
-    faults: Vec<Fault>,
-    /// The followed files that it names, those that are gone too.
-    paths: BTreeSet<String>,
-}
-
-/// A pointer that could not be followed.
-struct Fault {
-    /// Where, in the prompt's own body, the pointer is that leads to it. `None` if no text can be trusted.
-    offset: Option<usize>,
-    finding: Finding,
 }
 
 impl<'a> Follower<'a> {
     pub(crate) fn new(config: &'a Config, tree: &'a Tree) -> Self {
-        Self { config, tree, followed_files: OnceCell::new(), pointers: RefCell::default(), joined: RefCell::default() }
+        Self { finder: Finder::new(config, tree), tree, joined: RefCell::default() }
     }
 
     /// The passage at a place in one file. A pointer in it that cannot be followed is the finding.
@@ -63,7 +38,7 @@ impl<'a> Follower<'a> {
 
     pub(crate) fn resolve_as(&self, place: &Place, bare: BareYaml) -> Result<Passage, Finding> {
         let (document, steps) = place.open(self.tree, bare)?;
-        if self.config.follow().is_empty() || document.markdown().is_plain {
+        if self.finder.config.follow().is_empty() || document.markdown().is_plain {
             return Passage::whole(document).follow(steps);
         }
         let joined = self.join(&document);
@@ -83,12 +58,12 @@ impl<'a> Follower<'a> {
 
     /// A prompt with the parts that can be followed.
     pub(crate) fn document(&self, own: Arc<Document>) -> Arc<Document> {
-        if self.config.follow().is_empty() { own } else { self.join(&own).document.clone() }
+        if self.finder.config.follow().is_empty() { own } else { self.join(&own).document.clone() }
     }
 
     /// The followed files that a prompt names, directly or through others.
     pub(crate) fn paths_named_by(&self, path: &str) -> BTreeSet<String> {
-        if self.config.follow().is_empty() {
+        if self.finder.config.follow().is_empty() {
             return BTreeSet::new();
         }
         let strings = YamlPrompt::all_in(path, self.tree).into_iter().flatten().map(|prompt| prompt.passage.document);
@@ -97,18 +72,35 @@ impl<'a> Follower<'a> {
 
     fn join(&self, host: &Arc<Document>) -> Rc<Joined> {
         let mut joined = self.joined.borrow_mut();
-        joined.entry(text_id(host)).or_insert_with(|| Rc::new(join::join(self, host))).clone()
+        joined.entry(text_id(host)).or_insert_with(|| Rc::new(join::join(&self.finder, host))).clone()
     }
 
-    fn pointers_in(&self, document: &Arc<Document>) -> Rc<Pointers> {
-        let mut pointers = self.pointers.borrow_mut();
-        pointers.entry(text_id(document)).or_insert_with(|| Rc::new(Pointers::read(self, document))).clone()
-    }
-
-    fn followed_files(&self) -> &[String] {
-        self.followed_files.get_or_init(|| {
-            let files: BTreeSet<_> = self.config.follow().globs().flat_map(|glob| self.tree.glob(glob).files).collect();
-            files.into_iter().collect()
-        })
+    /// Text may have left for a file that its place now points to. This puts the advice to follow it before
+    /// a finding's help, if `place` names a file that is not followed and `holds_lost_text`.
+    pub(crate) fn advise(
+        &self,
+        finding: &mut Finding,
+        place: &Passage,
+        holds_lost_text: impl Fn(&Passage) -> bool,
+    ) -> bool {
+        for path in place.named_files(self.tree) {
+            let Ok(document) = self.tree.document(&path) else { continue };
+            if self.finder.config.follow().matches(&path)
+                || self.tree.is_ignored(&path)
+                || document.markdown().is_plain
+                || !holds_lost_text(&Passage::whole(document))
+            {
+                continue;
+            }
+            let advice = format!(
+                "the text is now in {path}: add {path:?} to `follow` at the top of the config, so that it counts here"
+            );
+            finding.help = Some(match finding.help.take() {
+                Some(help) => format!("{advice}. Otherwise, {help}"),
+                None => advice,
+            });
+            return true;
+        }
+        false
     }
 }

@@ -1,35 +1,59 @@
 //! The pointers of one text, each with the parts that it names.
 
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::spot::Spot;
-use super::{Follower, signposts};
-use crate::bar::Reading;
+use super::pointer_text;
+use super::position::Position;
+use crate::config::Config;
 use crate::document::{Document, Part, PartKind};
+use crate::file::ReadError;
 use crate::finding::{Finding, Location};
 use crate::offsets::{self, Span};
 use crate::paths;
-use crate::place::Passage;
-use crate::references::parts::{Titles, shared_words, words_in};
+use crate::place::without_number;
+use crate::references::titles::{Titles, shared_words, words_in};
 use crate::references::{Citation, Reference, ReferenceKind};
 use crate::rules;
+use crate::tree::Tree;
 use crate::wording::{clip, nearest};
+use crate::words::Words;
+
+/// Finds the pointers of a text. It reads each text once.
+pub(super) struct Finder<'a> {
+    pub(super) config: &'a Config,
+    tree: &'a Tree,
+    /// Every file that `follow` matches.
+    followed_files: OnceCell<BTreeSet<String>>,
+    pointers: RefCell<HashMap<TextId, Rc<Pointers>>>,
+    titles: RefCell<HashMap<String, Rc<Titles>>>,
+    is_ignored: RefCell<HashMap<String, bool>>,
+}
+
+/// A file's path, and the key of one string in it.
+pub(super) type TextId = (String, Option<String>);
+
+pub(super) fn text_id(document: &Document) -> TextId {
+    (document.file().path().to_owned(), document.key().map(str::to_owned))
+}
 
 pub(super) struct Pointers {
     /// In order.
     pub(super) all: Vec<Pointer>,
     /// The words that only point, sorted and apart.
-    pub(super) signposts: Vec<Span>,
+    pub(super) pointer_text: Vec<Span>,
 }
 
 /// A reference to a followed file.
 pub(super) struct Pointer {
     pub(super) span: Span,
-    pub(super) spot: Spot,
+    pub(super) position: Position,
     pub(super) path: String,
     pub(super) parts: Result<Vec<FollowedPart>, Finding>,
     /// Whether its words do nothing but point.
-    pub(super) is_signpost: bool,
+    pub(super) only_points: bool,
 }
 
 /// The text that a pointer names.
@@ -45,38 +69,54 @@ pub(super) struct FollowedPart {
     title: String,
 }
 
-impl Pointers {
-    pub(super) fn read(follower: &Follower<'_>, document: &Arc<Document>) -> Self {
+impl<'a> Finder<'a> {
+    pub(super) fn new(config: &'a Config, tree: &'a Tree) -> Self {
+        let (followed_files, pointers, titles, is_ignored) = Default::default();
+        Self { config, tree, followed_files, pointers, titles, is_ignored }
+    }
+
+    pub(super) fn pointers_in(&self, document: &Document) -> Rc<Pointers> {
+        self.pointers.borrow_mut().entry(text_id(document)).or_insert_with(|| Rc::new(self.read(document))).clone()
+    }
+
+    fn read(&self, document: &Document) -> Pointers {
         // A script that names a file does not tell anyone to read it.
         let references = if document.markdown().is_plain { Vec::new() } else { document.references() };
         let from = document.file().path();
-        let followed = references.iter().filter_map(|reference| Some((reference, follower.file_of(reference, from)?)));
-        let followed: Vec<_> = followed.filter(|(_, path)| !follower.tree.is_ignored(path)).collect();
+        let followed = references.iter().filter_map(|reference| Some((reference, self.file_of(reference, from)?)));
+        let followed: Vec<_> = followed.filter(|(_, path)| !self.is_ignored(path)).collect();
         let pointing: Vec<_> = followed.iter().map(|(reference, _)| *reference).collect();
-        let mut pointers = Self { all: Vec::new(), signposts: Vec::new() };
+        let mut pointers = Pointers { all: Vec::new(), pointer_text: Vec::new() };
         for (reference, path) in followed {
-            let spot = Spot::at(document, reference.span.start);
-            let parts = Naming { follower, document, reference, spot: &spot, path: &path }.parts();
-            let mut titles = vec![spot.title()];
+            let position = Position::at(document, reference.span.start);
+            let parts = Naming { finder: self, document, reference, position: &position, path: &path }.parts();
+            let mut titles = vec![position.title()];
             titles.extend(
                 parts.iter().flatten().filter(|part| part.rule_in_title.is_none()).map(|part| part.title.as_str()),
             );
-            let signpost = signposts::around(reference, &spot, &pointing, &titles);
+            let words = pointer_text::around(reference, &position, &pointing, &titles);
             pointers.all.push(Pointer {
                 span: reference.span.clone(),
-                spot,
+                position,
                 path,
                 parts,
-                is_signpost: signpost.is_some(),
+                only_points: words.is_some(),
             });
-            pointers.signposts.extend(signpost);
+            pointers.pointer_text.extend(words);
         }
-        offsets::merge(&mut pointers.signposts);
+        offsets::merge(&mut pointers.pointer_text);
         pointers
     }
-}
 
-impl Follower<'_> {
+    fn titles_of(&self, path: &str) -> Result<Rc<Titles>, ReadError> {
+        let document = self.tree.document(path)?;
+        Ok(self.titles.borrow_mut().entry(path.to_owned()).or_insert_with(|| Rc::new(Titles::of(document))).clone())
+    }
+
+    fn is_ignored(&self, path: &str) -> bool {
+        *self.is_ignored.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.tree.is_ignored(path))
+    }
+
     /// The followed file that a reference means. It may be gone.
     fn file_of(&self, reference: &Reference, from: &str) -> Option<String> {
         let follow = self.config.follow();
@@ -84,7 +124,9 @@ impl Follower<'_> {
             return Some(path).filter(|path| follow.matches(path));
         }
         let ending = format!("/{}", reference.path);
-        let mut namesakes = self.followed_files().iter().filter(|path| path.ends_with(&ending));
+        let followed =
+            self.followed_files.get_or_init(|| follow.globs().flat_map(|glob| self.tree.glob(glob).files).collect());
+        let mut namesakes = followed.iter().filter(|path| path.ends_with(&ending));
         if let (ReferenceKind::Path, Some(path), None) = (reference.kind, namesakes.next(), namesakes.next()) {
             return Some(path.clone());
         }
@@ -104,24 +146,24 @@ impl Follower<'_> {
 
 /// The search for what one reference names.
 struct Naming<'a> {
-    follower: &'a Follower<'a>,
+    finder: &'a Finder<'a>,
     document: &'a Document,
     reference: &'a Reference,
-    spot: &'a Spot,
+    position: &'a Position,
     path: &'a str,
 }
 
 impl Naming<'_> {
     /// The parts that it cites; or else the headings with the id of its own section; or else the whole file.
     fn parts(&self) -> Result<Vec<FollowedPart>, Finding> {
-        let file = match self.follower.tree.document(self.path) {
-            Ok(file) => file,
+        let titles = match self.finder.titles_of(self.path) {
+            Ok(titles) => titles,
             Err(error) if error.is_missing() => {
                 return Err(self.gone(format!("it points to {}, which does not exist", self.path)));
             }
             Err(error) => return Err(error.finding().with_related(self.location(), "it is followed from here")),
         };
-        let titles = Titles::of(&file);
+        let file = &titles.document;
         let mut named = Vec::new();
         // A script has no parts: its `#L10` is a line.
         let citations = if file.markdown().is_plain { &[][..] } else { &self.reference.citations };
@@ -133,13 +175,18 @@ impl Naming<'_> {
             named.extend(cited);
         }
         if named.is_empty() {
-            named =
-                self.spot.ids().iter().map(|id| titles.with_id(id)).find(|parts| !parts.is_empty()).unwrap_or_default();
+            named = self
+                .position
+                .ids()
+                .iter()
+                .map(|id| titles.with_id(id))
+                .find(|parts| !parts.is_empty())
+                .unwrap_or_default();
         }
         if named.is_empty() {
-            return Ok(vec![self.whole(&file)]);
+            return Ok(vec![self.whole(file)]);
         }
-        Ok(named.into_iter().map(|part| self.part(&file, part)).collect())
+        Ok(named.into_iter().map(|part| self.part(file, part)).collect())
     }
 
     fn part(&self, file: &Arc<Document>, part: &Part) -> FollowedPart {
@@ -155,7 +202,7 @@ impl Naming<'_> {
         };
         if part.kind == PartKind::Heading {
             found.text.start = markdown.heading_end(part);
-            if self.states_rule(file, part) {
+            if self.states_rule(&found.title) {
                 found.rule_in_title = Some(part.title.clone());
             }
         }
@@ -184,20 +231,22 @@ impl Naming<'_> {
     }
 
     fn repeats_own_title(&self, title: &str) -> bool {
-        let (own, theirs) = (words_in(self.spot.title()), words_in(title));
+        let (own, theirs) = (words_in(self.position.title()), words_in(title));
         !own.is_empty() && shared_words(&own, &theirs) == own.len().min(theirs.len())
     }
 
-    /// Whether a heading has a severity or a must/never that the pointer's own heading lacks.
-    fn states_rule(&self, file: &Arc<Document>, heading: &Part) -> bool {
-        let title = Passage::whole(file.clone()).narrowed(vec![heading.title.clone()], &"");
-        let bar = Reading::of(&title, "", &[], &self.follower.config.own_severities()).bar;
-        let commands = bar.force.iter().filter(|word| matches!(word.as_str(), "must" | "never" | "not"));
-        let own = self.spot.title().to_lowercase();
-        bar.severities.iter().chain(commands).any(|word| !own.contains(&word.to_lowercase()))
+    /// Whether a heading has a term that the pointer's own heading lacks.
+    fn states_rule(&self, title: &str) -> bool {
+        let own = self.terms_of(self.position.title());
+        self.terms_of(title).iter().any(|term| !own.contains(term))
     }
 
-    fn no_such_part(&self, citation: &Citation, titles: &Titles<'_>) -> Finding {
+    fn terms_of(&self, title: &str) -> Vec<String> {
+        let terms = Words::of(without_number(title), &self.finder.config.own_severities()).all_stakes();
+        [terms.severities, terms.thresholds, terms.duties].concat()
+    }
+
+    fn no_such_part(&self, citation: &Citation, titles: &Titles) -> Finding {
         let written = self.document.body()[citation.span()].replace('\n', " ") + " ";
         let name = [". ", ", ", "; ", ")", "`"]
             .iter()

@@ -1,58 +1,63 @@
-//! Tells words that only point to a part from words that say something of their own.
+//! Finds the words that do nothing but point to a followed part.
 //!
-//! The first kind is left out of the bar, so that moving text and leaving a pointer is no drift. One unknown word
-//! keeps a sentence in: "Skip `a.md`" and "A leak is Major, as in `a.md`" must be judged.
+//! They are left out of the bar, so that moving text and leaving a pointer is no drift. Only a few fixed forms are
+//! left out: "Skip `a.md`" and "You must apply `a.md`" say something, and are judged.
 
-use super::spot::Spot;
+use super::position::Position;
 use crate::document::{BlockKind, list_marker};
 use crate::offsets::{self, Span};
-use crate::references::parts::words_in;
+use crate::references::scan::link_text;
+use crate::references::titles::words_in;
 use crate::references::{Citation, Reference};
 
-/// No word here can make a rule weaker, or tie it to a condition.
-const POINTING_WORDS: &str = "a about above act acting all also always an and any apply are at background be been before \
-    below both by can carry cf check checklist checks complete consult contains content continue continued continues \
-    criteria defined definition definitions described description detail detailed details do doc document documentation \
-    documented doing entire example examples explained explanation file find first follow for found from full further \
-    given gives guidance guide has have here holds how i in information instructions is it its kept lens listed lists live \
-    lives load located look more moved must notes now of on open out part per please procedure procedures rationale read \
-    recipe ref refer reference references remaining requirements rest rubric rule rules run running s section sections see \
-    set severities spec specification specified start starting step steps text that the their them then there these they \
-    this to under use verdict was were what which whole with worked you 参 照 詳 細 は を の に 手 順 こ と";
+/// The words before a reference and after it, in any letter case and with any marks.
+const FORMS: [(&str, &str); 10] = [
+    ("", ""),
+    ("See", ""),
+    ("See", "for details"),
+    ("For details, see", ""),
+    ("Read", ""),
+    ("Details:", ""),
+    ("Full detail:", ""),
+    ("Full details:", ""),
+    ("Full procedure:", ""),
+    ("詳細は", "を参照"),
+];
+/// Besides its title, these may name a part, or join two.
+const CITING_WORDS: [&str; 3] = ["section", "item", "and"];
 
-/// The span of the body, around a reference, whose words only point: its sentence, or else an aside in that.
+/// The span of the body, around a reference, that has one of the forms: its sentence, or else an aside in that.
 /// `references` are all that point to followed files, and `titles` those of the parts that this one names.
-pub(super) fn around(reference: &Reference, spot: &Spot, references: &[&Reference], titles: &[&str]) -> Option<Span> {
-    let (body, live) = (&*spot.markdown.body, spot.markdown.live());
-    let (block, kind) = spot.block();
+pub(super) fn around(reference: &Reference, at: &Position, references: &[&Reference], titles: &[&str]) -> Option<Span> {
+    let (body, live) = (&*at.markdown.body, at.markdown.live());
+    let (block, kind) = at.block();
     if matches!(kind, BlockKind::Heading | BlockKind::Code) {
         return None;
     }
     let own = live.span_of(&(reference.span.start..end_of_citations(reference, body)));
     let sentence = live.sentence_around(&own);
-    let known: Vec<_> = titles.iter().flat_map(|title| words_in(title)).map(|word| word.text).collect();
-    let mut clause = asides(&live.text, &sentence, &own)
-        .into_iter()
-        .chain([sentence.clone()])
-        .find(|clause| only_points(&without_paths(body, &live.source_of(clause, body), references), &known))?;
-    // Outside the aside, a word of a title is no longer a name: "Find the locks (see `a.md`)" tells what to do.
-    if offsets::outside(&sentence, std::slice::from_ref(&clause))
-        .into_iter()
-        .all(|rest| only_points(&live.text[rest], &[]))
-    {
-        clause = sentence;
-    }
+    let names: Vec<_> = titles.iter().chain(&CITING_WORDS).flat_map(|title| words(title)).collect();
+    let mut clauses = std::iter::once(sentence.clone()).chain(asides(&live.text, &sentence, &own));
+    let clause = clauses.find(|clause| has_form(body, &live.source_of(clause, body), references, &names))?;
     if kind == BlockKind::Paragraph && clause == live.span_of(&block) {
         return Some(offsets::line_around(body, block.start).start..block.end);
     }
     Some(with_marks(body, live.source_of(&clause, body), &block))
 }
 
-/// `known` are the words of the titles that the text may repeat.
-fn only_points(text: &str, known: &[String]) -> bool {
-    words_in(text)
-        .iter()
-        .all(|word| known.contains(&word.text) || POINTING_WORDS.split(' ').any(|own| own == word.text))
+/// Whether a clause is one of the [`FORMS`] around its references, and the `names` of their parts.
+fn has_form(body: &str, clause: &Span, references: &[&Reference], names: &[String]) -> bool {
+    let references = offsets::starting_in(references, clause, |reference| reference.span.start);
+    let Some(first) = references.first() else { return false };
+    let start = link_text(body, &first.span).unwrap_or(first.span.clone()).start.max(clause.start);
+    let (before, rest) =
+        (words(&body[clause.start..start]), words(&without_paths(body, start..clause.end, references)));
+    let is_name = |words: &[String]| words.iter().all(|word| names.contains(word));
+    FORMS.iter().any(|(lead, tail)| before == words(lead) && rest.strip_suffix(&words(tail)[..]).is_some_and(is_name))
+}
+
+fn words(text: &str) -> Vec<String> {
+    words_in(text).into_iter().map(|word| word.text).collect()
 }
 
 /// Far enough to pass the full stop in `§ 4. Design`.
@@ -102,9 +107,9 @@ fn with_marks(body: &str, span: Span, block: &Span) -> Span {
     start.max(block.start + marker).min(span.start)..end
 }
 
-fn without_paths(body: &str, span: &Span, references: &[&Reference]) -> String {
-    let mut rest = body[span.clone()].to_owned();
-    for reference in offsets::starting_in(references, span, |reference| reference.span.start) {
+fn without_paths(body: &str, span: Span, references: &[&Reference]) -> String {
+    let mut rest = body[span].to_owned();
+    for reference in references {
         let end = match reference.citations.first() {
             Some(Citation::Anchor(anchor)) => anchor.end,
             _ => reference.span.end,

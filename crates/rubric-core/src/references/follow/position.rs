@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::document::{BlockKind, Document, Markdown, Part, PartKind, list_marker};
 use crate::offsets::{self, Span};
-use crate::references::parts::{Word, id_of};
+use crate::references::titles::{Word, id_of};
 
 /// The surroundings of an offset.
-pub(super) struct Spot {
+pub(super) struct Position {
     offset: usize,
     whole: Arc<Markdown>,
     /// The text that it is read in: the whole, or a fence that holds a prompt.
@@ -16,7 +16,7 @@ pub(super) struct Spot {
     pub(super) fence: Option<Span>,
 }
 
-impl Spot {
+impl Position {
     pub(super) fn at(document: &Document, offset: usize) -> Self {
         let whole = document.markdown().clone();
         if let Some(fence) = whole.fence_around(offset)
