@@ -123,3 +123,47 @@ fn what_cannot_be_renamed_is_refused_and_nothing_is_written() {
     let outputs = refusals.map(|[place, title]| format!("{}\n", repo.look(&["rename", place, title])));
     assert_snapshot!(outputs.concat());
 }
+
+#[test]
+fn a_citation_of_another_document_or_in_code_is_listed_and_left() {
+    let strangers = "Skip Step 1 of the wizard.\nRead Step 1 in the README.\nSee RFC 9110 Step 1.\nRun `tool --from 'Step 1'`.\n\n\
+        ```\ngrep 'Step 1' log\n```\n";
+    let text = |id| {
+        format!("## Step {id}: Set up\n\nText.\n\n## Step 2: Go\n\nDo `Step {id}`, or Step {id} in full.\n{strangers}")
+    };
+    let repo = Repo::new(&[("docs/a.md", &text(1))]);
+    let output = repo.sync(&["rename", "docs/a.md > Step 1", "0"]);
+    assert_eq!(repo.read("docs/a.md"), text(0));
+    assert!(output.stdout.contains("5 line(s) may also mean"), "{output}");
+}
+
+#[test]
+fn a_bare_number_is_cited_by_the_noun_of_the_heading_above() {
+    let text = "## Policies\n\n### 3. Logs\n\nText.\n\n## End\n\nPolicy 3 comes first.\nNever skip policy 3.\n";
+    let repo = Repo::new(&[("docs/a.md", text), ("CLAUDE.md", "Wait for Step 3b.\n")]);
+    let output = repo.sync(&["rename", "docs/a.md > Logs", "4"]);
+    assert_eq!(repo.read("docs/a.md"), text.replacen('3', "4", 2));
+    assert!(output.stdout.contains("skip policy 3") && !output.stdout.contains("Step 3b"), "{output}");
+}
+
+#[test]
+fn the_prompts_of_a_workflow_follow() {
+    let step = |id| {
+        format!(
+            "      - id: {id}\n        with:\n          prompt: |\n            ## Step 1: Read\n\n            Do Step 1.\n"
+        )
+    };
+    let workflow = format!("jobs:\n  review:\n    steps:\n{}{}", step("one"), step("two"));
+    let path = ".github/workflows/review.yml";
+    let entry = |id| {
+        format!("[[twins]]\nname = '{id}'\nmode = 'mirror'\nprimary = 'a.md'\ntwin = '{path} > key:prompt of {id}'\n")
+    };
+    let config = format!("version = 2\n{}{}", entry("one"), entry("two"));
+    let repo = Repo::new(&[(CONFIG, &config), ("a.md", "## Step 1: Read\n\nDo Step 1.\n"), (path, &workflow)]);
+    repo.settle(&["init"]);
+    repo.settle(&["rename", "a.md > Step 1", "2"]);
+    assert_eq!(repo.read(path), workflow.replace("Step 1", "Step 2"));
+    repo.edit("a.md", "Do Step", "Always do Step");
+    repo.settle(&[]);
+    assert_eq!(repo.read(path), workflow.replace("Step 1", "Step 2").replace("Do Step", "Always do Step"));
+}

@@ -58,6 +58,14 @@ impl Edit {
     pub(crate) fn new(span: Span, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
     }
+
+    /// The shortest one that turns a text into another.
+    pub(crate) fn between(old: &str, new: &str) -> Self {
+        let shared = |(old, new): (char, char)| (old == new).then_some(old.len_utf8());
+        let start: usize = old.chars().zip(new.chars()).map_while(shared).sum();
+        let end: usize = old[start..].chars().rev().zip(new[start..].chars().rev()).map_while(shared).sum();
+        Self::new(start..old.len() - end, &new[start..new.len() - end])
+    }
 }
 
 /// Applies edits that are in order. Gives `None` if two overlap.

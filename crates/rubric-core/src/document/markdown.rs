@@ -89,9 +89,14 @@ pub struct Fence {
 impl Fence {
     /// Whether it holds a prompt or other text, and not code.
     pub(crate) fn holds_prose(&self) -> bool {
-        let language = self.info.split(' ').next().unwrap_or_default().to_lowercase();
-        ["", "markdown", "md", "text", "txt", "plaintext", "prompt"].contains(&language.as_str())
+        names_prose(&self.info)
     }
+}
+
+/// Whether what follows the opening marker of a fence names no language of code.
+pub(crate) fn names_prose(info: &str) -> bool {
+    let language = info.split(' ').next().unwrap_or_default().to_lowercase();
+    ["", "markdown", "md", "text", "txt", "plaintext", "prompt"].contains(&language.as_str())
 }
 
 impl Part {

@@ -31,7 +31,7 @@ pub(crate) use joined::Splicer;
 pub(crate) use keys::{Key, key_of, keys_of, with_key};
 pub(crate) use live::Live;
 pub use markdown::Fence;
-pub(crate) use markdown::{Block, BlockKind, Markdown, Part, PartKind};
+pub(crate) use markdown::{Block, BlockKind, Markdown, Part, PartKind, names_prose};
 pub use marks::list_marker;
 pub use prose::Prose;
 pub(crate) use prose::code_spans;

@@ -19,6 +19,8 @@ pub struct Directory {
     prompts: Vec<PromptFile>,
     /// Indexes into `prompts`. It is built when a name is first asked for, since that reads every prompt.
     by_name: OnceLock<HashMap<String, Vec<usize>>>,
+    /// The paths of the prompts that a name may be short for: "the reviewer" for `code-reviewer`.
+    by_ending: HashMap<String, Vec<String>>,
     by_file_name: HashMap<String, Vec<String>>,
 }
 
@@ -41,7 +43,16 @@ impl Directory {
         }
         let mut prompts = inventory.prompts.clone();
         prompts.retain(|prompt| matches!(prompt.kind(), PromptKind::Agent | PromptKind::Skill | PromptKind::Command));
-        Self { tree: tree.clone(), prompts, by_name: OnceLock::new(), by_file_name }
+        let mut by_ending: HashMap<String, Vec<String>> = HashMap::new();
+        for PromptFile { name, path, .. } in &prompts {
+            // `codex-reviewer` is only the twin of `reviewer`.
+            for (dash, _) in
+                name.match_indices('-').filter(|(dash, _)| TOOLS.iter().all(|tool| tool.id != &name[..*dash]))
+            {
+                by_ending.entry(name[dash + 1..].to_owned()).or_default().push(path.clone());
+            }
+        }
+        Self { tree: tree.clone(), prompts, by_name: OnceLock::new(), by_ending, by_file_name }
     }
 
     /// The agents, skills and commands that have a name, in their path or under `name`.
@@ -100,13 +111,7 @@ impl Directory {
         let mut others: Vec<String> = self.named(name).map(|prompt| prompt.path.clone()).collect();
         others.sort_by_key(|path| std::cmp::Reverse(shared_folders(path, citer)));
         let likely = if others.is_empty() { None } else { Some(others.remove(0)) };
-        // "The reviewer" may be short for `code-reviewer`. `codex-reviewer` is only its twin.
-        let ending = format!("-{name}");
-        for prompt in &self.prompts {
-            if prompt.name.strip_suffix(&ending).is_some_and(|start| TOOLS.iter().all(|tool| tool.id != start)) {
-                others.push(prompt.path.clone());
-            }
-        }
+        others.extend(self.by_ending.get(name).into_iter().flatten().cloned());
         Candidates { likely, others }
     }
 

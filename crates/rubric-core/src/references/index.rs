@@ -42,7 +42,11 @@ impl References {
 
     /// Reads one string of a YAML file.
     pub fn of_yaml(prompt: &YamlPrompt) -> Self {
-        Self::read(Text::Contained(prompt.passage.document.clone()))
+        Self::of_document(prompt.passage.document.clone())
+    }
+
+    pub(crate) fn of_document(document: Arc<Document>) -> Self {
+        Self::read(Text::Contained(document))
     }
 
     fn read(text: Text) -> Self {
@@ -109,9 +113,9 @@ impl References {
         anchors
     }
 
-    /// Whether the text is that of the file, and not of a prompt inside it.
-    pub(crate) fn is_whole_file(&self) -> bool {
-        matches!(self.text, Text::Whole(_))
+    /// The prompt that was read, unless the text is that of the whole file.
+    pub(crate) fn document(&self) -> Option<&Arc<Document>> {
+        if let Text::Contained(document) = &self.text { Some(document) } else { None }
     }
 
     /// The fix that makes edits of the text.
@@ -119,6 +123,12 @@ impl References {
         edits.sort_by_key(|edit| edit.span.start);
         let saved = match &self.text {
             Text::Whole(file) => file.splice_all(edits).ok_or("two different edits reach the same text")?,
+            // Another string of the same file may have a fix too.
+            Text::Contained(document) if document.key().is_some() => {
+                let new = File::new(self.path(), document.rewrite(edits)?);
+                let edit = Edit::between(document.file().text(), new.text());
+                return Ok(Fix::replace(self.path(), edit.span, edit.text));
+            }
             Text::Contained(document) => document.rewrite(edits)?,
         };
         Ok(Fix::write(self.path(), saved))

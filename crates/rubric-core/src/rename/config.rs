@@ -1,47 +1,53 @@
 //! Rewrites the addresses in a config that lead to the renamed section, and leaves the rest as it is written.
 
+use std::collections::HashMap;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Plan;
+use super::files::Plan;
 use super::headings::{Heading, Headings};
-use super::mentions::whole_words;
+use super::search::{Phrases, whole_words};
 use crate::config::Config;
 use crate::document::Quoting;
 use crate::error::Error;
 use crate::fix::Fix;
-use crate::offsets::{Edit, Span};
+use crate::offsets::{self, Edit, Span};
 use crate::outcome::Outcome;
 use crate::place::{Place, Start};
 use crate::sides::Side;
 use crate::tree::Tree;
+use crate::twins::Pair;
 
 /// The keys of a `[[twins]]` entry that name sections of its own files, with no path.
 const SECTION_KEYS: [&str; 5] = ["except", "pair", "lists", "tags", "inlines"];
 
 struct Addresses<'a> {
     headings: &'a Headings,
-    outcome: &'a Outcome,
+    /// By their own names, and by that of their entry.
+    pairs: &'a HashMap<&'a str, Vec<&'a Pair>>,
     tree: &'a Tree,
     text: &'a str,
     edits: Vec<Edit>,
 }
 
 pub(super) fn add_to(plan: &mut Plan, headings: &Headings, outcome: &Outcome, config: &Config, tree: &Tree) {
+    let mut pairs: HashMap<_, Vec<_>> = HashMap::new();
+    for pair in &outcome.pairs {
+        [pair.name(), pair.entry.name()].into_iter().for_each(|name| pairs.entry(name).or_default().push(pair));
+    }
+    let changed = headings.all.iter().flat_map(spellings).filter(|(old, new)| old != new);
+    let old_titles = Phrases::new(changed.map(|(old, _)| old));
     for (path, _) in config.sources() {
         let Ok(file) = tree.file(path) else { continue };
         let Ok(table) = DeTable::parse(file.text()) else { continue };
-        let mut addresses = Addresses { headings, outcome, tree, text: file.text(), edits: Vec::new() };
+        let mut addresses = Addresses { headings, pairs: &pairs, tree, text: file.text(), edits: Vec::new() };
         addresses.visit_table(table.get_ref());
         let mut edits = addresses.edits;
         edits.sort_by_key(|edit| edit.span.start);
-        for heading in &headings.all {
-            for (old, _) in spellings(heading).into_iter().filter(|(old, new)| old != new) {
-                let mut spans = whole_words(file.text(), old);
-                spans.retain(|span| !edits.iter().any(|edit| edit.span.start < span.end && span.start < edit.span.end));
-                plan.unsure.extend(spans.into_iter().map(|span| file.locate(span)));
-            }
-        }
+        let edited: Vec<_> = edits.iter().map(|edit| edit.span.clone()).collect();
+        let left = old_titles.in_text(file.text()).into_iter().filter(|span| !offsets::meets(&edited, span));
+        plan.unsure.extend(left.map(|span| file.locate(span)));
         if !edits.is_empty() {
             plan.fixes.extend(file.splice_all(edits).map(|saved| Fix::write(path, saved)));
         }
@@ -111,8 +117,7 @@ impl<'a> Addresses<'a> {
 
     /// The renamed heading, if every pair of that name has one.
     fn heading_of_twins(&self, name: &str) -> Option<&'a Heading> {
-        let pairs: Vec<_> =
-            self.outcome.pairs.iter().filter(|it| it.name() == name || it.entry.name() == name).collect();
+        let pairs = self.pairs.get(name)?;
         if !pairs.iter().all(|pair| self.headings.pairs.contains(pair.name())) {
             return None;
         }

@@ -1,24 +1,27 @@
 //! The headings that one rename changes: that of the place, and its counterpart in every twin.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::title::Title;
 use crate::config::Mode;
-use crate::document::PartKind;
+use crate::document::{Document, Part, PartKind};
 use crate::error::Error;
 use crate::finding::Location;
-use crate::offsets::{self, Span};
+use crate::offsets::{self, Edit, Span};
 use crate::outcome::Outcome;
 use crate::place::{Passage, Place};
 use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::Section;
+use crate::twins::{Pair, Section};
 
 const SIDES: [Side; 2] = [Side::Primary, Side::Twin];
 
 pub(super) struct Headings {
     /// That of the place comes first.
     pub(super) all: Vec<Heading>,
+    /// For each real path, indexes into `all`.
+    by_path: HashMap<String, Vec<usize>>,
     /// The files that speak of the section as their own without having its heading: composers and followed files.
     pub(super) speakers: BTreeSet<String>,
     /// The files that the section follows, whose own headings repeat its number.
@@ -32,10 +35,13 @@ pub(super) struct Heading {
     pub(super) path: String,
     /// Where its title is.
     pub(super) location: Location,
-    /// Where its title is in the prompt.
+    /// The prompt that has it, and where its title is in that.
+    pub(super) document: Arc<Document>,
     pub(super) span: Span,
     pub(super) old: Title,
     pub(super) new: Title,
+    /// What a citation may call it if its title has only a number: "lens" for "3. Figures" under "Lenses".
+    pub(super) nouns: Vec<String>,
     /// Its live text, which is what the lock and the config call it.
     pub(super) live_title: String,
     /// Another heading of its level has its number, so a citation may mean that one.
@@ -52,8 +58,8 @@ impl Headings {
         {
             return Err(Error::Usage("the new title must be one line of text, without `#` marks".to_owned()));
         }
-        let (speakers, followed, pairs) = Default::default();
-        let mut headings = Self { all: Vec::new(), speakers, followed, pairs };
+        let (by_path, speakers, followed, pairs) = Default::default();
+        let mut headings = Self { all: Vec::new(), by_path, speakers, followed, pairs };
         for passage in passages_at(place, outcome, tree)? {
             let Some(old) = title_of(&passage) else {
                 return Err(Error::Usage(format!("`{place}` is not a heading, and only a heading can be renamed")));
@@ -61,21 +67,24 @@ impl Headings {
             headings.add(&passage, old.renamed(wanted), tree)?;
         }
         // A twin may be the primary of another pair.
-        let mut index = 0;
-        while index < headings.all.len() {
-            headings.add_counterparts(index, outcome, tree)?;
+        let (sections, mut index) = (sections_by_title(outcome), 0);
+        while let Some(heading) = headings.all.get(index) {
+            let (old, new) = (heading.old.clone(), heading.new.clone());
+            headings.add_counterparts(sections.get(&heading.location).map_or(&[], Vec::as_slice), &old, &new, tree)?;
             index += 1;
         }
+        headings.speakers.extend(headings.followed.iter().cloned());
         Ok(headings)
     }
 
-    fn add_counterparts(&mut self, index: usize, outcome: &Outcome, tree: &Tree) -> Result<(), Error> {
-        let Heading { location, old, new, .. } = &self.all[index];
-        let (location, old, new) = (location.clone(), old.clone(), new.clone());
-        for pair in &outcome.pairs {
-            let Some(section) = pair.sections().iter().find(|section| has_heading_at(section, &location)) else {
-                continue;
-            };
+    fn add_counterparts(
+        &mut self,
+        sections: &[(&Pair, &Section)],
+        old: &Title,
+        new: &Title,
+        tree: &Tree,
+    ) -> Result<(), Error> {
+        for (pair, section) in sections {
             self.pairs.insert(pair.name().to_owned());
             for side in SIDES {
                 if pair.mode() == Mode::Composer && side == Side::Twin {
@@ -85,11 +94,10 @@ impl Headings {
                 let Some(passage) = section.passage(side) else { continue };
                 self.followed.extend(passage.followed_paths().iter().map(|path| tree.real_path(path)));
                 if let Some(title) = title_of(passage) {
-                    self.add(passage, title.following(&old, &new), tree)?;
+                    self.add(passage, title.following(old, new), tree)?;
                 }
             }
         }
-        self.speakers.extend(self.followed.iter().cloned());
         Ok(())
     }
 
@@ -97,7 +105,7 @@ impl Headings {
         let (Some(span), Some(old)) = (title_span(passage), title_of(passage)) else { return Ok(()) };
         let location = passage.document.locate(span.clone());
         let path = tree.real_path(&location.path);
-        if self.all.iter().any(|known| known.path == path && known.location.span() == location.span()) {
+        if self.all_in(&path).any(|known| known.location.span() == location.span()) {
             return Ok(());
         }
         let peers = peers_of(passage);
@@ -109,7 +117,10 @@ impl Headings {
         }
         let is_ambiguous = peers.iter().any(|peer| peer.title.has_number_of(&old));
         let live_title = passage.title().unwrap_or_default().to_owned();
-        self.all.push(Heading { path, location, span, old, new, live_title, is_ambiguous });
+        let nouns = if old.word().is_empty() { nouns_above(passage) } else { Vec::new() };
+        let (document, Edit { span, .. }) = passage.document.route(Edit::new(span, ""));
+        self.by_path.entry(path.clone()).or_default().push(self.all.len());
+        self.all.push(Heading { path, location, document, span, old, new, nouns, live_title, is_ambiguous });
         Ok(())
     }
 
@@ -120,7 +131,18 @@ impl Headings {
 
     /// The heading in the file with this real path.
     pub(super) fn in_file(&self, path: &str) -> Option<&Heading> {
-        self.all.iter().find(|heading| heading.path == path)
+        self.all_in(path).next()
+    }
+
+    pub(super) fn all_in(&self, path: &str) -> impl Iterator<Item = &Heading> + use<'_> {
+        self.by_path.get(path).into_iter().flatten().map(|&index| &self.all[index])
+    }
+}
+
+impl Heading {
+    /// Whether a citation may have this word before its number.
+    pub(super) fn is_called(&self, word: &str) -> bool {
+        word.eq_ignore_ascii_case(self.old.word()) || self.nouns.iter().any(|noun| word.eq_ignore_ascii_case(noun))
     }
 }
 
@@ -138,9 +160,35 @@ fn passages_at(place: &Place, outcome: &Outcome, tree: &Tree) -> Result<Vec<Pass
         .collect())
 }
 
-fn has_heading_at(section: &Section, location: &Location) -> bool {
-    let mut passages = SIDES.iter().filter_map(|&side| section.passage(side));
-    passages.any(|passage| title_span(passage).is_some_and(|span| passage.document.locate(span) == *location))
+/// Each section, by where its title is on either side.
+fn sections_by_title(outcome: &Outcome) -> HashMap<Location, Vec<(&Pair, &Section)>> {
+    let mut sections: HashMap<_, Vec<_>> = HashMap::new();
+    for (pair, section) in
+        outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)))
+    {
+        for passage in SIDES.iter().filter_map(|&side| section.passage(side)) {
+            let Some(span) = title_span(passage) else { continue };
+            sections.entry(passage.document.locate(span)).or_default().push((pair, section));
+        }
+    }
+    sections
+}
+
+fn heading_above(passage: &Passage) -> Option<&Part> {
+    let own = passage.part.as_ref()?;
+    passage.markdown.parts_around(own.span.start).rfind(|part| part.kind == PartKind::Heading && !part.is(own))
+}
+
+/// What each plural in the heading above may be the plural of. A form that is no word is never cited.
+fn nouns_above(passage: &Passage) -> Vec<String> {
+    const ENDINGS: [(&str, &str); 3] = [("s", ""), ("es", ""), ("ies", "y")];
+    let title = heading_above(passage).map_or("", |parent| passage.markdown.title(parent)).to_lowercase();
+    let words = title.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 3);
+    words
+        .flat_map(|word| {
+            ENDINGS.iter().filter_map(move |(plural, one)| Some(word.strip_suffix(plural)?.to_owned() + one))
+        })
+        .collect()
 }
 
 fn title_span(passage: &Passage) -> Option<Span> {
@@ -169,9 +217,7 @@ impl Peer {
 
 fn peers_of(passage: &Passage) -> Vec<Peer> {
     let (markdown, Some(own)) = (&passage.markdown, &passage.part) else { return Vec::new() };
-    let mut above =
-        markdown.parts_around(own.span.start).filter(|part| part.kind == PartKind::Heading && !part.is(own));
-    let parent = above.next_back().map_or(markdown.span.clone(), |part| part.span.clone());
+    let parent = heading_above(passage).map_or(markdown.span.clone(), |part| part.span.clone());
     let mut peers = Vec::new();
     for part in markdown.headings_in(&markdown.span).filter(|part| part.depth == own.depth && !part.is(own)) {
         peers.push(Peer { title: Title::new(markdown.title(part)), is_sibling: parent.contains(&part.span.start) });

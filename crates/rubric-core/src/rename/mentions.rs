@@ -1,11 +1,13 @@
 //! Rewrites the headings and each reference that surely means one of them, and lists the mentions that may.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::headings::{Heading, Headings};
+use super::search::Phrases;
 use super::title::{SEPARATORS, Title};
-use crate::offsets::{Edit, Span};
+use crate::document::{Nesting, fenced_blocks, names_prose};
+use crate::offsets::{self, Edit, Span};
 use crate::place::{CitableSections, IdContext, SectionName, leading_id};
 use crate::references::{Directory, Holder, Label, References, SectionMention};
 use crate::tree::Tree;
@@ -19,13 +21,42 @@ enum Meaning<'a> {
     Other,
 }
 
+/// How a text may spell the renamed headings.
+pub(super) struct Sought<'a> {
+    /// What may stand before a number.
+    words: Vec<&'a str>,
+    ids: BTreeSet<&'a str>,
+    /// The old numbers that are rare enough to mean the section anywhere.
+    rare_ids: Phrases,
+    /// The old names that change.
+    names: Phrases,
+}
+
+impl<'a> Sought<'a> {
+    pub(super) fn of(headings: &'a Headings) -> Self {
+        let all = || headings.all.iter();
+        let own_words = all().flat_map(|heading| heading.nouns.iter().map(String::as_str).chain([heading.old.word()]));
+        let renumbered = all().filter(|heading| heading.old.id() != heading.new.id()).map(|heading| heading.old.id());
+        let retitled = all().filter(|heading| heading.old.short_name() != heading.new.short_name());
+        Self {
+            words: Vec::from_iter(BTreeSet::from_iter(own_words.chain(["Step", "Section"]))),
+            ids: all().map(|heading| heading.old.id()).collect(),
+            rare_ids: Phrases::new(renumbered.filter(|id| !is_plain_number(id))),
+            names: Phrases::new(retitled.map(|heading| heading.old.short_name())),
+        }
+    }
+}
+
 /// The work on one file.
 pub(super) struct Rewrite<'a> {
     headings: &'a Headings,
+    sought: &'a Sought<'a>,
     directory: &'a Directory,
     tree: &'a Tree,
     references: &'a References,
     is_prompt: bool,
+    /// The fences that hold code or output, and no prompt.
+    code: Vec<Span>,
     edits: Vec<Edit>,
     unsure: Vec<Span>,
     /// The text that is rewritten, or that means something else, by its start.
@@ -35,26 +66,38 @@ pub(super) struct Rewrite<'a> {
 impl<'a> Rewrite<'a> {
     pub(super) fn new(
         headings: &'a Headings,
+        sought: &'a Sought<'a>,
         directory: &'a Directory,
         tree: &'a Tree,
         references: &'a References,
         is_prompt: bool,
     ) -> Self {
-        let (edits, unsure, settled) = Default::default();
-        Self { headings, directory, tree, references, is_prompt, edits, unsure, settled }
+        let (code, edits, unsure, settled) = Default::default();
+        Self { headings, sought, directory, tree, references, is_prompt, code, edits, unsure, settled }
     }
 
     /// Rewrites the file's own renamed headings, and each citation that surely means one.
     pub(super) fn replace_citations(&mut self) {
         let Some(first) = self.headings.all.first() else { return };
-        for heading in self.headings.all.iter().filter(|heading| heading.path == self.references.path()) {
-            let span =
-                if self.references.is_whole_file() { heading.location.span() } else { Some(heading.span.clone()) };
-            self.replace(span.unwrap_or_default(), &heading.new.text);
+        let mut titles = Vec::new();
+        for heading in self.headings.all_in(self.references.path()) {
+            let span = match self.references.document() {
+                Some(document) if document.key() != heading.document.key() => continue,
+                Some(_) => heading.span.clone(),
+                None => heading.location.span().unwrap_or_default(),
+            };
+            titles.push(span.start);
+            self.replace(span, &heading.new.text);
         }
-        let mut words = vec!["Step", "Section"];
-        words.extend(self.headings.all.iter().map(|heading| heading.old.word()));
-        for mention in self.references.sections(&words) {
+        let is_speaker = self.headings.speakers.contains(self.references.path());
+        for fence in fenced_blocks(self.references.text(), Nesting::IfAllClose) {
+            // A composer's template, and a fence with the heading itself, are prompts.
+            let is_prompt = titles.iter().any(|title| fence.span.contains(title))
+                || is_speaker && names_prose(fence.opening.info)
+                || matches!(fence.opening.info, "markdown" | "md" | "prompt");
+            self.code.extend((!is_prompt).then_some(fence.span));
+        }
+        for mention in self.references.sections(&self.sought.words) {
             match &mention.label {
                 Label::Numbered { word, id } if !self.is_settled(id) => self.judge_numbered(&mention, word, id, first),
                 Label::Titled { title, .. } if !self.is_settled(title) => self.judge_titled(&mention, title),
@@ -72,9 +115,7 @@ impl<'a> Rewrite<'a> {
         for link in links {
             self.replace(link.span, &link.text);
         }
-        for heading in &self.headings.all {
-            self.list_the_rest(heading);
-        }
+        self.list_the_rest();
         // The `2` of "Steps 1 and 2" is in doubt for the first citation, and sure as the second.
         let unsure = self.unsure.iter().filter(|span| !self.is_settled(span)).cloned().collect();
         (self.edits, unsure)
@@ -82,21 +123,21 @@ impl<'a> Rewrite<'a> {
 
     fn judge_numbered(&mut self, mention: &SectionMention, word: &Span, id: &Span, first: &'a Heading) {
         let text = self.references.text();
-        let Some(spelt) = self.headings.all.iter().find_map(|heading| spelling_of(heading.old.id(), text, id)) else {
-            return;
-        };
-        let has_name = self.name_after(id.end, &first.old).is_some();
-        let Heading { old, new, .. } = match self.meaning(mention, has_name) {
+        let Some(spelt) = self.sought.ids.iter().find_map(|old| spelling_of(old, text, id)) else { return };
+        let own = self.headings.in_file(self.references.path()).unwrap_or(first);
+        let has_name = self.name_after(id.end, &own.old).is_some();
+        let written = &text[word.clone()];
+        let is_its_word = |heading: &Heading| heading.is_called(written) || is_sign(written);
+        let heading @ Heading { old, new, .. } = match self.meaning(mention, has_name) {
             Meaning::Sure(heading) => heading,
             Meaning::Unsure if first.old.number() == first.new.number() => return,
-            Meaning::Unsure => return self.unsure.push(spelt),
-            Meaning::Other => return self.settle(id.clone()),
+            Meaning::Unsure if is_its_word(own) || is_its_word(first) => return self.unsure.push(spelt),
+            Meaning::Unsure | Meaning::Other => return self.settle(id.clone()),
         };
-        let written = &text[word.clone()];
-        let has_its_word = written.eq_ignore_ascii_case(old.word());
-        if !has_its_word && !is_sign(written) && !old.word().is_empty() {
+        if !is_its_word(heading) && !old.word().is_empty() {
             return self.settle(id.clone());
         }
+        let has_its_word = written.eq_ignore_ascii_case(old.word());
         let name = self.name_after(id.end, old);
         let says_whose = mention.holder != Holder::Unstated || name.is_some();
         let changes_word = has_its_word && !written.is_empty() && !new.word().eq_ignore_ascii_case(written);
@@ -104,7 +145,13 @@ impl<'a> Rewrite<'a> {
         let shares_word = text[word.end..].starts_with(['s', 'S']);
         let is_range = text[id.end..].starts_with(['-', '–']) && range_end(text, id.end).is_some();
         let is_alone = text[id.clone()] == *old.id() && !is_range && !(changes_word && shares_word);
-        if !is_alone || !word_fits(written, old, says_whose) || new.id().is_empty() {
+        let is_strangers = !says_whose && names_other_document(text, &mention.span);
+        if !is_alone
+            || is_strangers
+            || self.is_code(mention)
+            || !word_fits(written, heading, says_whose)
+            || new.id().is_empty()
+        {
             if old.number() != new.number() {
                 self.unsure.push(spelt);
             }
@@ -123,6 +170,9 @@ impl<'a> Rewrite<'a> {
 
     fn judge_titled(&mut self, mention: &SectionMention, title: &Span) {
         let Meaning::Sure(Heading { old, new, .. }) = self.meaning(mention, false) else { return };
+        if self.is_code(mention) {
+            return;
+        }
         let written = &self.references.text()[title.start..];
         let is_quoted = matches!(mention.label, Label::Titled { is_quoted: true, .. });
         let spellings = [(&*old.text, &*new.text), (old.name(), new.name()), (old.short_name(), new.short_name())];
@@ -163,6 +213,12 @@ impl<'a> Rewrite<'a> {
         }
     }
 
+    /// Whether a citation is a part of a command or its output. Backticks around only itself, or its file, quote it.
+    fn is_code(&self, mention: &SectionMention) -> bool {
+        let opens_code = self.references.text()[..mention.span.start].ends_with('`');
+        offsets::covers(&self.code, mention.span.start) || self.references.is_code(mention.span.start) && !opens_code
+    }
+
     fn is_involved(&self, path: &str) -> bool {
         self.headings.in_file(path).is_some() || self.headings.speakers.contains(path)
     }
@@ -193,19 +249,11 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Notes each other place that spells the old number or name, where those are rare enough to mean the section.
-    fn list_the_rest(&mut self, heading: &Heading) {
-        let Heading { old, new, .. } = heading;
-        let text = self.references.text();
-        let mut spans = Vec::new();
-        if old.id() != new.id() && !is_plain_number(old.id()) {
-            spans.extend(whole_words(text, old.id()));
-        }
-        let is_rare = old.short_name().contains(' ') && self.is_prompt || self.is_involved(self.references.path());
-        if old.short_name() != new.short_name() && is_rare {
-            spans.extend(whole_words(text, old.short_name()));
-        }
-        spans.retain(|span| !self.is_settled(span));
-        self.unsure.extend(spans);
+    fn list_the_rest(&mut self) {
+        let (text, is_involved) = (self.references.text(), self.is_involved(self.references.path()));
+        let is_rare = |name: &Span| is_involved || self.is_prompt && text[name.clone()].contains(' ');
+        let names: Vec<_> = self.sought.names.in_text(text).into_iter().filter(is_rare).collect();
+        self.unsure.extend(names.into_iter().chain(self.sought.rare_ids.in_text(text)));
     }
 
     fn replace(&mut self, span: Span, text: &str) {
@@ -227,12 +275,37 @@ impl<'a> Rewrite<'a> {
 }
 
 /// Whether a citation with this word before its number surely means the heading.
-fn word_fits(written: &str, old: &Title, says_whose: bool) -> bool {
-    if !written.eq_ignore_ascii_case(old.word()) {
+fn word_fits(written: &str, heading: &Heading, says_whose: bool) -> bool {
+    let old = &heading.old;
+    if !heading.is_called(written) {
         return is_sign(written) && (says_whose || old.word().is_empty());
     }
     // A bare "step 2" is often an item of the list at hand.
     says_whose || !(written.starts_with(char::is_lowercase) && is_plain_number(old.id()))
+}
+
+/// Whether the words around a citation may give it to something else, as in "Step 1 of the wizard" and "RFC 9110 §2".
+fn names_other_document(text: &str, citation: &Span) -> bool {
+    let mut after = text[citation.end..]
+        .trim_start_matches(['*', '`'])
+        .strip_prefix([' ', '\n'])
+        .unwrap_or_default()
+        .split_whitespace();
+    let is_owned = match (after.next(), after.next()) {
+        (Some("of"), _) => true,
+        (Some("in" | "from"), Some(next)) => {
+            ["the", "their", "its"].contains(&next) || !next.starts_with(char::is_lowercase)
+        }
+        _ => false,
+    };
+    let mut before = text[..citation.start].strip_suffix(' ').unwrap_or_default().rsplit([' ', '\n']);
+    let (last, earlier) = (before.next().unwrap_or_default(), before.next().unwrap_or_default());
+    // The first word of a sentence has a capital anyway.
+    let is_name = last.ends_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+        || last.starts_with(char::is_uppercase)
+            && last.ends_with(char::is_alphabetic)
+            && earlier.ends_with(char::is_alphabetic);
+    is_owned || is_name
 }
 
 /// `§` and "section" may stand for any word.
@@ -261,20 +334,4 @@ fn range_end(text: &str, offset: usize) -> Option<Span> {
 
 fn is_plain_number(id: &str) -> bool {
     id.chars().all(|c| c.is_ascii_digit())
-}
-
-/// Where the words stand, but not as a part of a longer word or number.
-pub(super) fn whole_words(text: &str, words: &str) -> Vec<Span> {
-    let mut spans = Vec::new();
-    for (start, _) in text.match_indices(words).filter(|_| !words.is_empty()) {
-        let (before, after) = (&text[..start], &text[start + words.len()..]);
-        let goes_on = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let is_a_tail = before.strip_suffix('.').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
-        let is_apart = !before.ends_with(|c: char| c.is_ascii_alphanumeric())
-            && !after.starts_with(|c: char| c.is_ascii_alphanumeric());
-        if is_apart && !goes_on && !is_a_tail {
-            spans.push(start..start + words.len());
-        }
-    }
-    spans
 }

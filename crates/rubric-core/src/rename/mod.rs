@@ -6,6 +6,7 @@ mod files;
 mod headings;
 mod lock;
 mod mentions;
+mod search;
 mod title;
 
 use crate::check::check;
@@ -57,11 +58,4 @@ pub fn rename(
     let fix = plan.fixes.into_iter().reduce(Fix::and);
     let fix = fix.ok_or_else(|| Error::Usage(format!("`{place}` already has that title")))?;
     Ok(Renaming { fix, unsure: plan.unsure })
-}
-
-/// The new text of each file so far, and what is left to a person.
-#[derive(Default)]
-struct Plan {
-    fixes: Vec<Fix>,
-    unsure: Vec<Location>,
 }
