@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::config::{CONFIG_PATH, Config, Pack};
 use crate::error::Error;
 use crate::file::ReadError;
-use crate::limits::max_bytes_of;
+use crate::limits::{BASELINE_PATH, max_bytes_of};
 use crate::lock::{LOCK_PATH, Lock};
 use crate::paths;
 use crate::tools::TOOLS;
@@ -163,7 +163,7 @@ impl Workspace {
         if self.tree.is_ignored(path) {
             return refuse(&"git ignores it, so it could not be restored");
         }
-        if self.is_read_only(path) {
+        if ![LOCK_PATH, BASELINE_PATH].contains(&path) && self.is_read_only(path) {
             return refuse(&"it is read-only");
         }
         match &change.new {
