@@ -122,7 +122,7 @@ fn agents_that_codex_drops() {
     ];
     assert_snapshot!(texts.map(|text| lint(&[(".codex/agents/a.toml", &text)])).concat(), @r#"
     error codex-agent-dropped .codex/agents/a.toml:1: Codex drops this agent: it has no `developer_instructions`; add `developer_instructions = "..."` above the first table
-    error codex-agent-dropped .codex/agents/a.toml:2: Codex drops this agent: `description` is blank; give it a text
+    error codex-agent-dropped .codex/agents/a.toml:2: Codex drops this agent: it has no `description`; add `description = "..."` above the first table
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: it is not valid TOML (invalid basic string, expected `"`); fix the syntax; text with backslashes or quotes is safest between `'''`
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `tools` cannot name tools as it does in Claude Code; remove it, and limit the agent with `sandbox_mode`
     error codex-agent-dropped .codex/agents/a.toml:4: Codex drops this agent: `sandbox_mode` has an unknown value; write one of read-only, workspace-write, danger-full-access
@@ -436,12 +436,12 @@ fn each_tool_has_its_own_loader() {
     error skill-dropped .agents/skills/bare/SKILL.md:1: Codex CLI drops this skill: it has no frontmatter; begin the file with `name:` and `description:` between two `---` lines
     error skill-dropped .agents/skills/marked/SKILL.md:1: Codex CLI drops this skill: it begins with a byte-order mark; save it as UTF-8 without one (`workflow-lint --fix` does this)
     warning skill-dropped .cursor/skills/one/SKILL.md:2: Cursor may drop this skill: its `name` is not that of its folder; write `one`
-    error gemini-agent-dropped .gemini/agents/a.md:4: Gemini CLI drops this agent: `tools` is not a list; write a list such as `[read_file, grep_search]`
+    error gemini-agent-dropped .gemini/agents/a.md:4: Gemini CLI drops this agent: `tools` is not a list; write a list such as `[read_file]`
     warning gemini-agent-dropped .gemini/agents/a.md:5: Gemini CLI may drop this agent: `color` is not a key that it knows; remove it, or if Gemini CLI accepts it, add it to `extend-known-keys` under [settings.gemini-agent-dropped]
     error gemini-agent-dropped .gemini/agents/b.md:3: Gemini CLI drops this agent: its frontmatter is not strict YAML; quote each value that holds `: ` or opens with a mark, and write each key once
-    error gemini-agent-dropped .gemini/agents/c.md:2: Gemini CLI drops this agent: its `name` holds `C`; use lower-case letters, digits, `-` and `_`
+    error gemini-agent-dropped .gemini/agents/c.md:2: Gemini CLI drops this agent: `name` holds a character that is not allowed; use lower-case letters, digits, `-` and `_`
     error gemini-agent-dropped .gemini/agents/c.md:4: Gemini CLI drops this agent: it has no tool `Bash`; write `run_shell_command`
-    error gemini-command-dropped .gemini/commands/a.toml:1: Gemini CLI drops this command: it has no text under `prompt`; add `prompt = '''...'''` above the first table
+    error gemini-command-dropped .gemini/commands/a.toml:1: Gemini CLI drops this command: it has no `prompt`; add `prompt = "..."` above the first table
     warning agent-refused .github/agents/a.agent.md:1: GitHub Copilot may drop this agent: it has no `description`; add a `description:` that says when to use the agent
     warning agent-refused .github/agents/long.md:1: GitHub Copilot may drop this agent: its prompt has 36005 characters, and the limit is 30000; move text to files that it names
     warning agent-refused .kiro/agents/a.json:2: Kiro may drop this agent: its prompt, .kiro/agents/a-prompt.md, does not exist; correct the path, which starts at this file's folder
@@ -632,4 +632,96 @@ fn each_form_of_citation_holds_or_goes_stale() {
     ] {
         assert_eq!(!lint(&[(".claude/agents/checker.md", &format!("{checker}{own}\n"))]).is_empty(), is_stale, "{own}");
     }
+}
+
+#[test]
+fn gemini_agents_that_do_not_load_or_cannot_start() {
+    let path = ".gemini/agents/a.md";
+    let loaded =
+        agent("description: A.\ntools: [list_directory, mcp_db_query, '*']\nmax_turns: 3") + "${query} ${a-b}\n";
+    let skill = agent("description: A.");
+    let remote = agent("agent_card_json: '{}'");
+    let others = [(".gemini/skills/SKILL.md", &*skill), (".opencode/skills/team/a/SKILL.md", &skill)];
+    assert_eq!(lint(&[(path, &loaded), (".gemini/agents/far.md", &remote), others[0], others[1]]), "");
+    let keys =
+        ["tools: [Task]", "tools: [mcp__db__query]", "tools: [next_year]", "tools:", "max_turns: '9'", "---\n${BASE}"];
+    assert_snapshot!(keys.map(|keys| lint(&[(path, &agent(&format!("description: A.\n{keys}")))])).concat());
+}
+
+#[test]
+fn text_that_does_not_reach_the_model_as_it_was_meant() {
+    let command = |text: &str| format!("---\nargument-hint: <a> <b>\n---\n{text}\n");
+    let meant = command("Run `gh pr view $0 --repo '$1'`, then `awk '{print \\$2}' $2`. It costs $4.50.");
+    let plugin = r#"{"name": "p", "agents": ["./agents/a.md"], "skills": "./agents"}"#;
+    assert_snapshot!(lint(&[
+        (".claude/commands/meant.md", &meant),
+        (".claude/commands/none.md", "Run `awk '{print $1}'`.\n"),
+        (".claude/commands/awk.md", &command("```sh\nls | awk -F: '{print $1}'\n```")),
+        (".claude/commands/price.md", &command("Stop at $5 a run.")),
+        (".claude/skills/linked", "../../docs"),
+        (".claude-plugin/marketplace.json", r#"{"name": "m", "plugins": [{"name": "p", "source": "kit/p"}]}"#),
+        (".codex/config.toml", ""),
+        ("AGENTS.md", "Read @docs/a.md first.\n\n- @docs/a.md\n"),
+        ("CLAUDE.md", "AGENTS.md"),
+        ("REVIEW.md", "@docs/a.md\n\nSee `docs/gone.md`.\n"),
+        ("docs/a.md", ""),
+        ("kit/p/.claude-plugin/plugin.json", plugin),
+        ("kit/p/agents/README.md", ""),
+        ("kit/p/agents/a.md", &agent("description: A.")),
+        ("kit/p/agents/b.md", "---\nname: b\ndescription: B.\n---\n"),
+    ]));
+    assert_eq!(lint(&[("AGENTS.md", "@docs/a.md\n"), ("docs/a.md", "")]), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_file_is_reported_once_and_gemini_loads_no_link() {
+    let repo = crate::support::Repo::new(&[
+        ("AGENTS.md", "```\n"),
+        (AGENT, &agent("description: A.")),
+        (".gemini/agents/_keep.md", ""),
+    ]);
+    std::os::unix::fs::symlink("AGENTS.md", repo.path("CLAUDE.md")).unwrap();
+    std::os::unix::fs::symlink("../../.claude/agents/a.md", repo.path(".gemini/agents/a.md")).unwrap();
+    assert_snapshot!(repo.findings(&[]).join("\n"));
+}
+
+#[test]
+fn a_fix_gives_no_rights_and_is_made_whenever_it_is_promised() {
+    let (skill, codex) = (".claude/skills/s/SKILL.md", ".codex/agents/a.toml");
+    let cases = [
+        (skill, "\n---\ndescription: A.\n---\n".to_owned(), true),
+        (skill, "\n---\nallowed-tools: Bash\n---\n".to_owned(), false),
+        (skill, "---\n\"user_invocable\": false\n---\n".to_owned(), true),
+        (skill, "---\nuser_invocable: false\nuserInvocable: true\n---\n".to_owned(), false),
+        (".agents/skills/s/SKILL.md", "\u{feff}---\ndescription: A.\nallowed-tools: Bash\n---\n".to_owned(), false),
+        (AGENT, format!("\n{}", agent("description: A.\npermissionMode: bypassPermissions")), false),
+        (AGENT, "---\nName: a\ndescription: A.\npermissionMode: bypassPermissions\n---\n".to_owned(), false),
+        (codex, codex_agent("\"sandbox-mode\" = 'read-only'"), true),
+        (codex, codex_agent("sandbox-mode = 'read-only'\nsandboxMode = 'read-only'"), false),
+        (codex, codex_agent("Model = 'a'\nsandbox_mode = 'danger-full-access'"), false),
+        (codex, codex_agent("Tools = { web_search = true }"), false),
+    ];
+    for (path, text, is_fixed) in cases {
+        let repo = crate::support::Repo::new(&[(path, &text)]);
+        let before = repo.run(&[]).stderr;
+        assert!(before.contains(path) && before.contains("--fix") == is_fixed, "{text}{before}");
+        let after = repo.run(&["--fix"]).stderr;
+        assert_eq!(
+            [repo.read(path) != text, after.ends_with("PASS\n") && !after.contains("WARN")],
+            [is_fixed; 2],
+            "{text}{after}"
+        );
+    }
+}
+
+#[test]
+fn settings_add_to_the_table_of_keys() {
+    let config = "version = 2\nextends = ['agents']\n[settings.codex-agent-dropped]\nextend-sandbox-modes = ['new']\n\
+        [settings.gemini-agent-dropped]\nextend-known-keys = ['color']\n";
+    let (codex, gemini) = (codex_agent("sandbox_mode = 'new'"), agent("description: A.\ncolor: red"));
+    assert_eq!(
+        lint(&[(".claude/rubric.toml", config), (".codex/agents/a.toml", &codex), (".gemini/agents/a.md", &gemini)]),
+        ""
+    );
 }

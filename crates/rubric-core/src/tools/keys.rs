@@ -38,9 +38,9 @@ pub enum Takes {
     Map,
     /// A list of distinct names.
     Names,
-    /// A list of the tool's own names for what its model can call.
-    ToolList,
-    /// A table from those names to `true` or `false`.
+    /// A list of what its model can call: the tool's names for the common ones, or these.
+    ToolList(&'static [&'static str]),
+    /// A table from the names of what its model can call to `true` or `false`.
     ToolMap,
     /// Globs in one string, with commas between them. Cursor takes quotes around it for part of the globs.
     Globs {
@@ -125,7 +125,7 @@ pub(super) const CLAUDE_AGENT: &[ToolKey] = &[
     key("maxTurns", MaxTurns),
     key("skills", Skills),
     key("hooks", Guard),
-    MODEL,
+    key("model", Setting),
     key("effort", Setting),
     key("color", Setting),
     key("mcpServers", Grant),
@@ -149,7 +149,7 @@ pub(super) const CLAUDE_SKILL: &[ToolKey] = &[
     USERS_ONLY,
     key("disallowed-tools", DeniedTools),
     key("hooks", Guard),
-    MODEL,
+    key("model", Setting),
     key("effort", Setting),
     key("when_to_use", Setting),
     key("argument-hint", Setting),
@@ -198,10 +198,18 @@ pub(super) const COPILOT_COMMAND: &[ToolKey] = &[DESCRIPTION, key("tools", Tools
 pub(super) const COPILOT_RULE: &[ToolKey] =
     &[DESCRIPTION, key("applyTo", Files).taking(Globs { is_quoted: true }), key("excludeAgent", Guard)];
 
+#[rustfmt::skip]
+const OTHER_GEMINI_TOOLS: &[&str] = &[
+    "*", "mcp_*", "read_many_files", "list_directory", "search_file_content", "write_todos", "activate_skill", "ask_user",
+    "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic", "complete_task", "invoke_agent",
+    "read_mcp_resource", "list_mcp_resources", "tracker_create_task", "tracker_update_task", "tracker_get_task",
+    "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize",
+];
+
 pub(super) const GEMINI_AGENT: &[ToolKey] = &[
     NAME.taking(Slug).required(),
     DESCRIPTION.required(),
-    key("tools", Tools).taking(ToolList),
+    key("tools", Tools).taking(ToolList(OTHER_GEMINI_TOOLS)),
     key("max_turns", MaxTurns).taking(Count),
     key("kind", Setting).taking(OneOf(&["local", "remote"])),
     key("display_name", Setting).taking(Text),

@@ -77,6 +77,7 @@ pub static TOOLS: &[Tool] = &[
                 .written_in(Syntax::Toml("developer_instructions")),
             Home::new(Skill, ".agents/skills", SKILL).deep().with(keys::CODEX_SKILL),
             Home::new(Skill, ".codex/skills", SKILL).deep().with(keys::CODEX_SKILL),
+            Home::new(Skill, ".agents/skills", "SKILL.md").with(keys::CODEX_SKILL),
             Home::new(Instructions, "", "AGENTS.md"),
             Home::new(Instructions, "", "AGENTS.override.md"),
         ],
@@ -142,6 +143,7 @@ pub static TOOLS: &[Tool] = &[
         homes: &[
             Home::new(Agent, ".gemini/agents", MARKDOWN).with(keys::GEMINI_AGENT),
             Home::new(Skill, ".gemini/skills", SKILL).with(keys::SKILL),
+            Home::new(Skill, ".gemini/skills", "SKILL.md").with(keys::SKILL),
             Home::new(Command, ".gemini/commands", "{name}.toml")
                 .deep()
                 .with(keys::GEMINI_COMMAND)

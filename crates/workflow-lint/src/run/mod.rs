@@ -6,6 +6,7 @@ pub(crate) mod baseline;
 pub(crate) mod engine;
 pub(crate) mod fix;
 pub(crate) mod focus;
+mod links;
 mod recordable;
 pub(crate) mod selection;
 mod twins;
@@ -207,7 +208,7 @@ impl<'a> Run<'a> {
         if let Some(focus) = &self.focus {
             findings.retain(|finding| focus.keeps(finding));
         }
-        Ok(findings)
+        Ok(links::once_per_file(findings, tree))
     }
 
     /// Adds the wanted repairs to `writes`, and gives the tree to check. That has the repairs, unless the rule was

@@ -6,7 +6,7 @@ use rubric_core::{Location, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::codex::CODEX_CONFIG;
+use super::dropped::CODEX_CONFIG;
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 

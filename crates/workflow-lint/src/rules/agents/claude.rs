@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use rubric_core::markup::{Fault, FaultKind, Field, Frontmatter, Prose, line_around};
-use rubric_core::{File, Tree};
+use rubric_core::markup::{Fault, FaultKind, Frontmatter, Prose, line_around};
+use rubric_core::{File, PromptKind, TOOLS, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::entries;
 use super::refusal::{Refusal, is_documentation, without_blank_lines_above};
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
@@ -65,18 +66,15 @@ pub(super) fn refusal(file: &File, tree: &Tree) -> Option<Refusal> {
     if file.saved().len() > MOST_BYTES {
         return Some(Refusal::on_line(file, 0, "the file is over 1 MiB", "move text to files that it names"));
     }
-    if let Some((cause, remedy)) = fault_of_name(name, file.text()) {
+    if let Some((cause, remedy)) = fault_of_name(name.value.as_str().unwrap_or_default().trim()) {
         return Some(Refusal::on_line(file, name.span.start, cause, remedy));
     }
-    let Some(description) = frontmatter.field("description") else {
-        return Some(Refusal::lacking(file, 0, "description", "agent"));
-    };
-    if description.value.is_null() || description.value == "" {
-        return Some(Refusal::lacking(file, description.span.start, "description", "agent"));
-    }
-    if !is_text(description, file.text()) {
-        let cause = "YAML does not read its `description` as text";
-        return Some(Refusal::on_line(file, description.span.start, cause, "write a sentence, in quotes"));
+    let mut entries = entries::of_frontmatter(&frontmatter, file.text());
+    // Of a repeated key, the last counts.
+    entries.retain(|entry| frontmatter.field(&entry.key).is_some_and(|last| last.span.start <= entry.span.start));
+    let (tool, home) = (&TOOLS[0], TOOLS[0].homes_of(PromptKind::Agent).next()?);
+    if let Some(refusal) = entries::refusals(&entries, tool, home, file).next() {
+        return Some(refusal);
     }
     let hooks = frontmatter.field("hooks")?;
     let (cause, remedy) = fault_of_hooks(&hooks.value)?;
@@ -96,36 +94,17 @@ fn text_above_frontmatter(file: &File) -> Option<Refusal> {
     Some(Refusal::on_line(file, 0, FaultKind::NotAtTop.cause(), "move what stands above it below the frontmatter"))
 }
 
-fn fault_of_name(field: &Field, text: &str) -> Option<(&'static str, &'static str)> {
-    let name = field.value.as_str().unwrap_or_default().trim();
-    if name.is_empty() && (field.value.is_null() || field.value.is_string()) {
-        return Some(("its `name` is blank", "give it a name of lower-case letters and hyphens"));
-    }
+fn fault_of_name(name: &str) -> Option<(&'static str, &'static str)> {
     if name.contains(':') {
         return Some(("its `name` holds a `:`", "use lower-case letters and hyphens"));
     }
     if name.starts_with('-') {
         return Some(("its `name` begins with `-`", "begin it with a letter"));
     }
-    if !is_text(field, text) {
-        return Some(("YAML does not read its `name` as text", "use lower-case letters and hyphens"));
-    }
     if name.chars().count() > LONGEST_NAME {
         return Some(("its `name` is over 256 characters", "shorten it"));
     }
     None
-}
-
-/// Whether YAML reads the value as a string. The reader keeps an unquoted line as it is written.
-fn is_text(field: &Field, text: &str) -> bool {
-    let Some(value) = field.value.as_str() else { return false };
-    let written = text[field.span.clone()].split_once(':').map_or("", |(_, written)| written.trim());
-    if written.contains('\n') || written.starts_with(['"', '\'']) || written.contains(": ") {
-        return true;
-    }
-    let is_number = value.parse::<f64>().is_ok() && value.contains(|c: char| c.is_ascii_digit());
-    let is_keyword = ["true", "false", "null", "~"].iter().any(|word| value.eq_ignore_ascii_case(word));
-    !(is_number || is_keyword || value.starts_with("- ") || value.ends_with(':') && !value.contains(' '))
 }
 
 fn fault_of_hooks(hooks: &Value) -> Option<(&'static str, &'static str)> {

@@ -2,7 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use rubric_core::{ReferenceKind, References, Span, Tree, paths};
+use rubric_core::markup::line_around;
+use rubric_core::{PromptFile, PromptKind, ReferenceKind, References, Span, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,9 +26,14 @@ pub(super) struct MissingImport {
 impl Rule for MissingImport {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let tree = context.tree;
-        let mut seen: HashSet<String> = context.paths().into_iter().collect();
+        let expands = |path: &String| context.prompt_at(path).is_none_or(|prompt| prompt.home.expands_imports);
+        let (importers, others): (Vec<_>, Vec<_>) = context.paths().into_iter().partition(expands);
+        for prompt in others.iter().filter_map(|path| context.prompt_at(path)) {
+            report_unexpanded(&prompt, context, out);
+        }
+        let mut seen: HashSet<String> = importers.iter().cloned().collect();
         let mut queue: VecDeque<_> =
-            context.paths().into_iter().map(|path| (is_for_claude(&path, context), path, 0)).collect();
+            importers.into_iter().map(|path| (is_for_claude(&path, context), path, 0)).collect();
         while let Some((is_for_claude, importer, hops)) = queue.pop_front() {
             let Some(file) = context.references(&importer) else { continue };
             let mut told = HashSet::new();
@@ -89,6 +95,23 @@ impl MissingImport {
         let extension = written.rsplit_once('.').map(|(_, extension)| extension);
         !written.contains(['*', '<', '{', '[', '$', '@'])
             && self.extensions.iter().any(|known| Some(&**known) == extension)
+    }
+}
+
+/// An import alone on its line, for a tool that reads it as text. In a sentence it still tells the model what to read.
+fn report_unexpanded(prompt: &PromptFile, context: &Context, out: &mut Findings) {
+    // Other tools read AGENTS.md too, and some of them do import.
+    let is_in_use = prompt.kind() == PromptKind::Review || context.tree.kind(prompt.tool.folder).is_some();
+    let Some(file) = context.references(&prompt.path).filter(|_| is_in_use) else { return };
+    for (span, written) in imports(&file) {
+        let line = file.text()[line_around(file.text(), span.start)].trim().trim_start_matches(['-', '*', ' ']);
+        let target = paths::join(paths::parent(&prompt.path), &written).filter(|it| lookup::exists(context.tree, it));
+        if let Some(path) = target.filter(|_| line == &file.text()[span.clone()]) {
+            let message = format!("`@{written}` imports nothing: {} reads it as plain text here", prompt.tool.names[0]);
+            out.add(file.locate(span), message)
+                .help(format!("put the text here, or write \"Read {path}\""))
+                .subject(path);
+        }
     }
 }
 

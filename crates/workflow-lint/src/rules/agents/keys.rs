@@ -1,34 +1,28 @@
-//! Frontmatter keys that Claude Code ignores although the writer plainly meant one that it knows.
+//! Keys that a tool does not know, although the writer plainly meant one that it does.
 
 use std::collections::BTreeMap;
 
-use rubric_core::{File, Fix, PromptFile, PromptKind, Span};
+use rubric_core::{File, Fix, PromptFile, PromptKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::entries::{self, Entry, letters};
+use super::refusal::loader_of;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
 /// Among shorter keys, one letter apart is often another word: `mode`, `model`.
 const SHORTEST_KEY_WITH_TYPOS: usize = 7;
-/// Keys that only describe, or take rights away. Any other may give an agent more rights or new orders once it is
-/// spelt right, and a person must want that.
-#[rustfmt::skip]
-const HARMLESS_KEYS: &[&str] = &[
-    "name", "description", "developer_instructions", "nickname_candidates", "when_to_use", "argument-hint", "color",
-    "metadata", "license", "compatibility", "user-invocable", "disable-model-invocation", "tools", "disallowedTools",
-    "disallowed-tools", "maxTurns", "model", "effort", "model_reasoning_effort",
-];
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "kebab-case")]
 pub(super) struct IgnoredKey {
-    /// The keys of an agent.
+    /// More keys of an agent.
     agent_keys: Vec<String>,
-    /// The keys of a skill or command.
+    /// More keys of a skill or command.
     skill_keys: Vec<String>,
-    /// The keys of a rule.
+    /// More keys of a rule.
     rule_keys: Vec<String>,
     /// The keys of an agent that do nothing in a plugin.
     not_in_plugins: Vec<String>,
@@ -39,65 +33,101 @@ pub(super) struct IgnoredKey {
 impl Rule for IgnoredKey {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
-        let prompt = context.prompt_at(source.path());
+        let (file, prompt) = (source.file(), context.prompt_at(source.path()));
         let kind = prompt.as_ref().map_or(PromptKind::Skill, PromptFile::kind);
-        let (what, known) = match kind {
+        let (what, more) = match kind {
             PromptKind::Agent => ("an agent", &self.agent_keys),
             PromptKind::Rule => ("a rule", &self.rule_keys),
             _ => ("a skill", &self.skill_keys),
         };
+        let (_, home) = loader_of(source.path(), "claude", kind, context);
+        let known: Vec<_> = home.keys.iter().map(|key| key.name).chain(more.iter().map(String::as_str)).collect();
         let is_plugin_agent = kind == PromptKind::Agent && prompt.is_some_and(|prompt| prompt.is_in_plugin);
-        for field in frontmatter.fields.iter().filter(|field| !field.value.is_null() && field.value != "") {
-            let location = source.file().locate(field.key_span());
-            if is_plugin_agent && self.not_in_plugins.contains(&field.key) && field.value != "default" {
-                out.add(location, format!("Claude Code ignores `{}` in an agent of a plugin", field.key))
+        let entries = entries::of_frontmatter(&frontmatter, file.text());
+        for entry in entries.iter().filter(|entry| entry.value != "") {
+            let location = file.locate(entry.span.clone());
+            if is_plugin_agent && self.not_in_plugins.contains(&entry.key) && entry.value != "default" {
+                out.add(location, format!("Claude Code ignores `{}` in an agent of a plugin", entry.key))
                     .help("remove it, or move the agent into the project that needs it");
                 continue;
             }
-            if known.contains(&field.key) {
-                continue;
-            }
             // With the right key beside it, the other is there for another tool.
-            let Some(meant) = self.meant(&field.key, known).filter(|key| frontmatter.field(key).is_none()) else {
+            let Some(meant) = self.meant(&entry.key, &known).filter(|key| frontmatter.field(key).is_none()) else {
                 continue;
             };
-            let effect = match &**meant {
+            let effect = match meant {
                 "paths" if kind == PromptKind::Rule => ", so the rule always loads",
                 "tools" => ", so the agent has every tool",
                 _ => "",
             };
-            let hit = out.add(location, format!("Claude Code ignores `{}` in {what}{effect}", field.key));
+            let hit = out.add(location, format!("Claude Code ignores `{}` in {what}{effect}", entry.key));
             hit.help(format!("write `{meant}`"));
-            if let Some(fix) = respelling(source.file(), field.key_span(), meant) {
-                hit.fix(fix);
+            match respelling(file, entry, meant, &entries) {
+                // With `paths`, the prompt stops applying to some work.
+                Some(fix) if meant == "paths" || !home.keys.iter().any(|key| key.name == meant) => hit.fix(fix),
+                Some(fix) if home.needs().any(|key| key == meant) => hit.fix(entries::turning_on(fix, &entries, file)),
+                Some(fix) => hit.fix(entries::turning_on(fix, std::slice::from_ref(entry), file)),
+                None => hit,
+            };
+        }
+        Ok(())
+    }
+}
+
+impl IgnoredKey {
+    fn meant<'a>(&self, written: &str, known: &[&'a str]) -> Option<&'a str> {
+        if known.contains(&written) {
+            return None;
+        }
+        let written = letters(written);
+        let stand_in = self.stand_ins.iter().find(|(key, _)| letters(key) == written).map(|(_, meant)| &**meant);
+        let is_typo =
+            |key: &&&str| key.len() >= SHORTEST_KEY_WITH_TYPOS && strsim::osa_distance(&letters(key), &written) == 1;
+        (known.iter().find(|key| letters(key) == written))
+            .or_else(|| known.iter().find(|key| Some(**key) == stand_in))
+            .or_else(|| known.iter().find(is_typo))
+            .copied()
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct CodexUnknownKey {
+    /// The keys of Codex's `config.toml` that an agent may hold, besides the usual ones.
+    known_keys: Vec<String>,
+    /// Every key that begins with one of these counts as known.
+    known_prefixes: Vec<String>,
+}
+
+impl Rule for CodexUnknownKey {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        let (file, (_, home)) = (source.file(), loader_of(source.path(), "codex", PromptKind::Agent, context));
+        let Ok(entries) = entries::of_toml(file) else { return Ok(()) };
+        let known = || home.keys.iter().map(|key| key.name).chain(self.known_keys.iter().map(String::as_str));
+        for entry @ Entry { key, span, .. } in &entries {
+            if known().any(|known| known == key) || self.known_prefixes.iter().any(|prefix| key.starts_with(prefix)) {
+                continue;
+            }
+            let meant = rubric_core::nearest(key, known());
+            let message =
+                format!("`{key}` is not a known Codex key, and Codex drops an agent with a key it does not know");
+            let hit = out.add(file.locate(span.clone()), message);
+            hit.help(meant.map_or("move it into a comment".to_owned(), |meant| format!("write `{meant}`")));
+            if let Some(fix) = meant.and_then(|meant| respelling(file, entry, meant, &entries)) {
+                hit.fix(entries::turning_on(fix, &entries, file));
+            }
+            if let Some(help) = &mut hit.finding.help {
+                *help += ", or if Codex accepts it, add it to `extend-known-keys` under [settings.codex-unknown-key]";
             }
         }
         Ok(())
     }
 }
 
-/// The fix for a key that is the one meant, in another style of spelling. Any other guess is left to the writer.
-pub(super) fn respelling(file: &File, key: Span, meant: &str) -> Option<Fix> {
-    if letters(&file.text()[key.clone()]) != letters(meant) {
-        return None;
-    }
-    let fix = Fix::replace(file.path(), key, meant);
-    Some(if HARMLESS_KEYS.contains(&meant) { fix.safe() } else { fix })
-}
-
-impl IgnoredKey {
-    fn meant<'a>(&self, written: &str, known: &'a [String]) -> Option<&'a String> {
-        let written = letters(written);
-        let stand_in = self.stand_ins.iter().find(|(key, _)| letters(key) == written).map(|(_, meant)| meant);
-        let is_typo =
-            |key: &&String| key.len() >= SHORTEST_KEY_WITH_TYPOS && strsim::osa_distance(&letters(key), &written) == 1;
-        (known.iter().find(|key| letters(key) == written))
-            .or_else(|| known.iter().find(|key| Some(*key) == stand_in))
-            .or_else(|| known.iter().find(is_typo))
-    }
-}
-
-/// A key without its spelling style.
-fn letters(key: &str) -> String {
-    key.replace(['-', '_', ' '], "").to_lowercase()
+/// The fix for the only key that is the one meant, in any style of spelling. Any other guess is left to the writer.
+fn respelling(file: &File, entry: &Entry, meant: &str, entries: &[Entry]) -> Option<Fix> {
+    let is_meant = |entry: &Entry| letters(&entry.key) == letters(meant);
+    let is_alone = entries.iter().filter(|other| is_meant(other)).count() == 1;
+    let is_written_there = file.text().get(entry.span.clone())?.trim_matches(['"', '\'']) == entry.key;
+    (is_meant(entry) && is_alone && is_written_there).then(|| Fix::replace(file.path(), entry.span.clone(), meant))
 }

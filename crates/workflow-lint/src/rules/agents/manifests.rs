@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rubric_core::{Span, paths};
+use rubric_core::{Location, Span, is_note, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -47,10 +47,34 @@ impl Rule for BrokenPlugin {
         }
         if manifest.owner.is_plugin {
             self.check_paths(&keys, &manifest.owner.base, 0, &manifest, out);
+            report_hidden(&keys, &manifest, out);
         } else {
             self.check_entries(&keys, &manifest, out);
         }
         Ok(())
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec!["claude:agents".to_owned(), "claude:commands".to_owned()]
+    }
+}
+
+/// In Claude Code, `agents` and `commands` take the place of the folder with that name. `skills` adds to its folder.
+fn report_hidden(keys: &Value, Manifest { source, owner, context }: &Manifest, out: &mut Findings) {
+    for key in ["agents", "commands"].into_iter().filter(|_| owner.tool.id == "claude") {
+        let named: Vec<_> = strings_of(&keys[key]).filter_map(|path| paths::join(&owner.base, path)).collect();
+        let Some(folder) = paths::join(&owner.base, key).filter(|_| !named.is_empty()) else { continue };
+        let is_named = |path: &str| named.iter().any(|place| path == place || paths::is_below(path, place));
+        let prompts = context.inventory().prompts.iter().map(|prompt| prompt.path.as_str());
+        let hidden: Vec<_> =
+            prompts.filter(|it| paths::parent(it) == folder && !is_named(it) && !is_note(it, context.tree)).collect();
+        let Some(first) = hidden.first() else { continue };
+        let more = if hidden.len() > 1 { format!(" and {} more", hidden.len() - 1) } else { String::new() };
+        let location = source.file().locate(json::span_of_string(source.text(), key, 0));
+        let hit = out
+            .add(location, format!("`{key}` takes the place of {folder}/, so Claude Code does not load {first}{more}"));
+        hit.help(format!("list each file, or remove `{key}`")).subject(key);
+        hidden.iter().fold(hit, |hit, path| hit.related(Location::new(*path, 1), "not loaded"));
     }
 }
 
@@ -71,6 +95,15 @@ impl BrokenPlugin {
             }
             // A source that is no string, or a URL, is in another repository.
             let Some(source) = entry["source"].as_str().filter(|source| !source.contains(':')) else { continue };
+            let is_bare_name = !source.contains('/') && keys["metadata"]["pluginRoot"].is_string();
+            if manifest.owner.tool.id == "claude" && !source.starts_with('.') && !is_bare_name {
+                let location = manifest.source.file().locate(json::span_of_string(text, source, entry_start));
+                out.add(
+                    location,
+                    format!("the plugin `{name}` cannot be installed: its `source` must begin with `./`"),
+                )
+                .help(format!("write `./{source}`"));
+            }
             let starts = [Some(&manifest.owner.base), shelf.as_ref()];
             let folders: Vec<_> = starts.into_iter().flatten().filter_map(|start| paths::join(start, source)).collect();
             match folders.iter().find(|folder| folder.is_empty() || lookup::exists(manifest.context.tree, folder)) {

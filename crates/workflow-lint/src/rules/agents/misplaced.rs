@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use rubric_core::markup::Frontmatter;
-use rubric_core::{Home, Location, PromptKind, TOOLS, Tool, paths};
+use rubric_core::{File, Home, Location, PromptKind, TOOLS, Tool, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::refusal::is_documentation;
 use crate::rule::findings::Findings;
+use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 use crate::syntax::text::file_name;
 
@@ -120,7 +121,7 @@ fn shelf_of(path: &str, context: &Context) -> Option<Shelf> {
     None
 }
 
-/// A link in place of a skill's folder that leads nowhere. One in place of a file is an unreadable file.
+/// A link in place of a skill's folder that leads nowhere, or became text. One in place of a file is an unreadable file.
 fn report_broken_links(base: &str, context: &Context, out: &mut Findings) {
     let tree = context.tree;
     for tool in TOOLS {
@@ -128,13 +129,43 @@ fn report_broken_links(base: &str, context: &Context, out: &mut Findings) {
             let Some(folder) = paths::join(base, home.folder).filter(|folder| tree.kind(folder).is_some()) else {
                 continue;
             };
-            for path in tree.glob(&format!("{}/*", globset::escape(&folder))).files {
-                let is_broken = tree.file(&path).is_err_and(|error| error.to_string().contains("broken link"));
-                if is_broken && !context.files.leaves_out(&path, tree, context.globs) {
-                    let message = format!("this link leads nowhere, so {} has no such skill", tool.names[0]);
-                    out.add(Location::new(&path, 1), message).help("point it to the skill's folder, or delete it");
+            let inside = tree.glob(&format!("{}/*", globset::escape(&folder))).files;
+            for path in inside.iter().chain([&folder]).filter(|it| !context.files.leaves_out(it, tree, context.globs)) {
+                match tree.file(path) {
+                    Ok(file) if context.prompt_at(path).is_none() => report_link_as_text(&file, tree, out),
+                    Err(error) if error.to_string().contains("broken link") => {
+                        let message = format!("this link leads nowhere, so {} has no such skill", tool.names[0]);
+                        out.add(Location::new(path, 1), message).help("point it to the skill's folder, or delete it");
+                    }
+                    _ => {}
                 }
             }
         }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct LinkAsText {}
+
+impl Rule for LinkAsText {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        report_link_as_text(source.file(), context.tree, out);
+        Ok(())
+    }
+}
+
+/// Where git cannot make links, it writes a file that holds the link's target.
+fn report_link_as_text(file: &File, tree: &Tree, out: &mut Findings) {
+    let written = file.text().trim_end();
+    if !written.contains(char::is_whitespace)
+        && written.contains(char::is_alphanumeric)
+        && let Some(target) = paths::join(paths::parent(file.path()), written)
+        && tree.kind(&target).is_some()
+    {
+        out.add(
+            file.locate(0..written.len()),
+            format!("this file holds only a path, so its tool does not load {target}"),
+        )
+        .help("make it a link again, with `core.symlinks` on in git, or put a copy or an import in its place");
     }
 }

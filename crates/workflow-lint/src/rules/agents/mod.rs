@@ -1,14 +1,15 @@
 //! The rules of the pack `agents`: facts about how agent tools load a repository's files.
 
 mod agents_md;
+mod arguments;
 mod citations;
 mod claude;
-mod codex;
 mod cues;
 mod dead_paths;
+mod dropped;
+mod entries;
 mod fences;
 mod frontmatter;
-mod gemini;
 mod hooks;
 mod imports;
 mod json;
@@ -18,11 +19,9 @@ mod lookup;
 mod manifests;
 mod misplaced;
 mod names;
-mod other_tools;
 mod paths;
 mod refusal;
 mod shell;
-mod skill_dropped;
 mod skills;
 mod subagents;
 
@@ -30,13 +29,15 @@ use crate::rule::builtin::Builtin;
 
 pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<claude::AgentDropped>("agent-dropped"),
-    Builtin::of::<codex::CodexAgentDropped>("codex-agent-dropped"),
-    Builtin::of::<gemini::GeminiAgentDropped>("gemini-agent-dropped"),
-    Builtin::of::<gemini::GeminiCommandDropped>("gemini-command-dropped"),
-    Builtin::of::<skill_dropped::SkillDropped>("skill-dropped"),
+    Builtin::of::<dropped::CodexAgentDropped>("codex-agent-dropped"),
+    Builtin::of::<dropped::GeminiAgentDropped>("gemini-agent-dropped"),
+    Builtin::of::<dropped::GeminiCommandDropped>("gemini-command-dropped"),
+    Builtin::of::<dropped::SkillDropped>("skill-dropped"),
     Builtin::of::<frontmatter::FrontmatterCut>("frontmatter-cut"),
-    Builtin::of::<other_tools::AgentRefused>("agent-refused"),
+    Builtin::of::<dropped::AgentRefused>("agent-refused"),
     Builtin::of::<misplaced::NotLoaded>("not-loaded"),
+    Builtin::of::<misplaced::LinkAsText>("link-as-text"),
+    Builtin::of::<arguments::ArgumentReplaced>("argument-replaced"),
     Builtin::of::<frontmatter::RuleNeverMatches>("rule-never-matches"),
     Builtin::of::<hooks::BrokenHook>("broken-hook"),
     Builtin::of::<manifests::BrokenPlugin>("broken-plugin"),
@@ -44,7 +45,7 @@ pub(crate) const RULES: &[Builtin] = &[
     Builtin::of::<claude::AgentUnnamed>("agent-unnamed"),
     Builtin::of::<frontmatter::BrokenFrontmatter>("broken-frontmatter"),
     Builtin::of::<keys::IgnoredKey>("ignored-key"),
-    Builtin::of::<codex::CodexUnknownKey>("codex-unknown-key"),
+    Builtin::of::<keys::CodexUnknownKey>("codex-unknown-key"),
     Builtin::of::<frontmatter::ValueCut>("value-cut"),
     Builtin::of::<fences::UnclosedFence>("unclosed-fence"),
     Builtin::of::<agents_md::AgentsMdCut>("agents-md-cut"),

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::refusal::tool_of;
-use super::{claude, codex};
+use super::{claude, entries};
 use crate::rule::findings::Findings;
 use crate::rule::{Checked, Context, Rule};
 
@@ -69,7 +69,8 @@ impl Scope {
 /// The agent's `name`, unless the file does not load at all.
 pub(super) fn name_of(file: &File, tree: &Tree) -> Option<(String, Location)> {
     if file.path().ends_with(".toml") {
-        return codex::name(file.text()).map(|(name, span)| (name, file.locate(span)));
+        let entry = entries::of_toml(file).ok()?.into_iter().find(|entry| entry.key == "name" && entry.value != "")?;
+        return Some((entry.value.as_str()?.to_owned(), file.locate(entry.span)));
     }
     if claude::refusal(file, tree).is_some() {
         return None;

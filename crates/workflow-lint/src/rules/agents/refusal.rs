@@ -1,8 +1,9 @@
 //! Why a tool does not load a file, and how that is reported.
 
 use rubric_core::markup::{Frontmatter, line_around};
-use rubric_core::{File, Fix, PromptFile, PromptKind, Span, TOOLS, Tool};
+use rubric_core::{File, Fix, Home, PromptFile, PromptKind, Span, TOOLS, Tool};
 
+use super::entries;
 use crate::rule::Context;
 use crate::rule::findings::{Findings, Hit};
 use crate::syntax::text::file_name;
@@ -23,14 +24,6 @@ impl Refusal {
 
     pub(super) fn on_line(file: &File, at: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::new(line_around(file.text(), at), cause, remedy)
-    }
-
-    pub(super) fn lacking(file: &File, at: usize, key: &str, what: &str) -> Self {
-        let remedy = match key {
-            "description" => format!("add a `description:` that says when to use the {what}"),
-            _ => format!("add a `{key}:`"),
-        };
-        Self::on_line(file, at, format!("it has no `{key}`"), remedy)
     }
 
     pub(super) fn with_fix(self, fix: Option<Fix>) -> Self {
@@ -81,7 +74,7 @@ pub(super) fn without_blank_lines_above(file: &File) -> Option<Fix> {
     if blank.is_empty() || !rest.starts_with("---") {
         return None;
     }
-    Some(Fix::replace(file.path(), blank, "").safe())
+    Some(entries::turning_on_frontmatter(Fix::replace(file.path(), blank, ""), file))
 }
 
 /// A README, or a file whose name begins with `_`, is not meant to load.
@@ -93,6 +86,13 @@ pub(super) fn is_documentation(path: &str) -> bool {
 /// A file that a config adds to a rule's `in` lies in no tool's folder. It counts as one of Claude Code's.
 pub(super) fn tool_of(prompt: Option<&PromptFile>) -> &'static Tool {
     prompt.map_or(&TOOLS[0], |prompt| prompt.tool)
+}
+
+/// The tool of a rule, and the home of a file there. One that a config adds to the rule's `in` has the usual home.
+pub(super) fn loader_of(path: &str, id: &str, kind: PromptKind, context: &Context) -> (&'static Tool, &'static Home) {
+    let tool = Tool::with_id(id).unwrap_or(&TOOLS[0]);
+    let own = context.prompt_at(path).filter(|prompt| prompt.tool.id == id).map(|prompt| prompt.home);
+    (tool, own.or_else(|| tool.homes_of(kind).next()).unwrap_or(&tool.homes[0]))
 }
 
 /// `None` for a file that lies in no tool's folder.

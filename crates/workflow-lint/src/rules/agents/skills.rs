@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use rubric_core::markup::Field;
-use rubric_core::{Location, PromptFile, PromptKind, Span, Tree, paths};
+use rubric_core::{Location, PromptFile, PromptKind, Span, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::refusal::tool_of;
 use crate::rule::findings::Findings;
 use crate::rule::linted_file::LintedFile;
 use crate::rule::loaded::strings_of;
@@ -40,7 +39,7 @@ impl Rule for MissingSkill {
             }
             let location = source.file().locate(span_of(name, field, source.text()));
             match skills.get(name).into_iter().flatten().find(|skill| is_in_reach(skill, source.path())) {
-                Some(skill) if is_for_users_only(&skill.path, context.tree) => {
+                Some(skill) if skill.is_for_users_only(context.tree) => {
                     let message =
                         format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded");
                     out.add(location, message)
@@ -50,8 +49,8 @@ impl Rule for MissingSkill {
                 }
                 Some(_) => {}
                 None => {
-                    let places = usual_places(name, agent.as_ref());
-                    let folder = places.first().map_or("", |path| paths::parent(paths::parent(path)));
+                    let places = agent.as_ref().map(|agent| agent.places_of_skill(name)).unwrap_or_default();
+                    let folder = places.first().map_or("the project", |path| paths::parent(paths::parent(path)));
                     let hit = out.add(location, format!("the preloaded skill `{name}` is not in {folder}"));
                     hit.help(suggest(name, skills)).subject(name);
                     for path in &places {
@@ -89,7 +88,8 @@ fn skills_by_name(context: &Context) -> BTreeMap<String, Vec<PromptFile>> {
     let mut skills: BTreeMap<String, Vec<PromptFile>> = BTreeMap::new();
     for kind in [PromptKind::Skill, PromptKind::Command] {
         for prompt in context.inventory().prompts.iter().filter(|it| it.kind() == kind && it.tool.id == "claude") {
-            for name in [prompt.name.clone()].into_iter().chain(setting(&prompt.path, "name", context.tree)) {
+            let label = context.tree.frontmatter(&prompt.path).and_then(|read| read.text("name"));
+            for name in [prompt.name.clone()].into_iter().chain(label) {
                 skills.entry(name).or_default().push(prompt.clone());
             }
         }
@@ -102,33 +102,10 @@ fn is_in_reach(skill: &PromptFile, agent: &str) -> bool {
     skill.is_in_plugin || paths::is_below(agent, &skill.base)
 }
 
-/// The paths at which a skill or command of that name would be, the skill first.
-fn usual_places(name: &str, agent: Option<&PromptFile>) -> Vec<String> {
-    let tool = tool_of(agent);
-    let homes = match &tool.plugins {
-        Some(layout) if agent.is_some_and(|agent| agent.is_in_plugin) => layout.homes,
-        _ => tool.homes,
-    };
-    let base = agent.map_or("", |agent| &agent.base);
-    let homes = homes.iter().filter(|home| matches!(home.kind, PromptKind::Skill | PromptKind::Command));
-    homes
-        .filter_map(|home| paths::join(base, &format!("{}/{}", home.folder, home.file.replace("{name}", name))))
-        .collect()
-}
-
 fn suggest(name: &str, skills: &BTreeMap<String, Vec<PromptFile>>) -> String {
     match rubric_core::nearest(name, skills.keys().map(String::as_str).filter(|known| *known != name)) {
         Some(meant) => format!("write `{meant}`"),
         None => "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
             .to_owned(),
     }
-}
-
-fn is_for_users_only(path: &str, tree: &Tree) -> bool {
-    setting(path, "disable-model-invocation", tree)
-        .is_some_and(|value| matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1"))
-}
-
-fn setting(path: &str, key: &str, tree: &Tree) -> Option<String> {
-    tree.frontmatter(path)?.text(key)
 }
