@@ -92,22 +92,27 @@ fn after_an_edit_it_reports_only_that_file_and_leaves_the_lock_to_stop() {
 fn each_tool_is_answered_in_its_own_form() {
     let (drifted, clean) = (drifted(), in_step());
     let patch = "*** Begin Patch\r\n*** Add File: new.rs\r\n+x\r\n*** Update File: a.md\r\n*** End Patch";
-    let (copilot, added) = (Some("COPILOT_PROJECT_DIR"), json!({ "additionalContext": "DRIFT" }));
+    let (copilot, mut added) = (Some("COPILOT_PROJECT_DIR"), context("PostToolUse"));
+    added["additionalContext"] = "DRIFT".into();
     let block = json!({ "decision": "block", "reason": "DRIFT" });
+    let mut both = block.clone();
+    both["hookSpecificOutput"] = json!({ "hookEventName": "Stop", "decision": "block", "reason": "DRIFT" });
+    let several = json!({ "replacements": [{ "filePath": "a.sh" }, { "filePath": "a.md" }] });
     let edit = |name, tool, input| json!({ "hook_event_name": name, "tool_name": tool, "tool_input": input });
     let stop = |name| json!({ "hook_event_name": name, "stop_hook_active": false });
-    let cases: [(&[&str], _, _, _); 13] = [
+    let cases: [(&[&str], _, _, _); 14] = [
         (&[], None, edit("PostToolUse", "apply_patch", json!({ "command": patch })), context("PostToolUse")),
-        (&["--host", "codex"], None, stop("Stop"), block.clone()),
+        (&["--host", "codex"], None, stop("Stop"), block),
         (&[], None, edit("AfterTool", "replace", json!({ "file_path": "a.md" })), context("AfterTool")),
         (&[], None, stop("AfterAgent"), json!({ "decision": "deny", "reason": "DRIFT" })),
         (&["--host", "copilot"], None, edit("PostToolUse", "Edit", json!({ "path": "a.md" })), added.clone()),
-        (&["--host", "copilot"], None, stop("Stop"), block.clone()),
+        (&["--host", "copilot"], None, stop("Stop"), both.clone()),
+        (&[], copilot, edit("PostToolUse", "multi_replace_string_in_file", several), added.clone()),
         (&[], copilot, edit("PostToolUse", "Edit", json!(patch)), added.clone()),
-        (&[], copilot, stop("Stop"), block.clone()),
+        (&[], copilot, stop("Stop"), both.clone()),
         (&[], None, json!({ "toolName": "edit", "toolArgs": { "path": "a.md" }, "toolResult": {} }), added.clone()),
         (&[], None, json!({ "toolName": "edit", "toolArgs": r#"{"path":"a.md"}"#, "toolResult": {} }), added),
-        (&[], None, json!({ "stopReason": "end_turn", "stop_hook_active": false }), block),
+        (&[], None, json!({ "stopReason": "end_turn", "stop_hook_active": false }), both),
         (&[], None, edit("postToolUse", "Write", json!({ "path": "a.md" })), json!({ "additional_context": "DRIFT" })),
         (&[], None, json!({ "hook_event_name": "stop", "loop_count": 0 }), json!({ "followup_message": "DRIFT" })),
     ];
@@ -132,6 +137,26 @@ fn a_patch_that_deletes_a_twin_is_reported_and_its_text_names_no_file() {
     };
     assert!(patched("*** Delete File: b.md\n").stdout.contains("b.md"));
     assert_eq!(patched("*** Update File: a.sh\n+*** Delete File: b.md\n").to_string(), "exit 0");
+}
+
+#[test]
+fn a_read_is_no_edit_and_only_an_agent_that_can_act_is_kept_going() {
+    let repo = drifted();
+    repo.write(".claude/agents/reader.md", "---\nname: reader\ndescription: Reads.\ntools: Read, Bash\n---\n");
+    repo.write(".claude/agents/fixer.md", "---\nname: fixer\ndescription: Fixes.\ntools: Read, Edit\n---\n");
+    let used = |tool| json!({ "hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": { "path": "a.md" } });
+    let stop = |key: &str, value: Value| json!({ "hook_event_name": "Stop", key: value });
+    let running = |kind| stop("background_tasks", json!([{ "type": kind, "status": "running" }]));
+    for (passes, blocks) in [
+        (used("read_file"), used("search_replace")),
+        (used("mcp__files__readFile"), used("mcp__reader__write")),
+        (stop("permission_mode", json!("plan")), stop("permission_mode", json!("default"))),
+        (stop("agent_type", json!("reader")), stop("agent_type", json!("fixer"))),
+        (stop("agent_type", json!("Explore")), stop("agent_type", json!("unknown"))),
+        (running("subagent"), running("shell")),
+    ] {
+        assert_eq!([&passes, &blocks].map(|event| send(&repo, &[], None, event).code), [0, 2], "{passes}");
+    }
 }
 
 #[test]

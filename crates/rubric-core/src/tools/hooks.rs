@@ -14,10 +14,10 @@ pub struct HookProtocol {
     pub project_variable: Option<&'static str>,
     /// What tells it from an earlier tool whose events have the same names.
     pub sign: Option<HookSign>,
-    /// How to tell the model something after an edit.
-    pub edit_answer: HookAnswer,
+    /// How to tell the model something after an edit. Where its programs differ, one answer has all their forms.
+    pub edit_answers: &'static [HookAnswer],
     /// How to keep the model going at the end of its turn.
-    pub stop_answer: HookAnswer,
+    pub stop_answers: &'static [HookAnswer],
 }
 
 /// What shows that an event comes from one tool.
@@ -36,6 +36,8 @@ pub enum HookAnswer {
     Stderr,
     /// On stdout, in `hookSpecificOutput.additionalContext`.
     Context,
+    /// On stdout, in `hookSpecificOutput.reason`, beside the decision `block`.
+    Block,
     /// On stdout, in this key.
     Key(&'static str),
     /// On stdout, in `reason`, beside this `decision`.

@@ -9,11 +9,6 @@ use crate::file::{File, ReadError};
 use crate::inventory::PromptFile;
 use crate::tree::Tree;
 
-/// What a read-only agent may call, by Claude Code's names.
-const READING: [&str; 3] = ["Read", "Grep", "Glob"];
-const WRITING: [&str; 2] = ["Write", "Edit"];
-const SHELL: &str = "Bash";
-
 /// Why a twin is not created.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
@@ -174,30 +169,12 @@ impl NewFile<'_> {
     }
 
     fn keep_tools(&mut self) -> Result<(), NoTwin> {
-        let source = self.source;
-        let read_only =
-            source.home.read_only().filter(|&(meaning, value)| source.text(meaning).as_deref() == Some(value));
-        let listed = Some(source.entries(Meaning::Tools))
-            .filter(|names| source.get(Meaning::Tools).is_some() && !names.iter().any(|name| name == "*"));
-        let denied = source.entries(Meaning::DeniedTools);
-        let limit = match read_only {
-            Some((meaning, _)) => meaning,
-            None if !denied.is_empty() => Meaning::DeniedTools,
-            None if listed.is_some() => Meaning::Tools,
-            None => return Ok(()),
-        };
-        let may_call = |common: &str| {
-            let own = source.tool.name_for(common);
-            let is_named = |name: &str| name == common || name == own;
-            // To deny one use of a tool, as `Bash(rm *)` does, another tool must deny all of them.
-            let is_denied = denied.iter().any(|name| name == "*" || name.split('(').next().is_some_and(is_named));
-            listed.as_ref().is_none_or(|names| names.iter().any(|name| is_named(name)))
-                && !is_denied
-                && (read_only.is_none() || READING.contains(&common))
-        };
+        let Some(limit) = self.source.limit_on_tools() else { return Ok(()) };
+        let (source, may_edit) = (self.source, self.source.may_edit());
         let (mut allowed, mut others) = (Vec::new(), Vec::new());
         for common in Tool::COMMON_TOOLS {
-            let (list, own) = (if may_call(common) { &mut allowed } else { &mut others }, self.tool.name_for(common));
+            let (list, own) =
+                (if source.may_call(common) { &mut allowed } else { &mut others }, self.tool.name_for(common));
             if !list.contains(&own) {
                 list.push(own);
             }
@@ -207,11 +184,11 @@ impl NewFile<'_> {
         let is_kept = self.set(Meaning::Tools, allowed)
             || self.set(Meaning::DeniedTools, if has_switches { Value::from(switches) } else { Value::from(others) })
             || match self.home.read_only() {
-                Some((meaning, value)) if !WRITING.into_iter().any(may_call) => {
+                Some((meaning, value)) if !may_edit => {
                     self.set(meaning, value.parse::<bool>().map_or(Value::from(value), Value::from))
                 }
                 // Whoever may write and has a shell can do all that the twin can.
-                _ => limit == Meaning::Tools && may_call(SHELL) && WRITING.into_iter().any(may_call),
+                _ => limit == Meaning::Tools && may_edit && source.may_call("Bash"),
             };
         if is_kept { Ok(()) } else { Err(self.lacks(limit)) }
     }

@@ -36,6 +36,11 @@ impl PromptFile {
         homes.filter_map(|home| paths::join(&self.base, &home.path_of(name))).collect()
     }
 
+    /// Whether an agent's keys leave it a tool that edits files.
+    pub fn may_edit(&self, tree: &Tree) -> bool {
+        self.settings(tree).is_none_or(|settings| settings.may_edit())
+    }
+
     /// Whether only a user may start it, so that no agent can preload it.
     pub fn is_for_users_only(&self, tree: &Tree) -> bool {
         self.settings(tree).is_some_and(|settings| settings.is_on(Meaning::UsersOnly))

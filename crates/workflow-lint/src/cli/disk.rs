@@ -114,3 +114,11 @@ fn from_root(path: &Path, workspace: &Workspace) -> Result<String, Error> {
     let deleted = if is_inside_root { from_here } else { from_here.or(from_root) };
     deleted.ok_or_else(|| Error::Usage(format!("--files: {} is outside the root", path.display())))
 }
+
+/// A path as an editor gives it. On Windows, that may be with a slash before the drive: `/c:/work`.
+pub(super) fn native_path(path: &str) -> PathBuf {
+    match path.as_bytes() {
+        [b'/', drive, b':', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => path[1..].into(),
+        _ => path.into(),
+    }
+}

@@ -65,19 +65,29 @@ impl Host {
         std::path::absolute(folder).ok()
     }
 
-    pub(super) fn answer(self, moment: Moment, text: String) -> Answer {
-        let form = match moment {
-            Moment::AfterEdit => self.protocol.edit_answer,
-            Moment::Stop => self.protocol.stop_answer,
+    pub(super) fn answer(self, event: &Event, moment: Moment, text: String) -> Answer {
+        let (forms, usual_name) = match moment {
+            Moment::AfterEdit => (self.protocol.edit_answers, self.protocol.edit_event),
+            Moment::Stop => (self.protocol.stop_answers, self.protocol.stop_events[0]),
         };
-        let object = match form {
-            HookAnswer::Stderr => return Answer::Stderr(text),
-            HookAnswer::Context => {
-                json!({ "hookSpecificOutput": { "hookEventName": self.protocol.edit_event, "additionalContext": text } })
+        let name = event.name.as_deref().unwrap_or(usual_name);
+        let mut object = json!({});
+        for form in forms {
+            match *form {
+                HookAnswer::Stderr => return Answer::Stderr(text),
+                HookAnswer::Context => {
+                    object["hookSpecificOutput"] = json!({ "hookEventName": name, "additionalContext": text });
+                }
+                HookAnswer::Block => {
+                    object["hookSpecificOutput"] =
+                        json!({ "hookEventName": name, "decision": "block", "reason": text });
+                }
+                HookAnswer::Key(key) => object[key] = json!(text),
+                HookAnswer::Decision(decision) => {
+                    (object["decision"], object["reason"]) = (json!(decision), json!(text))
+                }
             }
-            HookAnswer::Key(key) => json!({ key: text }),
-            HookAnswer::Decision(decision) => json!({ "decision": decision, "reason": text }),
-        };
+        }
         Answer::Stdout(format!("{object}\n"))
     }
 }

@@ -7,7 +7,9 @@ mod roots;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rubric_core::{Error, Format, Level, PromptFile, Report, Workspace, printable, rules};
+use rubric_core::{
+    Directory, Error, Format, Inventory, Level, PromptFile, PromptKind, Report, Tree, Workspace, printable, rules,
+};
 
 use self::event::{Event, Moment};
 use self::host::{Answer, Host};
@@ -20,6 +22,8 @@ const MOST_BYTES: usize = 9_000;
 const MOST_BYTES_IN_LINE: usize = 2_000;
 /// The exit code that sends stderr to the model.
 const BLOCK: u8 = 2;
+/// Those that come with Claude Code.
+const READ_ONLY_AGENTS: [&str; 2] = ["Explore", "Plan"];
 const HOW_TO_ANSWER: &str = "Each change of words needs an answer. `rubric-sync review` prints both sides. If the \
     meaning changed, make the same change in the other side. Use `accept --same` only for a rewording, and `--reason` \
     only for a difference that you were asked to make.\n";
@@ -36,7 +40,7 @@ pub(super) fn run(named_host: Option<Host>, shared: &Shared) -> Result<ExitCode,
     if errors.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }
-    match host.answer(moment, shortened(&errors)) {
+    match host.answer(&event, moment, shortened(&errors)) {
         Answer::Stdout(json) => output::print(&json),
         Answer::Stderr(text) => {
             output::say(&text);
@@ -53,7 +57,7 @@ pub(crate) fn read_and_answer(input: &str) {
     event.edited_files();
     let text = shortened(input);
     assert!(text.len() < 10_000);
-    if let Answer::Stdout(json) = host.answer(moment, text) {
+    if let Answer::Stdout(json) = host.answer(&event, moment, text) {
         assert!(serde_json::from_str::<serde_json::Value>(&json).is_ok());
     }
 }
@@ -81,7 +85,7 @@ fn at_stop(event: &Event, host: Host, shared: &Shared) -> Result<String, Error> 
         return Ok(String::new());
     }
     let folder = event.folder();
-    let projects = event.workspace_roots.clone().unwrap_or_else(|| host.project().into_iter().collect());
+    let projects = event.workspace_roots().unwrap_or_else(|| host.project().into_iter().collect());
     let roots = match &shared.root {
         Some(root) => vec![root.clone()],
         None => roots::at_stop(&folder, &projects),
@@ -89,6 +93,9 @@ fn at_stop(event: &Event, host: Host, shared: &Shared) -> Result<String, Error> 
     let mut errors = String::new();
     for root in &roots {
         let workspace = Workspace::open(Some(root), shared.config.as_deref())?;
+        if event.agent_type.as_str().is_some_and(|name| is_read_only(name, workspace.tree())) {
+            continue;
+        }
         let found = errors_or_fault(&workspace, &[], shared)?;
         // The commands that a finding names would look at another tree from where the agent is.
         let is_elsewhere = roots::real_path(roots::nearest(&folder)) != workspace.root();
@@ -98,6 +105,13 @@ fn at_stop(event: &Event, host: Host, shared: &Shared) -> Result<String, Error> 
         errors += &found;
     }
     Ok(errors)
+}
+
+/// Whether the agent with a name has no tool to mend an error with.
+fn is_read_only(name: &str, tree: &Tree) -> bool {
+    let directory = Directory::new(tree, &Inventory::of(tree), []);
+    let mut agents = directory.named(name).filter(|prompt| prompt.kind() == PromptKind::Agent).peekable();
+    if agents.peek().is_none() { READ_ONLY_AGENTS.contains(&name) } else { agents.all(|agent| !agent.may_edit(tree)) }
 }
 
 /// A config, lock or baseline that cannot be read turns every check off, so the agent must hear of that too.
