@@ -1,7 +1,7 @@
 //! `workflow-lint server`, through the protocol.
 
 use std::collections::BTreeMap;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdout, Command};
 
 use crate::support::{CONFIG, Repo, finish};
@@ -33,10 +33,14 @@ impl Editor {
         let repo = Repo::new(&[(CONFIG, &config), (PRIMARY, PRIMARY_TEXT), (TWIN, TWIN_TEXT)]);
         let init = finish(Command::new(env!("CARGO_BIN_EXE_rubric-sync")).arg("init").current_dir(repo.path("")));
         assert_eq!(init.code, 0, "{init}");
-        let mut server = repo.command(&["server"]).spawn().unwrap();
+        Self::open(repo, |_| json!({ "capabilities": {} }))
+    }
+
+    fn open(repo: Repo, introduction: impl Fn(&Self) -> Value) -> Self {
+        let mut server = repo.command(&["server", "--stdio"]).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { repo, server, output, shown: BTreeMap::new(), remarks: Vec::new() };
-        editor.ask("initialize", json!({ "capabilities": {} })).unwrap();
+        editor.ask("initialize", introduction(&editor)).unwrap();
         editor.tell("initialized", json!({}));
         editor
     }
@@ -144,9 +148,48 @@ fn a_rewording_is_accepted_with_one_action_and_a_lower_severity_is_not() {
     editor.type_in(PRIMARY, &reworded.replace("Critical", "Minor"));
     assert_eq!(editor.diagnostics(TWIN)[0]["code"], "twin-bar");
     assert_eq!(editor.actions(PRIMARY, 10), json!([]));
-    let forced = json!({ "command": "workflow-lint.same", "arguments": [editor.uri(PRIMARY), "@review > Step 2"] });
-    assert!(editor.ask("workspace/executeCommand", forced).unwrap_err().message.contains("cannot be accepted"));
     assert_eq!(editor.repo.read(LOCK), lock);
+}
+
+#[test]
+fn an_action_accepts_only_the_change_that_it_was_offered_for() {
+    let mut editor = Editor::start();
+    let lock = editor.repo.read(LOCK);
+    editor.type_in(PRIMARY, &PRIMARY_TEXT.replace("read", "study"));
+    let command = editor.actions(PRIMARY, 6)[0]["command"].clone();
+    editor.type_in(PRIMARY, &PRIMARY_TEXT.replace("read", "skim"));
+    assert!(editor.ask("workspace/executeCommand", command).unwrap_err().message.contains("has changed since"));
+    assert_eq!(editor.repo.read(LOCK), lock);
+}
+
+#[test]
+fn a_folder_with_no_repository_is_checked_under_any_form_of_its_uri() {
+    for start in ["file:", "file://localhost"] {
+        let repo = Repo::new(&[(PRIMARY, "---\nname: a\n---\n")]);
+        let _ = std::fs::remove_dir_all(repo.path(".git"));
+        let mut editor = Editor::open(repo, |it| json!({ "rootUri": it.uri("").replace("file://", start) }));
+        assert_eq!(editor.diagnostics(PRIMARY)[0]["code"], "agent-dropped");
+    }
+}
+
+#[test]
+fn half_a_surrogate_pair_keeps_its_width() {
+    let mut editor = Editor::start();
+    let document = json!({ "uri": editor.uri("CLAUDE.md"), "text": "HALF 🚀 @gone.md" });
+    let note = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    let body = note.to_string().replace("HALF", r"\ud83d").replace('🚀', r"\ud83d\ude80");
+    write!(editor.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    assert_eq!(editor.diagnostics("CLAUDE.md")[0]["range"]["start"]["character"], 5);
+}
+
+#[test]
+fn an_edit_has_the_line_ends_of_its_file() {
+    let mut editor = Editor::start();
+    editor.type_in("CLAUDE.md", "## Step 1: Tag\r\n\r\nGo back to Step 1.\r\n");
+    let mut request = editor.at("CLAUDE.md", 0, 4);
+    request["newName"] = "Step 2: Tag".into();
+    let changes = editor.ask("textDocument/rename", request).unwrap()["changes"].clone();
+    assert_eq!(changes[editor.uri("CLAUDE.md")][0]["newText"], "2: Tag\r\n\r\nGo back to Step 2");
 }
 
 #[test]
@@ -214,6 +257,7 @@ fn a_bad_request_gets_an_error_and_the_server_goes_on_until_it_is_shut_down() {
     assert!(editor.ask("textDocument/definition", json!({ "position": 3 })).is_err());
     assert_eq!(editor.go(PRIMARY, 9999, 9999), []);
     editor.ask("shutdown", Value::Null).unwrap();
+    assert_eq!(editor.ask("textDocument/definition", editor.at(PRIMARY, 0, 0)).unwrap_err().code, -32600);
     editor.tell("exit", Value::Null);
     assert_eq!(editor.server.wait().unwrap().code(), Some(0));
 }

@@ -71,7 +71,7 @@ impl File {
     }
 
     /// The span of a line, without its line end. Lines count from 1.
-    pub(crate) fn line_span(&self, number: usize) -> Option<Span> {
+    pub fn line_span(&self, number: usize) -> Option<Span> {
         let start = *self.line_starts().get(number.checked_sub(1)?)?;
         Some(start..self.line_starts().get(number).map_or(self.text().len(), |next| next - 1))
     }
@@ -101,7 +101,8 @@ impl File {
         totals[block] + character_starts(&bytes[block * BLOCK_BYTES..offset])
     }
 
-    fn usual_line_end(&self) -> &'static str {
+    /// What most of its lines end with, as it is saved.
+    pub fn usual_line_end(&self) -> &'static str {
         match self.saved.matches('\n').count() {
             0 if self.saved.contains('\r') => "\r",
             feeds if self.saved.matches("\r\n").count() * 2 > feeds => "\r\n",

@@ -70,7 +70,11 @@ pub(super) enum Command {
         host: Option<String>,
     },
     /// Run as a language server, on stdin and stdout
-    Server,
+    Server {
+        /// Some editors pass this. It changes nothing
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print the JSON Schema of the config, for editors
     Schema,
     /// Print a completion script for a shell

@@ -64,7 +64,7 @@ fn dispatch(Cli { command, lint, shared }: Cli) -> Result<ExitCode, Error> {
         }
         Command::Prove { ids } => prove(&open()?, &ids, &shared),
         Command::Hook { host } => hook::run(host.as_deref().and_then(Host::with_id), &shared),
-        Command::Server => server::run(&shared),
+        Command::Server { .. } => server::run(&shared),
         Command::Schema => output::print(&format!("{:#}\n", manual::schema()?)),
         Command::Completions { shell } => completions(shell),
     }

@@ -10,7 +10,9 @@ use serde_json::Value;
 use super::protocol::path_of;
 use crate::cli::args::Shared;
 
+#[derive(Default)]
 pub(super) struct Editor {
+    capabilities: Value,
     folders: Vec<PathBuf>,
     /// By their paths as the editor spells them, which may lead through links.
     buffers: BTreeMap<PathBuf, Buffer>,
@@ -24,9 +26,13 @@ pub(super) struct Buffer {
 impl Editor {
     /// `client` is what the editor sent with `initialize`.
     pub(super) fn new(client: &Value) -> Self {
-        let listed = client["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let folders = listed.chain([&client["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?)).collect();
-        Self { folders, buffers: BTreeMap::new() }
+        let root = client["rootUri"].as_str().and_then(path_of);
+        let folders = paths_in(&client["workspaceFolders"]).chain(root).collect();
+        Self { capabilities: client["capabilities"].clone(), folders, buffers: BTreeMap::new() }
+    }
+
+    pub(super) fn capabilities(&self) -> &Value {
+        &self.capabilities
     }
 
     /// Takes note of a message, and says whether the findings may have changed.
@@ -39,7 +45,16 @@ impl Editor {
                 params["contentChanges"].as_array().and_then(|changes| changes.last()?["text"].as_str())
             }
             "textDocument/didClose" => None,
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => return true,
+            "textDocument/didSave" => return true,
+            "workspace/didChangeWatchedFiles" => {
+                return paths_in(&params["changes"]).any(|path| !path.iter().any(|part| part == ".git"));
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                let removed: Vec<_> = paths_in(&params["event"]["removed"]).collect();
+                self.folders.retain(|folder| !removed.contains(folder));
+                self.folders.extend(paths_in(&params["event"]["added"]));
+                return true;
+            }
             _ => return false,
         };
         let Some(path) = path_of(uri) else { return false };
@@ -60,12 +75,20 @@ impl Editor {
 
     /// The roots of the open files and folders, each once.
     pub(super) fn roots(&self, shared: &Shared) -> BTreeSet<PathBuf> {
-        let roots = self.buffers.keys().chain(&self.folders).filter_map(|path| root_of(path, shared));
+        let roots = self.buffers.keys().chain(&self.folders).filter_map(|path| self.root_of(path, shared));
         roots.filter_map(|root| root.canonicalize().ok()).collect()
+    }
+
+    /// With no repository, it is the folder that the editor opened. A stray file has none: its folder may be a whole
+    /// home directory.
+    pub(super) fn root_of(&self, path: &Path, shared: &Shared) -> Option<PathBuf> {
+        let marked = || path.ancestors().find(|up| Workspace::is_root(up));
+        let opened = || path.ancestors().find(|up| self.folders.iter().any(|folder| folder == up));
+        shared.root.as_deref().or_else(marked).or_else(opened).map(Path::to_owned)
     }
 }
 
-/// A file outside any repository has none: its folder may be a whole home directory.
-pub(super) fn root_of(path: &Path, shared: &Shared) -> Option<PathBuf> {
-    shared.root.as_deref().or_else(|| path.ancestors().find(|up| Workspace::is_root(up))).map(Path::to_owned)
+/// The local paths in a list of objects that each have a `uri`.
+fn paths_in(list: &Value) -> impl Iterator<Item = PathBuf> {
+    list.as_array().into_iter().flatten().filter_map(|entry| path_of(entry["uri"].as_str()?))
 }

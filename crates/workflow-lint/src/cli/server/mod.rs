@@ -9,46 +9,62 @@ mod navigation;
 mod project;
 mod protocol;
 mod rename;
+mod transport;
 
 use std::process::ExitCode;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use rubric_core::Error;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
 use self::diagnostics::Published;
 use self::editor::Editor;
 use self::project::Project;
 use self::protocol::{ActionParams, CommandParams, PositionParams, RenameParams};
+use self::transport::send;
 use super::args::Shared;
 
 /// How long typing must rest before the next check.
 const PAUSE: Duration = Duration::from_millis(150);
 
 struct Server<'a> {
-    connection: Connection,
     shared: &'a Shared,
     editor: Editor,
     published: Published,
+    phase: Phase,
     needs_check: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Starting,
+    Serving,
+    ShutDown,
+}
+
 pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
-    let (connection, threads) = Connection::stdio();
-    let (id, client) = connection.initialize_start().map_err(broken)?;
-    connection.initialize_finish(id, protocol::introduction()).map_err(broken)?;
-    let mut server =
-        Server { connection, shared, editor: Editor::new(&client), published: Published::default(), needs_check: true };
-    if let Some(request) = protocol::request_to_watch_files(&client) {
-        server.send(request);
+    let (editor, published) = (Editor::default(), Published::default());
+    let mut server = Server { shared, editor, published, phase: Phase::Starting, needs_check: true };
+    let incoming = transport::incoming();
+    while let Some(message) = server.next_message(&incoming) {
+        match message.map_err(broken)? {
+            Message::Request(request) => send(server.respond_to(request)),
+            Message::Notification(note) if note.method == "exit" => break,
+            Message::Notification(note) if note.method == "initialized" => {
+                protocol::request_to_watch_files(server.editor.capabilities()).into_iter().for_each(send);
+            }
+            Message::Notification(note) => server.needs_check |= server.editor.take(note),
+            Message::Response(_) => {}
+        }
     }
-    let was_shut_down = server.serve();
-    drop(server);
-    threads.join().map_err(broken)?;
-    // The protocol asks for this code when the editor leaves with no `shutdown`.
-    Ok(if was_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    match server.phase {
+        Phase::Starting => Err(broken("it ended before `initialize`")),
+        // The protocol asks for this code when the editor leaves with no `shutdown`.
+        Phase::Serving => Ok(ExitCode::FAILURE),
+        Phase::ShutDown => Ok(ExitCode::SUCCESS),
+    }
 }
 
 fn broken(cause: impl std::fmt::Display) -> Error {
@@ -56,33 +72,15 @@ fn broken(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Server<'_> {
-    /// Runs until the editor leaves, and says whether it asked for a shutdown first.
-    fn serve(&mut self) -> bool {
-        let mut was_shut_down = false;
-        while let Some(message) = self.next_message() {
-            match message {
-                Message::Request(request) => {
-                    was_shut_down |= request.method == "shutdown";
-                    let response = self.respond_to(request);
-                    self.send(response);
-                }
-                Message::Notification(note) => self.needs_check |= self.editor.take(note),
-                Message::Response(_) => {}
+    /// Checks in a pause, if that is due.
+    fn next_message<T>(&mut self, incoming: &Receiver<T>) -> Option<T> {
+        if self.needs_check && self.phase == Phase::Serving {
+            match incoming.recv_timeout(PAUSE) {
+                Err(RecvTimeoutError::Timeout) => self.check(),
+                received => return received.ok(),
             }
         }
-        was_shut_down
-    }
-
-    /// Checks in a pause, if that is due. The stream ends after `exit`.
-    fn next_message(&mut self) -> Option<Message> {
-        if self.needs_check {
-            match self.connection.receiver.recv_timeout(PAUSE) {
-                Ok(message) => return Some(message),
-                Err(error) if error.is_timeout() => self.check(),
-                Err(_) => return None,
-            }
-        }
-        self.connection.receiver.recv().ok()
+        incoming.recv().ok()
     }
 
     fn check(&mut self) {
@@ -91,23 +89,35 @@ impl Server<'_> {
         let roots = self.editor.roots(self.shared);
         let projects: Vec<_> = roots.iter().flat_map(|root| Project::open(root, &self.editor, self.shared)).collect();
         for params in self.published.replace(&projects) {
-            self.send(Notification::new("textDocument/publishDiagnostics".to_owned(), params));
+            send(Notification::new("textDocument/publishDiagnostics".to_owned(), params));
         }
     }
 
     fn respond_to(&mut self, Request { id, method, params }: Request) -> Response {
-        let result = match method.as_str() {
-            "shutdown" => Ok(Value::Null),
-            "textDocument/codeAction" => read(params).and_then(|params| self.code_actions(&params)),
-            "textDocument/definition" => read(params).and_then(|params| self.definition(&params)),
-            "textDocument/prepareRename" => read(params).and_then(|params| self.prepare_rename(&params)),
-            "textDocument/rename" => read(params).and_then(|params| self.rename(&params)),
-            "workspace/executeCommand" => read(params).and_then(|params| self.execute(&params)),
-            _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("`{method}` is not offered")),
+        let refuse =
+            |code: ErrorCode, cause: &str| Response::new_err(id.clone(), code as i32, format!("`{method}` {cause}"));
+        let result = match (self.phase, method.as_str()) {
+            (Phase::Starting, "initialize") => {
+                (self.phase, self.editor) = (Phase::Serving, Editor::new(&params));
+                Ok(Ok(protocol::introduction()))
+            }
+            (Phase::Starting, _) => return refuse(ErrorCode::ServerNotInitialized, "came before `initialize`"),
+            (Phase::ShutDown, _) | (_, "initialize") => return refuse(ErrorCode::InvalidRequest, "came too late"),
+            (_, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Ok(Value::Null))
+            }
+            (_, "textDocument/codeAction") => from_value(params).map(|params| self.code_actions(&params)),
+            (_, "textDocument/definition") => from_value(params).map(|params| self.definition(&params)),
+            (_, "textDocument/prepareRename") => from_value(params).map(|params| self.prepare_rename(&params)),
+            (_, "textDocument/rename") => from_value(params).map(|params| self.rename(&params)),
+            (_, "workspace/executeCommand") => from_value(params).map(|params| self.execute(&params)),
+            _ => return refuse(ErrorCode::MethodNotFound, "is not offered"),
         };
         match result {
-            Ok(result) => Response::new_ok(id, result),
-            Err(error) => Response::new_err(id, ErrorCode::RequestFailed as i32, error.to_string()),
+            Ok(Ok(result)) => Response::new_ok(id, result),
+            Ok(Err(error)) => Response::new_err(id, ErrorCode::RequestFailed as i32, error.to_string()),
+            Err(error) => refuse(ErrorCode::InvalidParams, &format!("cannot be read: {error}")),
         }
     }
 
@@ -135,19 +145,19 @@ impl Server<'_> {
         let Some((project, path)) = self.project_of(&at.text_document.uri)? else { return Ok(Value::Null) };
         let renamed = rename::run(&project, &path, at.position, new_name)?;
         if let Some(remark) = renamed.remark {
-            self.send(protocol::warning(&remark));
+            send(protocol::warning(&remark));
         }
         Ok(renamed.edit)
     }
 
     fn execute(&mut self, params: &CommandParams) -> Result<Value, Error> {
-        let (actions::SAME, [uri, address]) = (params.command.as_str(), &params.arguments[..]) else {
-            return Err(Error::Usage(format!("the only command is `{}`, with a file and a section", actions::SAME)));
+        let (actions::SAME, [uri, address, offered]) = (params.command.as_str(), &params.arguments[..]) else {
+            return Err(Error::Usage(format!("the only command is `{}`, as a code action gives it", actions::SAME)));
         };
         let Some((project, _)) = self.project_of(uri)? else {
             return Err(Error::Usage(format!("{uri} is in no repository")));
         };
-        actions::accept_as_same(&project, address)?;
+        actions::accept_as_same(&project, address, offered)?;
         self.needs_check = true;
         Ok(Value::Null)
     }
@@ -155,17 +165,8 @@ impl Server<'_> {
     /// The project that holds a file, with the file's path in it.
     fn project_of(&self, uri: &str) -> Result<Option<(Project<'_>, String)>, Error> {
         let Some(file) = protocol::path_of(uri) else { return Ok(None) };
-        let Some(root) = editor::root_of(&file, self.shared) else { return Ok(None) };
+        let Some(root) = self.editor.root_of(&file, self.shared) else { return Ok(None) };
         let project = Project::open(&root, &self.editor, self.shared)?;
         Ok(project.relative(&file).map(|path| (project, path)))
     }
-
-    /// If the editor is gone, the next read ends the run.
-    fn send(&self, message: impl Into<Message>) {
-        let _ = self.connection.sender.send(message.into());
-    }
-}
-
-fn read<T: DeserializeOwned>(params: Value) -> Result<T, Error> {
-    serde_json::from_value(params).map_err(|error| Error::Usage(format!("the request cannot be read: {error}")))
 }

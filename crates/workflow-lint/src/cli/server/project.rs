@@ -1,10 +1,10 @@
 //! One root as the editor shows it: the files on the disk, with the unsaved texts in their place.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rubric_core::markup::line_around;
-use rubric_core::{Config, Error, Finding, Fix, Location, Lock, Tree, Workspace, apply_fixes};
+use rubric_core::{Config, Error, File, Finding, Fix, Location, Lock, Tree, Workspace, apply_fixes};
 use serde_json::{Map, Value, json};
 
 use super::editor::Editor;
@@ -23,6 +23,8 @@ pub(super) struct Project<'a> {
     shown_root: PathBuf,
     /// The URI of each open file, by its path.
     open: BTreeMap<String, &'a str>,
+    /// By path, so that a file with many findings is read through only once.
+    wide_characters: RefCell<BTreeMap<String, Vec<(usize, usize)>>>,
 }
 
 impl<'a> Project<'a> {
@@ -41,7 +43,7 @@ impl<'a> Project<'a> {
         let mut known = editor.buffers().keys().chain(editor.folders()).flat_map(|path| path.ancestors());
         let shown_root = known.find(|up| up.canonicalize().is_ok_and(|real| real == workspace.root()));
         let shown_root = shown_root.unwrap_or(workspace.root()).to_owned();
-        Ok(Self { workspace, tree, packs: &shared.packs, shown_root, open })
+        Ok(Self { workspace, tree, packs: &shared.packs, shown_root, open, wide_characters: RefCell::default() })
     }
 
     pub(super) fn relative(&self, file: &Path) -> Option<String> {
@@ -102,12 +104,16 @@ impl<'a> Project<'a> {
     /// Only the first line of a location is marked, as in a terminal.
     pub(super) fn range(&self, location: &Location) -> Range {
         let Ok(file) = self.tree.file(&location.path) else { return Range::default() };
-        let text = file.text();
-        let line = line_around(text, Position { line: location.line - 1, character: 0 }.offset_in(text));
-        let at_column = |column: usize| {
-            text[line.clone()].char_indices().nth(column - 1).map_or(line.end, |(at, _)| line.start + at)
+        let Some(span) = file.line_span(location.line) else { return Range::default() };
+        let (line, last_column) = (location.line, file.locate(span.end..span.end).column);
+        let mut known = self.wide_characters.borrow_mut();
+        let wide = known.entry(location.path.clone()).or_insert_with(|| wide_characters(&file));
+        let wide_before = |column| wide.partition_point(|&spot| spot < (line, column));
+        let at = |column: usize| {
+            let column = column.clamp(1, last_column);
+            Position { line: line - 1, character: column - 1 + wide_before(column) - wide_before(1) }
         };
-        Range::of(text, &(at_column(location.column)..location.end_column.map_or(line.end, at_column)))
+        Range { start: at(location.column), end: at(location.end_column.unwrap_or(last_column)) }
     }
 
     /// A location in the protocol's form.
@@ -126,11 +132,17 @@ impl<'a> Project<'a> {
         for path in fixed.files.keys() {
             let (old, new) = (self.tree.file(path)?, fixed.tree.file(path)?);
             if old.text() != new.text() {
-                changes.insert(self.uri(path), json!([text_edit(old.text(), new.text())]));
+                changes.insert(self.uri(path), json!([text_edit(&old, new.text())]));
             }
         }
         Ok(if changes.is_empty() { None } else { Some(json!({ "changes": changes })) })
     }
+}
+
+/// The line and column of each character that is two units of UTF-16.
+fn wide_characters(file: &File) -> Vec<(usize, usize)> {
+    let wide = file.text().char_indices().filter(|(_, c)| c.len_utf16() == 2);
+    wide.map(|(at, _)| file.locate(at..at)).map(|spot| (spot.line, spot.column)).collect()
 }
 
 fn has_same_text(one: &Tree, other: &Tree, path: &str) -> bool {
@@ -138,10 +150,12 @@ fn has_same_text(one: &Tree, other: &Tree, path: &str) -> bool {
 }
 
 /// Replaces what lies between the common start and the common end, so the cursor and marks outside it stay.
-fn text_edit(old: &str, new: &str) -> Value {
+fn text_edit(file: &File, new: &str) -> Value {
+    let old = file.text();
     let start = shared_bytes(old.chars(), new.chars());
     let tail = shared_bytes(old[start..].chars().rev(), new[start..].chars().rev());
-    json!({ "range": Range::of(old, &(start..old.len() - tail)), "newText": &new[start..new.len() - tail] })
+    let text = new[start..new.len() - tail].replace('\n', file.usual_line_end());
+    json!({ "range": Range::of(old, &(start..old.len() - tail)), "newText": text })
 }
 
 fn shared_bytes(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {

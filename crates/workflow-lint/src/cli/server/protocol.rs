@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::actions::SAME;
-use crate::cli::TOOL;
+use crate::cli::{TOOL, disk};
 
 /// The editor sends the whole text after each change.
 const FULL_SYNC: u8 = 1;
@@ -74,17 +74,18 @@ pub(super) fn introduction() -> Value {
             "executeCommandProvider": { "commands": [SAME] },
             "definitionProvider": true,
             "renameProvider": { "prepareProvider": true },
-            "workspace": { "workspaceFolders": { "supported": true } },
+            "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
         },
     })
 }
 
 /// Asks to hear of what `rubric-sync`, git and agents write, if the editor can tell.
-pub(super) fn request_to_watch_files(client: &Value) -> Option<Request> {
-    if client["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] != true {
+pub(super) fn request_to_watch_files(capabilities: &Value) -> Option<Request> {
+    if capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] != true {
         return None;
     }
-    let watchers = [json!({ "globPattern": "**/*.{md,mdc,toml,json,yaml,lock,baseline}" })];
+    // A prompt may name any file, and a rule may read any.
+    let watchers = [json!({ "globPattern": "**/*" })];
     let registration = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": { "watchers": watchers } });
     Some(Request::new(1.into(), "client/registerCapability".to_owned(), json!({ "registrations": [registration] })))
 }
@@ -95,13 +96,15 @@ pub(super) fn warning(message: &str) -> Notification {
 
 /// `None` for what is no file on this machine, such as a buffer with no name.
 pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8().ok()?;
-    match path.strip_prefix('/') {
-        Some(with_drive) if cfg!(windows) => Some(with_drive.into()),
-        Some(_) => Some(path.as_ref().into()),
-        None if cfg!(windows) => Some(format!("//{path}").into()),
-        None => None,
+    let rest = percent_decode_str(uri.strip_prefix("file:")?).decode_utf8().ok()?;
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(with_host) => with_host.split_at(with_host.find('/')?),
+        None => ("", &*rest),
+    };
+    if host.is_empty() || host.eq_ignore_ascii_case("localhost") {
+        return Some(disk::native_path(path));
     }
+    cfg!(windows).then(|| rest.as_ref().into())
 }
 
 pub(super) fn uri_of(path: &Path) -> String {
