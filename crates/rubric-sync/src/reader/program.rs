@@ -96,7 +96,9 @@ impl Program {
 
     /// Gives what it printed on stdout.
     pub(super) fn run(&self, input: String, time_limit: Duration) -> Result<String, NoAnswer> {
-        let mut command = Exec::cmd(&self.command).args(&self.arguments).stdin(input.into_bytes());
+        // Windows by itself looks only for an `.exe`, and npm installs `codex.cmd`.
+        let program = which::which(&self.command).unwrap_or_else(|_| self.command.clone().into());
+        let mut command = Exec::cmd(program).args(&self.arguments).stdin(input.into_bytes());
         command = command.stdout(Redirection::Pipe).stderr(Redirection::Pipe);
         // In an empty folder an agent finds none of the repository's files, instructions or hooks.
         let mut empty_folder = None;
