@@ -725,3 +725,20 @@ fn settings_add_to_the_table_of_keys() {
         ""
     );
 }
+
+#[test]
+fn the_prompts_of_workflows_and_hosted_reviewers_are_read_for_references() {
+    let workflow = "jobs:\n  review:\n    steps:\n      # Once in `docs/old.md`.\n      - run: git diff > docs/diff.md\n\
+        \x20     - uses: openai/codex-action@v1\n        with:\n          prompt: Read `docs/diff.md` and `docs/gone.md`.\n\
+        \x20     - uses: anthropics/claude-code-action@v1\n        with:\n          prompt: |\n            Follow [this](docs/a.md).\n\
+        \x20           Then [that](docs/lost.md), and `docs/a.md` Step 2.\n            Use the `checker` agent.\n";
+    let rabbit = "reviews:\n  path_instructions:\n    - path: src/**\n      instructions: Apply `docs/sql.md`.\n";
+    let found = lint(&[
+        (AGENT, &agent("description: A.")),
+        (".github/workflows/review.yml", workflow),
+        (".coderabbit.yaml", rabbit),
+        ("web/.cursor/BUGBOT.md", "Apply `docs/web.md`.\n"),
+        ("docs/a.md", "## Step 1: Read\n"),
+    ]);
+    assert_snapshot!(found);
+}

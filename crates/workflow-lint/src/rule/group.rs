@@ -6,6 +6,7 @@ use rubric_core::{Matches, PromptKind, TOOLS, Tool, Tree, paths};
 
 use crate::rule::loaded::{Loaded, manifest_at};
 
+const WORKFLOWS: &str = ".github/workflows";
 const KINDS: [PromptKind; 6] = [
     PromptKind::Agent,
     PromptKind::Skill,
@@ -26,6 +27,8 @@ enum Members {
     Prompts(PromptKind),
     /// The Markdown among the skills that is not itself a skill.
     SkillFiles,
+    /// The YAML files that may hold a reviewer's prompts: workflows, and a hosted reviewer's settings.
+    ReviewConfigs,
     Hooks,
     /// Those of plugins and of marketplaces.
     Manifests,
@@ -39,6 +42,7 @@ impl Group {
         let members = match members {
             "prompts" => Members::AllPrompts,
             "skill-files" => Members::SkillFiles,
+            "review-configs" => Members::ReviewConfigs,
             "hooks" => Members::Hooks,
             "manifests" => Members::Manifests,
             plural => Members::Prompts(KINDS.into_iter().find(|kind| kind.plural() == plural)?),
@@ -51,6 +55,11 @@ impl Group {
         let candidates: BTreeSet<String> = match self.members {
             Members::AllPrompts | Members::Prompts(_) => inventory.prompts.iter().map(|it| it.path.clone()).collect(),
             Members::SkillFiles => inventory.others.iter().cloned().chain(markdown_among_root_skills(tree)).collect(),
+            Members::ReviewConfigs => {
+                let settings = TOOLS.iter().flat_map(|tool| tool.review_settings);
+                let globs = settings.map(|path| (*path).to_owned()).chain([format!("{WORKFLOWS}/**")]);
+                globs.flat_map(|glob| tree.glob(&glob).files).collect()
+            }
             Members::Hooks => loaded.hook_files(tree).keys().cloned().collect(),
             Members::Manifests => inventory.others.iter().cloned().collect(),
         };
@@ -65,6 +74,12 @@ impl Group {
             Members::AllPrompts => loaded.prompt_at(path, tree).map(|prompt| prompt.tool),
             Members::Prompts(kind) => loaded.prompt_at(path, tree).filter(|it| it.kind() == kind).map(|it| it.tool),
             Members::SkillFiles => tool_of_skill_file(path, tree, loaded),
+            Members::ReviewConfigs => {
+                let is_workflow =
+                    paths::parent(path) == WORKFLOWS && matches!(&*paths::extension(path), "yml" | "yaml");
+                let is_for = |tool: &Tool| tool.review_settings.contains(&path) || is_workflow && tool.action.is_some();
+                return self.tool.map_or_else(|| TOOLS.iter().any(is_for), is_for);
+            }
             Members::Hooks => loaded.hook_files(tree).get(path).map(|owner| owner.tool),
             Members::Manifests => manifest_at(path).map(|owner| owner.tool),
         };

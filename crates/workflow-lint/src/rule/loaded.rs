@@ -14,7 +14,7 @@ use crate::syntax::yaml::Node;
 pub(crate) struct Loaded {
     inventory: OnceLock<Inventory>,
     hook_files: OnceLock<BTreeMap<String, Owner>>,
-    pub(super) references: PerFile<References>,
+    pub(super) references: PerFile<Vec<References>>,
     pub(super) citable: PerFile<CitableSections>,
     pub(super) manifest: OnceLock<Result<Arc<Node>, Vec<Finding>>>,
 }

@@ -20,7 +20,7 @@ pub(crate) mod waiver;
 use std::sync::Arc;
 
 use rubric_core::markup::CitableSections;
-use rubric_core::{File, Finding, Fix, Inventory, Location, PromptFile, References, Tree, paths};
+use rubric_core::{File, Finding, Fix, Inventory, Location, PromptFile, References, Tree, YamlPrompt, paths};
 
 use crate::rule::files::{FileSet, Globs};
 use crate::rule::findings::Findings;
@@ -115,9 +115,21 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// `None` for a file that cannot be read or parsed, which other rules report.
-    pub(crate) fn references(&self, path: &str) -> Option<Arc<References>> {
-        self.globs.loaded.references.get(path, || References::of(path, self.tree).ok())
+    /// Those of each prompt in a file: YAML may hold several. A file that cannot be read or parsed has none.
+    pub(crate) fn references(&self, path: &str) -> Arc<Vec<References>> {
+        let read = || match paths::extension(path).as_str() {
+            // Most workflows have no prompt, and to parse them would take longer than all other work on them.
+            "yml" | "yaml"
+                if !["prompt", "instructions"]
+                    .iter()
+                    .any(|key| self.tree.file(path).is_ok_and(|it| it.text().contains(key))) =>
+            {
+                None
+            }
+            "yml" | "yaml" => Some(YamlPrompt::all_in(path, self.tree).ok()?.iter().map(References::of_yaml).collect()),
+            _ => Some(vec![References::of(path, self.tree).ok()?]),
+        };
+        self.globs.loaded.references.get(path, read).unwrap_or_default()
     }
 
     pub(crate) fn citable(&self, path: &str) -> Option<Arc<CitableSections>> {

@@ -27,19 +27,31 @@ pub(super) struct StaleCitation {
 
 impl Rule for StaleCitation {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(references) = context.references(source.path()) else { return Ok(()) };
+        for references in context.references(source.path()).iter() {
+            self.check(references, context, out);
+        }
+        Ok(())
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec!["**/*.md".to_owned()]
+    }
+}
+
+impl StaleCitation {
+    fn check(&self, references: &References, context: &Context, out: &mut Findings) {
         let text = references.text();
         let mut by_path = HashMap::new();
         for mention in references.sections(&self.section_words) {
-            if !references.is_prose(mention.span.end - 1) || !self.is_checked(&mention, &references, context) {
+            if !references.is_prose(mention.span.end - 1) || !self.is_checked(&mention, references, context) {
                 continue;
             }
             let Candidates { likely, others, .. } = match &mention.holder {
                 Holder::File(written) => {
                     let files = by_path.entry(written.clone());
-                    files.or_insert_with(|| self.directory(context).files(written, source.path())).clone()
+                    files.or_insert_with(|| self.directory(context).files(written, references.path())).clone()
                 }
-                _ => self.directory(context).holders(&mention, &references),
+                _ => self.directory(context).holders(&mention, references),
             };
             let Some(path) = likely else { continue };
             let Some(present) = context.citable(&path) else { continue };
@@ -57,15 +69,8 @@ impl Rule for StaleCitation {
                 .related(Location::new(&path, 1), "the cited file")
                 .subject(format!("{path} {cited}"));
         }
-        Ok(())
     }
 
-    fn reads(&self) -> Vec<String> {
-        vec!["**/*.md".to_owned()]
-    }
-}
-
-impl StaleCitation {
     fn directory(&self, context: &Context) -> &Directory {
         self.directory.get_or_init(|| {
             let citable = self.search.iter().flat_map(|glob| context.glob(glob));

@@ -35,9 +35,10 @@ impl Rule for MissingImport {
         let mut queue: VecDeque<_> =
             importers.into_iter().map(|path| (is_for_claude(&path, context), path, 0)).collect();
         while let Some((is_for_claude, importer, hops)) = queue.pop_front() {
-            let Some(file) = context.references(&importer) else { continue };
+            let prompts = context.references(&importer);
+            let Some(file) = prompts.first() else { continue };
             let mut told = HashSet::new();
-            for (span, written) in imports(&file) {
+            for (span, written) in imports(file) {
                 if !told.insert(written.clone()) {
                     continue;
                 }
@@ -102,8 +103,9 @@ impl MissingImport {
 fn report_unexpanded(prompt: &PromptFile, context: &Context, out: &mut Findings) {
     // Other tools read AGENTS.md too, and some of them do import.
     let is_in_use = prompt.kind() == PromptKind::Review || context.tree.kind(prompt.tool.folder).is_some();
-    let Some(file) = context.references(&prompt.path).filter(|_| is_in_use) else { return };
-    for (span, written) in imports(&file) {
+    let prompts = context.references(&prompt.path);
+    let Some(file) = prompts.first().filter(|_| is_in_use) else { return };
+    for (span, written) in imports(file) {
         let line = file.text()[line_around(file.text(), span.start)].trim().trim_start_matches(['-', '*', ' ']);
         let target = paths::join(paths::parent(&prompt.path), &written).filter(|it| lookup::exists(context.tree, it));
         if let Some(path) = target.filter(|_| line == &file.text()[span.clone()]) {

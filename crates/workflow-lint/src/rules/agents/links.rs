@@ -27,10 +27,22 @@ pub(super) struct DeadLink {
 
 impl Rule for DeadLink {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(references) = context.references(source.path()) else { return Ok(()) };
+        for references in context.references(source.path()).iter() {
+            self.check(references, context, out);
+        }
+        Ok(())
+    }
+
+    fn reads(&self) -> Vec<String> {
+        vec!["**/*.md".to_owned()]
+    }
+}
+
+impl DeadLink {
+    fn check(&self, references: &References, context: &Context, out: &mut Findings) {
         let mut told = HashSet::new();
         for link in references.files.iter().filter(|file| file.kind == ReferenceKind::Link) {
-            if let Some(path) = self.missing(link, &references, context.tree)
+            if let Some(path) = self.missing(link, references, context.tree)
                 && told.insert(path.clone())
             {
                 let advice = "correct the path, which starts at this file's folder, or remove the link";
@@ -45,12 +57,12 @@ impl Rule for DeadLink {
         }
         for (span, link) in references.anchors() {
             let target = match link {
-                Some(link) => link.target(source.path(), context.tree),
-                None => Some(source.path().to_owned()),
+                Some(link) => link.target(references.path(), context.tree),
+                None => Some(references.path().to_owned()),
             };
             let Some(target) = target.filter(|path| path.ends_with(".md") || path.ends_with(".mdc")) else { continue };
             let is_link = link.is_none_or(|link| link.kind == ReferenceKind::Link);
-            if !references.is_prose(span.start) || is_link && !self.is_meant(&span, &references) {
+            if !references.is_prose(span.start) || is_link && !self.is_meant(&span, references) {
                 continue;
             }
             let anchor = &references.text()[span.clone()];
@@ -61,15 +73,8 @@ impl Rule for DeadLink {
                 .related(Location::new(&target, 1), "the linked file")
                 .subject(format!("{target}#{anchor}"));
         }
-        Ok(())
     }
 
-    fn reads(&self) -> Vec<String> {
-        vec!["**/*.md".to_owned()]
-    }
-}
-
-impl DeadLink {
     fn missing(&self, link: &Reference, references: &References, tree: &Tree) -> Option<String> {
         let (stem, extension) = link.path.rsplit_once('.')?;
         let is_checked = self.extensions.iter().any(|known| known == extension)
@@ -82,7 +87,8 @@ impl DeadLink {
         }
         // One that starts with `/` may be a page of a web site, and one that leaves the root cannot be checked.
         let citer = references.path();
-        let path = paths::join(paths::parent(citer), &link.path)?;
+        let is_in_workflow = citer.starts_with(".github/workflows/");
+        let path = paths::join(if is_in_workflow { "" } else { paths::parent(citer) }, &link.path)?;
         // An agent also finds a file from its skill's folder, or from the root.
         let mut readings = paths::folders_above(citer).filter_map(|folder| paths::join(folder, &link.path));
         let is_found = readings.any(|path| tree.kind(&path).is_some())

@@ -81,11 +81,25 @@ impl Rule for MissingPath {
 
 impl MissingPath {
     fn missing_in(&self, path: &str, context: &Context) -> Vec<Mention> {
-        let Some(references) = context.references(path) else { return Vec::new() };
-        let citer = Citer::of(&references, context);
+        let prompts = context.references(path);
+        let mut mentions: Vec<_> = prompts.iter().flat_map(|references| self.mentions(references, context)).collect();
+        // Another step of a workflow may write the file.
+        if path.starts_with(".github/workflows/")
+            && let Ok(file) = context.tree.file(path)
+        {
+            for mention in &mut mentions {
+                let in_prompts: usize = prompts.iter().map(|it| it.text().matches(&mention.path).count()).sum();
+                mention.is_excused |= file.text().matches(&mention.path).count() > in_prompts;
+            }
+        }
+        mentions
+    }
+
+    fn mentions(&self, references: &References, context: &Context) -> Vec<Mention> {
+        let citer = Citer::of(references, context);
         let mut resolved = HashMap::new();
         for reference in &references.files {
-            let Some(start) = self.start_of(reference, &references) else { continue };
+            let Some(start) = self.start_of(reference, references) else { continue };
             let mention = resolved.entry((start, reference.path.as_str())).or_insert_with(|| {
                 let path = self.missing(&reference.path, start, &citer, context.tree)?;
                 Some(Mention { path, location: references.locate(reference.span.clone()), is_excused: false })

@@ -35,12 +35,13 @@ impl Rule for MissingAgent {
         if !context.inventory().prompts.iter().any(|prompt| prompt.kind() == PromptKind::Agent) {
             return Ok(());
         }
-        let Some(references) = context.references(source.path()) else { return Ok(()) };
-        let mut told = HashSet::new();
-        for mention in references.names().iter().filter(|mention| mention.kind == PromptKind::Agent) {
-            let name = &references.text()[mention.span.clone()];
-            if self.is_missing(name, context) && self.is_started(mention, &references) && told.insert(name) {
-                self.report(name, references.locate(mention.span.clone()), context, out);
+        let (prompts, mut told) = (context.references(source.path()), HashSet::new());
+        for references in prompts.iter() {
+            for mention in references.names().iter().filter(|mention| mention.kind == PromptKind::Agent) {
+                let name = &references.text()[mention.span.clone()];
+                if self.is_missing(name, context) && self.is_started(mention, references) && told.insert(name) {
+                    self.report(name, references.locate(mention.span.clone()), context, out);
+                }
             }
         }
         // A skill or command may name the agent that runs it.
