@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the hook, the plugin and the readers in the real agent tools, against a scripted model.
+"""Runs the hook, the plugin, the readers and the loader rules in the real agent tools, against a scripted model.
 
     npm install --prefix DIR @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
     python3 scripts/try_hosts.py --tools DIR/node_modules/.bin --bin target/debug
@@ -11,6 +11,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
@@ -27,6 +28,7 @@ RULE, CHANGED_RULE = "Always read the diff.", "Always skim the diff."
 FINDING = "[twin-bar]"
 SAME = json.dumps({"verdict": "same", "why": "The scripted model says so."})
 HOOK = {"type": "command", "command": "workflow-lint hook"}
+GEMINI_LOGIN: Json = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
 
 
 class Failure(Exception):
@@ -92,6 +94,12 @@ def codex_flags(model: Model) -> list[str]:
     return ["-m", "gpt-5.5", "-c", "model_provider=scripted", "-c", f"model_providers.scripted={provider}"]
 
 
+def run_gemini(trial: Trial, model: Model) -> None:
+    variables = {"GOOGLE_GEMINI_BASE_URL": model.url, "GEMINI_API_KEY": "made-up"}
+    words = ["gemini", "--approval-mode=auto_edit", "--model=gemini-2.5-pro", "--prompt=Edit the rule."]
+    trial.run(words, GEMINI_CLI_TRUST_WORKSPACE="true", **variables)
+
+
 def claude_plugin(trial: Trial) -> None:
     # A local marketplace is copied whole, so it must not hold the build folder.
     plugin = str(trial.home / "rubric-tools")
@@ -119,13 +127,10 @@ def codex_hook(trial: Trial) -> None:
 
 
 def gemini_hook(trial: Trial) -> None:
-    login = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
-    trial.write(".gemini/settings.json", hooks("AfterTool", "write_file|replace", "AfterAgent") | login)
+    trial.write(".gemini/settings.json", hooks("AfterTool", "write_file|replace", "AfterAgent") | GEMINI_LOGIN)
     edit = {"file_path": "a.md", "instruction": "Soften it.", "old_string": RULE, "new_string": CHANGED_RULE}
     with serving([Call("replace", edit)]) as model:
-        variables = {"GOOGLE_GEMINI_BASE_URL": model.url, "GEMINI_API_KEY": "made-up"}
-        words = ["gemini", "--approval-mode=auto_edit", "--model=gemini-2.5-pro", "--prompt=Edit the rule."]
-        trial.run(words, GEMINI_CLI_TRUST_WORKSPACE="true", **variables)
+        run_gemini(trial, model)
     trial.expect_hook_was_heard(model, 1)
 
 
@@ -148,6 +153,24 @@ def edit_in_copilot(trial: Trial) -> None:
         words = ["copilot", "--model=claude-sonnet-4", "--prompt=Edit the rule."]
         trial.run(words, COPILOT_OFFLINE="true", COPILOT_ALLOW_ALL="true", **provider)
     trial.expect_hook_was_heard(model, 1)
+
+
+def gemini_loader(trial: Trial) -> None:
+    keys = ["", "tools: [glob, mcp_a_b]", "tools: [Task]", "tools: [mcp__a__b]", "tools:", 'max_turns: "9"', "model:"]
+    names = [f"probe-{number}" for number in range(len(keys))]
+    for name, key in zip(names, keys, strict=True):
+        trial.write(f".gemini/agents/{name}.md", f"---\nname: {name}\ndescription: Reads.\n{key}\n---\nRead.\n")
+    trial.write("linked.md", "---\nname: probe-link\ndescription: Reads.\n---\nRead.\n")
+    (trial.root / ".gemini/agents/probe-link.md").symlink_to(trial.root / "linked.md")
+    lint = [shutil.which("workflow-lint", path=trial.path) or "workflow-lint", "--format=json"]
+    report = subprocess.run(lint, cwd=trial.root, capture_output=True, text=True, check=False).stdout
+    # A project's agents wait for the user's consent, and those of the home folder do not.
+    (trial.root / ".gemini").rename(trial.home / ".gemini")
+    trial.write(".gemini/settings.json", GEMINI_LOGIN)
+    with serving([]) as model:
+        run_gemini(trial, model)
+    for name in [*names, "probe-link"]:
+        expect((name in model.seen(0)) != (name in report), f"Gemini CLI and the lint disagree on {name}")
 
 
 def claude_reader(trial: Trial) -> None:
@@ -190,6 +213,7 @@ CHECKS: list[Callable[[Trial], None]] = [
     gemini_hook,
     copilot_hook,
     copilot_with_claude_settings,
+    gemini_loader,
     claude_reader,
     codex_reader,
 ]
