@@ -115,19 +115,6 @@ fn no_fix_lets_an_agent_do_more() {
     }
 }
 
-/// `rubric-sync changes` has no rules of its own, so it reads their ids from this list.
-#[test]
-fn the_library_knows_the_id_of_every_built_in_rule() {
-    let listed: serde_json::Value =
-        serde_json::from_str(&Repo::new(&[]).run(&["rules", "--format=json"]).stdout).unwrap();
-    let mut lines = BTreeSet::new();
-    for check in listed["checks"].as_array().unwrap().iter().filter(|check| check["kind"] != "pin") {
-        lines.insert(format!("{} {}", check["pack"].as_str().unwrap(), check["id"].as_str().unwrap()));
-    }
-    let saved = fs::read_to_string(project("crates/rubric-core/packs/rule-ids.txt")).unwrap();
-    assert_eq!(Vec::from_iter(saved.lines()), Vec::from_iter(&lines));
-}
-
 fn assert_fresh(page: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(project(page), text).unwrap();

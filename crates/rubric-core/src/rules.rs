@@ -1,8 +1,8 @@
 //! The ids that this library reports under, besides those of pins.
 
-/// Between two revisions a section, a pin or the config moved, without lowering the bar.
+/// Words that a reviewer is told changed between two revisions, and no reader or person has cleared that.
 pub const BAR_CHANGED: &str = "bar-changed";
-/// Between two revisions a rule fell or went, a guard got weaker, or a one-sided change has no answer.
+/// Between two revisions a severity fell, a guard got weaker, or a reader found the bar lower.
 pub const BAR_LOWERED: &str = "bar-lowered";
 /// A check could not fail, since it had nothing to look at. It is a warning.
 pub const CHECK_SKIPPED: &str = "check-skipped";
@@ -42,11 +42,11 @@ pub fn is_about_twins(rule: &str) -> bool {
 
 /// Each id, with what it means.
 pub const CORE_RULES: &[(&str, &str)] = &[
-    (BAR_CHANGED, "Between two revisions a section, a pin or the config moved, without lowering the bar."),
     (
-        BAR_LOWERED,
-        "Between two revisions a rule fell or went, a guard got weaker, or a one-sided change has no answer.",
+        BAR_CHANGED,
+        "Words that a reviewer is told changed between two revisions, and no reader or person has cleared that.",
     ),
+    (BAR_LOWERED, "Between two revisions a severity fell, a guard got weaker, or a reader found the bar lower."),
     (LOCK_STALE, "The twins agree, but the lock is out of date, so the next change would be judged against old text."),
     (PLACE_AMBIGUOUS, "An address fits two parts equally well, so a stale copy could stand in for the live one."),
     (PLACE_NOT_FOUND, "An address fits nothing, so what it guarded may have been deleted."),

@@ -106,7 +106,7 @@ pub(crate) enum Command {
         /// `@twins`, a file, or a section of either
         place: Option<Place>,
     },
-    /// Summarise how the bar moved between two git revisions
+    /// List what reviewers are told differently between two git revisions
     #[command(after_help = "Examples:\n  rubric-sync changes HEAD\n  rubric-sync changes origin/main...HEAD --check")]
     Changes(crate::changes::Args),
     /// Print a composer's template with the listed sections inlined

@@ -4,7 +4,7 @@ use crate::reader::answer::Answer;
 
 /// The reader of a model's answer. Its reason goes into the lock, and must be one line.
 pub fn answer(printed: &str) {
-    if let Ok(answer) = Answer::parse(printed) {
+    if let Ok(answer) = <Answer>::parse(printed) {
         assert!(!answer.why.is_empty() && !answer.why.contains('\n'));
     }
 }

@@ -23,7 +23,7 @@ mod word_diff;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use rubric_core::{Error, Format, Report, Workspace};
+use rubric_core::{Error, Format, Pack, Report, Workspace};
 
 use cli::{Cli, Command};
 use console::Console;
@@ -31,12 +31,15 @@ use project::Project;
 
 const TOOL: &str = "rubric-sync";
 
+/// Gives the ids of the linter's rules in a built-in pack. A config's own rule with such an id replaces that rule.
+pub type BuiltInRules = fn(&'static Pack) -> Vec<String>;
+
 /// Runs the command with the arguments of this process.
-pub fn run() -> ExitCode {
-    dispatch(Cli::parse()).unwrap_or_else(|error| Report::print_error(TOOL, &error))
+pub fn run(built_in_rules: BuiltInRules) -> ExitCode {
+    dispatch(Cli::parse(), built_in_rules).unwrap_or_else(|error| Report::print_error(TOOL, &error))
 }
 
-fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
+fn dispatch(cli: Cli, built_in_rules: BuiltInRules) -> Result<ExitCode, Error> {
     let console = Console::new(cli.format.unwrap_or_else(Format::for_stderr));
     if cli.command.is_some() && (cli.check || cli.diff || !cli.from.is_empty()) {
         return Err(Error::Usage("`--check`, `--diff` and `--from` go without a command before or after them".into()));
@@ -53,7 +56,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode, Error> {
         Some(Command::Review(arguments)) => review::run(&workspace, cli.config.as_deref(), &arguments, console),
         Some(Command::Rename { place, title, diff }) => rename::run(&workspace, &place, &title, diff, console),
         Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
-        Some(Command::Changes(args)) => changes::run(&workspace, &args, console),
+        Some(Command::Changes(args)) => changes::run(&workspace, &args, built_in_rules, console),
         Some(Command::Compose { name }) => compose::run(&workspace, &name, console),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

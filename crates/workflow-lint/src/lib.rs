@@ -12,6 +12,8 @@ mod rules;
 mod run;
 mod syntax;
 
+pub use config::built_in_rules;
+
 /// Runs the command that the process's arguments name, and gives its exit code.
 pub fn run() -> std::process::ExitCode {
     cli::run(std::env::args_os().collect())

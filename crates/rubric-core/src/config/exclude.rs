@@ -29,10 +29,6 @@ impl Exclude {
         self.0.extend(other.0);
     }
 
-    pub(super) fn globs(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|matcher| matcher.glob().glob())
-    }
-
     /// Whether a glob matches the path, or a folder that holds it.
     pub(super) fn hides(&self, path: &str) -> bool {
         self.0.iter().any(|glob| {

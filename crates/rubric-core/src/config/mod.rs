@@ -1,7 +1,7 @@
 //! The config file, `.claude/rubric.toml`.
 
 mod exclude;
-mod follow;
+mod globs;
 mod packs;
 mod pin;
 mod skip;
@@ -10,7 +10,7 @@ mod twins;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use exclude::Exclude;
-pub(crate) use follow::Follow;
+pub(crate) use globs::Globs;
 pub use packs::Pack;
 pub use pin::Pin;
 pub(crate) use pin::Within;
@@ -38,7 +38,8 @@ pub struct Config {
     pins: Vec<Pin>,
     extends: Option<Vec<(String, Location)>>,
     exclude: Exclude,
-    follow: Follow,
+    follow: Globs,
+    watch: Globs,
     /// Whether it was read from a file that has no `extends`.
     uses_default_pack: bool,
     levels: BTreeMap<String, Setting>,
@@ -74,6 +75,10 @@ struct ConfigFile {
     #[serde(default)]
     #[schemars(with = "Option<Vec<String>>", !default)]
     follow: Vec<Spanned<String>>,
+    /// Globs of prompts that `rubric-sync changes` guards, though they have no twin.
+    #[serde(default)]
+    #[schemars(with = "Option<Vec<String>>", !default)]
+    watch: Vec<Spanned<String>>,
     /// The level of a rule or pin, by its id.
     #[serde(default)]
     levels: BTreeMap<String, Setting>,
@@ -133,7 +138,8 @@ impl Config {
             uses_default_pack: extends.is_none(),
             extends,
             exclude,
-            follow: Follow::read(&file.follow, &lines)?,
+            follow: Globs::read("follow", &file.follow, &lines)?,
+            watch: Globs::read("watch", &file.watch, &lines)?,
             levels: file.levels,
             sources: vec![(path.to_owned(), text.to_owned())],
             rule_ids: file.rule.as_ref().map(rule_ids).unwrap_or_default(),
@@ -198,14 +204,6 @@ impl Config {
         &self.built_in_packs
     }
 
-    /// The names in `extends` that are no paths, or else the default.
-    pub(crate) fn pack_names(&self) -> Vec<&str> {
-        if self.uses_default_pack {
-            return vec![Pack::DEFAULT.name()];
-        }
-        self.extends().unwrap_or_default().iter().map(|(name, _)| name.as_str()).collect()
-    }
-
     /// The JSON Schema of the keys that this library reads.
     pub fn json_schema() -> serde_json::Value {
         schemars::schema_for!(ConfigFile).to_value()
@@ -232,12 +230,35 @@ impl Config {
         self.exclude.hides(path)
     }
 
-    pub(crate) fn excluded_globs(&self) -> impl Iterator<Item = &str> {
-        self.exclude.globs()
+    pub(crate) fn follow(&self) -> &Globs {
+        &self.follow
     }
 
-    pub(crate) fn follow(&self) -> &Follow {
-        &self.follow
+    /// Whether `follow` names a file.
+    #[doc(hidden)]
+    pub fn follows(&self, path: &str) -> bool {
+        self.follow.matches(path)
+    }
+
+    /// This config with the `follow` of another too, unless that adds no glob.
+    #[doc(hidden)]
+    pub fn also_following(&self, other: &Self) -> Option<Self> {
+        other.follow.globs().find(|glob| self.follow.globs().all(|known| known != *glob))?;
+        let mut wider = self.clone();
+        wider.follow.extend(other.follow.clone());
+        Some(wider)
+    }
+
+    /// Whether `watch` names a file.
+    #[doc(hidden)]
+    pub fn watches(&self, path: &str) -> bool {
+        self.watch.matches(path)
+    }
+
+    /// The globs of `watch`.
+    #[doc(hidden)]
+    pub fn watch(&self) -> impl Iterator<Item = &str> {
+        self.watch.globs()
     }
 
     /// The team's own severity words, of every entry.
@@ -256,10 +277,6 @@ impl Config {
         }
     }
 
-    pub(crate) fn levelled_ids(&self) -> impl Iterator<Item = &str> {
-        self.levels.keys().map(String::as_str)
-    }
-
     /// The path and text of each file that was read, packs first.
     pub fn sources(&self) -> &[(String, String)] {
         &self.sources
@@ -274,6 +291,7 @@ impl Config {
         self.levels = pack.levels.into_iter().chain(std::mem::take(&mut self.levels)).collect();
         self.exclude.extend(pack.exclude);
         self.follow.extend(pack.follow);
+        self.watch.extend(pack.watch);
         self.sources.splice(0..0, pack.sources);
         self.rule_ids.extend(pack.rule_ids);
     }

@@ -87,12 +87,6 @@ impl Pack {
     pub fn text(&self) -> Option<&'static str> {
         self.text
     }
-
-    /// The ids of the rules that the linter adds to it. A config's own rule with such an id replaces that rule.
-    pub(crate) fn rule_ids(&self) -> impl Iterator<Item = &'static str> {
-        let lines = include_str!("../../packs/rule-ids.txt").lines();
-        lines.filter_map(|line| line.strip_prefix(self.name)?.strip_prefix(' '))
-    }
 }
 
 impl PartialEq for Pack {

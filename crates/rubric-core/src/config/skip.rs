@@ -8,7 +8,6 @@ use crate::toml_text::Lines;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Skip {
-    globs: Vec<Glob>,
     /// A set looks up plain names, and `init` may write hundreds of them.
     set: GlobSet,
 }
@@ -21,11 +20,7 @@ impl Skip {
             globs.push(Glob::new(name.get_ref()).map_err(|error| lines.error(&name.span(), error))?);
         }
         let set = GlobSet::new(&globs).map_err(|error| lines.error(&first.span(), error))?;
-        Ok(Self { globs, set })
-    }
-
-    pub(crate) fn globs(&self) -> impl Iterator<Item = &str> {
-        self.globs.iter().map(Glob::glob)
+        Ok(Self { set })
     }
 
     pub(crate) fn matches(&self, name: &str) -> bool {

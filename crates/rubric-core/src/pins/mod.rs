@@ -6,6 +6,7 @@ mod mutants;
 mod nearness;
 mod prove;
 mod same;
+mod sentences;
 mod targets;
 mod text;
 mod tokens;
@@ -14,6 +15,7 @@ mod trace;
 use counts::Counted;
 pub use find::{Occurrence, find};
 pub use prove::{Proof, prove};
+pub(crate) use sentences::matched_sentences;
 pub use targets::passages;
 pub(crate) use targets::{Target, Targets};
 use text::PinnedText;
@@ -59,22 +61,6 @@ fn check_targets(pin: &Pin, targets: &[Target], counts: &[Counted]) -> Vec<Findi
         findings.extend(texts.iter().flat_map(|&text| counts::check(text, counts)));
     }
     findings
-}
-
-/// Each value that the pin's `same` captures in any of its places.
-pub(crate) fn same_values(pin: &Pin, targets: &Targets<'_>) -> std::collections::BTreeSet<String> {
-    let (found, _) = targets.of_pin(pin);
-    let mut values = std::collections::BTreeSet::new();
-    for text in found.iter().map(|target| PinnedText::new(pin, target)) {
-        values.extend(same::captures(text).into_iter().flatten().map(|span| text.at(&span).to_owned()));
-    }
-    values
-}
-
-/// Whether a token of the pin is in a comment or struck text of the place, and nowhere else there.
-pub(crate) fn has_only_dead_token(pin: &Pin, target: &Target) -> bool {
-    let mut missing = pin.tokens.iter().filter(|token| !PinnedText::new(pin, target).holds(token));
-    missing.any(|token| trace::in_dead_text(token, &target.passage).is_some())
 }
 
 /// The live spans of a token in a passage.

@@ -29,15 +29,6 @@ impl Token {
         (!spellings.is_empty()).then(|| Self { written: alternatives.to_vec(), spellings })
     }
 
-    /// Whether a text that holds this token must hold `other` too.
-    pub(crate) fn implies(&self, other: &Self) -> bool {
-        let holds = |own: &String, theirs: &String| {
-            let [own, theirs] = [own, theirs].map(|text| format!(" {} ", fold_loosely(text)));
-            own.contains(&theirs) || own.to_lowercase().contains(&theirs)
-        };
-        self.written.iter().all(|own| other.written.iter().any(|theirs| holds(own, theirs)))
-    }
-
     /// Its occurrences in a live span, in order and apart.
     pub(crate) fn find(&self, live: &Live, within: &Span) -> Vec<Span> {
         let mut found: Vec<_> = self.spellings.iter().flat_map(|spelling| matches(spelling, live, within)).collect();

@@ -45,7 +45,7 @@ pub(crate) struct Asked {
 }
 
 impl Request {
-    /// The reason for differences that are accepted all at once. [`compare`](crate::compare) takes it for no reason.
+    /// The reason for differences that are accepted all at once.
     pub const ADOPTION_REASON: &str = "already so when `rubric-sync init --accept` ran; not reviewed";
 
     /// Leaves the twins out.

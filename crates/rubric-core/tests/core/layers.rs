@@ -35,7 +35,7 @@ const LAYERS: &[&str] = &[
     "coverage",
     "check",
     "rename",
-    "history",
+    "texts",
     "report",
     "workspace",
 ];

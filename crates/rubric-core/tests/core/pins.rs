@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use rubric_core::{Config, Finding, Request, Revision, Tree, check, compare, find, prove};
+use rubric_core::{Config, Finding, Request, Tree, check, find, prove};
 
 fn config(keys: &str) -> Config {
     Config::parse(&format!("version = 1\n[[pin]]\nid = 'p'\nwhy = 'Because.'\n{keys}"), "rubric.toml").unwrap()
@@ -195,27 +195,6 @@ fn prove_damages_what_the_stricter_keys_guard() {
         let proof = prove(&config(&format!("in = ['a.md']\n{keys}")), &tree);
         assert_eq!((lines(&proof.findings).as_str(), proof.mutants, proof.caught), ("", mutants, mutants), "{keys}");
     }
-}
-
-/// Whether going from one pin to the other lowers the bar, with this text.
-fn is_weaker(before: &str, after: &str, text: &str) -> bool {
-    let tree = Tree::from_files([("a.md", text)]);
-    let [before, after] = [before, after].map(|keys| config(&format!("in = ['a.md']\n{keys}")));
-    let differences = compare(Revision::new(&before, &tree, None), Revision::new(&after, &tree, None));
-    differences.iter().any(|difference| difference.is_lowering)
-}
-
-#[test]
-fn dropping_a_stricter_key_weakens_a_pin() {
-    let (plain, text) = ("tokens = ['a', 'b']\nwith = ['c']\nsame = '(\\d)'", "- a b c 1\n");
-    for key in ["every = true", "ordered = true", "exact = true", "counts = 'a.md'"] {
-        let strict = format!("{plain}\n{key}");
-        assert!(is_weaker(&strict, plain, text), "{key}");
-        assert!(!is_weaker(plain, &strict, text), "{key}");
-    }
-    assert!(is_weaker("tokens = ['a', 'b']\nordered = true", "tokens = ['b', 'a']\nordered = true", text));
-    assert!(!is_weaker("tokens = ['a', 'c']\nordered = true", "tokens = ['a', 'b', 'c']\nordered = true", text));
-    assert!(is_weaker("tokens = ['leak']", "tokens = ['leak']\nexact = true", "<!-- leak -->"));
 }
 
 #[test]

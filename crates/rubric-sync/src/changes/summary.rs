@@ -1,26 +1,97 @@
-//! The differences as Markdown, for a pull request.
+//! The changes as a page of Markdown, for the person who approves: the worst first, and each once.
 
 use std::fmt::Write;
 
-use rubric_core::{Difference, printable};
+use rubric_core::printable;
 
-pub(super) fn markdown(range: &str, differences: &[Difference], approver: Option<&str>) -> String {
-    let range = if range.contains("..") { format!("in {}", code(range)) } else { format!("since {}", code(range)) };
-    if differences.is_empty() {
-        return format!("The bar has not moved {range}.\n");
-    }
-    let mut text = format!("## Rubric changes {range}\n");
-    let lowered = approver.map_or("Lowered".to_owned(), |name| format!("Lowered, approved by {}", code(name)));
-    for (title, is_lowering) in [(lowered.as_str(), true), ("Changed", false)] {
-        let group: Vec<_> = differences.iter().filter(|difference| difference.is_lowering == is_lowering).collect();
-        if !group.is_empty() {
-            let _ = writeln!(text, "\n### {title} ({})\n", group.len());
+use super::change::{Change, Edit, Standing, list};
+use crate::word_diff::{self, Mark, Run};
+
+/// A change with more sentences than this is folded away.
+const MAX_OPEN_LINES: usize = 12;
+
+pub(super) struct Summary<'a> {
+    pub(super) range: &'a str,
+    /// Sorted by their standing.
+    pub(super) changes: &'a [Change],
+    pub(super) approver: Option<&'a str>,
+}
+
+impl Summary<'_> {
+    /// A terminal gets the marks of `git diff --word-diff`, and a page gets HTML.
+    pub(super) fn markdown(&self, is_terminal: bool) -> String {
+        let range = format!("{} {}", if self.range.contains("..") { "in" } else { "since" }, code(self.range));
+        if self.changes.is_empty() {
+            return format!("The bar has not moved {range}.\n");
         }
-        for difference in group {
-            let _ = writeln!(text, "- {}: {}", code(&difference.subject), prose(&difference.description));
+        let mut page = format!("## Rubric changes {range}\n");
+        if let Some(name) = self.approver {
+            let _ = writeln!(page, "\nApproved by {}.", code(name));
+        }
+        for group in self.changes.chunk_by(|first, second| first.standing == second.standing) {
+            let (title, meaning) = heading(group[0].standing);
+            let _ = writeln!(page, "\n### {title} ({})\n\n{meaning}\n", group.len());
+            for change in group {
+                page += &item(change, is_terminal);
+            }
+        }
+        page
+    }
+}
+
+fn heading(standing: Standing) -> (&'static str, &'static str) {
+    match standing {
+        Standing::Lowered => ("Lowered", "Only a person can approve these."),
+        Standing::Unanswered => ("On one side only", "Only a person can approve these."),
+        Standing::Changed => ("Changed", "A reader or a person can clear these."),
+        Standing::Unjudged => (
+            "Not judged",
+            "To guard such a file, add it to `watch` in the config, or pair it with `rubric-sync init --add`.",
+        ),
+        Standing::Cleared => ("Cleared by a reader", "These need no approval."),
+        Standing::NewlyGuarded => ("Guarded from now on", "Their text was not judged, and needs no approval."),
+    }
+}
+
+fn item(change: &Change, is_terminal: bool) -> String {
+    let advice = change.advice.as_deref().filter(|_| change.standing != Standing::Unjudged);
+    let said: Vec<_> = change.remarks.iter().map(String::as_str).chain(advice).collect();
+    let colon = if said.is_empty() { "" } else { ": " };
+    let mut text = format!("- {}{colon}{}\n", code(&change.subject), prose(&said.join("; ")));
+    for (edit, paths) in change.distinct_edits() {
+        let lines = word_diff_of(edit, is_terminal);
+        let quoted = format!("    > {}\n", lines.join(if is_terminal { "\n    > " } else { "<br>\n    > " }));
+        let _ = writeln!(text, "  - In {}:", code(&list(&paths)));
+        if lines.len() > MAX_OPEN_LINES && !is_terminal {
+            let _ = writeln!(
+                text,
+                "    <details><summary>{} sentences</summary>\n\n{quoted}\n    </details>\n",
+                lines.len()
+            );
+        } else {
+            text += &quoted;
         }
     }
     text
+}
+
+/// The changed sentences, each on a line.
+fn word_diff_of(Edit { sentences: (old, new), .. }: &Edit, is_terminal: bool) -> Vec<String> {
+    let mut marked = String::new();
+    for Run { mark, text } in word_diff::runs(old, new) {
+        // A change may begin inside code, so its backticks would not pair.
+        let line = |line: &str| match (mark, prose(&line.replace('`', ""))) {
+            _ if line.is_empty() => String::new(),
+            _ if is_terminal => Run { mark, text: printable(line).into_owned() }.bracketed(),
+            (Mark::Kept, text) => text,
+            (Mark::Removed, text) => format!("<del>{text}</del>"),
+            (Mark::Added, text) => format!("<ins>{text}</ins>"),
+        };
+        marked += &text.split('\n').map(line).collect::<Vec<_>>().join("\n");
+    }
+    // Without a tag before it, a mark such as `-` or `1.` would open a block.
+    let is_inline = |line: &str| is_terminal || line.starts_with(|c: char| c.is_alphabetic() || c == '<' || c == '`');
+    marked.lines().map(|line| if is_inline(line) { line.to_owned() } else { format!("<wbr>{line}") }).collect()
 }
 
 fn code(text: &str) -> String {

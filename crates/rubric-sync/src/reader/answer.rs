@@ -1,14 +1,15 @@
 //! What a reader prints: one JSON object, perhaps in a fence.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 /// The lock keeps the reason, and a message shows it.
 const MAX_WHY_CHARACTERS: usize = 400;
 const MAX_QUOTED_CHARACTERS: usize = 80;
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct Answer {
-    pub(crate) verdict: Verdict,
+pub(crate) struct Answer<V = Verdict> {
+    pub(crate) verdict: V,
     /// On one line, and never empty.
     pub(crate) why: String,
     pub(crate) edit: Option<Edit>,
@@ -21,6 +22,16 @@ pub(crate) enum Verdict {
     Drift,
 }
 
+/// Which way a section went between two revisions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Direction {
+    Same,
+    Stricter,
+    /// It asks for less.
+    Drift,
+}
+
 /// What the reader would change in the side that is out of date.
 #[derive(Debug, Clone, Deserialize)]
 pub(crate) struct Edit {
@@ -28,7 +39,7 @@ pub(crate) struct Edit {
     pub(crate) new: String,
 }
 
-impl Answer {
+impl<V: DeserializeOwned> Answer<V> {
     /// An object among other text is refused: it could be a quote from the prompt, and not the reader's own answer.
     pub(crate) fn parse(printed: &str) -> Result<Self, String> {
         let json = without_fence(printed.trim());
@@ -51,7 +62,7 @@ fn without_fence(text: &str) -> &str {
     inside.trim_matches('`').trim_start_matches(char::is_alphabetic).trim()
 }
 
-pub(super) fn one_line(text: &str, max_characters: usize) -> String {
+pub(crate) fn one_line(text: &str, max_characters: usize) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(max_characters) {
         Some((end, _)) => format!("{}...", &line[..end]),

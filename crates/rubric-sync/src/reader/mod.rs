@@ -3,6 +3,7 @@
 //! Only the command line names one. It gets a [`Question`] on stdin, and prints an [`Answer`].
 
 pub(crate) mod answer;
+pub(crate) mod before_after;
 mod program;
 mod progress;
 pub(crate) mod question;
@@ -13,6 +14,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use rubric_core::Error;
+use serde::de::DeserializeOwned;
 
 use answer::Answer;
 use program::Program;
@@ -68,8 +70,15 @@ impl Reader {
         self.program.name()
     }
 
-    /// Asks a few questions at a time, with a progress bar on a terminal. The results are in the questions' order.
     pub(crate) fn ask(&self, questions: &[Question]) -> Vec<Result<Answer, NoAnswer>> {
+        self.ask_texts(&questions.iter().map(Question::text).collect::<Vec<_>>())
+    }
+
+    /// Asks a few questions at a time, with a progress bar on a terminal. The results are in the questions' order.
+    pub(crate) fn ask_texts<V: DeserializeOwned + Send>(
+        &self,
+        questions: &[String],
+    ) -> Vec<Result<Answer<V>, NoAnswer>> {
         let mut progress = Progress::start(self.name(), questions.len());
         let next = AtomicUsize::new(0);
         let (sender, receiver) = mpsc::channel();
@@ -95,8 +104,8 @@ impl Reader {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    fn ask_one(&self, question: &Question) -> Result<Answer, NoAnswer> {
-        let printed = self.program.run(question.text(), self.time_limit)?;
+    fn ask_one<V: DeserializeOwned>(&self, question: &str) -> Result<Answer<V>, NoAnswer> {
+        let printed = self.program.run(question.to_owned(), self.time_limit)?;
         Answer::parse(&printed).map_err(NoAnswer::Unusable)
     }
 }

@@ -22,6 +22,11 @@ use crate::syntax::text::suggestion;
 /// What `--check-twins` and a bundle call the twins.
 pub(crate) const TWINS: &str = "twins";
 
+/// The ids of the rules and pins in a built-in pack, which `rubric-sync changes` must know.
+pub fn built_in_rules(pack: &'static Pack) -> Vec<String> {
+    Layer::of_pack(pack).iter().flat_map(Layer::ids).map(str::to_owned).collect()
+}
+
 pub(crate) struct Catalog {
     /// The twins, pins and levels.
     pub(crate) config: Config,

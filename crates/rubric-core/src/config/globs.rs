@@ -1,4 +1,4 @@
-//! The top-level `follow`: files that are parts of other prompts.
+//! The top-level `follow` and `watch`, which name files.
 
 use globset::GlobMatcher;
 use toml::Spanned;
@@ -8,14 +8,14 @@ use crate::toml_text::Lines;
 use crate::tree::compile_glob;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Follow(Vec<GlobMatcher>);
+pub(crate) struct Globs(Vec<GlobMatcher>);
 
-impl Follow {
-    pub(super) fn read(globs: &[Spanned<String>], lines: &Lines<'_>) -> Result<Self, Error> {
+impl Globs {
+    pub(super) fn read(key: &str, globs: &[Spanned<String>], lines: &Lines<'_>) -> Result<Self, Error> {
         let mut matchers = Vec::new();
         for glob in globs {
             let text = glob.get_ref();
-            let refuse = |fault: &str| lines.error(&glob.span(), format!("`{text}` in `follow` {fault}"));
+            let refuse = |fault: &str| lines.error(&glob.span(), format!("`{text}` in `{key}` {fault}"));
             if text.starts_with('/') || text.split('/').any(|part| part == "..") {
                 return Err(refuse("is outside the root"));
             }
