@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the binaries of the release that the action's tag names. With no such release, it sets the output
+# Installs the binaries of the release that the action's tag or commit names. With no such release, it sets the output
 # `build-key`: the cache key of a build from the action's own source.
 set -euo pipefail
 
@@ -16,9 +16,17 @@ case "$RUNNER_OS-$RUNNER_ARCH" in
   *) archive= ;;
 esac
 
+# A commit has a release only if the tag of its version points to it.
+release_tag() {
+  [[ $ACTION_REF == v[0-9]* ]] && echo "$ACTION_REF" && return
+  [[ $ACTION_REF =~ ^[0-9a-f]{40}$ ]] || return 1
+  tag=v$(sed -n 's/^version = "\([^"]*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+  [[ $(gh api "repos/$ACTION_REPOSITORY/commits/$tag" --jq .sha) == "$ACTION_REF" ]] && echo "$tag"
+}
+
 download() {
-  [[ -n $archive && $ACTION_REF == v[0-9]* ]] || return 1
-  gh release download "$ACTION_REF" --repo "$ACTION_REPOSITORY" --pattern "$archive" --pattern SHA256SUMS --clobber || return 1
+  [[ -n $archive ]] && tag=$(release_tag) || return 1
+  gh release download "$tag" --repo "$ACTION_REPOSITORY" --pattern "$archive" --pattern SHA256SUMS --clobber || return 1
   [[ -f $archive && -f SHA256SUMS ]]
 }
 
