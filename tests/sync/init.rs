@@ -61,23 +61,9 @@ fn files_are_paired_by_their_name_field_and_skills_by_their_folder() {
 }
 
 #[test]
-fn a_rubric_inside_a_template_is_found() {
-    let fenced = format!("# Wrapper\n\nSend this:\n\n```\n{CODEX_RELEASE}```\n\n## Afterwards\n\nPost the answer.\n");
-    let labelled = "Send this:\n\n```\nROLE: judge.\n\nCANARY (read first):\nA rollout that reaches over 5% of users before a canary has \
-        run for 2 h is Major.\n\nPLAN:\n{{plan}}\n```\n";
-    assert_snapshot!(entries(&[
-        (".claude/agents/release.md", RELEASE),
-        (".claude/agents/codex-release.md", &fenced),
-        (".claude/agents/ship.md", RELEASE),
-        (".claude/agents/codex-ship.md", labelled),
-    ]));
-}
-
-#[test]
 fn japanese_twins_are_found() {
     let primary = "## 秘密情報\n\n鍵やトークンが差分に含まれていればCriticalとする。\n\n## 関数の長さ\n\n50行を超える関数はMajorとして報告する。\n";
-    let reworded =
-        "## 秘密情報\n\nCritical: 差分に鍵やトークンが含まれる。\n\n## 関数の長さ\n\nMajor: 関数が50行を超える。\n";
+    let reworded = "## 秘密情報\n\n認証用の鍵を見つけたら、必ずCriticalを付ける。\n\n## 関数の長さ\n\nMajor: 関数が50行より長い場合。\n";
     let copy = format!("developer_instructions = '''\n{}'''\n", primary.replace("報告", "指摘"));
     assert_snapshot!(entries(&[
         (".claude/agents/査読.md", primary),
@@ -101,7 +87,7 @@ fn drift_is_printed_and_can_be_accepted_afterwards() {
 #[test]
 fn a_twin_that_an_existing_config_lacks_is_pointed_out() {
     let repo = paraphrase();
-    ["api/CLAUDE.md", "api/AGENTS.md"].iter().for_each(|path| repo.write(path, RELEASE));
+    ["api/CLAUDE.md", "api/AGENTS.md"].iter().for_each(|path| repo.write(path, topic("ferry")));
     assert!(
         repo.look(&["init"])
             .stdout
@@ -187,18 +173,13 @@ fn texts_that_only_look_alike_are_no_twins() {
         (".claude/agents/lean.md", &pointer("full.md")),
         (".claude/agents/codex-lean.md", &pointer("other.md")),
         ("a/CLAUDE.md", &format!("{}{}", topic("package"), topic("first"))),
+        ("examples/a/.claude/agents/s.md", &topic("example")),
+        ("examples/a/.gemini/agents/s.md", &topic("example")),
+        ("shop/.claude/agents/made.md", &topic("scaffold")),
+        ("bank/.claude/agents/made.md", &topic("scaffold")),
         ("b/AGENTS.md", &format!("{}{}", topic("package"), topic("second").lines().take(3).collect::<String>())),
     ]);
     assert_eq!(strangers, [""; 0]);
-}
-
-#[test]
-fn a_far_drifted_namesake_is_a_twin_only_between_folders_of_twins() {
-    let (old, new, same) = (topic("old"), topic("new"), topic("same"));
-    let mut files = vec![(".claude/agents/lead.md", &*new), (".gemini/agents/lead.md", &*old)];
-    assert_eq!(found(&files), [""; 0]);
-    files.extend([(".claude/agents/scout.md", &*same), (".gemini/agents/scout.md", &*same)]);
-    assert_snapshot!(entries(&files));
 }
 
 #[test]
@@ -222,27 +203,6 @@ fn a_tools_spelling_is_learnt_unless_it_makes_a_dead_path() {
         replace(&files),
         r#"replace = { ".claude/" = ".codex/", "Claude Code" = "Codex", "`/ship" = "`$ship" }"#
     );
-}
-
-#[test]
-fn severities_are_proposed_for_labels_and_not_for_plain_words() {
-    let config = |ending: &str| {
-        let text = format!("{}\n{ending}\n", topic("audit"));
-        entries(&[("CLAUDE.md", &text), ("AGENTS.md", &text)])
-    };
-    assert!(config("- **Low**: a typo.\n- A leak is High.").contains(r#"severities = ["High", "Low"]"#));
-    assert!(!config("High-level notes come first. Low traffic is fine.").contains("severities"));
-}
-
-#[test]
-fn the_verdict_templates_of_a_composer_are_paired() {
-    let template = "## Findings\n\nAny Critical finding means FAIL.\n\n## Advice\n\nOne line.\n```\n";
-    let primary = format!("{AUDITOR}\n```\n# Audit of [migration]\n\n{template}");
-    let twin = format!("{}\n# Second audit: {{{{migration}}}}\n\n{template}", CODEX_AUDITOR.trim_end_matches("```\n"));
-    let repo = Repo::new(&[(".claude/agents/auditor.md", &primary), (".claude/agents/codex-auditor.md", &twin)]);
-    assert_snapshot!(repo.sync(&["init"]).to_string());
-    repo.write(".claude/agents/codex-auditor.md", twin.replace("means FAIL", "means PASS"));
-    assert!(repo.look(&["--check"]).stderr.contains("@auditor-verdict > Findings"));
 }
 
 #[cfg(unix)]
@@ -354,4 +314,129 @@ fn skills_are_guarded_as_whole_folders_with_their_descriptions() {
     repo.edit(".claude/skills/ship/SKILL.md", "Does ship.", "Never ships.");
     repo.write(".claude/skills/plan/SKILL.md", skill("plan"));
     assert_eq!(repo.drift().len(), 3, "{:?}", repo.drift());
+}
+
+#[test]
+fn a_copy_inside_a_fence_is_found() {
+    let fenced = format!("# Wrapper\n\nSend this:\n\n```\n{}```\n\n{}", topic("rubric"), topic("wrapper"));
+    assert_eq!(
+        found(&[(".claude/agents/ship.md", &topic("rubric")), (".claude/agents/codex-ship.md", &fenced)]),
+        [".claude/agents/codex-ship.md > fence:rubric scope <- .claude/agents/ship.md"]
+    );
+}
+
+#[test]
+fn a_far_drifted_namesake_is_a_twin_only_between_folders_of_twins() {
+    let old = "Plan the work first, then hand each part to one helper and wait until all of them have reported back.";
+    let new = "Split the work into parts, and give each to one agent. Merge nothing before every review has passed.";
+    let same = topic("same");
+    let mut files = vec![(".claude/agents/lead.md", new), (".gemini/agents/lead.md", old)];
+    assert_eq!(found(&files), [""; 0]);
+    files.extend([(".claude/agents/scout.md", &*same), (".gemini/agents/scout.md", &*same)]);
+    assert_snapshot!(entries(&files));
+}
+
+#[test]
+fn a_spelling_that_one_pair_contradicts_is_not_learnt() {
+    let text = |name: &str, file: &str| format!("{}\nRead {file} before you start.\n", topic(name));
+    let (lint, their_lint, ship) = (text("lint", "CLAUDE.md"), text("lint", "GEMINI.md"), text("ship", "CLAUDE.md"));
+    let mut files = vec![(".claude/agents/lint.md", &*lint), (".gemini/agents/lint.md", &*their_lint)];
+    assert!(entries(&files).contains(r#"replace = { "CLAUDE.md" = "GEMINI.md" }"#));
+    files.extend([(".claude/agents/ship.md", &*ship), (".gemini/agents/ship.md", &*ship)]);
+    assert!(!entries(&files).contains("replace"));
+}
+
+#[test]
+fn keys_that_are_equal_in_all_pairs_are_compared() {
+    let agent = |name: &str, model: &str| {
+        format!("---\nname: {name}\ndescription: Does it.\ntools: Read\nmodel: {model}\n---\n{}", topic(name))
+    };
+    let config = entries(&[
+        (".claude/agents/lint.md", &agent("lint", "small")),
+        (".cursor/agents/lint.md", &agent("lint", "small")),
+        (".claude/agents/ship.md", &agent("ship", "small")),
+        (".cursor/agents/ship.md", &agent("ship", "large")),
+    ]);
+    assert!(config.contains(r#"keys = ["description", "tools"]"#), "{config}");
+}
+
+#[test]
+fn a_generators_source_is_the_primary_and_its_outputs_are_not_written() {
+    let output = format!("<!-- Source: .ruler/AGENTS.md -->\n\n{}", topic("house"));
+    assert_snapshot!(entries(&[(".ruler/AGENTS.md", &topic("house")), ("CLAUDE.md", &output), ("AGENTS.md", &output)]));
+}
+
+#[test]
+fn hosted_reviewers_and_the_prompts_of_workflows_are_paired() {
+    let rubric = topic("review");
+    let indented = |depth: usize| rubric.lines().map(|line| format!("{:depth$}{line}\n", "")).collect::<String>();
+    let workflow =
+        "jobs:\n  review:\n    steps:\n      - uses: openai/codex-action@v1\n        with:\n          prompt: |\n";
+    let settings = "reviews:\n  path_instructions:\n    - path: src/**\n      instructions: |\n";
+    assert_snapshot!(entries(&[
+        ("REVIEW.md", &rubric),
+        (".gemini/styleguide.md", &rubric),
+        (".github/workflows/second-look.yml", &format!("{workflow}{}", indented(12))),
+        (".coderabbit.yaml", &format!("{settings}{}", indented(8))),
+    ]));
+    let instructions = format!("{}\n## Review guidelines\n\n{}", topic("build"), rubric.replace("## ", "### "));
+    assert_eq!(
+        found(&[("AGENTS.md", &instructions), (".cursor/BUGBOT.md", &rubric)]),
+        [".cursor/BUGBOT.md <- AGENTS.md > Review guidelines"]
+    );
+}
+
+#[test]
+fn a_preview_writes_nothing() {
+    let repo = Repo::new(&[(PRIMARY, TRIAGE), (TWIN, CODEX_TRIAGE)]);
+    assert_snapshot!(repo.look(&["init", "--diff"]).to_string());
+}
+
+#[test]
+fn the_output_fits_on_a_page_and_leads_with_the_worst() {
+    let repo = Repo::new(&[]);
+    for letter in 'a'..='z' {
+        let (text, ending) =
+            (topic(&format!("{letter}x")), if letter == 'q' { "It is Critical." } else { "Be brief." });
+        repo.write(&format!("{letter}/CLAUDE.md"), format!("{text}{ending}\n"));
+        repo.write(&format!("{letter}/AGENTS.md"), text);
+    }
+    let output = repo.sync(&["init"]);
+    assert!(output.to_string().lines().count() <= 40, "{output}");
+    assert!(output.stderr.contains("q/AGENTS.md") && output.stderr.ends_with("FAIL (26 error(s))\n"), "{output}");
+}
+
+#[test]
+fn a_section_that_several_prompts_share_is_named_and_not_paired() {
+    let agent = |name: &str| format!("{}\n## Proof\n\n{}", topic(name), topic("proof").replace(['#', '\n'], ""));
+    let repo = Repo::new(&[(".claude/agents/fast.md", &agent("fast")), (".claude/agents/safe.md", &agent("safe"))]);
+    assert_snapshot!(repo.sync(&["init"]).to_string());
+}
+
+#[test]
+fn accept_switches_off_the_pins_of_a_pack_that_do_not_hold_and_no_other() {
+    let repo = Repo::new(&[
+        (".claude/workflow.yaml", ""),
+        (".claude/agents/code-reviewer.md", AUDITOR),
+        (".claude/agents/codex-code-reviewer.md", CODEX_AUDITOR),
+    ]);
+    assert_eq!(repo.sync(&["init"]).code, 1);
+    let output = repo.sync(&["init", "--accept"]);
+    assert!(output.code == 0 && output.stdout.contains("compute-shape-review-lens"), "{output}");
+    assert!(repo.read(CONFIG).contains("\ncompute-shape-review-lens = \"off\"\n"));
+    repo.append(CONFIG, "[[pin]]\nid = 'ours'\nwhy = 'Ours.'\nin = ['@code-reviewer']\ntokens = ['absent']\n");
+    assert_eq!(repo.look(&["init", "--accept"]).code, 1);
+}
+
+#[test]
+fn an_ignored_file_is_not_paired_and_an_ignored_config_is_a_warning() {
+    let text = topic("house");
+    let mut files = [("CLAUDE.md", &*text), ("AGENTS.md", &*text), (".gitignore", "AGENTS.md\n")];
+    assert_eq!(found(&files), [""; 0]);
+    files[2].1 = "/.claude\n";
+    let repo = Repo::new(&files);
+    for arguments in [&["init"][..], &["--check"], &[]] {
+        let output = repo.sync(arguments);
+        assert!(output.code == 0 && output.stderr.contains("git ignores the config"), "{output}");
+    }
 }

@@ -62,14 +62,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Start the lock; with no config, find the twins and write one
     #[command(after_help = "Example:\n  rubric-sync init --accept")]
-    Init {
-        /// Except or accept the drift that is already there
-        #[arg(long)]
-        accept: bool,
-        /// Add to the config the twins that it lacks
-        #[arg(long)]
-        add: bool,
-    },
+    Init(crate::init::Args),
     /// Answer for sections that changed: they still ask for the same, or differ for a reason
     #[command(group = clap::ArgGroup::new("answer").required(true))]
     #[command(

@@ -49,7 +49,7 @@ fn dispatch(cli: Cli, built_in_rules: BuiltInRules) -> Result<ExitCode, Error> {
         None if cli.check && !cli.diff => sync::check(&Project::load(&workspace)?, console),
         None if cli.diff => sync::preview(&workspace, &cli.from, console),
         None => sync::write(&workspace, &cli.from, console),
-        Some(Command::Init { accept, add }) => init::run(&workspace, accept, add, console),
+        Some(Command::Init(args)) => init::run(&workspace, &args, console),
         Some(Command::Accept { sections, reason, .. }) => {
             accept::run(&workspace, &sections, reason.as_deref(), console)
         }

@@ -21,6 +21,7 @@ fn warn_if_idle(findings: &mut Vec<Finding>, checked: Checked, project: &Project
     if findings.is_empty() {
         findings.extend(checked.warning(&project.workspace.config_path(), help).map(|found| found.with_level(level)));
     }
+    findings.extend(crate::config::warning_if_ignored(project.workspace, &project.config));
 }
 
 pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {

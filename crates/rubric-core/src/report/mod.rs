@@ -72,6 +72,7 @@ pub struct Report {
     findings: Vec<Finding>,
     reasons: BTreeMap<String, String>,
     checked: Option<Checked>,
+    more_errors: usize,
 }
 
 impl Report {
@@ -83,7 +84,7 @@ impl Report {
         findings.dedup_by(|a, b| {
             (&a.location, &a.rule, &a.message, &a.help) == (&b.location, &b.rule, &b.message, &b.help)
         });
-        Self { tool: tool.to_owned(), findings, reasons: BTreeMap::new(), checked: None }
+        Self { tool: tool.to_owned(), findings, reasons: BTreeMap::new(), checked: None, more_errors: 0 }
     }
 
     /// Adds the ids and reasons of rules, for formats that describe them.
@@ -97,9 +98,14 @@ impl Report {
         Self { checked: Some(checked), ..self }
     }
 
+    /// Counts errors that are not shown.
+    pub fn with_more_errors(self, more_errors: usize) -> Self {
+        Self { more_errors, ..self }
+    }
+
     /// How many findings fail the run.
     pub fn errors(&self) -> usize {
-        self.at(Level::Error).count()
+        self.at(Level::Error).count() + self.more_errors
     }
 
     /// The report as text. `Pretty` holds colour codes, and takes its snippets from `tree`.

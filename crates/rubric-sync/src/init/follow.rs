@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use rubric_core::{Config, Mode, PromptFile, PromptKind, Tree, paths};
 
-use super::discovery::Twinning;
+use super::discovery::Match;
 use super::names::{Template, literal_glob};
 use super::prompts::Prompt;
 
@@ -12,15 +12,15 @@ use super::prompts::Prompt;
 const DETAIL_WORDS: [&str; 5] = ["reference", "references", "detail", "details", "steps"];
 
 /// Globs for the files that twins point to and that are parts of them. A file that is only worth reading is none.
-pub(super) fn propose(twinnings: &[Twinning<'_>], config: &Config, tree: &Tree) -> Vec<String> {
-    let sides: HashSet<_> = twinnings.iter().flat_map(|pair| [&pair.primary.path, &pair.twin.path]).collect();
+pub(super) fn propose(matches: &[Match<'_>], config: &Config, tree: &Tree) -> Vec<String> {
+    let sides: HashSet<_> = matches.iter().flat_map(|pair| [&pair.primary.path, &pair.twin.path]).collect();
     // Both sides of a mirror have the same pointers, so they read the same parts.
-    let rewritten = twinnings.iter().filter(|pair| pair.entries.iter().any(|entry| entry.mode != Mode::Mirror));
+    let rewritten = matches.iter().filter(|pair| pair.entry.mode != Mode::Mirror);
     let mut globs = BTreeSet::new();
     for prompt in rewritten.flat_map(|pair| [pair.primary, pair.twin]) {
         for path in prompt.text.named_files(tree) {
-            if path.ends_with(".md") && !sides.contains(&path) && !config.excludes(&path) && !stands_alone(&path, tree)
-            {
+            let is_hidden = config.excludes(&path) || tree.is_ignored(&path);
+            if path.ends_with(".md") && !sides.contains(&path) && !is_hidden && !stands_alone(&path, tree) {
                 globs.extend(glob_of_part(&path, prompt));
             }
         }
@@ -43,8 +43,7 @@ fn glob_of_part(path: &str, prompt: &Prompt) -> Option<String> {
         let ending = &name[name.len() - word.len() - 1..];
         return Some(Template { after: format!("{ending}{}", shelf.after), ..shelf }.glob());
     }
-    let is_in_own_skill =
-        prompt.kind() == Some(PromptKind::Skill) && paths::is_below(path, paths::parent(&prompt.path));
+    let is_in_own_skill = prompt.kind == Some(PromptKind::Skill) && paths::is_below(path, paths::parent(&prompt.path));
     let is_in_own_folder = paths::parent(path).rsplit('/').next() == Some(&prompt.name);
     if is_in_own_skill || is_in_own_folder { Some(literal_glob(path)) } else { None }
 }

@@ -1,112 +1,117 @@
-//! What looks as if it could be a twin and is none, so that a person can check.
+//! What looks as if it could be a twin and is in no entry, so that a person can check.
 
-use std::collections::{BTreeSet, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use rubric_core::Tree;
+use rubric_core::{Tree, WordSet, is_note};
 
-use super::discovery::{Folders, Twinning};
+use super::discovery::{Folders, Match};
 use super::names::Template;
-use super::neighbours::Neighbours;
-use super::prompts::{Prompt, Prompts};
+use super::overlap::words;
+use super::prompts::{MIN_RULE_WORDS, Prompt, Prompts};
 
-/// A file that is no twin, and why.
-pub(super) struct LeftOut {
-    pub(super) path: String,
-    pub(super) reason: String,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Why {
+    Unsure,
+    Alone,
+    SharedSection,
+    Pointer,
+    Link,
+    Unreadable,
 }
 
-/// The names that one of two folders of twins has and the other lacks.
-pub(super) struct OneSided {
-    pub(super) present: Template,
-    pub(super) absent: Template,
-    pub(super) names: Vec<String>,
-}
+#[derive(Default)]
+pub(super) struct Leftovers(BTreeMap<Why, Vec<String>>);
 
-pub(super) fn left_out(prompts: &Prompts, neighbours: &Neighbours<'_>, twinnings: &[Twinning<'_>]) -> Vec<LeftOut> {
-    let paired: HashSet<_> = twinnings.iter().flat_map(|pair| [&pair.primary.path, &pair.twin.path]).collect();
-    let mut left_out = Vec::new();
-    for (index, prompt) in prompts.all.iter().enumerate() {
-        if paired.contains(&prompt.path) || prompt.loaded.is_none() {
-            continue;
-        }
-        let mut rivals = Vec::new();
-        for neighbour in neighbours.of(index) {
-            let other = &prompts.all[neighbour.index];
-            if other.is_namesake_of(prompt) && other.is_for_another_tool_than(prompt) && !other.points_away_from(prompt)
-            {
-                rivals.push(Rival { prompt: other, is_earlier: neighbour.index < index });
+impl Leftovers {
+    pub(super) fn of(prompts: &Prompts, matches: &[Match<'_>], tree: &Tree) -> Self {
+        let paired: HashSet<_> = matches.iter().flat_map(|pair| [&*pair.primary.path, &*pair.twin.path]).collect();
+        let mut leftovers = Self::default();
+        let mut by_key: HashMap<&str, Vec<&Prompt>> = HashMap::new();
+        for prompt in prompts.all.iter().filter(|prompt| prompt.kind.is_some()) {
+            let earlier = by_key.entry(prompt.keys.first().map_or("", |key| key)).or_default();
+            if !paired.contains(&*prompt.path) {
+                leftovers.add_if_namesake(prompt, earlier);
             }
+            earlier.push(prompt);
         }
-        left_out.extend(why_not(prompt, &rivals).map(|reason| LeftOut { path: prompt.path.clone(), reason }));
+        leftovers.0.insert(Why::Alone, without_counterpart(prompts, matches, &paired, tree));
+        leftovers.0.insert(Why::SharedSection, shared_sections(&prompts.all, matches));
+        leftovers.0.insert(Why::Link, prompts.links.iter().map(|(path, _)| path.clone()).collect());
+        leftovers.0.insert(Why::Unreadable, prompts.unreadable.clone());
+        leftovers
     }
-    for (path, cause) in &prompts.unreadable {
-        left_out.push(LeftOut { path: path.clone(), reason: cause.clone() });
-    }
-    for alias in &prompts.aliases {
-        let reason = if alias.is_link {
-            format!("a link makes it one file with {}, so they cannot drift", alias.target)
+
+    fn add_if_namesake(&mut self, prompt: &Prompt, earlier: &[&Prompt]) {
+        let is_rival = |other: &&&Prompt| other.is_for_another_tool_than(prompt) || other.words == prompt.words;
+        let Some(other) = earlier.iter().find(is_rival) else { return };
+        let (why, item) = if prompt.is_pointer || prompt.points_to(other) {
+            (Why::Pointer, prompt.path.clone())
+        } else if other.is_pointer || other.points_to(prompt) {
+            (Why::Pointer, other.path.clone())
         } else {
-            pointer_to(&alias.target)
+            (Why::Unsure, format!("{} (with {})", prompt.text.address(), other.text.address()))
         };
-        left_out.push(LeftOut { path: alias.path.clone(), reason });
+        self.0.entry(why).or_default().push(item);
     }
-    left_out
-}
 
-/// A namesake that another tool loads.
-struct Rival<'a> {
-    prompt: &'a Prompt,
-    is_earlier: bool,
-}
-
-fn why_not(prompt: &Prompt, rivals: &[Rival<'_>]) -> Option<String> {
-    if let Some(target) = rivals.iter().find(|rival| prompt.points_to(rival.prompt)) {
-        return Some(pointer_to(&target.prompt.path));
+    /// Each reason that applies, with what it applies to.
+    pub(super) fn groups(&self) -> impl Iterator<Item = (&'static str, &[String])> {
+        self.0.iter().filter(|(_, items)| !items.is_empty()).map(|(why, items)| {
+            let why = match why {
+                Why::Unsure => "as only you can tell if they are twins",
+                Why::Alone => "with no counterpart in the other folder",
+                Why::SharedSection => "as a section that several prompts share",
+                Why::Pointer => "as a pointer to another file",
+                Why::Link => "as a link, which cannot drift",
+                Why::Unreadable => "as unreadable",
+            };
+            (why, &items[..])
+        })
     }
-    // Of two strangers only the later is named, and what a pointer points to needs no note.
-    let namesake = &rivals.iter().find(|rival| rival.is_earlier && !rival.prompt.points_to(prompt))?.prompt.path;
-    if prompt.is_about_its_tool() {
-        return Some(format!("it is about another tool than {namesake}"));
-    }
-    if prompt.is_stub() {
-        return Some(format!("it is a stub, with none of the rubric of {namesake}"));
-    }
-    Some(format!("it is a namesake of {namesake}, and says something else"))
-}
-
-fn pointer_to(target: &str) -> String {
-    format!("it is a pointer to {target}, with no rubric of its own")
 }
 
 /// The files with no twin in folders whose other files are copied or linked.
-pub(super) fn one_sided(prompts: &Prompts, twinnings: &[Twinning<'_>], tree: &Tree) -> Vec<OneSided> {
-    let apart =
-        twinnings.iter().filter(|pair| pair.primary.shelf != pair.twin.shelf && !pair.primary.is_cousin_of(pair.twin));
-    let mut all_folders: BTreeSet<_> = apart.filter_map(Twinning::folders).collect();
-    for alias in prompts.aliases.iter().filter(|alias| alias.is_link) {
-        let ((primary, name), (twin, link_name)) = (Template::of(&alias.target), Template::of(&alias.path));
-        let reversed = Folders { primary: twin.clone(), twin: primary.clone() };
-        if name == link_name && !all_folders.contains(&reversed) {
-            all_folders.insert(Folders { primary, twin });
-        }
+fn without_counterpart(prompts: &Prompts, matches: &[Match<'_>], paired: &HashSet<&str>, tree: &Tree) -> Vec<String> {
+    let mut all_folders: BTreeSet<_> = matches.iter().filter_map(Match::folders).collect();
+    for (link, target) in &prompts.links {
+        let ((primary, name), (twin, link_name)) = (Template::of(target), Template::of(link));
+        all_folders.extend((name == link_name).then_some(Folders { primary, twin }));
     }
-    let paired: HashSet<_> = twinnings.iter().flat_map(|pair| [&*pair.primary.path, &*pair.twin.path]).collect();
-    let mut named = HashSet::new();
-    let mut found = Vec::new();
-    for Folders { primary, twin } in all_folders {
-        for (present, absent) in [(&primary, &twin), (&twin, &primary)] {
-            let mut names = Vec::new();
+    let mut alone = BTreeSet::new();
+    for Folders { primary, twin } in all_folders.iter().filter(|it| it.primary.folder() != it.twin.folder()) {
+        for (present, absent) in [(primary, twin), (twin, primary)] {
+            let lacks_counterpart = |name: &str| tree.kind(&absent.filled(name)).is_none();
             for path in tree.glob(&present.glob()).files {
-                let Some(name) = present.name_in(&path) else { continue };
-                let is_alone = tree.kind(&absent.filled(name)).is_none() && !paired.contains(&*path);
-                if is_alone && name != "README" && named.insert(path.clone()) {
-                    names.push(name.to_owned());
+                if !paired.contains(&*path)
+                    && !is_note(&path, tree)
+                    && present.name_in(&path).is_some_and(lacks_counterpart)
+                {
+                    alone.insert(path.clone());
                 }
             }
-            if !names.is_empty() {
-                found.push(OneSided { present: present.clone(), absent: absent.clone(), names });
+        }
+    }
+    alone.into_iter().collect()
+}
+
+/// The sections that prompts of several names have word for word, the largest share first. None of them is the primary.
+fn shared_sections(prompts: &[Prompt], matches: &[Match<'_>]) -> Vec<String> {
+    let twins: HashSet<_> = matches.iter().map(|pair| &pair.twin.path).collect();
+    let mut holders: HashMap<(String, WordSet), BTreeMap<&[String], &str>> = HashMap::new();
+    for prompt in prompts.iter().filter(|it| it.kind.is_some() && !it.is_generated && !twins.contains(&it.path)) {
+        for section in prompt.text.outline() {
+            let (Some(title), words) = (section.title(), words(&section)) else { continue };
+            if words.len() >= 2 * MIN_RULE_WORDS {
+                holders.entry((title.to_owned(), words)).or_default().entry(&prompt.keys).or_insert(&prompt.path);
             }
         }
     }
-    found
+    let mut shared = BTreeSet::new();
+    for ((title, words), paths) in holders {
+        if let (Some(first), others @ 1..) = (paths.values().next(), paths.len() - 1) {
+            shared.insert((Reverse(others * words.len()), format!("\"{title}\" ({first} and {others} more)")));
+        }
+    }
+    shared.into_iter().map(|(_, section)| section).collect()
 }

@@ -1,100 +1,127 @@
 //! `rubric-sync init`: writes a config if there is none, and starts the lock.
+//!
+//! `prompts` lists the candidates, `discovery` pairs them, `patterns` makes entries of the pairs, and `draft` writes
+//! those into the config. Only `engine` runs the check, and only `page` speaks.
 
 mod composer;
-mod coverage;
 mod discovery;
 mod draft;
+mod engine;
 mod entry;
-mod extent;
-mod folders;
 mod follow;
-mod inlines;
 mod leftovers;
-mod likeness;
-mod mirror;
 mod names;
-mod neighbours;
-mod paraphrase;
+mod overlap;
+mod page;
 mod patterns;
 mod places;
-mod pointers;
 mod prompts;
-mod severities;
 mod spelling;
-mod survey;
-mod verdicts;
 
 use std::process::ExitCode;
 
-use rubric_core::{Config, Error, LOCK_PATH, Level, Request, Tree, Workspace, check};
+use rubric_core::{Config, Error, LOCK_PATH, Tree, Workspace, diffs};
 
-use self::survey::Survey;
-use crate::console::Console;
-use crate::project::{Project, twins_request, usual_request};
+use self::entry::Entry;
+use self::leftovers::Leftovers;
+use self::page::Page;
+use self::prompts::Prompts;
+use crate::console::{Console, inert};
+use crate::project::Project;
 
-pub(crate) fn run(workspace: &Workspace, accept: bool, add: bool, console: Console) -> Result<ExitCode, Error> {
-    let _exclusive = workspace.exclusive()?;
-    let (path, lock) = (workspace.config_path(), workspace.lock()?);
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Keep the differences that are already there, as a backlog
+    #[arg(long)]
+    accept: bool,
+    /// Add to the config the twins that it lacks
+    #[arg(long)]
+    add: bool,
+    /// Print what would be written, and write nothing
+    #[arg(long)]
+    diff: bool,
+}
+
+/// What a tree holds that its config lacks.
+struct Survey {
+    entries: Vec<Entry>,
+    follow: Vec<String>,
+    leftovers: Leftovers,
+}
+
+pub(crate) fn run(workspace: &Workspace, args: &Args, console: Console) -> Result<ExitCode, Error> {
+    let _exclusive = if args.diff { None } else { Some(workspace.exclusive()?) };
+    let (path, lock, page) = (workspace.config_path(), workspace.lock()?, Page(console));
     let saved = crate::config::of_workspace(workspace)?;
-    let drafted = match &saved {
-        None => Some(with_first_config(workspace.tree(), &path, console)),
-        Some(config) => with_missing_entries(config, workspace.tree(), &path, add, console)?,
-    };
-    let is_changed = drafted.is_some();
-    let tree = drafted.unwrap_or_else(|| workspace.tree().clone());
-    let config = if is_changed { crate::config::in_tree(&tree, &path)? } else { saved };
-    let project = Project { workspace, config: config.unwrap_or_default(), lock };
-    let request = twins_request().starting(accept.then_some(Request::ADOPTION_REASON));
-    let outcome = project.check(&request);
-    outcome.accepted.iter().for_each(|line| console.note(&format!("accepted {line}")));
+    let is_first = saved.is_none();
+    let mut project = Project { workspace, config: saved.unwrap_or_default(), lock };
+    let mut tree = workspace.tree().clone();
 
-    let config_text = if is_changed { Some(tree.file(&path)?.saved().to_owned()) } else { None };
-    for (path, text) in [(&*path, config_text), (LOCK_PATH, project.lock_update(&outcome.lock))] {
-        if let Some(text) = text {
-            workspace.write(path, &text)?;
-            console.note(&format!("wrote {path}"));
+    let Survey { entries, follow, leftovers } = Survey::of(&tree, &project.config);
+    let mut config_text = None;
+    if is_first {
+        config_text = Some(draft::config(&entries, &follow, &tree));
+        page.found(&entries);
+        page.left_out(&leftovers);
+    } else if args.add && !entries.is_empty() {
+        config_text = Some(draft::with_entries(&*tree.file(&path)?, &entries));
+        page.found(&entries);
+    } else {
+        page.unlisted(&entries);
+    }
+    if let Some(text) = &config_text {
+        (tree, project.config) = with_config(&tree, &path, text)?;
+    }
+
+    let mut start = engine::start(&project, &tree, false);
+    if args.accept {
+        let excuses = engine::excuses(&project, &tree);
+        if !excuses.is_empty() {
+            let text = config_text.insert(draft::with_excuses(&*tree.file(&path)?, &excuses)?);
+            (tree, project.config) = with_config(&tree, &path, text)?;
+        }
+        let before = std::mem::replace(&mut start, engine::start(&project, &tree, true));
+        page.accepted(before.findings, &start, &excuses);
+    }
+
+    let files = [(&*path, config_text), (LOCK_PATH, project.lock_update(&start.lock))];
+    save(workspace, &files, args.diff, console)?;
+    start.findings.extend(crate::config::warning_if_ignored(workspace, &project.config));
+    Ok(page.end(start, args, &tree))
+}
+
+fn with_config(tree: &Tree, path: &str, text: &str) -> Result<(Tree, Config), Error> {
+    let tree = tree.with_file(path, text);
+    let config = crate::config::in_tree(&tree, path)?.unwrap_or_default();
+    Ok((tree, config))
+}
+
+/// Writes each file that has a new text. A preview shows how the config would change, and only names the lock.
+fn save(workspace: &Workspace, files: &[(&str, Option<String>)], preview: bool, console: Console) -> Result<(), Error> {
+    let files = files.iter().filter_map(|(path, text)| Some((*path, text.as_ref()?)));
+    if !preview {
+        let changes: Vec<_> = files.map(|(path, text)| workspace.tree().text_change(path, text)).collect();
+        return workspace.write_all(&changes, |change| console.note(&format!("wrote {}", change.path())));
+    }
+    for (path, text) in files {
+        console.note(&format!("would write {path}"));
+        if path != LOCK_PATH {
+            let old = workspace.tree().file(path).map(|file| file.saved().to_owned()).unwrap_or_default();
+            console.text(&inert(&diffs::unified(path, &old, text).replace('\r', "")))?;
         }
     }
-    coverage::notes(&outcome.pairs, &tree).iter().for_each(|note| console.note(note));
-    let mut findings = check(&project.config, &tree, Some(&outcome.lock), &usual_request()).findings;
-    if !accept && findings.iter().any(|finding| finding.level == Level::Error) && project.lock.is_none() {
-        console.note("the drift below is there already: fix it, or keep it with `rubric-sync init --accept`");
-    }
-    findings.extend(outcome.findings.into_iter().filter(|finding| finding.level == Level::Warning));
-    Ok(console.report(findings, &tree))
+    Ok(())
 }
 
-/// The tree with a config for the twins that it holds.
-fn with_first_config(tree: &Tree, path: &str, console: Console) -> Tree {
-    let survey = Survey::of(tree, &Config::default(), &[]);
-    for note in survey.found_notes().iter().chain(&survey.leftover_notes()) {
-        console.note(note);
+impl Survey {
+    fn of(tree: &Tree, config: &Config) -> Self {
+        let prompts = Prompts::of(tree, config);
+        let mut matches = discovery::matches(&prompts.all, tree);
+        let follow = follow::propose(&matches, config, tree);
+        let leftovers = Leftovers::of(&prompts, &matches, tree);
+        let guarded = engine::guarded_files(config, tree);
+        matches.retain(|pair| !guarded.contains(&pair.primary.path) || !guarded.contains(&pair.twin.path));
+        let taken = config.twins().iter().map(|entry| entry.name().to_owned()).collect();
+        Self { entries: patterns::entries(&matches, &prompts.all, taken, tree), follow, leftovers }
     }
-    if let Some(note) = draft::packs_note(tree) {
-        console.note(&note);
-    }
-    tree.with_file(path, draft::config(&survey, tree))
-}
-
-/// Names the twins that a config lacks. With `add`, gives the tree with their entries at the end of the config.
-fn with_missing_entries(
-    config: &Config,
-    tree: &Tree,
-    path: &str,
-    add: bool,
-    console: Console,
-) -> Result<Option<Tree>, Error> {
-    let known = check(config, tree, None, &twins_request()).pairs;
-    let survey = Survey::of(tree, config, &known);
-    for note in if add { survey.found_notes() } else { survey.unlisted_notes() } {
-        console.note(&note);
-    }
-    if !add || survey.entries.is_empty() {
-        return Ok(None);
-    }
-    let file = tree.file(path)?;
-    let end = file.text().len();
-    let line_end = if file.text().ends_with('\n') { "" } else { "\n" };
-    let text = file.splice(end..end, &format!("{line_end}{}", draft::entries(&survey.entries)));
-    Ok(Some(tree.with_file(path, text)))
 }

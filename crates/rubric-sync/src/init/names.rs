@@ -1,4 +1,4 @@
-//! The name in a prompt's path, and the path with that name left open.
+//! What a path says about a prompt: its name, its tool, and whether anyone keeps it up to date.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -8,6 +8,13 @@ use rubric_core::{TOOLS, paths};
 const NAMED_BY_FOLDER: [&str; 7] = ["skill", "agent", "prompt", "command", "index", "body", "instructions"];
 /// What stands between a name and its extension, as in `review.agent.md`.
 const KIND_SUFFIXES: [&str; 6] = [".agent", ".prompt", ".instructions", ".chatmode", ".shared", ".template"];
+/// Folders of samples, test data, translations and old copies, which nobody keeps in step.
+const UNKEPT: &str = "example examples sample samples demo demos showcase playground test tests e2e evals benchmarks \
+    fixture fixtures testdata snapshots golden archive archived blog posts backup backups bak old orig before previous deprecated \
+    tmp temp vendor third_party i18n locales translations";
+/// Where teams keep the text that each tool's copy is made from.
+const SOURCES: &str =
+    "agents skills commands prompts rules templates src source sources shared canonical ai .ai .ruler .rulesync";
 
 /// A path with a slot for a name, such as `.claude/skills/{name}/SKILL.md`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,6 +94,31 @@ fn split_tool(name: &str) -> Option<(&'static str, &str)> {
         let before_mark = name.strip_suffix(tool.id).and_then(|rest| rest.strip_suffix('-'));
         Some((tool.id, after_mark.or(before_mark)?))
     })
+}
+
+/// The tool that a folder is named for: `codex` for `dist/codex-workflow/prompts`, and `windsurf` for `.windsurf/rules`.
+pub(super) fn tool_of_folder(folder: &str) -> Option<&str> {
+    folder.split('/').find_map(|part| {
+        let known = TOOLS.iter().find(|tool| tool.folder == part || part.split(['-', '_']).any(|word| word == tool.id));
+        known.map(|tool| tool.id).or(part.strip_prefix('.'))
+    })
+}
+
+pub(super) fn is_source(folder: &str) -> bool {
+    folder.split('/').next().is_some_and(|top| is_among(SOURCES, top))
+}
+
+/// `.claude.bak` and `ja-JP` are such folders, but a plugin may well be called `db-backup`.
+pub(super) fn is_unkept(folder: &str) -> bool {
+    folder.split('/').any(|part| {
+        let is_locale = matches!(part.as_bytes(), [b'a'..=b'z', b'a'..=b'z', b'-' | b'_', b'A'..=b'Z', b'A'..=b'Z']);
+        let ending = part.rsplit(['.', '-']).next().filter(|_| part.starts_with('.'));
+        is_locale || is_among(UNKEPT, &ending.unwrap_or(part).trim_matches('_').to_lowercase())
+    })
+}
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
 }
 
 /// A glob that matches just this text.

@@ -1,178 +1,230 @@
-//! Makes the entries of the config: pairs that are alike become one `{name}` pattern, and each entry gets a name.
+//! Makes the entries of the config. Pairs that are alike become one `{name}` pattern, and each entry is widened to all
+//! that the team keeps in step: keys, whole skill folders, and tomorrow's files.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use rubric_core::{Mode, PromptKind, Tree};
+use rubric_core::{Meaning, Mode, PromptKind, Tree, is_note, paths};
 
-use super::discovery::{Folders, Twinning};
+use super::discovery::{Folders, Match};
 use super::entry::Entry;
-use super::extent::Extent;
 use super::names::literal_glob;
+use super::places::step_into;
 use super::prompts::Prompt;
-use super::{severities, spelling};
+use super::spelling;
 
-/// An entry, and the pairs of files that it covers.
+const SKILL_FILE: &str = "SKILL.md";
+/// One pair shows no habit.
+const MIN_HABIT: usize = 2;
+
+/// The pairs of one entry.
 struct Group<'a> {
-    entry: Entry,
-    members: Vec<&'a Twinning<'a>>,
+    first: &'a Match<'a>,
+    members: Vec<&'a Match<'a>>,
     /// The folders of a pattern.
     folders: Option<Folders>,
+    skip: BTreeSet<String>,
 }
 
 /// `taken` has the names that the config uses already.
-pub(super) fn entries(twinnings: &[Twinning<'_>], prompts: &[Prompt], taken: Vec<String>, tree: &Tree) -> Vec<Entry> {
-    let callable: HashSet<_> =
-        prompts.iter().filter(|prompt| prompt.is_callable()).map(|prompt| &*prompt.name).collect();
-    let extent = Extent::new(twinnings, tree);
-    let mut names = Names::new(taken);
+pub(super) fn entries(
+    matches: &[Match<'_>],
+    prompts: &[Prompt],
+    mut taken: HashSet<String>,
+    tree: &Tree,
+) -> Vec<Entry> {
+    let callable = prompts.iter().filter(|prompt| prompt.is_callable()).map(|prompt| &*prompt.name).collect();
     let mut entries = Vec::new();
-    for group in groups(twinnings, tree) {
-        let name = names.take(&group.wishes());
-        let Group { mut entry, members, folders } = group;
-        entry.name = name;
-        if entry.mode == Mode::Mirror {
-            entry.replace = spelling::learn(&members, &callable, tree);
+    for mut group in groups(matches, tree) {
+        let mut entry = group.first.entry.clone();
+        (entry.name, entry.pairs) = (free_name(&group.names(), &mut taken), group.members.len());
+        if let Some(Folders { primary, twin }) = &group.folders {
+            (entry.primary, entry.twin) = (primary.to_string(), twin.to_string());
         }
-        extent.widen(&mut entry, &members, folders.as_ref());
-        entry.severities = severities::propose(&members);
-        entries.push(entry);
+        if group.require_twins(matches, tree) {
+            entry = entry.with("complete", true);
+        }
+        if entry.mode == Mode::Mirror {
+            if group.take_skill_folders(matches, tree) {
+                entry.primary.truncate(entry.primary.len() - SKILL_FILE.len());
+                entry.twin.truncate(entry.twin.len() - SKILL_FILE.len());
+            }
+            entry = entry.with_table("replace", spelling::learn(&group.members, &callable, tree));
+            entry = entry.with_list("keys", group.equal_keys(tree));
+        }
+        entries.push(entry.with_list("skip", group.skip));
     }
     entries
 }
 
-fn groups<'a>(twinnings: &'a [Twinning<'a>], tree: &Tree) -> Vec<Group<'a>> {
-    let mut families = families(twinnings);
+fn groups<'a>(matches: &'a [Match<'a>], tree: &Tree) -> Vec<Group<'a>> {
+    let single = |first| Group { first, members: vec![first], folders: None, skip: BTreeSet::new() };
+    let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for pair in matches {
+        let options = Entry { primary: String::new(), twin: String::new(), ..pair.entry.clone() };
+        families.entry((pair.folders(), options.to_string())).or_default().push(pair);
+    }
     // The twins of a folder can have only one pattern, which goes to the largest family.
-    let mut by_size: Vec<_> = (0..families.len()).collect();
-    by_size.sort_by_key(|&index| std::cmp::Reverse(families[index].members.len()));
-    let twins: HashMap<_, _> = twinnings.iter().map(|pair| (&*pair.twin.path, &*pair.primary.path)).collect();
-    let mut patterned = HashSet::new();
-    for index in by_size {
-        let family = &mut families[index];
-        let Some(folders) = family.folders.take() else { continue };
-        if !patterned.contains(&folders.twin) && family.fold(&folders, &twins, tree) {
-            patterned.insert(folders.twin.clone());
-            family.folders = Some(folders);
+    let mut families = Vec::from_iter(families);
+    families.sort_by_key(|(_, members)| Reverse(members.len()));
+    let primaries: HashMap<_, _> = matches.iter().map(|pair| (&*pair.twin.path, &*pair.primary.path)).collect();
+    let (mut groups, mut patterned) = (Vec::new(), HashSet::new());
+    for ((folders, _), members) in families {
+        let folders = folders.filter(|folders| !patterned.contains(&folders.twin));
+        match folders.as_ref().and_then(|folders| skipped_by_pattern(folders, &members, &primaries, tree)) {
+            Some(skip) => {
+                patterned.extend(folders.as_ref().map(|folders| folders.twin.clone()));
+                groups.push(Group { first: members[0], members, folders, skip });
+            }
+            None => groups.extend(members.into_iter().map(single)),
         }
     }
-    let mut groups = Vec::new();
-    for family in families {
-        if family.folders.is_some() {
-            groups.push(family);
-            continue;
-        }
-        for member in family.members {
-            let singles = member.entries.iter().cloned();
-            groups.extend(singles.map(|entry| Group { entry, members: vec![member], folders: None }));
-        }
-    }
+    groups.sort_by_key(|group| (group.folders.is_none(), &group.first.primary.name, &group.first.twin.path));
     groups
 }
 
-/// The pairs whose entries differ only in a name, in the order of the first of each.
-fn families<'a>(twinnings: &'a [Twinning<'a>]) -> Vec<Group<'a>> {
-    let mut families: Vec<Group<'_>> = Vec::new();
-    let mut by_pattern: HashMap<String, usize> = HashMap::new();
-    for pair in twinnings {
-        let (folders, entry) = match as_pattern(pair) {
-            Some((folders, entry)) => (Some(folders), entry),
-            None => (None, Entry::new(Mode::Mirror, &pair.primary.path, &pair.twin.path)),
-        };
-        let index = *by_pattern.entry(entry.to_string()).or_insert(families.len());
-        match families.get_mut(index) {
-            Some(family) => family.members.push(pair),
-            None => families.push(Group { entry, members: vec![pair], folders }),
+/// The names that a pattern for these pairs must skip. There is no pattern if most files of the twins' folder have no
+/// primary in the other. `primaries` gives the primary of each twin.
+fn skipped_by_pattern(
+    folders: &Folders,
+    members: &[&Match<'_>],
+    primaries: &HashMap<&str, &str>,
+    tree: &Tree,
+) -> Option<BTreeSet<String>> {
+    if matches!(members, [only] if only.entry.mode != Mode::Mirror || !only.primary.is_for_another_tool_than(only.twin))
+    {
+        return None;
+    }
+    let twins: HashSet<_> = members.iter().map(|pair| &*pair.twin.path).collect();
+    let (mut covered, mut strangers, mut skip) = (0, 0, BTreeSet::new());
+    for path in tree.glob(&folders.twin.glob()).files {
+        let Some(name) = folders.twin.name_in(&path) else { continue };
+        let primary = folders.primary.filled(name);
+        if twins.contains(&*path) || tree.same_file(&primary, &path) {
+            covered += 1;
+        } else {
+            skip.insert(literal_glob(name));
+            strangers += usize::from(primaries.get(&*path) != Some(&&*primary));
         }
     }
-    families
-}
-
-/// The entry with `{name}` in its paths, if it covers two whole files.
-fn as_pattern(pair: &Twinning<'_>) -> Option<(Folders, Entry)> {
-    let entry = pair.entries.first()?;
-    if !pair.covers_whole_files() || !entry.pair.is_empty() {
-        return None;
-    }
-    // Two plugins that share some prompts are not meant to share them all.
-    if pair.primary.is_cousin_of(pair.twin) {
-        return None;
-    }
-    let folders = pair.folders()?;
-    let entry = Entry { primary: folders.primary.to_string(), twin: folders.twin.to_string(), ..entry.clone() };
-    Some((folders, entry))
+    (strangers < covered && covered >= members.len()).then_some(skip)
 }
 
 impl Group<'_> {
-    /// A pattern guards tomorrow's twins too. It is used unless most files of the twins' folder have no primary in it.
-    /// `twins` gives the primary of each twin.
-    fn fold(&mut self, folders: &Folders, twins: &HashMap<&str, &str>, tree: &Tree) -> bool {
-        let members: HashSet<_> = self.members.iter().map(|pair| &*pair.twin.path).collect();
-        let (mut covered, mut strangers, mut skip) = (0, 0, Vec::new());
-        for path in tree.glob(&folders.twin.glob()).files {
-            let Some(name) = folders.twin.name_in(&path) else { continue };
-            let primary = folders.primary.filled(name);
-            if members.contains(&*path) || tree.same_file(&primary, &path) {
-                covered += 1;
-                continue;
-            }
-            skip.push(literal_glob(name));
-            strangers += usize::from(twins.get(&*path) != Some(&&*primary));
+    /// The names that would suit it, the best first.
+    fn names(&self) -> [String; 2] {
+        let Match { primary, twin, entry } = self.first;
+        let top_folder = twin.path.split('/').next().unwrap_or_default().trim_start_matches('.');
+        let tool = twin.mark().filter(|_| twin.mark() != primary.mark()).or(twin.tool.as_deref()).unwrap_or(top_folder);
+        let package = twin.base().rsplit('/').next().filter(|package| !package.is_empty() && *package != tool);
+        if self.folders.is_none() {
+            return [primary.name.clone(), format!("{}-{}", primary.name, package.unwrap_or(tool))];
         }
-        let is_habit = match &self.members[..] {
-            [only] => self.entry.mode == Mode::Mirror && only.primary.is_for_another_tool_than(only.twin),
-            _ => true,
-        };
-        self.entry.skip = skip;
-        is_habit && strangers < covered && covered >= members.len()
+        let kind = twin.kind.filter(|kind| *kind != PromptKind::Agent).map(PromptKind::plural);
+        let name = Vec::from_iter([package, Some(tool), kind].into_iter().flatten()).join("-");
+        [name.clone(), format!("{name}-{}", entry.mode)]
     }
 
-    /// The names that would suit it, the best first.
-    fn wishes(&self) -> Vec<String> {
-        let Some(first) = self.members.first() else { return Vec::new() };
-        let twin = first.twin;
-        let top_folder = twin.path.split('/').next().unwrap_or_default().trim_start_matches('.');
-        let tool = twin.reader().unwrap_or(top_folder);
-        let package = twin.base().rsplit('/').next().unwrap_or_default();
-        if self.folders.is_none() {
-            let name = &first.primary.name;
-            if first.primary.is_cousin_of(twin) && !package.is_empty() {
-                return vec![if twin.is_instructions() { twin.name.clone() } else { format!("{name}-{package}") }];
+    /// Whether most primaries of a pattern have a twin. If so, it skips those whose twin has another name.
+    fn require_twins(&mut self, matches: &[Match<'_>], tree: &Tree) -> bool {
+        let Some(Folders { primary, twin }) = &self.folders else { return false };
+        let in_folder = matches.iter().filter(|pair| pair.twin.template.folder() == twin.folder());
+        let with_twin: HashSet<_> = in_folder.map(|pair| &pair.primary.path).collect();
+        let mut files = tree.glob(&primary.glob()).files;
+        files.retain(|path| with_twin.contains(path) || !is_note(path, tree));
+        let lacks_namesake =
+            |path: &&String| primary.name_in(path).is_some_and(|it| tree.kind(&twin.filled(it)).is_none());
+        let (renamed, alone): (Vec<_>, Vec<_>) =
+            files.iter().filter(lacks_namesake).partition(|it| with_twin.contains(it));
+        let copied = files.len() - renamed.len() - alone.len();
+        let is_habit = primary.folder() != twin.folder() && copied >= MIN_HABIT && copied > alone.len();
+        if is_habit {
+            self.skip.extend(renamed.iter().filter_map(|path| primary.name_in(path)).map(literal_glob));
+        }
+        is_habit
+    }
+
+    /// The keys that are equal in all pairs. A description is text that drifts like any other, so most pairs will do.
+    fn equal_keys(&self, tree: &Tree) -> BTreeSet<String> {
+        let mut keys = BTreeSet::new();
+        for Match { primary, .. } in &self.members {
+            let known =
+                primary.loaded.iter().flat_map(|file| file.home.keys).filter(|key| key.meaning != Meaning::Prompt);
+            keys.extend(known.map(|key| key.name.to_owned()));
+            keys.extend(
+                tree.frontmatter(&primary.path).iter().flat_map(|it| &it.fields).map(|field| field.key.clone()),
+            );
+        }
+        // The name is what makes the two a pair.
+        keys.remove("name");
+        keys.retain(|key| {
+            let value = |prompt: &Prompt| step_into(&prompt.text, &format!("key:{key}"), tree).map(|it| it.live_text());
+            let values = self.members.iter().map(|pair| (value(pair.primary), value(pair.twin)));
+            let set: Vec<_> = values.filter(|values| *values != (None, None)).collect();
+            let equal = set.iter().filter(|(ours, theirs)| ours == theirs).count();
+            if key == "description" { 2 * equal > set.len() } else { equal > 0 && equal == set.len() }
+        });
+        keys
+    }
+
+    /// Whether the pairs are skills whose other files are copied too. If so, it skips what only one tool has.
+    fn take_skill_folders(&mut self, matches: &[Match<'_>], tree: &Tree) -> bool {
+        if !self.members.iter().all(|pair| are_skill_folders(pair, matches)) {
+            return false;
+        }
+        let (mut copied, mut left_behind, mut one_sided) = (Vec::new(), 0, BTreeMap::<_, usize>::new());
+        for pair in &self.members {
+            let (ours, theirs) = (files_beside(&pair.primary.path, tree), files_beside(&pair.twin.path, tree));
+            copied.extend(ours.intersection(&theirs).cloned());
+            left_behind += ours.difference(&theirs).count();
+            ours.symmetric_difference(&theirs).for_each(|file| *one_sided.entry(file.clone()).or_default() += 1);
+        }
+        let Some(folders) = &self.folders else { return copied.len() >= left_behind.max(1) };
+        if left_behind > copied.len() {
+            return false;
+        }
+        // A file that skill after skill has on one side alone is that tool's own.
+        one_sided.retain(|file, count| *count >= MIN_HABIT.max(self.members.len() / 2) && !copied.contains(file));
+        self.skip.extend(one_sided.keys().map(|file| format!("*/{}", literal_glob(file))));
+        // A pattern of folders would take in those among the twins that hold no skill.
+        let prefix = folders.twin.before.trim_end_matches(|c| c != '/');
+        for path in tree.glob(&format!("{}*/**", literal_glob(prefix))).files {
+            let folder = path[prefix.len()..].split('/').next().unwrap_or_default();
+            let skill = format!("{prefix}{folder}/{SKILL_FILE}");
+            let has_no_primary = |name: &&str| tree.kind(paths::parent(&folders.primary.filled(name))).is_none();
+            if tree.kind(&skill).is_none() {
+                self.skip.extend(folders.twin.name_in(&skill).filter(has_no_primary).map(literal_glob));
             }
-            let role = self.entry.role.map(|role| format!("{name}-{role}"));
-            return role.into_iter().chain([name.clone(), format!("{name}-{tool}")]).collect();
         }
-        let mut name = match twin.kind() {
-            Some(PromptKind::Agent) | None => tool.to_owned(),
-            Some(kind) => format!("{tool}-{}", kind.plural()),
-        };
-        if !package.is_empty() {
-            name = format!("{package}-{name}");
-        }
-        vec![name.clone(), format!("{name}-{}", self.entry.mode)]
+        true
     }
 }
 
-/// Each name in use, with how often it was wished for.
-struct Names(HashMap<String, usize>);
+/// Whether a pair is of two whole skills, whose folders are apart and hold no other twin.
+fn are_skill_folders(pair: &Match<'_>, matches: &[Match<'_>]) -> bool {
+    let (primary, twin) = (paths::parent(&pair.primary.path), paths::parent(&pair.twin.path));
+    let are_skills = [&pair.entry.primary, &pair.entry.twin].iter().all(|it| it.ends_with(&format!("/{SKILL_FILE}")));
+    are_skills
+        && !paths::is_below(primary, twin)
+        && !paths::is_below(twin, primary)
+        && matches.iter().filter(|other| paths::is_below(&other.twin.path, twin)).count() == 1
+}
 
-impl Names {
-    fn new(taken: Vec<String>) -> Self {
-        Self(taken.into_iter().map(|name| (name, 1)).collect())
-    }
+/// The other files of a skill, from its folder.
+fn files_beside(skill: &str, tree: &Tree) -> BTreeSet<String> {
+    let folder = paths::parent(skill);
+    let files = tree.glob(&format!("{}/**", literal_glob(folder))).files;
+    files.iter().filter(|path| *path != skill).map(|path| path[folder.len() + 1..].to_owned()).collect()
+}
 
-    /// The first wish that is free, or else the last with a number.
-    fn take(&mut self, wishes: &[String]) -> String {
-        let mut name = String::new();
-        for wish in wishes {
-            name = wish.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
-            if !name.is_empty() && !self.0.contains_key(&name) {
-                self.0.insert(name.clone(), 1);
-                return name;
-            }
-        }
-        let count = self.0.entry(name.clone()).or_insert(1);
-        *count += 1;
-        let numbered = format!("{name}-{count}");
-        self.take(&[numbered])
-    }
+/// The first name that is free, or else the last with a number.
+fn free_name(names: &[String; 2], taken: &mut HashSet<String>) -> String {
+    let names = names.each_ref().map(|name| name.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-"));
+    let numbered = (2..).map(|number| format!("{}-{number}", names[1]));
+    names
+        .clone()
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !name.is_empty() && taken.insert(name.clone()))
+        .unwrap_or_default()
 }

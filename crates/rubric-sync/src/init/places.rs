@@ -1,40 +1,16 @@
 //! Finds the parts of a prompt that an entry could name, each with an address that leads to it.
 
-use rubric_core::{Pair, Passage, Place, Side, Tree};
+use rubric_core::{Passage, Place, Tree};
 
 use super::names::literal_glob;
 
-/// The title of the text before the first heading.
-const TOP: &str = "(top)";
 /// A shorter fence holds no rubric.
 const MIN_FENCE_LINES: usize = 4;
 const PROSE_LANGUAGES: [&str; 6] = ["", "markdown", "md", "text", "txt", "prompt"];
 
-/// A section under a heading, or a numbered item, as both sides have it.
-#[derive(Clone, Copy)]
-pub(super) struct Counterparts<'a> {
-    pub(super) title: &'a str,
-    pub(super) primary: &'a Passage,
-    pub(super) twin: &'a Passage,
-}
-
-pub(super) fn counterparts(pair: &Pair) -> Vec<Counterparts<'_>> {
-    let mut found = Vec::new();
-    for section in pair.sections() {
-        if let (Some(primary), Some(twin)) = (section.passage(Side::Primary), section.passage(Side::Twin))
-            && section.title() != TOP
-        {
-            found.push(Counterparts { title: section.title(), primary, twin });
-        }
-    }
-    found
-}
-
-/// The prompt of a file, or why there is none.
-pub(super) fn resolve_file(path: &str, tree: &Tree) -> Result<Passage, String> {
-    let place: Place = literal_glob(path).parse().map_err(|error: rubric_core::Error| error.to_string())?;
-    let found = place.resolve(tree).pop().ok_or("it is gone")?.map_err(|finding| finding.message)?;
-    if found.path() == path { Ok(found) } else { Err("its path cannot be written as a place".to_owned()) }
+/// The prompt of a file, unless it cannot be read, or its path cannot be written as a place.
+pub(super) fn resolve_file(path: &str, tree: &Tree) -> Option<Passage> {
+    resolve(&literal_glob(path), tree).filter(|found| found.path() == path)
 }
 
 /// Where one more step leads from a place.
@@ -64,15 +40,16 @@ pub(super) fn narrowest(place: &Passage, parts: &[&Passage], tree: &Tree) -> Pas
 
 /// A heading with all that is under it, by the shortest address that tells it from the others.
 pub(super) fn with_subsections(place: &Passage, heading: &Passage, tree: &Tree) -> Option<Passage> {
-    match step_into(place, short_title(heading)?, tree) {
+    let without_remark = heading.title()?.split(" (").next()?;
+    match step_into(place, without_remark, tree) {
         Some(found) if found.contains(heading) => Some(found),
         _ => resolve(heading.address(), tree),
     }
 }
 
-/// A title without the remark in brackets that ends it.
-pub(super) fn short_title(heading: &Passage) -> Option<&str> {
-    heading.title()?.split(" (").next()
+/// Each heading of a place, with all that is under it.
+pub(super) fn headed_parts(place: &Passage, tree: &Tree) -> Vec<Passage> {
+    place.outline().iter().filter_map(|heading| with_subsections(place, heading, tree)).collect()
 }
 
 /// Each fence of a prompt that could hold a rubric.
