@@ -85,12 +85,12 @@ fn changes_judges_built_in_pins_and_names_a_dropped_pack_once() {
 }
 
 #[test]
-fn changes_passes_the_correction_of_a_wrong_pack_name() {
+fn an_approver_lets_in_the_correction_of_a_wrong_pack_name() {
     let repo = twins();
     repo.write(CONFIG, config("'research-workflow', 'agnets'", ""));
     commit(&repo);
     repo.edit(CONFIG, "agnets", "agents");
-    let output = sync(&repo, &["changes", "HEAD", "--check"]);
+    let output = sync(&repo, &["changes", "HEAD", "--check", "--approved-by", "maintainer"]);
     assert_eq!(output.code, 0, "{output}");
 }
 

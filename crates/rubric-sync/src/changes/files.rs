@@ -90,13 +90,14 @@ pub(super) fn unjudged(base: &Revision<'_>, head: &Revision<'_>) -> Vec<Change> 
     });
     let change = |path: String| {
         let what = match (base.tree.kind(&path), head.tree.kind(&path)) {
-            (None, _) => "is new",
-            (_, None) => "was deleted",
-            _ => "changed",
+            _ if base.guards.contains_key(&path) => "it changed, and only its pinned sentences were judged",
+            (None, _) => "it is new, and was not judged",
+            (_, None) => "it was deleted, and was not judged",
+            _ => "it changed, and was not judged",
         };
         let change = Change::new(Standing::Unjudged, &path, Location::new(&path, 1));
         let advice = "to guard it, add it to `watch` in the config, or pair it with `rubric-sync init --add`";
-        Change { advice: Some(advice.to_owned()), ..change.with_remark(format!("it {what}, and was not judged")) }
+        Change { advice: Some(advice.to_owned()), ..change.with_remark(what) }
     };
     prompts.into_iter().map(change).collect()
 }
