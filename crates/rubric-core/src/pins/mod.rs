@@ -1,6 +1,7 @@
 //! Pins: tokens that must stay in their places.
 
 mod counts;
+mod excerpt;
 mod find;
 mod mutants;
 mod nearness;

@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::counts::{self, Counted};
+use super::excerpt::{Excerpts, is_whole};
 use super::mutants::{self, section_of};
 use super::targets::{Origin, section_at};
 use super::text::PinnedText;
 use super::{Target, Targets, check_targets, same};
 use crate::config::{Config, Pin};
+use crate::document::PartKind;
 use crate::finding::Finding;
-use crate::offsets::{Edit, Span};
+use crate::offsets::{self, Edit, Span};
 use crate::place::{Passage, address_of};
 use crate::rules;
 use crate::sides::Side;
@@ -51,7 +53,8 @@ pub fn prove(config: &Config, tree: &Tree) -> Proof {
 struct Trial<'a> {
     pin: &'a Pin,
     targets: &'a Targets<'a>,
-    found: &'a [Target],
+    /// Two places with a value for `same`, each with its excerpt. All had one value, so one stands for all others.
+    values: Vec<(&'a Target, Target)>,
     counts: Vec<Counted>,
     by_path: HashMap<&'a str, Vec<&'a Target>>,
 }
@@ -69,16 +72,20 @@ impl<'a> Trial<'a> {
         for target in found {
             by_path.entry(target.passage.path()).or_default().push(target);
         }
-        Self { pin, targets, found, counts: counts::count(pin, targets).unwrap_or_default(), by_path }
+        let short = |target| Excerpts::of(pin, target).and_then(|all| all.with(&[])).unwrap_or_else(|| target.clone());
+        let with_value = found.iter().filter(|target| same::captures(PinnedText::new(pin, target)).is_some());
+        let values = with_value.take(2).map(|target| (target, short(target))).collect();
+        Self { pin, targets, values, counts: counts::count(pin, targets).unwrap_or_default(), by_path }
     }
 
     fn damage(&self, target: &Target, proof: &mut Proof) {
         let passage = &target.passage;
+        let excerpts = Excerpts::of(self.pin, target);
         let mut survivors = BTreeMap::new();
         for mutant in mutants::of(PinnedText::new(self.pin, target)) {
-            let Some(damaged) = self.damaged_tree(passage, mutant.edits) else { continue };
+            let Some(is_noticed) = self.notices(target, excerpts.as_ref(), mutant.edits) else { continue };
             proof.mutants += 1;
-            if self.notices(passage.path(), &damaged) {
+            if is_noticed {
                 proof.caught += 1;
                 continue;
             }
@@ -88,6 +95,39 @@ impl<'a> Trial<'a> {
         for ((_, subject), survivor) in survivors {
             proof.findings.push(weak_pin(self.pin, self.targets, target, &subject, &survivor));
         }
+    }
+
+    /// Whether the pin fails with these edits in one place. `None` if they cannot be made.
+    fn notices(&self, target: &Target, excerpts: Option<&Excerpts>, edits: Vec<Edit>) -> Option<bool> {
+        if let Some(excerpt) = excerpts.and_then(|all| all.with(&edits)) {
+            let fails = self.fails(target, vec![excerpt]);
+            if fails || !edits.iter().any(|edit| self.reaches_further(target, &edit.span)) {
+                return Some(fails);
+            }
+        }
+        // The places in other prompts passed before, so they are not read again.
+        let tree = self.damaged_tree(&target.passage, edits)?;
+        let targets = Targets::new(self.targets.config, &tree, None);
+        let again = self.in_file_of(target).flat_map(|target| targets.of_origin(&target.origin));
+        Some(again.collect::<Result<_, _>>().map_or(true, |again| self.fails(target, again)))
+    }
+
+    /// Whether an edit may change more than the text of its own place: another place, or the words that lead to one.
+    fn reaches_further(&self, target: &Target, edited: &Span) -> bool {
+        let passage = &target.passage;
+        let mut headings = passage.markdown.parts_around(edited.start).filter(|part| part.kind == PartKind::Heading);
+        let is_in_title = headings.any(|heading| heading.title.contains(&edited.start));
+        let may_be_lost = |place: &Passage| match place.title() {
+            Some(_) => is_in_title,
+            None => !is_whole(place),
+        };
+        let shares_it = |other: &Target| !std::ptr::eq(other, target) && offsets::meets(&other.passage.spans, edited);
+        offsets::meets(passage.document.signposts(), edited)
+            || self.in_file_of(target).any(|other| shares_it(other) || may_be_lost(&other.passage))
+    }
+
+    fn in_file_of(&self, target: &Target) -> impl Iterator<Item = &'a Target> {
+        self.by_path.get(target.passage.path()).into_iter().flatten().copied()
     }
 
     /// The tree with the edits made in the real files: the passage's own, and those that it follows.
@@ -103,18 +143,10 @@ impl<'a> Trial<'a> {
         Some(tree)
     }
 
-    /// Whether the pin fails in a tree where one prompt is damaged. Its other places passed before, so they are not
-    /// read again.
-    fn notices(&self, path: &str, tree: &Tree) -> bool {
-        let targets = Targets::new(self.targets.config, tree, None);
-        let touched = self.by_path.get(path).into_iter().flatten();
-        let again: Result<Vec<_>, _> = touched.flat_map(|target| targets.of_origin(&target.origin)).collect();
-        let Ok(mut again) = again else { return true };
-        // All places had one value for `same`, so any one of the others stands for them all.
-        if self.pin.same.is_some() {
-            let mut others = self.found.iter().filter(|other| other.passage.path() != path);
-            again.extend(others.find(|other| same::captures(PinnedText::new(self.pin, other)).is_some()).cloned());
-        }
+    /// Whether the pin fails in the places that a damage of `target` has left.
+    fn fails(&self, target: &Target, mut again: Vec<Target>) -> bool {
+        let other = self.values.iter().find(|(other, _)| !std::ptr::eq(*other, target));
+        again.extend(other.map(|(_, excerpt)| excerpt.clone()));
         !check_targets(self.pin, &again, &self.counts).is_empty()
     }
 }
@@ -147,4 +179,61 @@ fn weak_pin(pin: &Pin, targets: &Targets<'_>, target: &Target, subject: &str, su
     let finding =
         Finding::new(rules::WEAK_PIN, passage.document.locate(at.clone()), message).with_place(narrower.address());
     finding.with_related(pin.location().clone(), "the pin").with_help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const LINES: &[&str] = &[
+        "## Stop",
+        "### Notes",
+        "## More",
+        "Save, then stop.",
+        "Save it whole in 5 min, é.",
+        "- Stop whole.",
+        "```\nsave whole\n```",
+        "<!-- save whole -->",
+    ];
+    const PLACES: &[&str] = &["'a.md'", "'a.md > Save'", "'a.md', 'a.md > Save'", "'a.md > item 1'"];
+    const KEYS: &[&str] = &[
+        "tokens = ['save']\nwith = ['whole']",
+        "tokens = ['5 min']\nwith = ['whole']\nevery = true",
+        "tokens = ['save', 'whole']\nordered = true",
+        "tokens = ['save', 'whole']\ncount = { min = 4 }",
+        "tokens = ['whole']\nexact = true",
+        "same = '(\\d+) min'",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn an_excerpt_gives_the_verdict_of_the_whole_file(
+            lines in prop::collection::vec(select(LINES), 0..16),
+            places in select(PLACES),
+            keys in select(KEYS),
+        ) {
+            let config = format!("version = 2\n[[pin]]\nid = 'a'\nwhy = 'A.'\nin = [{places}]\n{keys}");
+            let config = Config::parse(&config, "rubric.toml").unwrap();
+            let text = format!("## Save\n\n1. Save whole in 5 min.\n\n{}\n", lines.join("\n\n"));
+            let tree = Tree::from_files([("a.md", text)]);
+            let (pin, targets) = (&config.pins()[0], Targets::new(&config, &tree, None));
+            let (found, _) = targets.of_pin(pin);
+            prop_assume!(crate::pins::check(pin, &targets).is_empty());
+            let trial = Trial::new(pin, &found, &targets);
+            for target in &found {
+                let excerpts = Excerpts::of(pin, target);
+                prop_assert!(excerpts.is_some());
+                for mutant in mutants::of(PinnedText::new(pin, target)) {
+                    let whole = trial.notices(target, None, mutant.edits.clone());
+                    prop_assert_eq!(trial.notices(target, excerpts.as_ref(), mutant.edits), whole);
+                }
+            }
+        }
+    }
 }

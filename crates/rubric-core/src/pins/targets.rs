@@ -22,6 +22,8 @@ pub(crate) struct Target {
     /// In a mirror's twin, how it respells the primary.
     pub(super) spelling: Option<Spelling>,
     pub(super) origin: Rc<Origin>,
+    /// In an excerpt, how often each token stands in the text that was cut.
+    pub(super) cut_occurrences: Vec<usize>,
 }
 
 /// How a target was found, so that it alone can be found again in a changed tree. A pair's two targets share one.
@@ -185,7 +187,11 @@ impl<'a> Targets<'a> {
 impl Target {
     fn in_file(place: &Place, passage: Passage) -> Self {
         let origin = Rc::new(Origin::File(place.in_file(passage.path().to_owned())));
-        Self { passage, spelling: None, origin }
+        Self::new(passage, None, origin)
+    }
+
+    fn new(passage: Passage, spelling: Option<Spelling>, origin: Rc<Origin>) -> Self {
+        Self { passage, spelling, origin, cut_occurrences: Vec::new() }
     }
 }
 
@@ -205,11 +211,11 @@ fn both_sides(pair: &Pair, steps: &[Step], origin: &Rc<Origin>) -> Vec<Result<Ta
     };
     let spelling =
         Some(Spelling::new(&pair.entry.replace)).filter(|_| !pair.entry.replace.is_empty() && !pair.is_linked);
-    let twin = counterpart(pair, &primary, steps).map(|passage| Target { passage, spelling, origin: origin.clone() });
+    let twin = counterpart(pair, &primary, steps).map(|passage| Target::new(passage, spelling, origin.clone()));
     if twin.as_ref().is_ok_and(|twin| pair.entry.inlines.is_some() && twin.passage.contains(&primary)) {
         return vec![twin];
     }
-    vec![Ok(Target { passage: primary, spelling: None, origin: origin.clone() }), twin]
+    vec![Ok(Target::new(primary, None, origin.clone())), twin]
 }
 
 /// What stands in the twin for a passage of the primary.

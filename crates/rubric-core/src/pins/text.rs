@@ -50,6 +50,11 @@ impl<'a> PinnedText<'a> {
         super::occurrences(&token, self.passage)
     }
 
+    /// How often the token with this index stands in text that an excerpt leaves out.
+    pub(super) fn cut_occurrences(self, index: usize) -> usize {
+        self.target.cut_occurrences.get(index).copied().unwrap_or(0)
+    }
+
     /// Whether it holds the token. It stops at the first match.
     pub(super) fn holds(self, token: &Token) -> bool {
         if self.pin.exact {

@@ -10,12 +10,14 @@ pub(super) fn check(text: PinnedText<'_>) -> Vec<Finding> {
     let pin = text.pin;
     let mut findings = Vec::new();
     let needs_only_one = pin.with.is_empty() && pin.count == (1..=usize::MAX);
-    for token in &pin.tokens {
+    for (index, token) in pin.tokens.iter().enumerate() {
         if needs_only_one && text.holds(token) {
             continue;
         }
         let (found, token) = (text.find(token), text.spelt(token));
-        findings.extend(wrong_count(text, &token, &found));
+        if !pin.count.contains(&(found.len() + text.cut_occurrences(index))) {
+            findings.push(wrong_count(text, &token, &found));
+        }
         findings.extend(without_companions(text, &token, &found));
     }
     if pin.ordered {
@@ -28,18 +30,15 @@ pub(super) fn check(text: PinnedText<'_>) -> Vec<Finding> {
     findings
 }
 
-fn wrong_count(text: PinnedText<'_>, token: &Token, found: &[Span]) -> Option<Finding> {
+fn wrong_count(text: PinnedText<'_>, token: &Token, found: &[Span]) -> Finding {
     let (pin, passage) = (text.pin, text.passage);
-    if pin.count.contains(&found.len()) {
-        return None;
-    }
     if found.is_empty() {
-        return Some(missing(text, token));
+        return missing(text, token);
     }
     let at = found.get(*pin.count.end()).map_or_else(|| passage.location(), |surplus| text.locate(surplus));
     let message =
         format!("`{}` has {token} {} time(s), and must have it {}", passage.address(), found.len(), pin.times());
-    Some(finding(text, at, message, "add or remove it until the count is right"))
+    finding(text, at, message, "add or remove it until the count is right")
 }
 
 fn missing(text: PinnedText<'_>, token: &Token) -> Finding {
