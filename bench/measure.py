@@ -2,6 +2,7 @@
 
 import random
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -21,15 +22,28 @@ class Command:
     # A linter that found something has still done its work.
     exits: Sequence[int] = (0,)
     stdin: str = ""
+    # A text that it must print.
+    says: str = ""
+    # For a command that writes: the folder of which `cwd` is a new copy at each start.
+    original: Path | None = None
+
+    def restore(self) -> None:
+        if self.original:
+            shutil.rmtree(self.cwd)
+            shutil.copytree(self.original, self.cwd)
 
     def check(self) -> None:
         """Runs it once, and stops the benchmark if it does not end as it should."""
-        done = subprocess.run(self.words, cwd=self.cwd, input=self.stdin, capture_output=True, text=True, check=False)
+        self.restore()
+        done = subprocess.run(self.words, cwd=self.cwd, input=self.stdin.encode(), capture_output=True, check=False)
+        line, said = shlex.join(map(str, self.words)), (done.stdout + done.stderr).decode(errors="replace")
         if done.returncode not in self.exits:
-            said = (done.stdout + done.stderr)[-2000:]
-            sys.exit(f"`{shlex.join(map(str, self.words))}` gave exit {done.returncode}, not {self.exits}:\n{said}")
+            sys.exit(f"`{line}` gave exit {done.returncode}, not {self.exits}:\n{said[-2000:]}")
+        if self.says not in said:
+            sys.exit(f"`{line}` did not print {self.says!r}:\n{said[-2000:]}")
 
     def milliseconds(self) -> float:
+        self.restore()
         start = time.perf_counter()
         silent = subprocess.DEVNULL
         subprocess.run(self.words, cwd=self.cwd, input=self.stdin.encode(), stdout=silent, stderr=silent, check=False)

@@ -2,6 +2,7 @@
 """Measures workflow-lint against its peers, against Python, and against itself at 10 times the input.
 
 It needs `cargo build --profile dist`, GNU time, and `pip install -r bench/requirements.txt`.
+The growth jobs need only GNU time and the two binaries: `--bin DIR --only growth`, or `--job prove` for some of them.
 It exits 1 if a target is missed.
 """
 
@@ -9,6 +10,7 @@ import argparse
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -36,6 +38,14 @@ class Growth:
     exit: int = 0
     # What happens to the tree after its lock is written.
     change: Callable[[Path], None] | None = None
+    # It writes to the tree, so each run starts from a new copy.
+    writes: bool = False
+    stdin: Callable[[Path], str] | None = None
+    # What it must print, or it was timed doing nothing.
+    says: str = ""
+
+    def title(self) -> str:
+        return f"`{self.command}` on 10 times the {self.grows}"
 
 
 GROWTH = [
@@ -63,6 +73,35 @@ GROWTH = [
         exit=1,
         change=trees.rewrite_section,
     ),
+    Growth("workflow-lint prove", "sections under one pin", trees.with_wide_pin, exit=1, says="weak-pin"),
+    Growth("workflow-lint prove", "pinned sections of one file", trees.with_pinned_sections, says="mutants caught"),
+    Growth("rubric-sync --check", "pointers to follow", trees.with_pointers, needs_lock=True),
+    Growth("rubric-sync show", "sections to list", trees.with_sections, needs_lock=True, says="Gate 99"),
+    Growth(
+        "rubric-sync rename 'shared.md > Gates' Checks",
+        "pairs that cite the section",
+        trees.with_citing_pairs,
+        needs_lock=True,
+        writes=True,
+        says="twins/pair-9.md",
+    ),
+    Growth(
+        "rubric-sync review --with 'sh reader.sh' --write",
+        "open sections",
+        trees.with_short_sections,
+        needs_lock=True,
+        change=trees.reword_sections,
+        writes=True,
+    ),
+    Growth(
+        "workflow-lint server",
+        "findings",
+        trees.with_many_short_sections,
+        needs_lock=True,
+        change=trees.reword_sections,
+        stdin=trees.editor_session,
+        says="Gate 99",
+    ),
 ]
 
 
@@ -72,6 +111,8 @@ class Bench:
     tree: Path | None
     scratch: Path
     runs: int
+    # Only the growth jobs with one of these in their title.
+    jobs: list[str]
 
     def program(self, name: str) -> str:
         """A new copy. How a binary lies in the page cache can change its start by a millisecond, so all get the same."""
@@ -145,16 +186,21 @@ class Bench:
     def growth(self) -> bool:
         met = []
         for job in GROWTH:
+            if self.jobs and not any(text in job.title() for text in self.jobs):
+                continue
             roots = [job.make(self.scratch / f"{job.grows}-{scale}".replace(" ", "-"), scale) for scale in [1, 10]]
             if job.needs_lock:
                 for root in roots:
                     Command([self.programs / "rubric-sync", "init"], root).check()
                     if job.change:
                         job.change(root)
-            program, *arguments = job.command.split()
+            program, *arguments = shlex.split(job.command)
             words: list[str | Path] = [self.program(program), *arguments]
-            small, large = compare([Command(words, root, exits=[job.exit]) for root in roots], self.runs)
-            print(f"`{job.command}` on 10 times the {job.grows}: from {small} to {large}")
+            commands = [Command(words, root, [job.exit], job.stdin(root) if job.stdin else "", job.says) for root in roots]
+            if job.writes:
+                commands = [replace(it, original=Path(shutil.copytree(it.cwd, f"{it.cwd}-original"))) for it in commands]
+            small, large = compare(commands, self.runs)
+            print(f"{job.title()}: from {small} to {large}")
             met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
             met.append(verdict("times the memory", large.mebibytes / small.mebibytes, most=12))
         return all(met)
@@ -203,7 +249,11 @@ def main() -> int:
     parser.add_argument("--tree", type=Path, help=f"a repository with {trees.PRIMARY} and {trees.TWIN}")
     parser.add_argument("--runs", type=int, default=41, help="timed runs of each command")
     parser.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
+    parser.add_argument("--job", action="append", default=[], help="measure the growth jobs with this in their title")
     options = parser.parse_args()
+    for text in options.job:
+        if not any(text in job.title() for job in GROWTH):
+            parser.error(f"no growth job has `{text}` in its title")
     if not (options.bin / "workflow-lint").is_file():
         parser.error(f"{options.bin} has no workflow-lint: run `cargo build --profile dist`")
     if not shutil.which("time"):
@@ -214,8 +264,8 @@ def main() -> int:
     os.environ.update(DO_NOT_TRACK="1", AGNIX_TELEMETRY="0")
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, {options.runs} runs of each command")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.bin.resolve(), options.tree, Path(scratch), options.runs)
-        met = [getattr(bench, part)() for part in options.only or PARTS]
+        bench = Bench(options.bin.resolve(), options.tree, Path(scratch), options.runs, options.job)
+        met = [getattr(bench, part)() for part in options.only or (["growth"] if options.job else PARTS)]
     return 0 if all(met) else 1
 
 

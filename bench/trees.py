@@ -185,3 +185,80 @@ def rewrite_section(root: Path) -> None:
         words = (root / path).read_text(encoding="utf-8").removeprefix("## Rules").split()
         random.Random(seed).shuffle(words)
         write(root, {path: f"## Rules\n\n{' '.join(words)}\n"})
+
+
+def with_wide_pin(root: Path, scale: int) -> Path:
+    """One pin on a whole prompt that has its token in every section."""
+    pin = f'[[pin]]\nid = "gate"\nwhy = "It blocks."\nin = ["{PRIMARY}"]\ntokens = ["missed"]\nwith = ["Critical"]\n'
+    return write(root, {".claude/rubric.toml": f"version = 2\nextends = []\n{pin}", PRIMARY: body(0, 30 * scale)})
+
+
+def with_pinned_sections(root: Path, scale: int) -> Path:
+    """One prompt with a pin on each of its sections."""
+    pins = "".join(
+        f'[[pin]]\nid = "gate-{number}"\nwhy = "It blocks."\nin = ["{PRIMARY} > Step {number}"]\n'
+        f'tokens = ["gate-{number}-marker"]\nwith = ["Critical"]\n'
+        for number in range(30 * scale)
+    )
+    return write(root, {".claude/rubric.toml": f"version = 2\nextends = []\n{pins}", PRIMARY: body(0, 30 * scale)})
+
+
+def with_pointers(root: Path, scale: int) -> Path:
+    """A paraphrase in which each section of both sides points into one followed file."""
+    count = 50 * scale
+    text = "".join(f"## Step {number}: Gate {number}\n\nSee `gates.md` § Step {number}.\n\n" for number in range(count))
+    config = f"version = 2\nextends = []\nfollow = ['gates.md']\n{twins('paraphrase', 'primary.md', 'twin.md')}"
+    return write(root, {".claude/rubric.toml": config, "primary.md": text, "twin.md": text, "gates.md": body(0, count)})
+
+
+def with_citing_pairs(root: Path, scale: int) -> Path:
+    """Mirrors that all cite one section of a shared file."""
+    config = f"version = 2\nextends = []\n{twins('mirror', '.claude/agents/{name}.md', 'twins/{name}.md')}"
+    files = {".claude/rubric.toml": config, "shared.md": "## Gates\n\nA missed gate is Critical.\n"}
+    for number in range(20 * scale):
+        text = f"{body(number, 2)}## Sources\n\nRead `shared.md` § Gates first.\n"
+        files |= {f".claude/agents/pair-{number}.md": text, f"twins/pair-{number}.md": text}
+    return write(root, files)
+
+
+# It calls a change drift, and offers the edit, until the question shows the new word on both sides.
+READER = """if [ "$(grep -o 'Sample the' | wc -l)" -ge 4 ]; then echo '{"verdict": "same", "why": "Both sample."}'
+else echo '{"verdict": "drift", "why": "One samples.", "edit": {"old": "Read the", "new": "Sample the"}}'; fi
+"""
+
+
+def with_short_sections(root: Path, scale: int) -> Path:
+    """A paraphrase of short sections, and a script that answers as a reader."""
+    text = "".join(
+        f"## Step {number}: Gate {number}\n\nA missed gate-{number}-marker is Critical. Read the logs.\n\n"
+        for number in range(10 * scale)
+    )
+    config = f"version = 2\nextends = []\n{twins('paraphrase', PRIMARY, TWIN)}"
+    return write(root, {".claude/rubric.toml": config, PRIMARY: text, TWIN: text, "reader.sh": READER})
+
+
+def with_many_short_sections(root: Path, scale: int) -> Path:
+    return with_short_sections(root, 10 * scale)
+
+
+def reword_sections(root: Path) -> None:
+    """Changes one word in each section of the primary."""
+    write(root, {PRIMARY: (root / PRIMARY).read_text(encoding="utf-8").replace("Read the", "Sample the")})
+
+
+def editor_session(root: Path) -> str:
+    """What an editor sends to the server: it opens the twin, asks what can be done in all of it, and leaves."""
+    uri, text = (root / TWIN).as_uri(), (root / TWIN).read_text(encoding="utf-8")
+    whole = {"start": {"line": 0, "character": 0}, "end": {"line": text.count("\n"), "character": 0}}
+    opened = {"uri": uri, "languageId": "markdown", "version": 1, "text": text}
+    asked = {"textDocument": {"uri": uri}, "range": whole, "context": {"diagnostics": []}}
+    messages: list[dict[str, object]] = [
+        {"id": 1, "method": "initialize", "params": {"rootUri": root.as_uri(), "capabilities": {}}},
+        {"method": "initialized", "params": {}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
+        {"id": 2, "method": "textDocument/codeAction", "params": asked},
+        {"id": 3, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    return "".join(f"Content-Length: {len(it)}\r\n\r\n{it}" for it in bodies)
