@@ -122,7 +122,7 @@ impl<'a> Trial<'a> {
             None => !is_whole(place),
         };
         let shares_it = |other: &Target| !std::ptr::eq(other, target) && offsets::meets(&other.passage.spans, edited);
-        offsets::meets(passage.document.signposts(), edited)
+        offsets::meets(passage.document.pointer_text(), edited)
             || self.in_file_of(target).any(|other| shares_it(other) || may_be_lost(&other.passage))
     }
 
