@@ -6,7 +6,7 @@ mod cli;
 mod compose;
 mod config;
 mod console;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod init;
 mod plan;

@@ -4,7 +4,7 @@
 
 mod cli;
 mod config;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod research;
 mod rule;

@@ -50,7 +50,7 @@ pub(super) fn run(named_host: Option<Host>, shared: &Shared) -> Result<ExitCode,
 }
 
 /// Reads any text as an event and answers it, with no check of a tree.
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub(crate) fn read_and_answer(input: &str) {
     let Ok(event) = Event::parse(input) else { return };
     let Ok((host, moment)) = Host::of(&event) else { return };
