@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::support::{Repo, files_in, project};
+use crate::support::{Repo, assert_fresh, files_in, project};
 use toml::{Table, Value};
 
 const REFERENCE_TOP: &str = "\
@@ -113,14 +113,6 @@ fn no_fix_lets_an_agent_do_more() {
         assert!(matches!(&found[..], [only] if only.ends_with(&format!("key {path}:4"))), "{found:?}");
         assert_eq!(repo.read(path), text);
     }
-}
-
-fn assert_fresh(page: &str, text: &str) {
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(project(page), text).unwrap();
-    }
-    let saved = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
-    assert!(saved == text, "{page} is stale: run `UPDATE_DOCS=1 cargo test --test lint reference`");
 }
 
 /// What `explain --all` prints, with each pack but the default one cut to a table. Those serve few teams.

@@ -4,6 +4,7 @@
 
 mod action;
 mod docs;
+mod reference;
 mod review_round;
 #[path = "../support/mod.rs"]
 mod support;

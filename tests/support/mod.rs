@@ -131,3 +131,12 @@ pub(crate) fn finish(command: &mut Command) -> Output {
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
+
+/// A generated page must have this text. `UPDATE_DOCS=1` writes it.
+pub(crate) fn assert_fresh(page: &str, text: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(project(page), text).unwrap();
+    }
+    let saved = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
+    assert!(saved == text, "{page} is stale: run `UPDATE_DOCS=1 cargo test reference`");
+}

@@ -32,9 +32,9 @@ pub(crate) struct RuleEntry {
 pub(crate) struct Common {
     /// What its findings and `--check-<id>` call it. `a/one` and `a/two` both report as `a`.
     id: String,
-    /// Why it matters.
+    /// Why it matters. Findings and `explain` show this.
     why: String,
-    /// The files that it checks.
+    /// The files that it checks: globs from the root, or a group such as `any:prompts` or `claude:agents`.
     #[serde(rename = "in", default)]
     include: OneOrMany<Glob>,
     /// Files of `in` that it leaves out.

@@ -9,6 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
+use crate::rule::keys::unlisted;
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::text::{line_around, lines_around};
 
@@ -21,6 +22,7 @@ pub(crate) enum Condition {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Window {
+    /// The regex, if `unless` or `when` is a table.
     pattern: Pattern,
     /// How many lines above the match are searched too.
     #[serde(default)]
@@ -32,12 +34,15 @@ pub(crate) struct Window {
     #[serde(default)]
     top: usize,
     /// It counts only on the match's own line, with at most this many characters between the two.
+    #[schemars(transform = unlisted)]
     characters: Option<usize>,
     /// Whether the whole file is searched.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     file: bool,
     /// Whether it counts only on a line above, from which on more parentheses open than close before the match's line.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     open: bool,
 }
 

@@ -163,3 +163,11 @@ impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
         json_schema!({ "anyOf": [item, { "type": "array", "items": item }] })
     }
 }
+
+/// The keyword that [`unlisted`] leaves in a schema.
+pub(crate) const UNLISTED: &str = "x-unlisted";
+
+/// Marks a key that serves one built-in rule. It works in any config, but editors and the manual do not offer it.
+pub(crate) fn unlisted(key: &mut Schema) {
+    key.insert(UNLISTED.to_owned(), true.into());
+}

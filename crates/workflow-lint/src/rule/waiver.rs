@@ -24,7 +24,8 @@ pub(crate) struct Waiver(Form);
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "WaiverTable")]
 struct Form {
-    /// The comment up to its reason. A space stands for any number of spaces, even none.
+    /// The comment up to its reason. A space stands for any number of spaces, even none. A text with no space that
+    /// covers the file counts even inside a longer word.
     text: String,
     /// The fewest characters in the reason.
     #[serde(default = "usual_reason_length")]
@@ -51,7 +52,7 @@ enum Reach {
     File,
     /// The fence that opens on the next line that is not blank.
     Fence,
-    /// Each finding that has the waiver on its line, or in these lines around it.
+    /// Each finding that has the waiver on its line, or in these lines around it: at most 100 above and below.
     Near(Window),
 }
 

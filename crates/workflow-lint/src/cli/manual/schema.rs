@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::config::{Catalog, Common};
 use crate::rule::builtin::Builtin;
+use crate::rule::keys::UNLISTED;
 use crate::rules::{DATA_KINDS, coded_rules};
 
 const COMMON: &str = "Rule";
@@ -60,10 +61,31 @@ pub(crate) fn schema() -> Result<Value, Error> {
         "type": "object",
         "additionalProperties": { "type": "array", "items": { "type": "string" }, "minItems": 1 },
     });
-    for (name, definition) in definitions {
+    for (name, mut definition) in definitions {
+        hide_unlisted_keys(&mut definition);
         schema["$defs"][name] = definition;
     }
     Ok(schema)
+}
+
+/// An editor suggests the keys under `properties`, and only accepts those under `patternProperties`.
+fn hide_unlisted_keys(table: &mut Value) {
+    let Some(keywords) = table.as_object_mut() else { return };
+    keywords.get_mut("oneOf").and_then(Value::as_array_mut).into_iter().flatten().for_each(hide_unlisted_keys);
+    // A choice such as `{ text = "..." }` has the mark for its one key.
+    let is_choice_unlisted = keywords.shift_remove(UNLISTED).is_some();
+    let Some(Value::Object(keys)) = keywords.get_mut("properties") else { return };
+    let mut hidden = Map::new();
+    keys.retain(|name, key| {
+        let is_unlisted = is_choice_unlisted || key.as_object_mut().and_then(|it| it.shift_remove(UNLISTED)).is_some();
+        if is_unlisted {
+            hidden.insert(format!("^{name}$"), key.take());
+        }
+        !is_unlisted
+    });
+    if !hidden.is_empty() {
+        keywords.insert("patternProperties".to_owned(), hidden.into());
+    }
 }
 
 fn selected_by_key(kind: &Builtin) -> Value {

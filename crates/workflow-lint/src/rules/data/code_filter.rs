@@ -7,7 +7,7 @@ use rubric_core::{EntryKind, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::keys::OneOrMany;
+use crate::rule::keys::{OneOrMany, unlisted};
 use crate::rule::linted_file::LintedFile;
 use crate::syntax::python::{Module, Node, NodeExt, Query};
 use crate::syntax::text::{fits, has_word};
@@ -22,15 +22,19 @@ const SCOPES: [&str; 4] = ["function_definition", "decorated_definition", "class
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct CodeFilter {
     /// Python patterns. The same code must match one of these too.
+    #[schemars(transform = unlisted)]
     also: OneOrMany<String>,
     /// For a wildcard, the dotted paths that an import must have bound it to. `*` is any text, and `{package}` at the
     /// start is any folder directly under `src/`.
     imported: BTreeMap<String, OneOrMany<String>>,
     /// Names that do not count as imported in a file that also defines or assigns them.
+    #[schemars(transform = unlisted)]
     unless_rebound: OneOrMany<String>,
     /// For a wildcard, the texts that it may have as a plain string. `*` is any text.
+    #[schemars(transform = unlisted)]
     strings: BTreeMap<String, OneOrMany<String>>,
     /// What the match must be inside, with no function or class in between.
+    #[schemars(transform = unlisted)]
     inside: Option<Inside>,
     /// How the match must be used.
     used_as: Option<Use>,

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use crate::research::{Workflow, WorkflowList};
 use crate::rule::Context;
+use crate::rule::keys::unlisted;
 use crate::syntax::text::{is_word_char, offsets, suggestion};
 use crate::syntax::yaml;
 
@@ -24,10 +25,11 @@ pub(super) enum Destination {
     /// The path of a document in which a heading must begin with the name, or have it as its slug.
     Heading(String),
     /// The path of a file whose text must hold the name, as a whole word or number.
+    #[schemars(transform = unlisted)]
     Text(String),
-    /// `PATH > dotted.keys`: the name must be a value there, or a key of the mapping there.
+    /// `PATH > dotted.keys`: the name must be a value there, or a key of the mapping there. A list stands for each item.
     Yaml(String),
-    /// A list of the workflow file.
+    /// A list of `.claude/workflow.yaml`.
     Workflow(WorkflowList),
 }
 
@@ -65,10 +67,10 @@ impl Destination {
             Self::Text(path) => missing_text(fill(path, slot), name, context.tree),
             Self::Yaml(address) => {
                 let (path, keys) = split_address(address);
-                unlisted(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
+                missing_name(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
             }
             Self::Workflow(list) => {
-                unlisted(name, Workflow::path(context), listed.get_or_init(|| Ok(list.names(context))))
+                missing_name(name, Workflow::path(context), listed.get_or_init(|| Ok(list.names(context))))
             }
         }
     }
@@ -179,7 +181,7 @@ fn splits_word(text: &str, at: usize) -> bool {
     text[..at].ends_with(is_word_char) && text[at..].starts_with(is_word_char)
 }
 
-fn unlisted(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) -> Option<Miss> {
+fn missing_name(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) -> Option<Miss> {
     let (cause, hint) = match names {
         Ok(names) if names.contains(name) => return None,
         Ok(names) => ("lacks it".to_owned(), suggestion(name, names.iter().map(String::as_str))),

@@ -11,7 +11,7 @@ use super::units::{By, Exceptions, Per, units, usual_languages};
 use crate::rule::conditions::Condition;
 use crate::rule::files::Glob;
 use crate::rule::findings::Findings;
-use crate::rule::keys::OneOrMany;
+use crate::rule::keys::{OneOrMany, unlisted};
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{BadSetting, Checked, Context, Rule};
 use crate::syntax::pattern::{Match, Pattern, PatternError};
@@ -29,6 +29,7 @@ pub(crate) struct Forbid {
     by: By,
     /// The tags of a shell fence. The empty one stands for a fence with no tag.
     #[serde(default = "usual_languages")]
+    #[schemars(transform = unlisted)]
     languages: Vec<String>,
     /// A match passes if its line, or a window around it, matches one of these.
     #[serde(default)]

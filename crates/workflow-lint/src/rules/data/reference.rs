@@ -13,7 +13,7 @@ use super::units::{By, Exceptions, Per, units, usual_languages};
 use crate::research::{OnBranch, Workflow};
 use crate::rule::conditions::Condition;
 use crate::rule::findings::Findings;
-use crate::rule::keys::OneOrMany;
+use crate::rule::keys::{OneOrMany, unlisted};
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{BadSetting, Checked, Context, Rule};
 use crate::syntax::pattern::Pattern;
@@ -33,8 +33,10 @@ pub(crate) struct Reference {
     allow: Vec<String>,
     /// Like `allow`, and a file or folder of `to` that has such a name is a finding.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     reserved: Vec<String>,
     /// `PATH > key` of a whole number in a JSON file. Names with a higher number pass.
+    #[schemars(transform = unlisted)]
     up_to: Option<String>,
     /// On another branch, a name only warns if this branch has it.
     on_branch: Option<OnBranch>,

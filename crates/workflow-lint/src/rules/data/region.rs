@@ -6,7 +6,7 @@ use rubric_core::Document;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::keys::OneOrMany;
+use crate::rule::keys::{OneOrMany, unlisted};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::text::{line_around, offsets, squeeze};
 
@@ -16,47 +16,57 @@ pub(super) struct Region {
     /// Paths or globs. Each file must have the region.
     #[serde(default)]
     pub(super) file: OneOrMany<String>,
-    /// Its opening, with the Markdown marks. Without one it starts with the file.
+    /// Its opening, with the Markdown marks. Without one it starts with the file. It is not found in a comment, unless
+    /// it starts with `<!--`.
     #[serde(default)]
     pub(super) anchor: String,
     /// What must come before the opening on its line.
     lead: Option<Pattern>,
+    /// Which region counts, if several open alike. The default is `only`.
     #[serde(default)]
     pub(super) pick: Pick,
     /// Whether what comes before the opening on its line is part of it.
     #[serde(default)]
     with_lead: bool,
     /// It starts after the last match of this before the opening, or with the file.
+    #[schemars(transform = unlisted)]
     back_to: Option<Pattern>,
     /// It ends before the first match after the opening, or with the file. Of several, the first that matches counts.
     #[serde(default)]
     pub(super) end: OneOrMany<Pattern>,
     /// Whether that match is part of it.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     with_end: bool,
     /// Whether it counts as gone unless `end` matches after the opening.
     #[serde(default)]
     pub(super) needs_end: bool,
     /// Like `needs-end`, and `end` may not match before the opening either.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     pub(super) must_end: bool,
     /// Whether it is read byte for byte, comments too.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     pub(super) exact: bool,
     /// Phrases that it must hold.
     #[serde(default)]
     pub(super) tokens: Vec<String>,
     /// How often it must hold each of them.
     #[serde(default = "once")]
+    #[schemars(transform = unlisted)]
     pub(super) at_least: usize,
     /// Phrases that it must not hold.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     pub(super) without: Vec<String>,
     /// Regexes that its text must match, with its lines and marks as they are written.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     pub(super) matches: OneOrMany<Pattern>,
     /// Whether it must be the same in each of its files.
     #[serde(default)]
+    #[schemars(transform = unlisted)]
     pub(super) same: bool,
     /// Regions inside this one. They have no `file`.
     #[serde(default)]

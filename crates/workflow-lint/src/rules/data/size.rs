@@ -12,7 +12,7 @@ use super::must_exist::require_all;
 use crate::rule::budget::{Budget, removal};
 use crate::rule::files::Glob;
 use crate::rule::findings::Findings;
-use crate::rule::keys::OneOrMany;
+use crate::rule::keys::{OneOrMany, unlisted};
 use crate::rule::linted_file::LintedFile;
 use crate::rule::{Checked, Context, Rule};
 
@@ -24,13 +24,14 @@ pub(crate) struct Size {
     max: usize,
     /// A larger file warns.
     warn: Option<usize>,
-    /// What is counted.
+    /// What is counted. The default is `bytes`.
     #[serde(default)]
     unit: Unit,
     /// Files above `max` that may stay, each up to its own cap. They warn on every run.
     #[serde(default)]
     caps: BTreeMap<String, usize>,
     /// A text file with more caps: on each line, the name of a file in the folder of `in`, and its cap.
+    #[schemars(transform = unlisted)]
     caps_file: Option<String>,
     /// How far a file may be below its cap before a warning asks to lower that.
     slack: Option<usize>,

@@ -27,7 +27,7 @@ pub(super) enum By {
     File,
     /// Python syntax. A pattern is code in which `$NAME` is any node and `$$$` any run of them.
     Python,
-    /// The whole text of each shell fence.
+    /// The whole text of each fence that is tagged `bash`, `sh` or `shell`.
     Fence,
     /// Each command in a shell fence, with the lines that continue it.
     FenceCommand,
