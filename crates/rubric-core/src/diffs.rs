@@ -1,16 +1,14 @@
 //! The diff of two lists, and of two files.
 //!
-//! `similar` is generic, and each use with another type builds all of its algorithms again. That was a fifth of a
-//! release build. So every list is first turned into numbers, and only one algorithm is named.
+//! `similar` is generic, and each use with another type builds its algorithms again. So a list is first turned into
+//! numbers.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 
 use similar::algorithms::{Capture, Compact, Replace, myers};
-use similar::{DiffOp, DiffTag};
-
-const CONTEXT_LINES: usize = 3;
+use similar::{DiffOp, DiffTag, TextDiff};
 
 /// A run of entries that both lists have, or a run that was removed, added or replaced.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,40 +55,7 @@ pub(crate) fn grouped(steps: Vec<Step>, context: usize) -> Vec<Vec<Step>> {
 
 /// Two texts of a file as a patch. It is empty if they are equal.
 pub fn unified(path: &str, old: &str, new: &str) -> String {
-    let (old, new): (Vec<_>, Vec<_>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-    let mut hunks = String::new();
-    for group in grouped(steps(&old, &new), CONTEXT_LINES) {
-        let (Some(first), Some(last)) = (group.first(), group.last()) else { continue };
-        let (before, after) = (line_range(first.old.start..last.old.end), line_range(first.new.start..last.new.end));
-        hunks += &format!("@@ -{before} +{after} @@\n");
-        for step in group {
-            if step.is_equal {
-                push_lines(&mut hunks, ' ', &old[step.old]);
-            } else {
-                push_lines(&mut hunks, '-', &old[step.old]);
-                push_lines(&mut hunks, '+', &new[step.new]);
-            }
-        }
-    }
-    if hunks.is_empty() { hunks } else { format!("--- a/{path}\n+++ b/{path}\n{hunks}") }
-}
-
-fn line_range(lines: Range<usize>) -> String {
-    match lines.len() {
-        0 => format!("{},0", lines.start),
-        1 => lines.end.to_string(),
-        count => format!("{},{count}", lines.start + 1),
-    }
-}
-
-fn push_lines(patch: &mut String, sign: char, lines: &[&str]) {
-    for line in lines {
-        patch.push(sign);
-        patch.push_str(line);
-        if !line.ends_with('\n') {
-            patch.push_str("\n\\ No newline at end of file\n");
-        }
-    }
+    TextDiff::from_lines(old, new).unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
 }
 
 impl Step {
