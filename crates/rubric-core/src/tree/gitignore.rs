@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
 use super::read::read_file;
+use crate::git::Git;
 
 /// The rules of every `.gitignore`, of `info/exclude` and of `core.excludesFile`. Paths are absolute, with no link on
 /// their way.
@@ -131,14 +131,16 @@ impl Folder {
 
 impl Repository {
     fn open(top: &Path) -> Self {
-        let settings = git(top, &["config", "--path", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"]);
+        // Where git cannot run, nothing is set and nothing is tracked.
+        let ask = |arguments: &[&str]| Git::new(top).output(arguments).unwrap_or_default();
+        let settings = ask(&["config", "--path", "--get-regexp", r"^core\.(excludesfile|ignorecase)$"]);
         let setting = |key: &str| settings.lines().rev().find_map(|line| line.strip_prefix(key));
         let global = setting("core.excludesfile ").map(PathBuf::from).or_else(gitconfig_excludes_path);
         // The `.git` of a linked worktree or a submodule is a file that leads to the real folder.
         let local = if top.join(".git").is_dir() {
             ".git/info/exclude".into()
         } else {
-            git(top, &["rev-parse", "--git-path", "info/exclude"]).trim_end().into()
+            ask(&["rev-parse", "--git-path", "info/exclude"]).trim_end().into()
         };
         Self {
             top: top.to_owned(),
@@ -150,18 +152,8 @@ impl Repository {
 
     /// Whether the index has a file at or below a path.
     fn tracks(&self, path: &Path) -> bool {
-        let list = || git(&self.top, &["ls-files", "-z"]).split_terminator('\0').map(PathBuf::from).collect();
+        let list = || Git::new(&self.top).tracked().into_iter().flatten().map(PathBuf::from).collect();
         let Ok(path) = path.strip_prefix(&self.top) else { return false };
         self.tracked.get_or_init(list).range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
     }
-}
-
-/// What git prints. Where it cannot run, nothing is set and nothing is tracked.
-fn git(top: &Path, arguments: &[&str]) -> String {
-    let mut command = Command::new("git");
-    command.args(["--git-dir=.git", "--no-optional-locks", "-c", "core.fsmonitor=false"]).args(arguments);
-    // In a git hook these are set, perhaps for another repository.
-    command.env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE").env_remove("GIT_COMMON_DIR");
-    let output = command.current_dir(top).stdin(Stdio::null()).output();
-    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
 }
