@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
+use super::index::References;
 use super::names::is_in_name;
-use super::{Holder, References, SectionMention};
+use super::sections::{Holder, SectionMention};
+use crate::document::{Markdown, key_of};
 use crate::inventory::{Inventory, PromptFile};
 use crate::paths;
 use crate::tools::{PromptKind, Syntax, TOOLS};
@@ -119,9 +121,7 @@ impl Directory {
     fn named_near(&self, mention: &SectionMention, citer: &References) -> Vec<String> {
         let (text, end) = (citer.text(), mention.span.start);
         let reach = text.ceil_char_boundary(end.saturating_sub(NAME_REACH));
-        let breaks =
-            [". ", ".\n", "\n\n", "\n- ", "\n#", "\n|"].into_iter().filter_map(|it| text[reach..end].rfind(it));
-        let start = reach + breaks.max().unwrap_or(0);
+        let start = reach + sentence_start(&text[reach..mention.span.end], end - reach).unwrap_or(0);
         let mut found = Vec::new();
         let first = citer.files.partition_point(|file| file.span.start < start);
         for file in citer.files[first..].iter().take_while(|file| file.span.end <= end) {
@@ -155,14 +155,19 @@ impl Directory {
     }
 }
 
+/// Where the sentence starts that holds an offset.
+fn sentence_start(text: &str, offset: usize) -> Option<usize> {
+    let markdown = Markdown::of_text(text)?;
+    let live = markdown.live();
+    let start = live.source_of(&live.sentence_around(&live.span_of(&(offset..text.len()))), text).start;
+    // The marks that open it are not live.
+    Some(text[..start.min(offset)].trim_end_matches(['`', '*']).len())
+}
+
 fn own_name(prompt: &PromptFile, tree: &Tree) -> Option<String> {
-    let file = tree.file(&prompt.path).ok()?;
     match prompt.home.syntax {
         Syntax::Markdown => tree.frontmatter(&prompt.path)?.text("name"),
-        Syntax::Toml(_) => Some(file.text().parse::<toml::Table>().ok()?.get("name")?.as_str()?.to_owned()),
-        Syntax::Json(_) => {
-            Some(serde_json::from_str::<serde_json::Value>(file.text()).ok()?["name"].as_str()?.to_owned())
-        }
+        _ => Some(key_of(&*tree.file(&prompt.path).ok()?, "name").ok()??.text()),
     }
 }
 
