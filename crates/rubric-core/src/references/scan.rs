@@ -1,6 +1,5 @@
 //! Finds the references in a text.
 
-use super::sections::without_space;
 use crate::document::{Document, is_unspaced};
 use crate::offsets::Span;
 use crate::place::{IdContext, leading_id};
@@ -10,7 +9,9 @@ const MAX_TITLE_BYTES: usize = 240;
 const MAX_EXTENSION_BYTES: usize = 8;
 /// Before an id, these cite a part as `§` does.
 const SECTION_WORDS: [&str; 7] = ["step", "section", "lens", "phase", "item", "rule", "part"];
-pub(super) const QUOTES: [(char, char); 4] = [('"', '"'), ('“', '”'), ('「', '」'), ('`', '`')];
+pub(super) const LIST_MARKS: [&str; 7] = [", and", ",", "/", "and", "+", "&", "、"];
+const QUOTES: [(char, char); 4] = [('"', '"'), ('“', '”'), ('「', '」'), ('`', '`')];
+pub(super) const SPACES: [char; 3] = [' ', '\u{a0}', '\u{3000}'];
 
 /// One mention of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -206,20 +207,31 @@ fn opens_with_id(text: &str) -> bool {
 /// The citation whose `§` is at `sign`, and those that are listed after it.
 fn signed_citations(text: &str, mut sign: usize) -> Vec<Citation> {
     let mut citations = Vec::new();
-    loop {
-        let rest = without_space(text[sign..].trim_start_matches('§'));
-        let near = title_from(text, text.len() - rest.len());
-        if !text[near.clone()].contains(char::is_alphanumeric) {
-            return citations;
+    while let Some(citation) = signed_citation(text, sign) {
+        let near = &text[title_from(text, citation.span().start)];
+        sign = citation.span().start;
+        citations.push(citation);
+        match near.split_once('§') {
+            Some((before, _)) if LIST_MARKS.iter().any(|mark| before.trim_end().ends_with(mark)) => {
+                sign += before.len()
+            }
+            _ => break,
         }
-        citations.push(quoted(text, &near).map_or(Citation::Open(near.clone()), Citation::Quoted));
-        let Some((before, _)) = text[near.clone()].split_once('§') else { return citations };
-        let is_listed = [",", "and", "+", "/", "&", "、"].iter().any(|mark| before.trim_end().ends_with(mark));
-        if !is_listed {
-            return citations;
-        }
-        sign = near.start + before.len();
     }
+    citations
+}
+
+/// What the `§` at an offset cites.
+pub(super) fn signed_citation(text: &str, sign: usize) -> Option<Citation> {
+    let near = title_from(text, text.len() - without_space(text[sign..].trim_start_matches('§')).len());
+    let has_words = text[near.clone()].contains(char::is_alphanumeric);
+    has_words.then(|| quoted(text, &near).map_or(Citation::Open(near), Citation::Quoted))
+}
+
+/// Skips spaces and at most one line end, with the marks of a quote after it.
+pub(super) fn without_space(text: &str) -> &str {
+    let rest = text.trim_start_matches(SPACES);
+    rest.strip_prefix('\n').map_or(rest, |line| line.trim_start_matches([' ', '>']))
 }
 
 /// From an offset to the end of its paragraph, or as far as a title can go.

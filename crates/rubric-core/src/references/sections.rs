@@ -1,18 +1,16 @@
 //! Finds where a text cites a section or an item: `Step 2`, `§4`, `§ "Title"`, `Verdict item 2`.
 
 use super::names::is_in_name;
-use super::scan::QUOTES;
-use super::{Reference, ReferenceKind};
+use super::scan::{Citation, LIST_MARKS, Reference, ReferenceKind, SPACES, signed_citation, without_space};
 use crate::document::is_unspaced;
 use crate::offsets::Span;
 use crate::place::{IdContext, SectionName, leading_id};
 
-/// A quoted title is looked for this far, and an unquoted one is cut here.
-const LONGEST_TITLE: usize = 160;
+/// How far after a citation, in bytes, the target of its link may stand.
+const LONGEST_LINK: usize = 160;
 const MOST_WORDS_OF_A_BARE_TITLE: usize = 3;
 /// How far after its file, in bytes, a citation may still be an entry of a list such as "§2, §3 and §4".
 const LONGEST_LIST: usize = 80;
-const LIST_MARKS: [&str; 6] = [", and", ",", "/", "and", "+", "&"];
 const NOUNS: [&str; 5] = [" agent", " subagent", " sub-agent", " skill", " command"];
 const HERE: [&str; 4] = ["above", "below", "of this", "in this"];
 
@@ -92,7 +90,7 @@ pub(super) fn sections_in(text: &str, files: &[Reference], words: &[impl AsRef<s
         at = scanner.read_numbered(digit, words).unwrap_or(digit + 1);
         at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
     }
-    for sign in memchr::memmem::find_iter(bytes, "§") {
+    for sign in memchr::memmem::find_iter(bytes, "§").filter(|&sign| !text[..sign].ends_with('§')) {
         scanner.read_titled(sign, words);
     }
     scanner.found.sort_by_key(|mention| mention.span.end);
@@ -167,27 +165,22 @@ impl Scanner<'_> {
     }
 
     fn read_titled(&mut self, sign: usize, words: &[impl AsRef<str>]) {
-        let rest = without_space(&self.text[sign + '§'.len_utf8()..]);
-        let start = self.text.len() - rest.len();
-        let near = &rest[..rest.floor_char_boundary(LONGEST_TITLE)];
-        let lead = near.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().trim_end();
-        // `read_numbered` has "§2" and "§ Step 2".
-        if lead.is_empty() || is_one_of(lead, words) || is_one_of(lead.trim_end_matches('s'), words) {
-            return;
-        }
-        let (title, end, is_quoted) = match QUOTES.iter().find(|(open, _)| near.starts_with(*open)) {
-            Some(&(open, close)) => {
-                let Some(length) = near[open.len_utf8()..].find(close) else { return };
-                let first = start + open.len_utf8();
-                (first..first + length, first + length + close.len_utf8(), true)
+        let (title, end, is_quoted) = match signed_citation(self.text, sign) {
+            Some(Citation::Quoted(title)) => (title.clone(), self.text.ceil_char_boundary(title.end + 1), true),
+            Some(Citation::Open(near)) => {
+                let lead =
+                    self.text[near.clone()].split(|c: char| c.is_ascii_digit()).next().unwrap_or_default().trim_end();
+                // `read_numbered` has "§2" and "§ Step 2".
+                if lead.is_empty() || is_one_of(lead, words) || is_one_of(lead.trim_end_matches('s'), words) {
+                    return;
+                }
+                let run = self.text[near.clone()].split(|c| !is_in_bare_title(c)).next().unwrap_or_default().trim_end();
+                (near.start..near.start + run.len(), near.start + run.len(), false)
             }
-            None => {
-                let run = near.split(|c| !is_in_bare_title(c)).next().unwrap_or_default().trim_end();
-                (start..start + run.len(), start + run.len(), false)
-            }
+            _ => return,
         };
         if !self.text[title.clone()].trim().is_empty() {
-            let (holder, start) = self.holder_of(self.text[..sign].trim_end_matches('§').len()..end);
+            let (holder, start) = self.holder_of(sign..end);
             let label = Label::Titled { title, is_quoted };
             self.found.push(SectionMention { span: start..end, holder, item: None, label });
         }
@@ -261,7 +254,7 @@ impl Scanner<'_> {
     fn holder_after(&self, end: usize) -> Option<Holder> {
         let next_file = self.files.get(self.files.partition_point(|file| file.span.start < end));
         if let Some(link) =
-            next_file.filter(|file| file.kind == ReferenceKind::Link && file.span.start - end < LONGEST_TITLE)
+            next_file.filter(|file| file.kind == ReferenceKind::Link && file.span.start - end < LONGEST_LINK)
             && !self.text[end..link.span.start].trim_end_matches("](").contains(['[', ']', '\n'])
         {
             return Some(Holder::File(link.path.clone()));
@@ -277,7 +270,7 @@ impl Scanner<'_> {
         let start = self.text.len() - rest.trim_start_matches(['`', '*', '[', '@']).len();
         if let Some(file) = next_file {
             let is_its_link = file.kind == ReferenceKind::Link && rest.starts_with('[');
-            if file.span.start == start || is_its_link && file.span.start - start < LONGEST_TITLE {
+            if file.span.start == start || is_its_link && file.span.start - start < LONGEST_LINK {
                 return Some(Holder::File(file.path.clone()));
             }
         }
@@ -325,14 +318,6 @@ fn word_at_end(text: &str, words: &[impl AsRef<str>]) -> Option<Span> {
         }
     }
     None
-}
-
-const SPACES: [char; 3] = [' ', '\u{a0}', '\u{3000}'];
-
-/// Skips spaces and at most one line end, with the marks of a quote after it.
-pub(super) fn without_space(text: &str) -> &str {
-    let rest = text.trim_start_matches(SPACES);
-    rest.strip_prefix('\n').map_or(rest, |line| line.trim_start_matches([' ', '>']))
 }
 
 fn without_space_at_end(text: &str) -> &str {
