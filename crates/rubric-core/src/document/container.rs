@@ -1,11 +1,9 @@
 //! Finds the prompt inside a Markdown, TOML or JSON file, and says how to spell it there.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-
-use serde_json::value::RawValue;
 
 use super::frontmatter::split_frontmatter;
+use super::keys::keys_of;
 use super::string_literal::{self, Quoting};
 use super::yaml::{StringId, Yaml};
 use super::yaml_string::{YamlString, escaped};
@@ -48,11 +46,12 @@ pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     }
     let keys = tools::prompt_keys(file.path(), &extension);
     let Some(&usual_key) = keys.first() else { return Ok((Container::Plain, text.into(), OffsetMap::default())) };
-    let string = if extension == "json" { json_string(file, &keys)? } else { toml_string(file, &keys)? };
-    match string {
+    let present = keys_of(file)?;
+    let key = keys.iter().find_map(|name| present.iter().find(|key| key.name == *name));
+    match key.and_then(|key| Some((key.literal.clone(), key.value.as_str()?))) {
         Some((literal, value)) => {
             let quoting = if extension == "json" { Quoting::Json } else { Quoting::of_toml(&text[literal.clone()]) };
-            let (body, map) = string_literal::trace(text, &literal, quoting, &value);
+            let (body, map) = string_literal::trace(text, &literal, quoting, value);
             Ok((Container::Quoted { literal, quoting }, body.into(), map))
         }
         None if file.path().split('/').any(|folder| folder == "agents") => Err(no_prompt(file.path(), usual_key)),
@@ -122,28 +121,4 @@ fn open_markdown(text: &str) -> Opened<'_> {
     let mut map = OffsetMap::default();
     map.mark(0, start);
     (Container::Markdown { frontmatter: found.map(|(span, _)| span) }, text[start..].into(), map)
-}
-
-fn toml_string(file: &File, keys: &[&str]) -> Result<Option<(Span, String)>, ReadError> {
-    let table = toml::de::DeTable::parse(file.text()).map_err(|error| {
-        let line = file.locate(error.span().unwrap_or_default()).line;
-        ReadError::new(file.path(), crate::toml_text::syntax_fault(file.text(), &error)).at_line(line)
-    })?;
-    let value = keys.iter().find_map(|key| table.get_ref().get(*key));
-    Ok(value.and_then(|value| Some((value.span(), value.get_ref().as_str()?.to_owned()))))
-}
-
-fn json_string(file: &File, keys: &[&str]) -> Result<Option<(Span, String)>, ReadError> {
-    let text = file.text();
-    let object = match serde_json::from_str::<HashMap<String, &RawValue>>(text) {
-        Ok(object) => object,
-        Err(error) if error.is_data() => return Ok(None),
-        Err(error) => {
-            return Err(ReadError::new(file.path(), format!("it is not valid JSON: {error}")).at_line(error.line()));
-        }
-    };
-    Ok(keys.iter().find_map(|key| object.get(*key)).and_then(|raw| {
-        let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-        Some((start..start + raw.get().len(), serde_json::from_str(raw.get()).ok()?))
-    }))
 }

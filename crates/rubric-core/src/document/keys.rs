@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use toml::de::ValueDeserializer;
 
 use super::Frontmatter;
 use super::frontmatter::split_frontmatter;
@@ -206,11 +208,13 @@ fn toml_keys(file: &File) -> Result<Vec<Key>, ReadError> {
         ReadError::new(file.path(), crate::toml_text::syntax_fault(file.text(), &error)).at_line(line)
     };
     let spanned = toml::de::DeTable::parse(file.text()).map_err(refuse)?;
-    let mut values: HashMap<String, Value> = toml::from_str(file.text()).map_err(refuse)?;
     let mut keys = Vec::new();
     for (name, written) in spanned.get_ref() {
         let name = name.get_ref().to_string();
-        let value = values.remove(&name).unwrap_or_default();
+        let value = match written.get_ref().as_str() {
+            Some(text) => text.into(),
+            None => Value::deserialize(ValueDeserializer::from(written.clone())).unwrap_or_default(),
+        };
         keys.push(Key { name, value, literal: written.span(), syntax: KeySyntax::Toml });
     }
     Ok(keys)
