@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use super::fold::{self, Class};
-use super::markdown::{BlockKind, Markdown};
 use super::marks::{InlineMarks, list_marker};
 use crate::offsets::{self, OffsetMap, Span};
 
@@ -21,7 +20,17 @@ pub(crate) struct Live {
     body_end: usize,
 }
 
-/// Spots of the body, which are placed in the live text on first use. A pin that only looks for a token needs none.
+/// A body, and the spans of each kind that the parser found in it.
+pub(super) struct Marked<'a> {
+    pub(super) body: &'a str,
+    pub(super) raw: &'a [Span],
+    pub(super) code: &'a [Span],
+    pub(super) marks: &'a [Span],
+    pub(super) dead: &'a [Span],
+    pub(super) is_plain: bool,
+}
+
+/// Offsets of the body, which are placed in the live text on first use. A pin that only looks for a token needs none.
 #[derive(Debug)]
 struct Placed<T> {
     in_body: Vec<T>,
@@ -44,12 +53,13 @@ struct Layout {
 
 impl Live {
     /// The live text of a span of the body: all of it, or whole lines outside raw text.
-    pub(super) fn of(markdown: &Markdown, span: Span) -> Self {
-        let body = &*markdown.body;
+    /// `blocks` has the start of each block, and whether it is an item or a row.
+    pub(super) fn of(markdown: &Marked<'_>, blocks: impl Iterator<Item = (usize, bool)>, span: Span) -> Self {
+        let body = markdown.body;
         let is_inside = |part: &&Span| part.start <= span.end && span.start <= part.end;
         let mut layout = Layout::default();
-        for block in markdown.blocks.iter().filter(|block| is_inside(&&(block.start..block.start))) {
-            layout.add_block(block.start, matches!(block.kind, BlockKind::Item | BlockKind::Row));
+        for (start, is_item) in blocks.filter(|&(start, _)| is_inside(&&(start..start))) {
+            layout.add_block(start, is_item);
         }
         for raw in markdown.raw.iter().filter(is_inside) {
             layout.scan_raw(body, raw.clone(), markdown.is_plain);
@@ -61,14 +71,14 @@ impl Live {
                 classes.get_mut(offset(part.start)..offset(part.end)).unwrap_or_default().fill(class);
             }
         };
-        classify(&markdown.raw, Class::Verbatim);
-        classify(&markdown.code, Class::Verbatim);
-        classify(&markdown.marks, Class::Dropped);
+        classify(markdown.raw, Class::Verbatim);
+        classify(markdown.code, Class::Verbatim);
+        classify(markdown.marks, Class::Dropped);
         classify(&layout.inline.marks, Class::Dropped);
-        classify(&markdown.dead, Class::Dropped);
+        classify(markdown.dead, Class::Dropped);
         let fold::Folded { text, map, long_dashes, .. } = fold::fold(body, span.clone(), &classes);
         let not_dead = |mut starts: Vec<usize>| {
-            starts.retain(|&start| !markdown.is_dead(start));
+            starts.retain(|&start| !offsets::covers(markdown.dead, start));
             Placed::later(starts)
         };
         Self {

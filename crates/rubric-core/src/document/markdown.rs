@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Live;
 use super::body::Body;
-use super::outline::{self, TooDeep};
+use super::live::{Live, Marked};
+use crate::limits::MAX_NESTING;
 use crate::offsets::{self, Span, starting_in};
 
 #[derive(Debug, Default)]
@@ -29,6 +29,12 @@ pub(crate) struct Markdown {
     pub(super) raw: Vec<Span>,
     pub(crate) is_plain: bool,
     pub(super) live: OnceLock<Live>,
+}
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("its lists and quotes nest deeper than the limit of {MAX_NESTING}; flatten them")]
+pub(crate) struct TooDeep {
+    pub(crate) offset: usize,
 }
 
 /// In the order in which a step prefers them.
@@ -107,28 +113,21 @@ impl Part {
 }
 
 impl Markdown {
-    pub(super) fn parse(body: Body, span: Span) -> Result<Self, TooDeep> {
-        outline::read(body, span)
-    }
-
-    /// A text of its own, outside any document.
-    pub(crate) fn of_text(text: &str) -> Option<Self> {
-        Self::parse(text.into(), 0..text.len()).ok()
-    }
-
     pub(super) fn plain(body: Body) -> Self {
         let span = 0..body.len();
         let block = Block { start: 0, kind: BlockKind::Code, items_around: 0, quotes_around: 0 };
         Self { raw: vec![span.clone()], blocks: vec![block], body, span, is_plain: true, ..Self::default() }
     }
 
-    /// A fence's content, read as Markdown.
-    pub(crate) fn inside(&self, fence: &Fence) -> Result<Arc<Self>, TooDeep> {
-        fence.inner.get_or_init(|| Self::parse(self.body.clone(), fence.content.clone()).map(Arc::new)).clone()
+    pub(crate) fn live(&self) -> &Live {
+        self.live.get_or_init(|| self.live_of(self.span.clone()))
     }
 
-    pub(crate) fn live(&self) -> &Live {
-        self.live.get_or_init(|| Live::of(self, self.span.clone()))
+    fn live_of(&self, span: Span) -> Live {
+        let blocks =
+            self.blocks.iter().map(|block| (block.start, matches!(block.kind, BlockKind::Item | BlockKind::Row)));
+        let Self { body, raw, code, marks, dead, is_plain, .. } = self;
+        Live::of(&Marked { body, raw, code, marks, dead, is_plain: *is_plain }, blocks, span)
     }
 
     /// The live text of only the lines around a span, with the span's place in it. Near the span it equals the whole
@@ -143,7 +142,7 @@ impl Markdown {
         if self.live.get().is_some() || self.raw.iter().any(|raw| raw.start <= end && start <= raw.end) {
             return None;
         }
-        let live = Live::of(self, start..end);
+        let live = self.live_of(start..end);
         let inner = live.span_of(span);
         let is_far_from_cuts = (start == self.span.start || inner.start >= MARGIN)
             && (end == self.span.end || inner.end + MARGIN <= live.text.len());

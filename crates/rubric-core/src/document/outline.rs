@@ -1,36 +1,42 @@
 //! Builds a [`Markdown`] from the parser's events.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::body::Body;
-use super::markdown::{Block, BlockKind, Fence, Markdown, Part, PartKind};
+use super::markdown::{Block, BlockKind, Fence, Markdown, Part, PartKind, TooDeep};
 use super::{fences, marks};
 use crate::limits::MAX_NESTING;
 use crate::offsets;
 use crate::offsets::Span;
 
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("its lists and quotes nest deeper than the limit of {MAX_NESTING}; flatten them")]
-pub(crate) struct TooDeep {
-    pub(crate) offset: usize,
-}
-
-pub(super) fn read(body: Body, span: Span) -> Result<Markdown, TooDeep> {
-    let masked = mask_tags(&body[span.clone()]);
-    let markdown = Markdown { body: body.clone(), span: span.clone(), ..Markdown::default() };
-    let mut outline = Outline { text: &body, markdown, lists: Vec::new(), items: Vec::new(), ..Outline::default() };
-    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
-    for (event, range) in Parser::new_ext(&masked, options).into_offset_iter() {
-        let start = body.floor_char_boundary(span.start + range.start);
-        outline.take(&event, start..body.floor_char_boundary(span.start + range.end).max(start));
-        if outline.items.len() + outline.quotes > MAX_NESTING {
-            return Err(TooDeep { offset: start });
+impl Markdown {
+    pub(super) fn parse(body: Body, span: Span) -> Result<Self, TooDeep> {
+        let masked = mask_tags(&body[span.clone()]);
+        let markdown = Markdown { body: body.clone(), span: span.clone(), ..Markdown::default() };
+        let mut outline = Outline { text: &body, markdown, lists: Vec::new(), items: Vec::new(), ..Outline::default() };
+        let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
+        for (event, range) in Parser::new_ext(&masked, options).into_offset_iter() {
+            let start = body.floor_char_boundary(span.start + range.start);
+            outline.take(&event, start..body.floor_char_boundary(span.start + range.end).max(start));
+            if outline.items.len() + outline.quotes > MAX_NESTING {
+                return Err(TooDeep { offset: start });
+            }
         }
+        Ok(outline.finish())
     }
-    Ok(outline.finish())
+
+    /// A text of its own, outside any document.
+    pub(crate) fn of_text(text: &str) -> Option<Self> {
+        Self::parse(text.into(), 0..text.len()).ok()
+    }
+
+    /// A fence's content, read as Markdown.
+    pub(crate) fn inside(&self, fence: &Fence) -> Result<Arc<Self>, TooDeep> {
+        fence.inner.get_or_init(|| Self::parse(self.body.clone(), fence.content.clone()).map(Arc::new)).clone()
+    }
 }
 
 /// Prompts use tags such as `<rules>` as plain text, but the parser would take what follows one for HTML.

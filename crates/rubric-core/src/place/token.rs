@@ -55,7 +55,7 @@ impl Token {
         self.spellings.iter().any(|spelling| matches(spelling, live, within).next().is_some())
     }
 
-    /// Whether the first spot of a span of the body where it is written plainly is an occurrence. It mostly is, and
+    /// Whether the first place of a span of the body where it is written plainly is an occurrence. It mostly is, and
     /// then the rest of a long prompt need not be folded.
     pub(crate) fn is_at_first_sight(&self, markdown: &Markdown, span: &Span) -> bool {
         self.spellings.iter().any(|spelling| {
@@ -63,7 +63,7 @@ impl Token {
                 return false;
             };
             let start = span.start + offset;
-            markdown.live_excerpt(&(start..start + spelling.len())).is_some_and(|(live, spot)| self.is_in(&live, &spot))
+            markdown.live_excerpt(&(start..start + spelling.len())).is_some_and(|(live, span)| self.is_in(&live, &span))
         })
     }
 }
