@@ -272,7 +272,7 @@ fn a_conflict_in_the_lock_keeps_a_reason_and_overwrites_nothing() {
 
 #[test]
 fn a_files_own_title_and_banner_are_no_drift_and_hide_nothing() {
-    let twin = "<!-- Generated from a.md -->\n\n# Triage\n\nA crash is Major.\n";
+    let twin = "<!-- Synced from a.md -->\n\n# Triage\n\nA crash is Major.\n";
     let repo = started(MIRROR, &[("a.md", "A crash is Major.\n"), ("b.md", twin)]);
     repo.edit("a.md", "Major", "Critical");
     repo.settle(&[]);
