@@ -91,7 +91,7 @@ struct Search<'a, 'b> {
     prompts: &'a [Prompt],
     tree: &'b Tree,
     by_path: HashMap<&'a str, usize>,
-    by_key: HashMap<&'a str, Vec<usize>>,
+    by_name: HashMap<&'a str, Vec<usize>>,
     /// For each prompt, a few others with many of its words.
     likes: Vec<BTreeSet<usize>>,
     primary_of: Vec<Option<usize>>,
@@ -100,9 +100,9 @@ struct Search<'a, 'b> {
 
 impl<'a, 'b> Search<'a, 'b> {
     fn new(prompts: &'a [Prompt], tree: &'b Tree) -> Self {
-        let mut by_key: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (index, prompt) in prompts.iter().enumerate() {
-            prompt.keys.iter().for_each(|key| by_key.entry(&**key).or_default().push(index));
+            prompt.names.iter().for_each(|name| by_name.entry(&**name).or_default().push(index));
         }
         let sets: Vec<_> = prompts.iter().map(|prompt| prompt.words.clone()).enumerate().collect();
         let mut likes = vec![BTreeSet::new(); prompts.len()];
@@ -111,11 +111,11 @@ impl<'a, 'b> Search<'a, 'b> {
             likes[pair.right].insert(pair.left);
         }
         let by_path = prompts.iter().enumerate().map(|(index, prompt)| (&*prompt.path, index)).collect();
-        Self { prompts, tree, by_path, by_key, likes, primary_of: vec![None; prompts.len()], found: Vec::new() }
+        Self { prompts, tree, by_path, by_name, likes, primary_of: vec![None; prompts.len()], found: Vec::new() }
     }
 
     fn namesakes(&self, prompt: &Prompt) -> impl Iterator<Item = usize> {
-        prompt.keys.iter().flat_map(|key| self.by_key[&**key].iter().take(MAX_NAMESAKES)).copied()
+        prompt.names.iter().flat_map(|name| self.by_name[&**name].iter().take(MAX_NAMESAKES)).copied()
     }
 
     /// Tries the earlier prompts with the twin's name or words, the likeliest first.
@@ -123,12 +123,14 @@ impl<'a, 'b> Search<'a, 'b> {
         let (prompts, twin) = (self.prompts, &self.prompts[index]);
         let mut candidates: BTreeSet<_> = self.namesakes(twin).chain(self.likes[index].iter().copied()).collect();
         if twin.kind == Some(PromptKind::Review) {
-            candidates.extend(self.by_key.get("instructions").into_iter().flatten());
+            candidates.extend(self.by_name.get("instructions").into_iter().flatten());
         }
         let mut candidates: Vec<_> = candidates.range(..index).copied().collect();
-        // Two files that no tool loads are twins only if each is meant for a tool.
+        // Two files that no tool loads are twins only if they are namesakes, each meant for a tool.
         candidates.retain(|&other| {
-            twin.kind.or(prompts[other].kind).is_some() || twin.is_for_another_tool_than(&prompts[other])
+            let primary = &prompts[other];
+            twin.kind.or(primary.kind).is_some()
+                || twin.is_for_another_tool_than(primary) && twin.is_namesake_of(primary)
         });
         candidates.sort_by_cached_key(|&other| {
             let primary = &prompts[other];
@@ -256,7 +258,8 @@ fn least_overlap(primary: &Prompt, twin: &Prompt, clue: Clue) -> Option<(usize, 
         None
     } else if primary.is_cousin_of(twin) {
         // Equal files of two projects may be samples, or the output of one scaffolder.
-        (clue != Clue::None && is_in_plugin(primary) && is_in_plugin(twin)).then_some(EXACT_COPY)
+        let is_one_team = primary.base() == twin.base() || is_in_plugin(primary) && is_in_plugin(twin);
+        (clue != Clue::None && is_one_team).then_some(EXACT_COPY)
     } else if are_about_their_tools(primary, twin) {
         Some(EXACT_COPY)
     } else if clue == Clue::None {

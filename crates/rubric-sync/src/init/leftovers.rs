@@ -27,9 +27,9 @@ impl Leftovers {
     pub(super) fn of(prompts: &Prompts, matches: &[Match<'_>], tree: &Tree) -> Self {
         let paired: HashSet<_> = matches.iter().flat_map(|pair| [&*pair.primary.path, &*pair.twin.path]).collect();
         let mut leftovers = Self::default();
-        let mut by_key: HashMap<&str, Vec<&Prompt>> = HashMap::new();
+        let mut by_name: HashMap<&str, Vec<&Prompt>> = HashMap::new();
         for prompt in prompts.all.iter().filter(|prompt| prompt.kind.is_some()) {
-            let earlier = by_key.entry(prompt.keys.first().map_or("", |key| key)).or_default();
+            let earlier = by_name.entry(prompt.names.first().map_or("", |name| name)).or_default();
             if !paired.contains(&*prompt.path) {
                 leftovers.add_if_namesake(prompt, earlier);
             }
@@ -103,7 +103,7 @@ fn shared_sections(prompts: &[Prompt], matches: &[Match<'_>]) -> Vec<String> {
         for section in prompt.text.outline() {
             let (Some(title), words) = (section.title(), words(&section)) else { continue };
             if words.len() >= 2 * MIN_RULE_WORDS {
-                holders.entry((title.to_owned(), words)).or_default().entry(&prompt.keys).or_insert(&prompt.path);
+                holders.entry((title.to_owned(), words)).or_default().entry(&prompt.names).or_insert(&prompt.path);
             }
         }
     }

@@ -4,12 +4,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use rubric_core::{Meaning, Mode, PromptKind, Tree, is_note, paths};
+use rubric_core::{Mode, PromptKind, Tree, is_note, paths};
 
 use super::discovery::{Folders, Match};
 use super::entry::Entry;
 use super::names::literal_glob;
-use super::places::step_into;
 use super::prompts::Prompt;
 use super::spelling;
 
@@ -50,7 +49,7 @@ pub(super) fn entries(
                 entry.twin.truncate(entry.twin.len() - SKILL_FILE.len());
             }
             entry = entry.with_table("replace", spelling::learn(&group.members, &callable, tree));
-            entry = entry.with_list("keys", group.equal_keys(tree));
+            entry = entry.with_list("keys", group.equal_keys());
         }
         entries.push(entry.with_list("skip", group.skip));
     }
@@ -145,24 +144,16 @@ impl Group<'_> {
     }
 
     /// The keys that are equal in all pairs. A description is text that drifts like any other, so most pairs will do.
-    fn equal_keys(&self, tree: &Tree) -> BTreeSet<String> {
-        let mut keys = BTreeSet::new();
-        for Match { primary, .. } in &self.members {
-            let known =
-                primary.loaded.iter().flat_map(|file| file.home.keys).filter(|key| key.meaning != Meaning::Prompt);
-            keys.extend(known.map(|key| key.name.to_owned()));
-            keys.extend(
-                tree.frontmatter(&primary.path).iter().flat_map(|it| &it.fields).map(|field| field.key.clone()),
-            );
-        }
+    fn equal_keys(&self) -> BTreeSet<String> {
+        let mut keys: BTreeSet<_> =
+            self.members.iter().flat_map(|pair| pair.primary.settings.keys().cloned()).collect();
         // The name is what makes the two a pair.
         keys.remove("name");
         keys.retain(|key| {
-            let value = |prompt: &Prompt| step_into(&prompt.text, &format!("key:{key}"), tree).map(|it| it.live_text());
-            let values = self.members.iter().map(|pair| (value(pair.primary), value(pair.twin)));
+            let values = self.members.iter().map(|pair| (pair.primary.settings.get(key), pair.twin.settings.get(key)));
             let set: Vec<_> = values.filter(|values| *values != (None, None)).collect();
             let equal = set.iter().filter(|(ours, theirs)| ours == theirs).count();
-            if key == "description" { 2 * equal > set.len() } else { equal > 0 && equal == set.len() }
+            if key == "description" { 2 * equal > set.len() } else { equal == set.len() }
         });
         keys
     }

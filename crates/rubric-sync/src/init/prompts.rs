@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use rubric_core::markup::Field;
 use rubric_core::{
-    Config, Inventory, Passage, PromptFile, PromptKind, Reference, TOOLS, Tree, WordSet, YamlPrompt, paths,
+    Config, Inventory, Meaning, Passage, PromptFile, PromptKind, Reference, Syntax, TOOLS, Tree, WordSet, YamlPrompt,
+    paths,
 };
 
 use super::names::{self, Template};
@@ -33,8 +35,10 @@ pub(super) struct Prompt {
     pub(super) name: String,
     /// Its path, and those of the files like it, with the name left open.
     pub(super) template: Template,
-    /// What its namesakes have in common with it.
-    pub(super) keys: Vec<String>,
+    /// That name and the one that it declares, as namesakes are compared.
+    pub(super) names: Vec<String>,
+    /// The keys of its file, with their values.
+    pub(super) settings: BTreeMap<String, String>,
     pub(super) is_generated: bool,
     /// It names a file, and has no rule of its own.
     pub(super) is_pointer: bool,
@@ -120,6 +124,17 @@ fn could_be_copy(path: &str, loaded_names: &HashSet<String>, tree: &Tree) -> boo
     }
 }
 
+fn settings(text: &Passage, loaded: Option<&PromptFile>, tree: &Tree) -> BTreeMap<String, String> {
+    let Some(file) = loaded.filter(|file| file.home.syntax != Syntax::Markdown) else {
+        let frontmatter = tree.frontmatter(text.path());
+        let value =
+            |field: &Field| field.value.as_str().map_or_else(|| field.value.to_string(), |it| it.trim().to_owned());
+        return frontmatter.iter().flat_map(|it| &it.fields).map(|field| (field.key.clone(), value(field))).collect();
+    };
+    let known = file.home.keys.iter().filter(|key| key.meaning != Meaning::Prompt).map(|key| key.name);
+    known.filter_map(|key| Some((key.to_owned(), step_into(text, &format!("key:{key}"), tree)?.source()))).collect()
+}
+
 /// A line that several prompts of a folder have is a form around the pointer, and no rule of one of them.
 fn mark_pointers(prompts: &mut [Prompt]) {
     let mut short: Vec<_> = prompts.iter_mut().filter_map(|it| Some((it.first_target()?, it))).collect();
@@ -157,9 +172,10 @@ impl Prompt {
             Some(PromptKind::Review) => ["review", base].join("-").trim_end_matches('-').to_owned(),
             _ => name.to_owned(),
         };
-        let mut keys = vec![names::plain(&name)];
-        keys.extend(kind.and_then(|_| step_into(&text, "key:name", tree)).map(|name| names::plain(&name.live_text())));
-        keys.dedup();
+        let mut plain_names = vec![names::plain(&name)];
+        let settings = settings(&text, loaded.as_ref(), tree);
+        plain_names.extend(kind.and(settings.get("name")).map(|name| names::plain(name)));
+        plain_names.dedup();
         Self {
             words: words(&text),
             tool: tool.map(str::to_owned),
@@ -171,7 +187,8 @@ impl Prompt {
             kind,
             name,
             template,
-            keys,
+            names: plain_names,
+            settings,
         }
     }
 
@@ -182,7 +199,7 @@ impl Prompt {
         let tool = by_settings.or(by_action).map(|tool| tool.id.to_owned()).or(string.action);
         let mut prompt = Self { tool, kind: Some(PromptKind::Review), ..Self::of_file(string.passage, None, tree) };
         if by_settings.is_some() {
-            (prompt.name, prompt.keys) = ("review".to_owned(), vec!["review".to_owned()]);
+            (prompt.name, prompt.names) = ("review".to_owned(), vec!["review".to_owned()]);
         }
         prompt
     }
@@ -227,7 +244,7 @@ impl Prompt {
     }
 
     pub(super) fn is_namesake_of(&self, other: &Self) -> bool {
-        self.keys.iter().any(|key| other.keys.contains(key))
+        self.names.iter().any(|name| other.names.contains(name))
     }
 
     pub(super) fn is_for_another_tool_than(&self, other: &Self) -> bool {
