@@ -33,21 +33,24 @@ pub struct NameMention {
 
 pub(super) fn names_in(text: &str) -> Vec<NameMention> {
     let mut found = Vec::new();
-    for key in [AGENT_KEY, WORKFLOW_KEY] {
-        let starts = memmem::find_iter(text.as_bytes(), key).filter(|&at| key == AGENT_KEY || is_in_call(text, at));
-        let values = starts.filter_map(|at| value_after(text, at + key.len()));
-        found.extend(values.map(|span| NameMention { kind: PromptKind::Agent, span, is_call: true }));
-    }
-    let handles = memmem::find_iter(text.as_bytes(), "@agent-").filter_map(|at| name_from(text, at + "@agent-".len()));
-    found.extend(handles.map(|span| NameMention { kind: PromptKind::Agent, span, is_call: true }));
-    for (noun, kind) in NOUNS {
-        for at in memmem::find_iter(text.as_bytes(), noun) {
-            if !text[at + noun.len()..].starts_with(is_in_name) {
-                found.extend(marked_name_before(text, at).map(|span| NameMention { kind, span, is_call: false }));
+    // Every form holds one of these words, so the text is searched twice and not once for each form.
+    for word in ["agent", "skill"] {
+        for at in memmem::find_iter(text.as_bytes(), word) {
+            let end_of = |form: &str| {
+                let start = at.checked_sub(form.find(word)?)?;
+                text.as_bytes()[start..].starts_with(form.as_bytes()).then_some(start + form.len())
+            };
+            let key_end = end_of(AGENT_KEY).or_else(|| end_of(WORKFLOW_KEY).filter(|_| is_in_call(text, at)));
+            let called = key_end.and_then(|end| value_after(text, end)).or_else(|| name_from(text, end_of("@agent-")?));
+            found.extend(called.map(|span| NameMention { kind: PromptKind::Agent, span, is_call: true }));
+            for (noun, kind) in NOUNS {
+                let end = end_of(noun).filter(|&end| !text[end..].starts_with(is_in_name));
+                let span = end.and_then(|end| marked_name_before(text, end - noun.len()));
+                found.extend(span.map(|span| NameMention { kind, span, is_call: false }));
             }
         }
     }
-    found.sort_by_key(|mention| mention.span.start);
+    found.sort_by_key(|mention| (mention.span.start, !mention.is_call));
     found.dedup_by_key(|mention| mention.span.start);
     found
 }

@@ -15,8 +15,12 @@ pub(super) struct UnclosedFence {}
 
 impl Rule for UnclosedFence {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        // Most files need no parse.
-        if !ends_open(source.text(), Nesting::Never) && !ends_open(source.text(), Nesting::Always) {
+        // Most files need one search, and few need a parse.
+        let (text, blocks) = (source.text(), fenced_blocks(source.text(), Nesting::Never));
+        if blocks.iter().all(|block| block.closed && !text[block.content.clone()].contains(block.opening.marks)) {
+            return Ok(());
+        }
+        if !ends_open(text, Nesting::Never) && !ends_open(text, Nesting::Always) {
             return Ok(());
         }
         // A file that cannot be parsed is not checked, and the run must say so.
