@@ -110,12 +110,13 @@ impl Tree {
         tree
     }
 
-    /// One file as bytes. These are not kept, since they may be many.
+    /// One file as bytes. These are not kept, since they may be many. A folder is no file.
     pub(crate) fn blob(&self, path: &str) -> Result<Blob, ReadError> {
         let source = &self.shared.source;
         let bytes = match self.changed.get(path).map(|slot| &slot.change) {
             Some(Some(change)) => return change.new.clone().ok_or_else(|| ReadError::missing(path)),
             Some(None) => self.file(path)?.saved().as_bytes().into(),
+            None if self.kind(path) == Some(EntryKind::Folder) => return Err(ReadError::missing(path)),
             None => source.read(path)?.into(),
         };
         Ok(Blob { bytes, is_executable: source.is_executable(path), mode: source.mode(path), is_link: false })
@@ -130,7 +131,7 @@ impl Tree {
     /// What is at a path: a link itself, or else the file's bytes. `None` if there is no file.
     pub(crate) fn entry(&self, path: &str) -> Result<Option<Blob>, ReadError> {
         match self.link(path).map_or_else(|| self.blob(path), |target| Ok(Blob::of_link(&target))) {
-            Err(error) if error.is_missing() || self.kind(path) == Some(EntryKind::Folder) => Ok(None),
+            Err(error) if error.is_missing() => Ok(None),
             found => found.map(Some),
         }
     }
