@@ -2,6 +2,12 @@
 
 /// A range of bytes in a text.
 pub type Span = std::ops::Range<usize>;
+/// A span of a file's clean text.
+pub(crate) type FileSpan = Span;
+/// A span of the decoded prompt in a file.
+pub(crate) type BodySpan = Span;
+/// A span of a prompt's live text.
+pub(crate) type LiveSpan = Span;
 
 /// Between two anchors, both texts advance byte for byte.
 #[derive(Debug, Clone, Default)]

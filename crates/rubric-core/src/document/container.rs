@@ -8,7 +8,7 @@ use super::string_literal::{self, Quoting};
 use super::yaml::{StringId, Yaml};
 use super::yaml_string::{YamlString, escaped};
 use crate::file::{File, ReadError};
-use crate::offsets::{Edit, OffsetMap, Span};
+use crate::offsets::{Edit, FileSpan, OffsetMap};
 use crate::paths;
 use crate::tools;
 
@@ -18,11 +18,11 @@ const MARKDOWN_EXTENSIONS: [&str; 8] =
 #[derive(Debug)]
 pub(crate) enum Container {
     Markdown {
-        frontmatter: Option<Span>,
+        frontmatter: Option<FileSpan>,
     },
     /// A string of a TOML or JSON file; `literal` includes its quotes.
     Quoted {
-        literal: Span,
+        literal: FileSpan,
         quoting: Quoting,
     },
     /// A string of a YAML file.

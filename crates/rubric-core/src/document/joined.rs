@@ -10,7 +10,7 @@ use crate::offsets::{self, Edit, OffsetMap, Span};
 
 /// What a joined body is made of.
 #[derive(Debug)]
-pub(super) struct Joint {
+pub(super) struct Sources {
     host: Arc<Document>,
     /// In order. What lies between two pieces stands in no file: line ends, indentation and heading marks.
     pieces: Vec<Piece>,
@@ -31,14 +31,14 @@ struct Piece {
 /// Builds a joined body from left to right.
 pub(crate) struct Splicer {
     body: String,
-    joint: Joint,
+    sources: Sources,
 }
 
 impl Splicer {
     pub(crate) fn new(host: Arc<Document>) -> Self {
         Self {
             body: String::new(),
-            joint: Joint { host, pieces: Vec::new(), followed: Vec::new(), pointer_text: Vec::new() },
+            sources: Sources { host, pieces: Vec::new(), followed: Vec::new(), pointer_text: Vec::new() },
         }
     }
 
@@ -53,15 +53,15 @@ impl Splicer {
         }
         let start = self.body.len();
         self.body.push_str(&document.body()[source.clone()]);
-        if !Arc::ptr_eq(document, &self.joint.host) {
-            extend(&mut self.joint.followed, start..self.body.len());
+        if !Arc::ptr_eq(document, &self.sources.host) {
+            extend(&mut self.sources.followed, start..self.body.len());
         }
         let ahead = &pointer_text[pointer_text.partition_point(|words| words.end <= source.start)..];
         for words in ahead.iter().take_while(|words| words.start < source.end) {
             let (from, to) = (words.start.max(source.start), words.end.min(source.end));
-            extend(&mut self.joint.pointer_text, start + from - source.start..start + to - source.start);
+            extend(&mut self.sources.pointer_text, start + from - source.start..start + to - source.start);
         }
-        self.joint.pieces.push(Piece {
+        self.sources.pieces.push(Piece {
             span: start..self.body.len(),
             document: document.clone(),
             source_start: source.start,
@@ -71,23 +71,23 @@ impl Splicer {
     /// Adds text that stands in no file.
     pub(crate) fn glue(&mut self, text: &str) {
         if !text.is_empty() {
-            extend(&mut self.joint.followed, self.body.len()..self.body.len() + text.len());
+            extend(&mut self.sources.followed, self.body.len()..self.body.len() + text.len());
             self.body.push_str(text);
         }
     }
 
     pub(crate) fn finish(self) -> Result<Document, ReadError> {
-        let (joint, whole) = (self.joint, 0..self.body.len());
+        let (sources, whole) = (self.sources, 0..self.body.len());
         let markdown = Markdown::parse(self.body.into(), whole).map_err(|too_deep| {
-            let at = joint.locate(&(too_deep.offset..too_deep.offset));
+            let at = sources.locate(&(too_deep.offset..too_deep.offset));
             ReadError::new(&at.path, too_deep).at_line(at.line)
         })?;
         Ok(Document {
-            file: joint.host.file.clone(),
+            file: sources.host.file.clone(),
             container: Container::Plain,
             map: OffsetMap::default(),
             markdown: Arc::new(markdown),
-            kind: Kind::Joined(joint),
+            kind: Kind::Joined(sources),
         })
     }
 }
@@ -100,7 +100,7 @@ fn extend(spans: &mut Vec<Span>, span: Span) {
     }
 }
 
-impl Joint {
+impl Sources {
     pub(super) fn host(&self) -> &Arc<Document> {
         &self.host
     }
@@ -155,43 +155,43 @@ impl Piece {
 }
 
 impl Document {
-    fn joint(&self) -> Option<&Joint> {
-        if let Kind::Joined(joint) = &self.kind { Some(joint) } else { None }
+    fn sources(&self) -> Option<&Sources> {
+        if let Kind::Joined(sources) = &self.kind { Some(sources) } else { None }
     }
 
     /// The spans of the body that come from followed files, sorted and apart.
     pub(crate) fn followed(&self) -> &[Span] {
-        self.joint().map_or(&[], |joint| &joint.followed)
+        self.sources().map_or(&[], |sources| &sources.followed)
     }
 
     /// The spans of the body whose words only point to a followed part, sorted and apart. They demand nothing.
     pub(crate) fn pointer_text(&self) -> &[Span] {
-        self.joint().map_or(&[], |joint| &joint.pointer_text)
+        self.sources().map_or(&[], |sources| &sources.pointer_text)
     }
 
     /// The document of a real file that an edit of this body belongs in, and the same edit of that one's body.
     pub(crate) fn route(self: &Arc<Self>, edit: Edit) -> (Arc<Self>, Edit) {
-        match self.joint() {
-            Some(joint) => joint.route(edit, self.body()),
+        match self.sources() {
+            Some(sources) => sources.route(edit, self.body()),
             None => (self.clone(), edit),
         }
     }
 
     /// The prompt without its followed parts, and what an edit of this body changes there.
     pub(crate) fn route_to_own(self: &Arc<Self>, edit: Edit) -> (Arc<Self>, Edit) {
-        match self.joint() {
-            Some(joint) => joint.route_to_host(edit),
+        match self.sources() {
+            Some(sources) => sources.route_to_host(edit),
             None => (self.clone(), edit),
         }
     }
 
     /// Where each followed piece starts that has text in a span of this body.
     pub(crate) fn followed_locations(&self, span: &Span) -> Vec<Location> {
-        let Some(joint) = self.joint() else { return Vec::new() };
-        let ahead = &joint.pieces[joint.pieces.partition_point(|piece| piece.span.end <= span.start)..];
+        let Some(sources) = self.sources() else { return Vec::new() };
+        let ahead = &sources.pieces[sources.pieces.partition_point(|piece| piece.span.end <= span.start)..];
         let mut found = Vec::new();
         for piece in ahead.iter().take_while(|piece| piece.span.start < span.end) {
-            if !Arc::ptr_eq(&piece.document, &joint.host) {
+            if !Arc::ptr_eq(&piece.document, &sources.host) {
                 let start = piece.source_of(span.start);
                 found.push(piece.document.locate(start..start));
             }
@@ -201,8 +201,8 @@ impl Document {
 
     /// Where an offset of the host's own body is in this one.
     pub(crate) fn offset_of_own(&self, offset: usize) -> usize {
-        let Some(joint) = self.joint() else { return offset };
-        let mut own = joint.pieces.iter().filter(|piece| Arc::ptr_eq(&piece.document, &joint.host));
+        let Some(sources) = self.sources() else { return offset };
+        let mut own = sources.pieces.iter().filter(|piece| Arc::ptr_eq(&piece.document, &sources.host));
         let holder = own.find(|piece| offset < piece.source_start + piece.span.len());
         holder.map_or(self.body().len(), |piece| piece.span.start + offset.saturating_sub(piece.source_start))
     }

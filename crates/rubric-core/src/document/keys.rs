@@ -12,17 +12,17 @@ use super::frontmatter::split_frontmatter;
 use super::string_literal::{self, Quoting};
 use super::yaml::Yaml;
 use crate::file::{File, ReadError};
-use crate::offsets::{self, Edit, OffsetMap, Span};
+use crate::offsets::{self, Edit, FileSpan, OffsetMap};
 use crate::paths;
 use crate::tools::yaml_string;
 
-/// A top-level key with its value. The spans are of the file's text.
+/// A top-level key with its value.
 #[derive(Debug, Clone)]
 pub(crate) struct Key {
     pub(crate) name: String,
     pub(crate) value: Value,
     /// The value as it is written, with its quotes.
-    pub(crate) literal: Span,
+    pub(crate) literal: FileSpan,
     syntax: KeySyntax,
 }
 

@@ -1,10 +1,10 @@
-//! Live text: what pins and the bar read. A "live span" is a span of [`Live::text`].
+//! Live text: what pins and the bar read.
 
 use std::sync::OnceLock;
 
 use super::fold::{self, Class};
 use super::marks::{InlineMarks, list_marker};
-use crate::offsets::{self, OffsetMap, Span};
+use crate::offsets::{self, BodySpan, LiveSpan, OffsetMap, Span};
 
 const ABBREVIATIONS: [&str; 7] = ["e.g", "i.e", "vs", "cf", "incl", "approx", "resp"];
 
@@ -114,7 +114,7 @@ impl Live {
     }
 
     /// The inline code spans, in fences too.
-    pub(crate) fn code(&self) -> &[Span] {
+    pub(crate) fn code(&self) -> &[LiveSpan] {
         self.code.live.get_or_init(|| {
             let spans = self.code.in_body.iter().map(|code| self.span_of(code));
             let mut live: Vec<_> = spans.filter(|code| !code.is_empty()).collect();
@@ -124,19 +124,19 @@ impl Live {
     }
 
     /// The live span of a span of the body.
-    pub(crate) fn span_of(&self, body: &Span) -> Span {
+    pub(crate) fn span_of(&self, body: &BodySpan) -> LiveSpan {
         let at = |offset| self.text.floor_char_boundary(self.map.derived_of(offset));
         let start = at(body.start);
         offsets::trim(&self.text, start..at(body.end).max(start))
     }
 
     /// The live text of a span of the body.
-    pub(crate) fn text_of(&self, body: &Span) -> &str {
+    pub(crate) fn text_of(&self, body: &BodySpan) -> &str {
         &self.text[self.span_of(body)]
     }
 
     /// The span of the body that a live span comes from.
-    pub(crate) fn source_of(&self, live: &Span, body: &str) -> Span {
+    pub(crate) fn source_of(&self, live: &LiveSpan, body: &str) -> BodySpan {
         let start = body.floor_char_boundary(self.map.source_of(live.start));
         let last = self.text.floor_char_boundary(live.end.saturating_sub(1));
         let end = if live.is_empty() { start } else { body.ceil_char_boundary(self.map.source_of(last) + 1) };
@@ -148,7 +148,7 @@ impl Live {
     }
 
     /// The paragraph, item, row or heading around a live span.
-    pub(crate) fn block_around(&self, span: &Span) -> Span {
+    pub(crate) fn block_around(&self, span: &LiveSpan) -> LiveSpan {
         let starts = self.block_starts();
         let after = |offset| starts.partition_point(|&start| start <= offset);
         let start = after(span.start).checked_sub(1).map_or(0, |index| starts[index]);
@@ -157,7 +157,7 @@ impl Live {
     }
 
     /// The sentence around a live span.
-    pub(crate) fn sentence_around(&self, span: &Span) -> Span {
+    pub(crate) fn sentence_around(&self, span: &LiveSpan) -> LiveSpan {
         let block = self.block_around(span);
         let end_at = |(offset, _): (usize, &str), base: usize| self.sentence_end(base + offset, &block);
         let stops = ['.', '!', '?', '。'];
@@ -171,7 +171,7 @@ impl Live {
     }
 
     /// Where the sentence ends, if the stop at this offset ends one.
-    fn sentence_end(&self, stop: usize, block: &Span) -> Option<usize> {
+    fn sentence_end(&self, stop: usize, block: &LiveSpan) -> Option<usize> {
         let from_stop = self.text.get(stop..block.end)?;
         if let Some(rest) = from_stop.strip_prefix('。') {
             return Some(block.end - rest.len());

@@ -26,7 +26,7 @@ pub(crate) use container::Container;
 pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
 pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced, joins_word};
 pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
-use joined::Joint;
+use joined::Sources;
 pub(crate) use joined::Splicer;
 pub(crate) use keys::{Key, key_of, keys_of, with_key};
 pub(crate) use live::Live;
@@ -67,7 +67,7 @@ enum Kind {
     /// The string of a YAML file with this name.
     YamlString(String),
     /// The prompt with its followed parts.
-    Joined(Joint),
+    Joined(Sources),
 }
 
 /// A heading of a [`Document`].
@@ -142,7 +142,7 @@ impl Document {
         match &self.kind {
             Kind::Prompt => None,
             Kind::Value(name) | Kind::YamlString(name) => Some(name),
-            Kind::Joined(joint) => joint.host().key(),
+            Kind::Joined(sources) => sources.host().key(),
         }
     }
 
@@ -177,7 +177,7 @@ impl Document {
     /// Where a span of the body is in the real file.
     pub fn locate(&self, span: Span) -> Location {
         match &self.kind {
-            Kind::Joined(joint) => joint.locate(&span),
+            Kind::Joined(sources) => sources.locate(&span),
             _ => self.file.locate(self.map.source_span(&span)),
         }
     }
@@ -207,7 +207,7 @@ impl Document {
     }
 
     pub(crate) fn container(&self) -> &Container {
-        if let Kind::Joined(joint) = &self.kind { joint.host().container() } else { &self.container }
+        if let Kind::Joined(sources) = &self.kind { sources.host().container() } else { &self.container }
     }
 
     /// The whole file as it would be saved after edits of the body. The result is parsed again, and refused

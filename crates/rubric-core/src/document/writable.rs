@@ -37,7 +37,7 @@ impl Document {
 
     /// Where the body starts in its file.
     fn own_start(&self) -> usize {
-        let own = if let Kind::Joined(joint) = &self.kind { joint.host() } else { self };
+        let own = if let Kind::Joined(sources) = &self.kind { sources.host() } else { self };
         self.file.text().floor_char_boundary(own.map.source_of(0))
     }
 }

@@ -1,7 +1,7 @@
 //! Lines up a YAML string with its spelling in the file, and spells a new value for it.
 
 use crate::diffs;
-use crate::offsets::{self, Edit, OffsetMap, Span};
+use crate::offsets::{self, Edit, FileSpan, OffsetMap, Span};
 
 const SPACE: [char; 3] = [' ', '\t', '\n'];
 
@@ -16,15 +16,15 @@ pub(super) enum Style {
     Folded,
 }
 
-/// A scalar. Its spans are of the file's text, and a comment may stand between the two.
+/// A scalar. A comment may stand between its head and its lines.
 #[derive(Debug, Clone)]
 pub(crate) struct YamlString {
     pub(super) value: String,
     style: Style,
     /// A block's `|-` or `>`, or else the whole scalar with its quotes.
-    head: Span,
+    head: FileSpan,
     /// From the end of the head's line to the end of a block's last line.
-    lines: Span,
+    lines: FileSpan,
     /// How far the lines of a block are indented, or would be.
     indent: usize,
 }
@@ -53,7 +53,7 @@ impl YamlString {
     }
 
     /// Where its text is.
-    pub(super) fn content(&self) -> Span {
+    pub(super) fn content(&self) -> FileSpan {
         if matches!(self.style, Style::Literal | Style::Folded) { self.lines.clone() } else { self.head.clone() }
     }
 

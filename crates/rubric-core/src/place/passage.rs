@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::document::{Document, Live, Markdown, Part, PartKind};
 use crate::finding::Location;
-use crate::offsets;
-use crate::offsets::Span;
+use crate::offsets::{self, BodySpan, LiveSpan, Span};
 
 /// One or more stretches of a document.
 #[derive(Debug, Clone)]
@@ -14,7 +13,7 @@ pub struct Passage {
     /// The document's own structure, or that of the fence which holds the passage.
     pub(crate) markdown: Arc<Markdown>,
     /// In order, and never none.
-    pub(crate) spans: Vec<Span>,
+    pub(crate) spans: Vec<BodySpan>,
     /// The part that it is, if it is one.
     pub(crate) part: Option<Part>,
     pub(crate) address: String,
@@ -175,12 +174,12 @@ impl Passage {
         self.markdown.live()
     }
 
-    pub(crate) fn live_spans(&self) -> impl Iterator<Item = Span> {
+    pub(crate) fn live_spans(&self) -> impl Iterator<Item = LiveSpan> {
         self.spans.iter().map(|span| self.live().span_of(span))
     }
 
     /// From the start of its first stretch to the end of its last.
-    pub(crate) fn hull(&self) -> Span {
+    pub(crate) fn hull(&self) -> BodySpan {
         self.spans.first().zip(self.spans.last()).map(|(first, last)| first.start..last.end).unwrap_or_default()
     }
 
@@ -191,11 +190,11 @@ impl Passage {
         inside.filter(move |part| Some((part.span.start, part.kind)) != own)
     }
 
-    pub(crate) fn source_of(&self, live: &Span) -> Span {
+    pub(crate) fn source_of(&self, live: &LiveSpan) -> BodySpan {
         self.live().source_of(live, self.body())
     }
 
-    pub(crate) fn locate_live(&self, live: &Span) -> Location {
+    pub(crate) fn locate_live(&self, live: &LiveSpan) -> Location {
         self.document.locate(self.source_of(live))
     }
 
