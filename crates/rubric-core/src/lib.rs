@@ -95,7 +95,7 @@ pub use rename::{Renaming, rename};
 pub use report::{Format, Report, printable, printable_json};
 pub use rules::CORE_RULES;
 pub use sides::Side;
-pub use toml_text::parse_toml;
+pub use toml_text::{Lines as TomlLines, parse_toml};
 pub use tools::{
     Home, HookAnswer, HookProtocol, HookSign, Meaning, NoTwin, PluginLayout, PromptKind, Scope, Syntax, TOOLS, Takes,
     Tool, ToolKey, is_note, new_twin,

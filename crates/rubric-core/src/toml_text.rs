@@ -69,17 +69,19 @@ fn reword(message: &str) -> String {
 }
 
 /// Turns spans of a TOML text into locations.
-pub(crate) struct Lines<'a> {
+pub struct Lines<'a> {
     path: &'a str,
     feeds: Vec<usize>,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(text: &str, path: &'a str) -> Self {
+    /// `path` is the file that holds the text.
+    pub fn new(text: &str, path: &'a str) -> Self {
         Self { path, feeds: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
     }
 
-    pub(crate) fn locate(&self, span: &Span) -> Location {
+    /// The line on which a span starts.
+    pub fn locate(&self, span: &Span) -> Location {
         Location::new(self.path, self.feeds.partition_point(|&feed| feed < span.start) + 1)
     }
 

@@ -8,7 +8,7 @@ use super::names::is_in_name;
 use super::sections::{Holder, SectionMention};
 use crate::document::{Markdown, key_of};
 use crate::inventory::{Inventory, PromptFile};
-use crate::paths;
+use crate::paths::{self, file_name};
 use crate::tools::{PromptKind, Syntax, TOOLS};
 use crate::tree::Tree;
 
@@ -173,8 +173,4 @@ fn own_name(prompt: &PromptFile, tree: &Tree) -> Option<String> {
 
 fn shared_folders(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other).count()
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

@@ -27,7 +27,7 @@ const EXCUSE: &str = "already so when `rubric-sync init --accept` ran; not revie
 
 /// A first config.
 pub(super) fn config(entries: &[Entry], follow: &[String], tree: &Tree) -> String {
-    let research = tree.kind(".claude/workflow.yaml").map(|_| Pack::RESEARCH_WORKFLOW.edition_for(tree).name());
+    let research = Pack::marked_in(tree).map(Pack::name);
     let mut text = format!("{OPENING}extends = {}\n", Value::from_iter(["agents"].into_iter().chain(research)));
     if !follow.is_empty() {
         let comment = "# The text of these files counts as standing where a prompt points to it.";

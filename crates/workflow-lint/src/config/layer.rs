@@ -1,10 +1,9 @@
 //! One config or pack file, as far as the linter reads it. The library reads the other keys.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use rubric_core::rules::short_id;
-use rubric_core::{Error, Location, Pack, parse_toml};
+use rubric_core::{Error, Location, Pack, TomlLines, parse_toml};
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -101,11 +100,14 @@ impl Layer {
 
     pub(super) fn parse(text: &str, path: &str) -> Result<Self, Error> {
         let file: LayerFile = parse_toml(text, path)?;
-        let lines = LineTable::new(text, path);
+        let lines = TomlLines::new(text, path);
+        let mention = |id: Spanned<String>| Mention { location: lines.locate(&id.span()), id: id.into_inner() };
         let mut layer = Self::default();
         for table in file.rule {
-            let rule =
-                RuleEntry::new(Keys { location: lines.locate(table.span()), list: lines.keys(table.into_inner()) })?;
+            let rule = RuleEntry::new(Keys {
+                location: lines.locate(&table.span()),
+                list: keys_of(table.into_inner(), &lines),
+            })?;
             if layer.rules.iter().any(|earlier| earlier.full_id == rule.full_id) {
                 let message = format!("a second rule with the id `{}`; rename one", rule.full_id);
                 return Err(invalid(&rule.keys.location, message));
@@ -116,13 +118,13 @@ impl Layer {
             layer.pins.push((short_id(&pin.id).to_owned(), pin.example));
         }
         for (id, table) in file.settings {
-            layer.settings.push(Settings { rule: lines.mention(id), keys: lines.keys(table) });
+            layer.settings.push(Settings { rule: mention(id), keys: keys_of(table, &lines) });
         }
         for (name, members) in file.bundles {
-            let members = members.into_iter().map(|id| lines.mention(id)).collect();
-            layer.bundles.push(Bundle { name: lines.mention(name), members });
+            let members = members.into_iter().map(mention).collect();
+            layer.bundles.push(Bundle { name: mention(name), members });
         }
-        layer.levels = file.levels.into_keys().map(|id| lines.mention(id)).collect();
+        layer.levels = file.levels.into_keys().map(mention).collect();
         Ok(layer)
     }
 
@@ -138,32 +140,12 @@ impl Layer {
     }
 }
 
-/// Gives the parts of a TOML text their lines.
-struct LineTable<'a> {
-    path: &'a str,
-    line_ends: Vec<usize>,
-}
-
-impl<'a> LineTable<'a> {
-    fn new(text: &str, path: &'a str) -> Self {
-        Self { path, line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+/// In the order in which they are written.
+fn keys_of(table: Table, lines: &TomlLines) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for (name, value) in table {
+        keys.push(Key { location: lines.locate(&name.span()), name: name.into_inner(), value });
     }
-
-    fn locate(&self, span: Range<usize>) -> Location {
-        Location::new(self.path, self.line_ends.partition_point(|&end| end < span.start) + 1)
-    }
-
-    fn mention(&self, id: Spanned<String>) -> Mention {
-        Mention { location: self.locate(id.span()), id: id.into_inner() }
-    }
-
-    /// In the order in which they are written.
-    fn keys(&self, table: Table) -> Vec<Key> {
-        let mut keys = Vec::new();
-        for (name, value) in table {
-            keys.push(Key { location: self.locate(name.span()), name: name.into_inner(), value });
-        }
-        keys.sort_by_key(|key| key.location.line);
-        keys
-    }
+    keys.sort_by_key(|key| key.location.line);
+    keys
 }
