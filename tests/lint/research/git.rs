@@ -178,3 +178,9 @@ fn a_checkout_of_another_owner_is_skipped_in_the_words_of_git() {
         );
     }
 }
+
+#[test]
+fn a_prompt_that_git_ignores_is_still_checked() {
+    let repo = august(&[(".gitignore", "agents/\n"), (".claude/agents/a.md", "Run scripts/lost.py.\n")]);
+    assert_eq!(check(&repo, "script-refs"), ["error .claude/agents/a.md:1"]);
+}

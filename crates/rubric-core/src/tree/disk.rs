@@ -207,6 +207,13 @@ impl Source for Disk {
         found
     }
 
+    fn list_with_ignored(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {
+        if folder.is_empty() && depth == usize::MAX {
+            return self.list(folder, depth);
+        }
+        Self { ignores: Arc::new(Ignores::none()), ..self.clone() }.list(folder, depth)
+    }
+
     fn is_ignored(&self, path: &str) -> bool {
         self.hides(path, self.root.join(path).is_dir())
     }

@@ -13,7 +13,7 @@ use crate::git::Git;
 /// their way.
 pub(super) struct Ignores {
     /// Where the rules start: the top of the repository or, without one, the root.
-    top: PathBuf,
+    top: Option<PathBuf>,
     /// The rules that do not count.
     lifted: Vec<Rule>,
     folders: Mutex<HashMap<PathBuf, Arc<Folder>>>,
@@ -47,7 +47,12 @@ struct Repository {
 impl Ignores {
     pub(super) fn new(root: &Path) -> Self {
         let top = root.ancestors().find(|up| up.join(".git").exists()).unwrap_or(root).to_owned();
-        Self { top, lifted: Vec::new(), folders: Mutex::default() }
+        Self { top: Some(top), ..Self::none() }
+    }
+
+    /// No rules at all.
+    pub(super) fn none() -> Self {
+        Self { top: None, lifted: Vec::new(), folders: Mutex::default() }
     }
 
     /// Whether a rule ignores the path, and git tracks nothing at or below it. The path need not exist.
@@ -71,12 +76,12 @@ impl Ignores {
     }
 
     fn folder_of(&self, path: &Path) -> Option<Arc<Folder>> {
-        let parent = path.parent()?;
+        let (top, parent) = (self.top.as_ref()?, path.parent()?);
         let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = folders.get(parent) {
             return Some(known.clone());
         }
-        let way: Vec<_> = parent.ancestors().take_while(|up| up.starts_with(&self.top)).collect();
+        let way: Vec<_> = parent.ancestors().take_while(|up| up.starts_with(top)).collect();
         let mut folder = Arc::new(Folder::default());
         for step in way.into_iter().rev() {
             folder = folders.entry(step.to_owned()).or_insert_with(|| Arc::new(self.enter(step, &folder))).clone();

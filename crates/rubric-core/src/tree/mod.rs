@@ -46,7 +46,7 @@ type Listing = Arc<OnceLock<Vec<Result<String, ReadError>>>>;
 struct Shared {
     source: Box<dyn Source>,
     slots: Mutex<HashMap<String, Arc<Slot>>>,
-    listings: Mutex<HashMap<(String, usize), Listing>>,
+    listings: Mutex<HashMap<(String, usize, bool), Listing>>,
     folder_in_repository: OnceLock<String>,
 }
 
@@ -226,6 +226,15 @@ impl Tree {
     /// No wildcard matches what git ignores. One that opens with `**` also leaves out dependencies, nested checkouts
     /// and linked folders.
     pub fn glob(&self, pattern: &str) -> Matches {
+        self.matches(pattern, false)
+    }
+
+    /// The same with the files that git ignores, unless the pattern walks the whole root.
+    pub fn glob_with_ignored(&self, pattern: &str) -> Matches {
+        self.matches(pattern, true)
+    }
+
+    fn matches(&self, pattern: &str, with_ignored: bool) -> Matches {
         let Some(first_wildcard) = pattern.find(WILDCARDS) else {
             let found = self.kind(pattern) == Some(EntryKind::File);
             let found = found && !(self.link(pattern).is_some() && self.is_ignored(pattern));
@@ -248,9 +257,11 @@ impl Tree {
             None => path.strip_prefix(folder).is_some_and(|below| below.starts_with('/')),
         };
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-        let listing = cached(&self.shared.listings, (folder.to_owned(), depth));
+        let listing = cached(&self.shared.listings, (folder.to_owned(), depth, with_ignored));
+        let source = &self.shared.source;
+        let list = || if with_ignored { source.list_with_ignored(folder, depth) } else { source.list(folder, depth) };
         let mut matches = Matches::default();
-        for entry in listing.get_or_init(|| self.shared.source.list(folder, depth)) {
+        for entry in listing.get_or_init(list) {
             match entry {
                 Ok(path) if is_match(path) => matches.files.push(path.clone()),
                 Ok(_) => {}

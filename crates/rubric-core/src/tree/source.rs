@@ -10,6 +10,11 @@ pub trait Source: Send + Sync {
     fn kind(&self, path: &str) -> Option<EntryKind>;
     /// The files at most `depth` levels below a folder, and the folders there that cannot be entered.
     fn list(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>>;
+
+    /// The same with the files that git ignores, unless it lists the whole root.
+    fn list_with_ignored(&self, folder: &str, depth: usize) -> Vec<Result<String, ReadError>> {
+        self.list(folder, depth)
+    }
     /// The path with its links followed.
     fn follow(&self, path: &str) -> String {
         path.to_owned()

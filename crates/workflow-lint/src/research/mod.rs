@@ -21,6 +21,7 @@ use crate::rule::builtin::PackRules;
 
 pub(crate) const PACK: PackRules = PackRules {
     findings: &[workflow::FAULT],
+    reads_ignored: true,
     load_manifest: Some(workflow::load_if_in_focus),
     ..PackRules::new(
         Pack::RESEARCH_WORKFLOW,

@@ -37,6 +37,8 @@ pub(crate) struct PackRules {
     pub(crate) coded: &'static [Builtin],
     /// The id and meaning of each finding of its own that belongs to no rule.
     pub(crate) findings: &'static [(&'static str, &'static str)],
+    /// Where it is in use, the globs of rules also match files that git ignores.
+    pub(crate) reads_ignored: bool,
     pub(crate) widen_files: Option<WidenFiles>,
     pub(crate) load_manifest: Option<LoadManifest>,
 }
@@ -49,6 +51,6 @@ pub(crate) type LoadManifest = fn(&Context, is_in_focus: &dyn Fn(&str) -> bool);
 
 impl PackRules {
     pub(crate) const fn new(pack: &'static Pack, files: &'static [&'static str], coded: &'static [Builtin]) -> Self {
-        Self { pack, files, coded, findings: &[], widen_files: None, load_manifest: None }
+        Self { pack, files, coded, findings: &[], reads_ignored: false, widen_files: None, load_manifest: None }
     }
 }

@@ -107,6 +107,8 @@ impl FileSet {
 /// Most rules share their globs, so each is compiled and listed once in a run.
 pub(crate) struct Globs<'a> {
     config: &'a Config,
+    /// Whether a glob also matches files that git ignores.
+    pub(crate) with_ignored: bool,
     pub(crate) loaded: Loaded,
     matchers: Mutex<HashMap<String, Option<GlobMatcher>>>,
     lists: Mutex<HashMap<String, Arc<Matches>>>,
@@ -114,13 +116,20 @@ pub(crate) struct Globs<'a> {
 
 impl<'a> Globs<'a> {
     pub(crate) fn of(config: &'a Config) -> Self {
-        Self { config, loaded: Loaded::default(), matchers: Mutex::default(), lists: Mutex::default() }
+        Self {
+            config,
+            with_ignored: false,
+            loaded: Loaded::default(),
+            matchers: Mutex::default(),
+            lists: Mutex::default(),
+        }
     }
 
     pub(crate) fn list(&self, tree: &Tree, glob: &str) -> Arc<Matches> {
         let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
         let list = lists.entry(glob.to_owned()).or_insert_with(|| match Group::named(glob) {
             Some(group) => Arc::new(group.list(tree, &self.loaded)),
+            None if self.with_ignored => Arc::new(tree.glob_with_ignored(glob)),
             None => Arc::new(tree.glob(glob)),
         });
         Arc::clone(list)

@@ -78,7 +78,9 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     let widenings = catalog.pack_rules().filter_map(|pack| pack.widen_files);
     let unresolved: Vec<Finding> = widenings.flat_map(|widen| widen(&mut files, tree)).collect();
     let focus = focus_of(&files, tree, &catalog);
-    let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs: Globs::of(&catalog.config) };
+    let mut globs = Globs::of(&catalog.config);
+    globs.with_ignored = catalog.pack_rules().any(|pack| pack.reads_ignored);
+    let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs };
     let jobs = run.jobs();
 
     let mut linted = Linted { reasons: catalog.reasons(), ..Linted::default() };
