@@ -126,7 +126,7 @@ fn what_cannot_be_renamed_is_refused_and_nothing_is_written() {
 
 #[test]
 fn a_citation_of_another_document_or_in_code_is_listed_and_left() {
-    let strangers = "Skip Step 1 of the wizard.\nRead Step 1 in the README.\nSee RFC 9110 Step 1.\nRun `tool --from 'Step 1'`.\n\n\
+    let strangers = "Skip Step 1 of the wizard.\nSkip Steps 1 and 2 of the wizard.\nRead Step 1 in the README.\nSee RFC 9110 Step 1.\nRun `tool --from 'Step 1'`.\n\n\
         ```\ngrep 'Step 1' log\n```\n";
     let text = |id| {
         format!("## Step {id}: Set up\n\nText.\n\n## Step 2: Go\n\nDo `Step {id}`, or Step {id} in full.\n{strangers}")
@@ -134,7 +134,7 @@ fn a_citation_of_another_document_or_in_code_is_listed_and_left() {
     let repo = Repo::new(&[("docs/a.md", &text(1))]);
     let output = repo.sync(&["rename", "docs/a.md > Step 1", "0"]);
     assert_eq!(repo.read("docs/a.md"), text(0));
-    assert!(output.stdout.contains("5 line(s) may also mean"), "{output}");
+    assert!(output.stdout.contains("6 line(s) may also mean"), "{output}");
 }
 
 #[test]
@@ -166,4 +166,16 @@ fn the_prompts_of_a_workflow_follow() {
     repo.edit("a.md", "Do Step", "Always do Step");
     repo.settle(&[]);
     assert_eq!(repo.read(path), workflow.replace("Step 1", "Step 2").replace("Do Step", "Always do Step"));
+}
+
+#[test]
+fn the_list_in_the_template_of_a_composer_follows() {
+    let config = "version = 2\n[[twins]]\nname = 'c'\nmode = 'composer'\nprimary = 'a.md'\ntwin = 'b.md'\n\
+        sections = 'Step {id}'\nlists = ['line:{{ALL']\n";
+    let twin = "- \"Step 1: Read\"\n- \"Step 2: Judge\"\n\n```\n{{ALL OF Steps 1, 2 of the rubric}}\n```\n";
+    let primary = "## Step 1: Read\n\nRead it.\n\n## Step 2: Judge\n\nJudge it.\n";
+    let repo = Repo::new(&[(CONFIG, config), ("a.md", primary), ("b.md", twin)]);
+    repo.settle(&["init"]);
+    repo.settle(&["rename", "@c > Step 2", "3"]);
+    assert_eq!(repo.read("b.md"), twin.replace('2', "3"));
 }

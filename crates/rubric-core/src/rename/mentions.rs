@@ -97,7 +97,11 @@ impl<'a> Rewrite<'a> {
                 || matches!(fence.opening.info, "markdown" | "md" | "prompt");
             self.code.extend((!is_prompt).then_some(fence.span));
         }
-        for mention in self.references.sections(&self.sought.words) {
+        let mentions = self.references.sections(&self.sought.words);
+        // The entries of "Steps 1 and 2" have one start, and the last has the end of the list.
+        let ends: BTreeMap<_, _> = mentions.iter().map(|mention| (mention.span.start, mention.span.end)).collect();
+        for mut mention in mentions {
+            mention.span.end = ends[&mention.span.start];
             match &mention.label {
                 Label::Numbered { word, id } if !self.is_settled(id) => self.judge_numbered(&mention, word, id, first),
                 Label::Titled { title, .. } if !self.is_settled(title) => self.judge_titled(&mention, title),
@@ -145,7 +149,11 @@ impl<'a> Rewrite<'a> {
         let shares_word = text[word.end..].starts_with(['s', 'S']);
         let is_range = text[id.end..].starts_with(['-', '–']) && range_end(text, id.end).is_some();
         let is_alone = text[id.clone()] == *old.id() && !is_range && !(changes_word && shares_word);
-        let is_strangers = !says_whose && names_other_document(text, &mention.span);
+        // A composer names its primary in its own words, as in "{{RUBRIC Step 2}}" and "Steps 1 and 2 of the rubric".
+        let is_speaker = self.headings.speakers.contains(self.references.path());
+        let is_strangers = !says_whose
+            && (has_owner_after(&text[mention.span.end..]) && !(is_speaker && shares_word)
+                || has_name_before(&text[..mention.span.start]) && !is_speaker);
         if !is_alone
             || is_strangers
             || self.is_code(mention)
@@ -284,28 +292,27 @@ fn word_fits(written: &str, heading: &Heading, says_whose: bool) -> bool {
     says_whose || !(written.starts_with(char::is_lowercase) && is_plain_number(old.id()))
 }
 
-/// Whether the words around a citation may give it to something else, as in "Step 1 of the wizard" and "RFC 9110 §2".
-fn names_other_document(text: &str, citation: &Span) -> bool {
-    let mut after = text[citation.end..]
-        .trim_start_matches(['*', '`'])
-        .strip_prefix([' ', '\n'])
-        .unwrap_or_default()
-        .split_whitespace();
-    let is_owned = match (after.next(), after.next()) {
+/// Whether the text after a citation may give it to another document, as in "Step 1 of the wizard".
+fn has_owner_after(after: &str) -> bool {
+    let after = after.trim_start_matches(['*', '`']).strip_prefix([' ', '\n']).unwrap_or_default();
+    let mut words = after.split_whitespace();
+    match (words.next(), words.next()) {
         (Some("of"), _) => true,
         (Some("in" | "from"), Some(next)) => {
             ["the", "their", "its"].contains(&next) || !next.starts_with(char::is_lowercase)
         }
         _ => false,
-    };
-    let mut before = text[..citation.start].strip_suffix(' ').unwrap_or_default().rsplit([' ', '\n']);
-    let (last, earlier) = (before.next().unwrap_or_default(), before.next().unwrap_or_default());
+    }
+}
+
+/// Whether the text before a citation ends in a name, as in "RFC 9110 §2".
+fn has_name_before(before: &str) -> bool {
+    let mut words = before.strip_suffix(' ').unwrap_or_default().rsplit([' ', '\n']);
+    let (last, earlier) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     // The first word of a sentence has a capital anyway.
-    let is_name = last.ends_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
-        || last.starts_with(char::is_uppercase)
-            && last.ends_with(char::is_alphabetic)
-            && earlier.ends_with(char::is_alphabetic);
-    is_owned || is_name
+    let is_capitalised = last.starts_with(char::is_uppercase) && earlier.ends_with(char::is_alphabetic);
+    last.ends_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+        || is_capitalised && last.ends_with(char::is_alphabetic)
 }
 
 /// `§` and "section" may stand for any word.
