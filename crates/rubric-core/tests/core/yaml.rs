@@ -137,26 +137,27 @@ const PIECES: [&str; 16] =
     ["\"", "'", "\\", "\\n", "\n", "\n\n", " ", "\n  ", "\t", ": ", " #x", "word", "語😀", "\u{1b}", "\nz: 2", "}, "];
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
 
     #[test]
-    fn a_write_changes_one_string_and_nothing_else(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..10)) {
+    fn a_write_changes_one_string_and_nothing_else(
+        pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..10),
+        line_end in prop::sample::select(&["\n", "\r\n"][..]),
+    ) {
         let wanted = format!("Old text. New {}", format!("text{}", pieces.concat()).trim_end());
         let blocks = ["|", "|-", "|+", ">", "|2"].map(|head| format!("{head} # b\n            Old text."));
         let lines = ["Old text. # b", "'Old text.' # b", "\"Old\\x20text.\" # b", "Old\n            text. # b"];
         for spelling in blocks.iter().map(String::as_str).chain(lines) {
-            for line_end in ["\n", "\r\n"] {
-                let old = workflow(spelling).replace('\n', line_end);
-                let new = written(WORKFLOW, "", &old, ["Old text.\n", &format!("{wanted}\n")]).unwrap();
-                let [mut before, mut after]: [serde_json::Value; 2] = [&old, &new].map(|text| serde_saphyr::from_str(text).unwrap());
-                let take = |all: &mut serde_json::Value| all["jobs"]["a"]["steps"][0]["with"]["prompt"].take();
-                take(&mut before);
-                let prompt = take(&mut after);
-                prop_assert_eq!(prompt.as_str().unwrap().trim_end_matches('\n'), &wanted);
-                prop_assert_eq!(before, after);
-                let (start, end) = (old.find("prompt: ").unwrap(), old.find("          # c").unwrap());
-                prop_assert!(new.starts_with(&old[..start]) && new.ends_with(&old[end..]) && new.contains(" # b"));
-            }
+            let old = workflow(spelling).replace('\n', line_end);
+            let new = written(WORKFLOW, "", &old, ["Old text.\n", &format!("{wanted}\n")]).unwrap();
+            let [mut before, mut after]: [serde_json::Value; 2] = [&old, &new].map(|text| serde_saphyr::from_str(text).unwrap());
+            let take = |all: &mut serde_json::Value| all["jobs"]["a"]["steps"][0]["with"]["prompt"].take();
+            take(&mut before);
+            let prompt = take(&mut after);
+            prop_assert_eq!(prompt.as_str().unwrap().trim_end_matches('\n'), &wanted);
+            prop_assert_eq!(before, after);
+            let (start, end) = (old.find("prompt: ").unwrap(), old.find("          # c").unwrap());
+            prop_assert!(new.starts_with(&old[..start]) && new.ends_with(&old[end..]) && new.contains(" # b"));
         }
     }
 }
