@@ -196,9 +196,13 @@ class Bench:
                         job.change(root)
             program, *arguments = shlex.split(job.command)
             words: list[str | Path] = [self.program(program), *arguments]
-            commands = [Command(words, root, [job.exit], job.stdin(root) if job.stdin else "", job.says) for root in roots]
+            commands = [
+                Command(words, root, [job.exit], job.stdin(root) if job.stdin else "", job.says) for root in roots
+            ]
             if job.writes:
-                commands = [replace(it, original=Path(shutil.copytree(it.cwd, f"{it.cwd}-original"))) for it in commands]
+                commands = [
+                    replace(it, original=Path(shutil.copytree(it.cwd, f"{it.cwd}-original"))) for it in commands
+                ]
             small, large = compare(commands, self.runs)
             print(f"{job.title()}: from {small} to {large}")
             met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
