@@ -4,16 +4,16 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::config::{Config, Version};
+use crate::config::Config;
 use crate::finding::{Finding, Level, Location};
 use crate::limits::LOCK_PATH;
 use crate::offsets::{self, Span};
 use crate::outcome::Outcome;
+use crate::pair::{Pair, Section};
 use crate::place::Passage;
 use crate::rules;
 use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::{Pair, Section, State};
 
 /// How much a run looked at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -27,6 +27,8 @@ pub struct Checked {
     pub pins: usize,
     /// The files that were read, other than the config, its packs and the lock.
     pub files: usize,
+    /// The sections in the backlog.
+    pub unreviewed: usize,
 }
 
 /// Text of a pair's file that no pair compares or watches.
@@ -44,8 +46,16 @@ impl Checked {
     pub fn of(outcome: &Outcome, config: &Config, tree: &Tree) -> Self {
         let mut paths = tree.paths_read();
         paths.retain(|path| path != LOCK_PATH && config.sources().iter().all(|(source, _)| source != path));
-        let sections = outcome.pairs.iter().flat_map(guarded_sections).filter(|section| has_text(section));
-        Self { pairs: outcome.pairs.len(), sections: sections.count(), pins: outcome.pins_checked, files: paths.len() }
+        let sections = outcome.pairs.iter().flat_map(Pair::sections).filter(|section| has_text(section));
+        let unreviewed =
+            outcome.pairs.iter().flat_map(Pair::sections).filter(|section| section.is_unreviewed()).count();
+        Self {
+            unreviewed,
+            pairs: outcome.pairs.len(),
+            sections: sections.count(),
+            pins: outcome.pins_checked,
+            files: paths.len(),
+        }
     }
 
     /// The warning for a run that looked at nothing, and so could not fail.
@@ -72,7 +82,11 @@ impl Outcome {
         let mut guarded: Vec<Span> = Vec::new();
         for pair in &self.pairs {
             for own in Side::BOTH.into_iter().filter(|&own| pair.passage(own).path() == side.path()) {
-                let halves = guarded_sections(pair).filter_map(|section| section.passage(own));
+                let halves = pair
+                    .sections
+                    .iter()
+                    .filter_map(|section| section.passage(own))
+                    .filter(|half| side.whole_file().contains(half));
                 guarded.extend(halves.flat_map(|half| half.spans.iter().cloned()));
             }
         }
@@ -90,16 +104,6 @@ impl Outcome {
         }
         found
     }
-}
-
-/// The sections that both sides have, and in version 2 those that one side may have alone.
-fn guarded_sections(pair: &Pair) -> impl Iterator<Item = &Section> {
-    let watches_own_text = pair.entry.version >= Version::Two;
-    pair.sections().iter().filter(move |section| {
-        let is_own =
-            section.is_template() || matches!(section.state(), State::Excepted(_) | State::Drifted(rules::TWIN_BAR));
-        section.halves().is_some() || watches_own_text && is_own
-    })
 }
 
 /// Most files have an empty `(top)`.

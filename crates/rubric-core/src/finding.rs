@@ -25,6 +25,8 @@ pub struct Finding {
     pub message: String,
     /// What settles it.
     pub help: Option<String>,
+    /// Other ways to settle it. The one-line formats leave them out.
+    pub notes: Vec<String>,
     /// Other spots that bear on it, such as the other twin.
     pub related: Vec<Related>,
     fix: Option<Box<Fix>>,
@@ -43,6 +45,7 @@ impl Finding {
             place: None,
             message: message.into(),
             help: None,
+            notes: Vec::new(),
             related: Vec::new(),
             fix: None,
             drift: None,

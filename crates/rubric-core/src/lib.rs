@@ -35,9 +35,10 @@
 
 #[doc(hidden)]
 pub mod align;
-mod bar;
 mod check;
+mod compose;
 mod config;
+mod copy;
 mod coverage;
 pub mod diffs;
 mod document;
@@ -52,26 +53,30 @@ mod limits;
 mod lock;
 mod offsets;
 mod outcome;
+mod pair;
 pub mod paths;
 mod pins;
 mod place;
 mod references;
 mod rename;
 mod report;
+mod request;
 pub mod rules;
 mod sides;
+mod structure;
 #[doc(hidden)]
 pub mod texts;
 mod toml_text;
 mod tools;
 mod tree;
-mod twins;
+mod verdict;
 mod wording;
 mod words;
 mod workspace;
+mod write;
 
-pub use bar::Bar;
 pub use check::check;
+pub use compose::compose;
 pub use config::{CONFIG_PATH, Config, Mode, Pack, Pin, Twins};
 pub use coverage::{Checked, Unguarded};
 pub use document::{Document, Fence, Heading};
@@ -83,9 +88,10 @@ pub use fixer::{Fixed, Refusal, apply_fixes};
 pub use git::{Git, GitError};
 pub use inventory::{Inventory, Plugin, PromptFile};
 pub use limits::{BASELINE_PATH, MAX_FILE_BYTES, max_bytes_of};
-pub use lock::{LOCK_PATH, Lock};
+pub use lock::{Answer, LOCK_PATH, Lock, Reader};
 pub use offsets::Span;
 pub use outcome::Outcome;
+pub use pair::{Pair, Section, State};
 pub use pins::{Occurrence, Proof, find, passages, prove};
 pub use place::{Passage, Place, YamlPrompt};
 pub use references::{
@@ -93,19 +99,23 @@ pub use references::{
 };
 pub use rename::{Renaming, rename};
 pub use report::{Format, Report, printable, printable_json};
+pub use request::Request;
 pub use rules::CORE_RULES;
 pub use sides::Side;
+pub use structure::StaleKey;
 pub use toml_text::{Lines as TomlLines, parse_toml};
 pub use tools::{
     Home, HookAnswer, HookProtocol, HookSign, Meaning, NoTwin, PluginLayout, PromptKind, Scope, Syntax, TOOLS, Takes,
     Tool, ToolKey, is_note, new_twin,
 };
 pub use tree::{EntryKind, FileChange, Matches, Source, Tree};
-pub use twins::{Pair, Request, Section, StaleKey, State, compose};
+pub use verdict::Verdict;
 pub use wording::nearest;
+pub use words::Terms;
 #[doc(hidden)]
 pub use words::{Delta, Diff, Hunk, Moves, WordSet, alike, severity_weight, words_of};
 pub use workspace::{Exclusive, Workspace};
+pub use write::{QuotedEdit, with_edits};
 
 /// The readers that every rule shares, for plain text that need not be a [`Document`].
 pub mod markup {

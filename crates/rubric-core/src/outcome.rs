@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::lock::Lock;
+use crate::pair::{Pair, Section};
 use crate::place::{Place, Start, Step};
-use crate::sides::{Side, Sides};
+use crate::sides::Side;
+use crate::structure::StaleKey;
 use crate::tree::{FileChange, Tree};
-use crate::twins::{Pair, PlannedFile, Section, StaleKey};
 use crate::wording::nearest;
+use crate::write::Writes;
 
 /// The findings, the next lock, and the repairs that are mechanical.
 #[derive(Debug, Clone, Default)]
@@ -25,51 +27,18 @@ pub struct Outcome {
     pub accepted: Vec<String>,
     /// For each entry by name, the keys of `except` that would excuse its findings of structure.
     pub excusable: BTreeMap<String, Vec<String>>,
-    pub(crate) planned: BTreeMap<String, PlannedFile>,
-    /// For the side that each is made on.
-    pub(crate) file_changes: Sides<Vec<FileChange>>,
+    /// Whether [`lock`](Self::lock) has records that the one which was given lacks.
+    pub is_lock_stale: bool,
+    pub(crate) writes: Writes,
     pub(crate) pins_checked: usize,
     pub(crate) stale_keys: Vec<StaleKey>,
 }
 
 impl Outcome {
-    /// Each file that can be repaired, with its whole new text. Check the repaired tree again: more may follow.
-    /// A repair that would lose text, or break the file, is an error instead.
-    pub fn repairs(&self) -> impl Iterator<Item = (&str, Result<String, Error>)> {
-        let mut texts: BTreeMap<&str, _> =
-            self.planned.iter().map(|(path, planned)| (&**path, planned.new_text())).collect();
-        let mut waiting = Vec::new();
-        for (path, planned) in &self.planned {
-            if planned.primaries.iter().any(|primary| texts.get(&**primary).is_some_and(Result::is_ok)) {
-                waiting.push(path.as_str());
-            }
-        }
-        // Files that follow each other in a circle cannot all wait.
-        if waiting.len() < texts.len() {
-            texts.retain(|path, _| waiting.binary_search(path).is_err());
-        }
-        texts
-            .into_iter()
-            .map(|(path, text)| (path, text.map_err(|cause| Error::io(path, format!("not written: {cause}")))))
-    }
-
-    /// The files to create, replace or delete whole: those of mirrored folders, and missing twins. Check the changed
-    /// tree again: more may follow. A file that two sides would change in different ways is left out.
-    pub fn file_changes(&self) -> Vec<FileChange> {
-        // The twins follow once their primaries stand.
-        let of_primaries = self.agreed_changes(Side::Primary);
-        if of_primaries.is_empty() { self.agreed_changes(Side::Twin) } else { of_primaries }
-    }
-
-    fn agreed_changes(&self, side: Side) -> Vec<FileChange> {
-        let mut by_path: BTreeMap<&str, Vec<&FileChange>> = BTreeMap::new();
-        for change in &self.file_changes[side] {
-            by_path.entry(change.path()).or_default().push(change);
-        }
-        by_path.retain(|path, changes| {
-            !self.planned.contains_key(*path) && changes.iter().all(|change| change.new == changes[0].new)
-        });
-        by_path.into_values().map(|changes| changes[0].clone()).collect()
+    /// Each file to write, or why it is left alone: a write that would lose text, or break the file, is an error.
+    /// Check the changed tree again, since more may follow.
+    pub fn writes(&self, tree: &Tree) -> Vec<Result<FileChange, Error>> {
+        self.writes.changes(tree)
     }
 
     /// The keys of one config file that have the finding `stale-exception`.
@@ -92,7 +61,7 @@ impl Outcome {
         let address = place.to_string();
         let mut sections = pairs.iter().flat_map(|pair| pair.sections.iter().map(move |section| (*pair, section)));
         if let Some(found) = sections.find(|(pair, section)| {
-            pair.files.is_whole && pairs.len() == 1 || place.is_in_key() && section.address == address
+            pair.whole.is_some() && pairs.len() == 1 || place.is_in_key() && section.address == address
         }) {
             return Ok(vec![found]);
         }

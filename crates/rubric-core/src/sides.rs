@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 /// Which of two twins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Side {
     /// The prompt that the rubric is derived from.
     Primary,
@@ -12,16 +12,19 @@ pub enum Side {
 }
 
 impl Side {
-    pub(crate) const BOTH: [Self; 2] = [Self::Primary, Self::Twin];
+    /// The primary, then the twin.
+    pub const BOTH: [Self; 2] = [Self::Primary, Self::Twin];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// `primary` or `twin`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Primary => "primary",
             Self::Twin => "twin",
         }
     }
 
-    pub(crate) fn other(self) -> Self {
+    /// The other one.
+    pub fn other(self) -> Self {
         match self {
             Self::Primary => Self::Twin,
             Self::Twin => Self::Primary,
@@ -39,6 +42,21 @@ pub(crate) struct Sides<T> {
 impl<T> Sides<T> {
     pub(crate) fn from_fn(mut value_of: impl FnMut(Side) -> T) -> Self {
         Self { primary: value_of(Side::Primary), twin: value_of(Side::Twin) }
+    }
+
+    pub(crate) fn map<U>(self, mut change: impl FnMut(T) -> U) -> Sides<U> {
+        Sides { primary: change(self.primary), twin: change(self.twin) }
+    }
+
+    pub(crate) fn as_ref(&self) -> Sides<&T> {
+        Sides { primary: &self.primary, twin: &self.twin }
+    }
+}
+
+impl<T> Sides<Option<T>> {
+    /// Both values, if each side has one.
+    pub(crate) fn both(self) -> Option<Sides<T>> {
+        Some(Sides { primary: self.primary?, twin: self.twin? })
     }
 }
 

@@ -17,21 +17,21 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &str) -> Result<T, Erro
 }
 
 /// Refuses a file from a later release before its unknown keys are blamed.
-pub(crate) fn require_version(text: &str, path: &str) -> Result<(), Error> {
+pub(crate) fn require_version(text: &str, path: &str, latest: i64) -> Result<i64, Error> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         version: Option<toml::Spanned<i64>>,
     }
     match parse_toml::<Versioned>(text, path)?.version {
-        Some(version) if matches!(version.get_ref(), 1 | 2) => Ok(()),
+        Some(version) if (1..=latest).contains(version.get_ref()) => Ok(version.into_inner()),
         Some(version) => {
             let message = format!(
-                "it has version {}, but this release reads versions 1 and 2; upgrade rubric-tools",
+                "it has version {}, but this release reads versions 1 to {latest}; upgrade rubric-tools",
                 version.get_ref()
             );
             Err(Lines::new(text, path).error(&version.span(), message))
         }
-        None => Err(Error::invalid(path, 1, "it lacks the line `version = 2` at its top")),
+        None => Err(Error::invalid(path, 1, format!("it lacks the line `version = {latest}` at its top"))),
     }
 }
 

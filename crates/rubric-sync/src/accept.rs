@@ -1,9 +1,8 @@
 //! `rubric-sync accept`: records that changed sections still ask for the same, or differ for a reason.
 
-use std::collections::HashSet;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Finding, LOCK_PATH, Outcome, Place, Report, Section, State, Workspace, rules};
+use rubric_core::{Answer, Error, Place, Report, Section, Workspace};
 
 use crate::console::Console;
 use crate::project::{Project, sections_at, twins_request, usual_request};
@@ -15,21 +14,35 @@ pub(crate) fn run(
     reason: Option<&str>,
     console: Console,
 ) -> Result<ExitCode, Error> {
-    if reason.is_some_and(|reason| !reason.contains(char::is_alphanumeric)) {
-        return Err(Error::Usage("`--reason` must say why the sides differ; the lock keeps it for reviewers".into()));
-    }
+    let answer = match reason.map(str::trim) {
+        None => Answer::Same(None),
+        Some(reason) if reason.contains(char::is_alphanumeric) => Answer::Reason(reason.to_owned()),
+        Some(_) => {
+            return Err(Error::Usage(
+                "`--reason` must say why the sides differ; the lock keeps it for reviewers".into(),
+            ));
+        }
+    };
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(workspace)?;
     let present = project.check(&twins_request());
-    let sections = sections_at(&present, places, project.tree())?;
-    let outcome = match reason {
-        Some(reason) => project.check(&twins_request().accepting(&sections, reason.trim())),
-        None => accept_as_same(&project, &sections)?,
-    };
+    let mut request = twins_request();
+    for place in places {
+        for section in meant(sections_at(&present, std::slice::from_ref(place), project.tree())?) {
+            if let Some(why) = section.why_not_same().filter(|_| reason.is_none()) {
+                return Err(Error::Usage(format!(
+                    "`{}` cannot be accepted as the same: {why}; make the sides agree, or say why they differ with `--reason`",
+                    section.address()
+                )));
+            }
+            request = request.answering(section, answer.clone());
+        }
+    }
+    let outcome = project.check(&request);
     if outcome.accepted.is_empty() {
         console.note("nothing to accept: the bar or text of those sections has not drifted");
-    } else if let Some(text) = project.lock_update(&outcome.lock) {
-        workspace.write(LOCK_PATH, &text)?;
+    } else {
+        project.record(Vec::new(), &outcome.lock, console)?;
     }
     outcome.accepted.iter().for_each(|line| console.note(&format!("accepted {line}")));
 
@@ -42,23 +55,10 @@ pub(crate) fn run(
     Ok(if console.format.uses_stdout() { console.report(Vec::new(), project.tree()) } else { ExitCode::SUCCESS })
 }
 
-/// It accepts all of the sections, or none.
-fn accept_as_same(project: &Project<'_>, sections: &[&Section]) -> Result<Outcome, Error> {
-    let outcome = project.check(&twins_request().accepting_as_same(sections));
-    let named: HashSet<_> = sections.iter().map(|section| section.address()).collect();
-    let mut left = outcome.pairs.iter().flat_map(|pair| pair.sections());
-    let Some(open) = left.find(|left| named.contains(left.address()) && matches!(left.state(), State::Drifted(_)))
-    else {
-        return Ok(outcome);
-    };
-    let own_findings = outcome.findings.iter().filter(|finding| finding.place.as_deref() == Some(open.address()));
-    let why = own_findings.filter_map(Finding::needs_reason).next().unwrap_or(match open.state() {
-        State::Drifted(rules::TWIN_BAR) => "a severity or threshold moved on one side",
-        State::Drifted(rules::TWIN_MISSING_SECTION | rules::TWIN_EXTRA_SECTION) => "only one side has it",
-        _ => "a mirror must be an exact copy",
-    });
-    Err(Error::Usage(format!(
-        "`{}` cannot be accepted as the same: {why}; make the sides agree, or say why they differ with `--reason`",
-        open.address()
-    )))
+/// One place may name a section in each pair of a pattern. An answer to a change must not clear the backlog of others.
+fn meant(mut sections: Vec<&Section>) -> Vec<&Section> {
+    let has_finding = |section: &Section| matches!(section.state(), rubric_core::State::Drifted(_));
+    let is_about_findings = sections.iter().any(|section| has_finding(section));
+    sections.retain(|section| if is_about_findings { has_finding(section) } else { section.is_unreviewed() });
+    sections
 }

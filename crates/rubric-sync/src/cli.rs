@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
-use rubric_core::{Format, Place};
+use rubric_core::{Format, Place, Side};
 
 use crate::review::ReviewArgs;
 
@@ -26,6 +26,7 @@ Examples:
   rubric-sync review                          Answer each finding with one key
   rubric-sync review --with claude            Let a model settle the rewordings
   rubric-sync review --with codex --write     Let it also edit the side that is out of date
+  rubric-sync review --backlog                Go through what `init --accept` took unseen
   rubric-sync review --with 'claude --model opus' --all
 
 A reader is sent both sides of each section that it is asked about.";
@@ -102,11 +103,17 @@ pub(crate) enum Command {
     /// List what reviewers are told differently between two git revisions
     #[command(after_help = "Examples:\n  rubric-sync changes HEAD\n  rubric-sync changes origin/main...HEAD --check")]
     Changes(crate::changes::Args),
-    /// Print a composer's template with the listed sections inlined
-    #[command(after_help = "Example:\n  rubric-sync compose code-review > prompt.md")]
+    /// Print all that one reviewer gets: its prompt, with what is inlined, followed or preloaded
+    #[command(
+        after_help = "Examples:\n  rubric-sync compose code-review > prompt.md\n  rubric-sync compose code-review --side primary"
+    )]
     Compose {
         /// The `name` of the twins
         name: String,
+        /// Whose prompt
+        #[arg(long, default_value = "twin")]
+        #[arg(value_parser = PossibleValuesParser::new(Side::BOTH.map(Side::name)).map(|name| if name == "twin" { Side::Twin } else { Side::Primary }))]
+        side: Side,
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },

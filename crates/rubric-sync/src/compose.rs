@@ -1,14 +1,14 @@
-//! `rubric-sync compose`: a composer's prompt, with the listed sections inlined.
+//! `rubric-sync compose`: all that one reviewer gets.
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Format, Mode, Twins, Workspace, check, compose, nearest, passages};
+use rubric_core::{Error, Format, Side, Twins, Workspace, check, compose, nearest, passages};
 
 use crate::console::{self, Console};
 use crate::project::{require_config, twins_request};
 
-pub(crate) fn run(workspace: &Workspace, name: &str, console: Console) -> Result<ExitCode, Error> {
+pub(crate) fn run(workspace: &Workspace, name: &str, side: Side, console: Console) -> Result<ExitCode, Error> {
     let (config, tree, name) = (require_config(workspace)?, workspace.tree(), name.trim_start_matches('@'));
     let names = || config.twins().iter().map(Twins::name);
     if !names().any(|entry| Some(entry) == name.split('/').next()) {
@@ -24,10 +24,7 @@ pub(crate) fn run(workspace: &Workspace, name: &str, console: Console) -> Result
     let Some(pair) = outcome.pairs.iter().find(|pair| pair.name() == name) else {
         return Err(Error::Usage(format!("`{name}` is a pattern; name one of its pairs, as `{name}/<name>`")));
     };
-    if pair.mode() != Mode::Composer {
-        return Err(Error::Usage(format!("`{name}` is a {}, and only a composer has a template", pair.mode())));
-    }
-    let (prompt, findings) = compose(pair);
+    let (prompt, findings) = compose(pair, side);
     let Some(prompt) = prompt else { return Ok(console.report(findings, tree)) };
     if !findings.is_empty() {
         Console::new(Format::for_stderr()).report(findings, tree);

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use rubric_core::{Checked, Error, Finding, Format, Report, Tree, printable};
+use rubric_core::{Checked, Error, FileChange, Finding, Format, Report, Tree, printable};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Console {
@@ -18,6 +18,10 @@ impl Console {
     /// Says what was done, on one line. A lost note must not stop the work that it is about.
     pub(crate) fn note(self, line: &str) {
         let _ = self.text(&format!("{}\n", printable(line)));
+    }
+
+    pub(crate) fn written(self, change: &FileChange) {
+        self.note(&format!("{} {}", if change.is_deletion() { "deleted" } else { "wrote" }, change.path()));
     }
 
     /// Text for a reader: on stdout, unless the format needs stdout for itself.

@@ -16,7 +16,6 @@ mod reader;
 mod rename;
 mod review;
 mod show;
-mod sides;
 mod sync;
 mod word_diff;
 
@@ -57,7 +56,7 @@ fn dispatch(cli: Cli, built_in_rules: BuiltInRules) -> Result<ExitCode, Error> {
         Some(Command::Rename { place, title, diff }) => rename::run(&workspace, &place, &title, diff, console),
         Some(Command::Show { place }) => show::run(&Project::load(&workspace)?, place.as_ref(), console),
         Some(Command::Changes(args)) => changes::run(&workspace, &args, built_in_rules, console),
-        Some(Command::Compose { name }) => compose::run(&workspace, &name, console),
+        Some(Command::Compose { name, side }) => compose::run(&workspace, &name, side, console),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), TOOL, &mut script);

@@ -1,6 +1,10 @@
 //! A workspace with its config and lock.
 
-use rubric_core::{Config, Error, LOCK_PATH, Lock, Outcome, Place, Request, Section, Tree, Workspace, check};
+use rubric_core::{
+    Config, Error, FileChange, LOCK_PATH, Lock, Outcome, Place, Request, Section, Tree, Workspace, check,
+};
+
+use crate::console::Console;
 
 pub(crate) struct Project<'a> {
     pub(crate) workspace: &'a Workspace,
@@ -42,6 +46,21 @@ impl<'a> Project<'a> {
             Ok(file) => (file.text() != text).then(|| file.splice(0..file.text().len(), &text)),
             Err(_) => (!self.config.twins().is_empty()).then_some(text),
         }
+    }
+
+    pub(crate) fn lock_change(&self, next: &Lock) -> Option<FileChange> {
+        Some(self.tree().text_change(LOCK_PATH, &self.lock_update(next)?))
+    }
+
+    /// Makes some changes, and then writes the lock.
+    pub(crate) fn record(&self, mut changes: Vec<FileChange>, next: &Lock, console: Console) -> Result<(), Error> {
+        next.require_complete()?;
+        changes.extend(self.lock_change(next));
+        self.workspace.write_all(&changes, |change| {
+            if change.path() != LOCK_PATH {
+                console.written(change);
+            }
+        })
     }
 }
 

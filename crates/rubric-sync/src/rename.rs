@@ -32,7 +32,7 @@ pub(crate) fn run(
     } else {
         let mut changes: Vec<_> = fixed.files.iter().map(|(path, text)| tree.text_change(path, text)).collect();
         changes.sort_by_key(|change| change.path() == LOCK_PATH);
-        workspace.write_all(&changes, |change| console.note(&format!("wrote {}", change.path())))?;
+        workspace.write_all(&changes, |change| console.written(change))?;
     }
     if !renaming.unsure.is_empty() {
         console

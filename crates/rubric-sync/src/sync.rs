@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use rubric_core::{Checked, Error, FileChange, Finding, Level, Mode, Place, Request, Side, Tree, Workspace, rules};
+use rubric_core::{Checked, Error, Finding, Level, Mode, Place, Request, Side, Tree, Workspace, rules};
 
 use crate::console::{Console, inert};
 use crate::plan::Plan;
@@ -12,7 +12,17 @@ pub(crate) fn check(project: &Project<'_>, console: Console) -> Result<ExitCode,
     let mut outcome = project.check(&usual_request());
     let checked = Checked::of(&outcome, &project.config, project.tree());
     warn_if_idle(&mut outcome.findings, checked, project);
+    note_backlog(checked, console);
     Ok(console.report_checked(outcome.findings, checked, project.tree()))
+}
+
+fn note_backlog(checked: Checked, console: Console) {
+    if checked.unreviewed > 0 {
+        let count = checked.unreviewed;
+        console.note(&format!(
+            "{count} older difference(s) are not reviewed; `rubric-sync review --backlog` goes through them"
+        ));
+    }
 }
 
 fn warn_if_idle(findings: &mut Vec<Finding>, checked: Checked, project: &Project<'_>) {
@@ -28,15 +38,16 @@ pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) ->
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(workspace)?;
     let mut plan = plan(&project, from, console)?;
-    plan.write(workspace, |line| console.note(line))?;
+    workspace.write_all(&plan.changes, |change| console.written(change))?;
     warn_if_idle(&mut plan.findings, plan.checked, &project);
+    note_backlog(plan.checked, console);
     Ok(console.report_checked(plan.findings, plan.checked, &plan.tree))
 }
 
 pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let project = Project::load_to_record(workspace)?;
     let plan = plan(&project, from, console)?;
-    for path in plan.changes.iter().map(FileChange::path).chain(plan.files.iter().map(|(path, _)| path.as_str())) {
+    for path in plan.paths() {
         let text = match (text_or_nothing(project.tree(), path), text_or_nothing(&plan.tree, path)) {
             (Some(old), Some(new)) if old != new => rubric_core::diffs::unified(path, &old, &new),
             _ => format!("Files a/{path} and b/{path} differ\n"),

@@ -6,10 +6,11 @@ use std::collections::{BTreeSet, HashMap};
 use crate::config::{Config, Pin};
 use crate::finding::{Finding, Location};
 use crate::lock::LOCK_PATH;
+use crate::pair::Files;
 use crate::pins::Targets;
 use crate::place::Start;
+use crate::request::Request;
 use crate::tree::{Tree, WILDCARDS, compile_glob};
-use crate::twins::{Files, Request};
 
 pub(super) struct Focus<'a> {
     paths: BTreeSet<String>,

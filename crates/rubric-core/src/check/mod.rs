@@ -1,7 +1,13 @@
 //! The one function that both tools call.
 
+mod claims;
+mod decision;
+mod entries;
 mod focus;
-mod twins;
+mod followed;
+mod message;
+mod order;
+mod sections;
 
 use focus::Focus;
 
@@ -10,8 +16,8 @@ use crate::finding::Location;
 use crate::lock::Lock;
 use crate::outcome::Outcome;
 use crate::pins::{self, Targets};
+use crate::request::{Pins, Request};
 use crate::tree::Tree;
-use crate::twins::{Pins, Request};
 
 /// Checks the twins and pins of a config against a tree and a lock. It reads only the files that they name, and
 /// writes nothing.
@@ -19,12 +25,13 @@ pub fn check(config: &Config, tree: &Tree, lock: Option<&Lock>, request: &Reques
     let targets = Targets::new(config, tree, lock);
     let focus = Focus::of_request(request, config, tree);
     let mut outcome = Outcome::default();
-    let mut states = Vec::new();
+    let mut standings = Vec::new();
     if request.skips_twins {
         outcome.lock = lock.cloned().unwrap_or_default();
     } else {
-        states = twins::check(&targets, lock, request, focus.as_ref(), &mut outcome);
+        standings = entries::check(&targets, lock, request, focus.as_ref(), &mut outcome);
     }
+    message::note_patterns(&mut outcome.findings);
     check_pins(&targets, request, focus.as_ref(), &mut outcome);
     outcome.findings.retain_mut(|finding| {
         let Some(level) = config.level(&finding.rule, finding.level) else { return false };
@@ -33,11 +40,9 @@ pub fn check(config: &Config, tree: &Tree, lock: Option<&Lock>, request: &Reques
     });
     focus::point_behind_links(&mut outcome.findings, tree);
     let mut pairs = targets.into_pairs();
-    for (name, states) in states {
+    for (name, standings) in standings {
         let Some(mut pair) = pairs.remove(&name) else { continue };
-        for (index, state) in states {
-            pair.sections[index].state = state;
-        }
+        pair.sections.iter_mut().zip(standings).for_each(|(section, standing)| section.standing = standing);
         outcome.pairs.push(pair);
     }
     outcome

@@ -17,7 +17,7 @@ pub(crate) use pin::Within;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
-pub(crate) use twins::{Keyed, NAME_SLOT};
+pub(crate) use twins::{Inlines, Keyed, NAME_SLOT};
 pub use twins::{Mode, Twins};
 
 use crate::error::Error;
@@ -49,19 +49,12 @@ pub struct Config {
     built_in_packs: Vec<&'static Pack>,
 }
 
-/// The `version` of a config or pack. Both have the same keys, and differ in their defaults.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Version {
-    One,
-    Two,
-}
-
 /// Twins, pins and rules for rubric-sync and workflow-lint.
 #[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "rubric.toml")]
 struct ConfigFile {
-    /// The format of this file. In version 2, twins are `strict` by default.
+    /// The format of this file. Versions 1 and 2 mean the same.
     #[schemars(range(min = 1, max = 2))]
     version: i64,
     /// Rule packs: built-in names, or paths from the root. The default is `["agents"]`.
@@ -120,11 +113,10 @@ impl Config {
         let text = text.trim_start_matches('\u{feff}');
         let file = match parse_toml::<ConfigFile>(text, path) {
             Ok(file) if matches!(file.version, 1 | 2) => file,
-            other => require_version(text, path).and(other)?,
+            other => require_version(text, path, 2).and(other)?,
         };
-        let version = if file.version == 1 { Version::One } else { Version::Two };
         let lines = Lines::new(text, path);
-        let twins = file.twins.into_iter().map(|table| Twins::read(table, version, &file.severities, &lines));
+        let twins = file.twins.into_iter().map(|table| Twins::read(table, &file.severities, &lines));
         let twins: Vec<_> = twins.collect::<Result<_, _>>()?;
         let pins: Vec<_> = file.pin.into_iter().map(|table| Pin::read(table, &lines)).collect::<Result<_, _>>()?;
         require_unique("[[twins]] entry named", twins.iter().map(|entry| (entry.name(), &entry.origin)))?;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::is_name;
 use super::skip::Skip;
-use super::{Version, is_name};
 use crate::error::Error;
 use crate::finding::Location;
 use crate::place::{Place, Step};
@@ -47,7 +47,7 @@ pub struct Twins {
     pub(crate) twin: Place,
     pub(crate) sections: Option<Keyed<()>>,
     pub(crate) lists: Vec<Vec<Step>>,
-    pub(crate) inlines: Option<Vec<Step>>,
+    pub(crate) inlines: Option<Inlines>,
     pub(crate) tags: Option<Vec<Step>>,
     pub(crate) except: Vec<Keyed<String>>,
     pub(crate) pair: Vec<Keyed<String>>,
@@ -59,10 +59,27 @@ pub struct Twins {
     pub(crate) is_folder: bool,
     pub(crate) write: bool,
     pub(crate) strict: bool,
-    /// That of the file which has the entry.
-    pub(crate) version: Version,
+    pub(crate) loose: Vec<Keyed<()>>,
     pub(crate) severities: Vec<String>,
     pub(crate) origin: Location,
+}
+
+/// What gives a composer's twin the whole primary.
+#[derive(Debug, Clone)]
+pub(crate) enum Inlines {
+    /// A line of its template.
+    Line(Vec<Step>),
+    /// It only points to the primary's file.
+    Pointer,
+}
+
+/// A line of the twin, or `true`.
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(untagged, expecting = "`inlines` is a place in the twin, such as \"line:{{{{INLINED\", or `true`")]
+#[schemars(inline)]
+enum InlinesValue {
+    Line(String),
+    Pointer(bool),
 }
 
 /// A string of the config, what it maps to, and its line.
@@ -73,8 +90,8 @@ pub(crate) struct Keyed<T> {
     pub(crate) origin: Location,
 }
 
-impl Keyed<String> {
-    /// The title in a key of `except`, if the key applies to this member of a pattern.
+impl<T> Keyed<T> {
+    /// The title in a key of `except` or `loose`, if the key applies to this member of a pattern.
     pub(crate) fn title_for(&self, member: Option<&str>) -> Option<&str> {
         let step = match self.key.split_once(" > ").zip(member) {
             Some(((named, step), member)) if !named.starts_with('"') => {
@@ -112,9 +129,10 @@ pub(super) struct TwinsTable {
     #[serde(default)]
     #[schemars(with = "Option<Vec<String>>", !default)]
     lists: Vec<Spanned<String>>,
-    /// In a composer, the twin's line that stands for the whole primary. Sections then need no item.
-    #[schemars(with = "Option<String>")]
-    inlines: Option<Spanned<String>>,
+    /// In a composer, the twin's line that stands for the whole primary, or `true` for a twin that only points to its
+    /// primary. Sections then need no item.
+    #[schemars(with = "Option<InlinesValue>")]
+    inlines: Option<Spanned<InlinesValue>>,
     /// Where each file declares its tags in backticks. Both must declare the same ones.
     #[schemars(with = "Option<String>")]
     tags: Option<Spanned<String>>,
@@ -133,7 +151,7 @@ pub(super) struct TwinsTable {
     /// Words that a mirror writes differently. The longest key wins, and a result is not replaced again.
     #[serde(default)]
     replace: BTreeMap<String, String>,
-    /// Keys of the frontmatter, TOML or JSON that a mirror compares and copies like sections.
+    /// Keys of the frontmatter, TOML or JSON that must be equal. A mirror copies a changed string.
     #[serde(default)]
     keys: Vec<String>,
     /// Every primary of a `{name}` pattern must have a twin. In a mirror, `rubric-sync` creates it.
@@ -141,7 +159,11 @@ pub(super) struct TwinsTable {
     complete: bool,
     /// `false` only checks the twin, for one that something else generates.
     write: Option<bool>,
-    /// Every changed word needs an answer, unless it cannot change the meaning. The default is `true` in version 2.
+    /// Titles of the sections in which only terms count: severities, thresholds, must, never, negations and limits.
+    #[serde(default)]
+    #[schemars(with = "Option<Vec<String>>", !default)]
+    loose: Vec<Spanned<String>>,
+    /// `false` makes all of the entry loose.
     strict: Option<bool>,
     /// A team's own severity words.
     #[serde(default)]
@@ -164,27 +186,27 @@ impl Twins {
             .is_some_and(|rest| rest.is_empty() || (self.is_pattern() || self.is_folder) && rest.starts_with('/'))
     }
 
-    pub(super) fn read(
-        table: Spanned<TwinsTable>,
-        version: Version,
-        severities: &[String],
-        lines: &Lines<'_>,
-    ) -> Result<Self, Error> {
+    pub(super) fn read(table: Spanned<TwinsTable>, severities: &[String], lines: &Lines<'_>) -> Result<Self, Error> {
         let (span, table) = (table.span(), table.into_inner());
         if let Some(fault) = table.fault() {
             return Err(lines.error(&span, format!("the twins `{}`: {fault}", table.name)));
         }
         let steps =
             |text: &Spanned<String>| Step::parse_all(text.get_ref()).map_err(|error| lines.error(&text.span(), error));
-        let sections =
-            table.sections.map(|text| Keyed { origin: lines.locate(&text.span()), key: text.into_inner(), value: () });
+        let key =
+            |text: Spanned<String>| Keyed { origin: lines.locate(&text.span()), key: text.into_inner(), value: () };
+        let inlines = match table.inlines.map(|value| (value.span(), value.into_inner())) {
+            Some((span, InlinesValue::Line(text))) => Some(Inlines::Line(steps(&Spanned::new(span, text))?)),
+            Some((_, InlinesValue::Pointer(is_pointer))) => is_pointer.then_some(Inlines::Pointer),
+            None => None,
+        };
         Ok(Self {
             mode: table.mode,
             primary: side(&table.primary, lines)?,
             twin: side(&table.twin, lines)?,
-            sections,
+            sections: table.sections.map(key),
             lists: table.lists.iter().map(steps).collect::<Result<_, _>>()?,
-            inlines: table.inlines.as_ref().map(steps).transpose()?,
+            inlines,
             tags: table.tags.as_ref().map(steps).transpose()?,
             except: keyed(table.except, "a reason", lines)?,
             pair: keyed(table.pair, "the twin's title", lines)?,
@@ -194,8 +216,8 @@ impl Twins {
             keys: table.keys,
             complete: table.complete,
             write: table.write.unwrap_or(true),
-            strict: table.strict.unwrap_or(version == Version::Two),
-            version,
+            strict: table.strict.unwrap_or(true),
+            loose: table.loose.into_iter().map(key).collect(),
             severities: table.severities.into_iter().chain(severities.iter().cloned()).collect(),
             origin: lines.locate(&span),
             name: table.name,
@@ -227,7 +249,7 @@ impl TwinsTable {
                 is_folder(&self.twin) && (self.sections.is_some() || self.tags.is_some() || !self.lists.is_empty()),
                 "two folders are compared whole, without `sections`, `lists` or `tags`",
             ),
-            (!self.keys.is_empty() && self.mode != Mode::Mirror, "`keys` is for the mirror mode"),
+            (self.loose.iter().any(|title| title.get_ref().trim().is_empty()), "`loose` has an empty title"),
             (
                 self.keys.iter().any(|key| !is_name(key) || key.contains('.')),
                 "`keys` takes the names of top-level keys",

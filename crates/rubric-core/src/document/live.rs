@@ -15,7 +15,6 @@ pub(crate) struct Live {
     map: OffsetMap,
     long_dashes: Vec<usize>,
     block_starts: Placed<usize>,
-    item_starts: Placed<usize>,
     code: Placed<Span>,
     body_end: usize,
 }
@@ -48,19 +47,16 @@ impl<T> Placed<T> {
 struct Layout {
     inline: InlineMarks,
     block_starts: Vec<usize>,
-    item_starts: Vec<usize>,
 }
 
 impl Live {
     /// The live text of a span of the body: all of it, or whole lines outside raw text.
-    /// `blocks` has the start of each block, and whether it is an item or a row.
-    pub(super) fn of(markdown: &Marked<'_>, blocks: impl Iterator<Item = (usize, bool)>, span: Span) -> Self {
+    /// `blocks` has the start of each block.
+    pub(super) fn of(markdown: &Marked<'_>, blocks: impl Iterator<Item = usize>, span: Span) -> Self {
         let body = markdown.body;
         let is_inside = |part: &&Span| part.start <= span.end && span.start <= part.end;
         let mut layout = Layout::default();
-        for (start, is_item) in blocks.filter(|&(start, _)| is_inside(&&(start..start))) {
-            layout.add_block(start, is_item);
-        }
+        layout.block_starts.extend(blocks.filter(|&start| is_inside(&&(start..start))));
         for raw in markdown.raw.iter().filter(is_inside) {
             layout.scan_raw(body, raw.clone(), markdown.is_plain);
         }
@@ -86,7 +82,6 @@ impl Live {
             map,
             long_dashes,
             block_starts: not_dead(layout.block_starts),
-            item_starts: not_dead(layout.item_starts),
             code: Placed::later(markdown.code.iter().filter(is_inside).chain(&layout.inline.code).cloned().collect()),
             body_end: span.end,
         }
@@ -95,11 +90,6 @@ impl Live {
     /// Where each paragraph, item, row or heading starts, in fences too.
     fn block_starts(&self) -> &[usize] {
         self.starts(&self.block_starts)
-    }
-
-    /// Where each list item and table row starts, in fences too.
-    pub(crate) fn item_starts(&self) -> &[usize] {
-        self.starts(&self.item_starts)
     }
 
     fn starts<'a>(&self, starts: &'a Placed<usize>) -> &'a [usize] {
@@ -187,11 +177,6 @@ impl Live {
 }
 
 impl Layout {
-    fn add_block(&mut self, start: usize, is_item: bool) {
-        self.block_starts.push(start);
-        self.item_starts.extend(is_item.then_some(start));
-    }
-
     /// Fences hold prompts too, so their paragraphs, items and inline marks are found line by line.
     fn scan_raw(&mut self, body: &str, raw: Span, is_plain: bool) {
         let mut paragraph = raw.start;
@@ -203,7 +188,7 @@ impl Layout {
                 self.inline.scan(body, paragraph..line.start);
                 paragraph = content.start + marker.map_or(0, str::len);
                 self.inline.marks.push(content.start..paragraph);
-                self.add_block(content.start, !text.is_empty());
+                self.block_starts.push(content.start);
             }
         }
         self.inline.scan(body, paragraph..raw.end);

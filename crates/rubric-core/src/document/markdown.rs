@@ -124,8 +124,7 @@ impl Markdown {
     }
 
     fn live_of(&self, span: Span) -> Live {
-        let blocks =
-            self.blocks.iter().map(|block| (block.start, matches!(block.kind, BlockKind::Item | BlockKind::Row)));
+        let blocks = self.blocks.iter().map(|block| block.start);
         let Self { body, raw, code, marks, dead, is_plain, .. } = self;
         Live::of(&Marked { body, raw, code, marks, dead, is_plain: *is_plain }, blocks, span)
     }

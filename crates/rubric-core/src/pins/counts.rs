@@ -7,30 +7,7 @@ use crate::document::{Part, PartKind};
 use crate::finding::{Finding, Location};
 use crate::place::{Passage, Place};
 use crate::tree::WILDCARDS;
-
-const BELOW_TWENTY: [&str; 20] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-];
-const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+use crate::words::numbers;
 
 /// How many things are at the place that `counts` names.
 pub(super) struct Counted {
@@ -119,18 +96,10 @@ fn number_in(text: &str) -> Option<usize> {
     if let Ok(number) = text.replace(',', "").parse() {
         return Some(number);
     }
-    match text.split(['-', ' ']).collect::<Vec<_>>()[..] {
-        ["both"] => Some(2),
-        [word] => small_number(word).or_else(|| tens(word)),
-        [first, second] => Some(tens(first)? + small_number(second).filter(|units| (1..=9).contains(units))?),
+    match text.split(['-', ' ']).map(numbers::spelt).collect::<Vec<_>>()[..] {
+        _ if text == "both" => Some(2),
+        [number] => number,
+        [Some(tens @ 20..), Some(units @ 1..=9)] => Some(tens + units),
         _ => None,
     }
-}
-
-fn small_number(word: &str) -> Option<usize> {
-    BELOW_TWENTY.iter().position(|known| *known == word)
-}
-
-fn tens(word: &str) -> Option<usize> {
-    TENS.iter().position(|known| *known == word).map(|index| 10 * (index + 2))
 }

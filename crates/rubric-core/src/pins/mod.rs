@@ -18,7 +18,7 @@ pub use find::{Occurrence, find};
 pub use prove::{Proof, prove};
 pub(crate) use sentences::matched_sentences;
 pub use targets::passages;
-pub(crate) use targets::{Target, Targets};
+pub(crate) use targets::{ReadPair, Target, Targets};
 use text::PinnedText;
 
 use crate::config::Pin;

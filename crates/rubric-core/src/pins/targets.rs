@@ -6,21 +6,22 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::config::{Config, Mode, Pin, Twins};
+use crate::copy::Replace;
 use crate::finding::{Finding, Location};
 use crate::lock::{Lock, PairRecords};
+use crate::pair::{Files, Pair, Section, pairs_of};
 use crate::place::{BareYaml, Passage, Place, Start, Step};
 use crate::references::Follower;
 use crate::rules;
 use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::{Files, Pair, Section, Spelling, pairs_of};
 
 /// A passage that a pin must hold in.
 #[derive(Clone)]
 pub(crate) struct Target {
     pub(crate) passage: Passage,
     /// In a mirror's twin, how it respells the primary.
-    pub(super) spelling: Option<Spelling>,
+    pub(super) spelling: Option<Replace>,
     pub(super) origin: Rc<Origin>,
     /// In an excerpt, how often each token stands in the text that was cut.
     pub(super) cut_occurrences: Vec<usize>,
@@ -34,7 +35,7 @@ pub(super) enum Origin {
 
 /// An entry, its pairs, and what keeps others from being found.
 type EntryFiles = (Arc<Twins>, Vec<Files>, Vec<Finding>);
-pub(super) type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
+pub(crate) type ReadPair = Rc<Result<Pair, Vec<Finding>>>;
 
 /// The pairs of a config, each found and read once, when first needed.
 pub(crate) struct Targets<'a> {
@@ -82,7 +83,7 @@ impl<'a> Targets<'a> {
 
     /// Reads a pair again, with records that it has taken over from other paths.
     pub(crate) fn read_pair(&self, entry: &Arc<Twins>, files: &Files, records: Option<&PairRecords>) -> ReadPair {
-        let pair = Rc::new(Pair::read(entry, files, &self.follower, records));
+        let pair = Rc::new(Pair::read(entry, files, self.config, &self.follower, records));
         self.pairs.borrow_mut().insert(files.name.clone(), pair.clone());
         pair
     }
@@ -190,7 +191,7 @@ impl Target {
         Self::new(passage, None, origin)
     }
 
-    fn new(passage: Passage, spelling: Option<Spelling>, origin: Rc<Origin>) -> Self {
+    fn new(passage: Passage, spelling: Option<Replace>, origin: Rc<Origin>) -> Self {
         Self { passage, spelling, origin, cut_occurrences: Vec::new() }
     }
 }
@@ -210,7 +211,7 @@ fn both_sides(pair: &Pair, steps: &[Step], origin: &Rc<Origin>) -> Vec<Result<Ta
         Err(finding) => return vec![Err(finding)],
     };
     let spelling =
-        Some(Spelling::new(&pair.entry.replace)).filter(|_| !pair.entry.replace.is_empty() && !pair.is_linked);
+        Some(Replace::new(pair.entry.replace.clone())).filter(|_| !pair.entry.replace.is_empty() && !pair.is_linked);
     let twin = counterpart(pair, &primary, steps).map(|passage| Target::new(passage, spelling, origin.clone()));
     if twin.as_ref().is_ok_and(|twin| pair.entry.inlines.is_some() && twin.passage.contains(&primary)) {
         return vec![twin];
@@ -225,7 +226,8 @@ fn counterpart(pair: &Pair, primary: &Passage, steps: &[Step]) -> Result<Passage
     if steps.is_empty() || !is_part && pair.mode() != Mode::Composer {
         return twin.follow(steps);
     }
-    let Some(section) = pair.section_around(Side::Primary, primary).map(|index| &pair.sections[index]) else {
+    let around = pair.section_around(Side::Primary, primary).map(|index| &pair.sections[index]);
+    let Some(section) = around.filter(|section| !section.is_own_text()) else {
         // The twin reads this very text, though it is in no section.
         if pair.entry.inlines.is_some() && pair.passage(Side::Primary).contains(primary) {
             return Ok(primary.clone());
@@ -256,8 +258,8 @@ fn counterpart(pair: &Pair, primary: &Passage, steps: &[Step]) -> Result<Passage
 /// The counterparts of all sections inside a passage, as one.
 fn several_sections(pair: &Pair, primary: &Passage) -> Option<Passage> {
     let inside =
-        pair.sections.iter().filter(|section| section.passage(Side::Primary).is_some_and(|own| primary.contains(own)));
-    let counterparts: Vec<_> = inside.filter_map(|section| section.passage(Side::Twin)).collect();
+        pair.rubric().filter(|(_, section)| section.passage(Side::Primary).is_some_and(|own| primary.contains(own)));
+    let counterparts: Vec<_> = inside.filter_map(|(_, section)| section.passage(Side::Twin)).collect();
     let mut spans: Vec<_> = counterparts.iter().flat_map(|passage| passage.spans.clone()).collect();
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|next, kept| next.start < kept.end);

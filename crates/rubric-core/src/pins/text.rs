@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Target;
 use super::nearness::surroundings;
 use crate::config::Pin;
+use crate::copy::Within;
 use crate::finding::Location;
 use crate::offsets::Span;
 use crate::place::{Passage, Token};
@@ -36,7 +37,7 @@ impl<'a> PinnedText<'a> {
     pub(super) fn spelt<'t>(self, token: &'t Token) -> Cow<'t, Token> {
         let Some(spelling) = &self.target.spelling else { return Cow::Borrowed(token) };
         let mut alternatives: Vec<_> =
-            token.written.iter().flat_map(|text| [text.clone(), spelling.apply(text)]).collect();
+            token.written.iter().flat_map(|text| [text.clone(), spelling.apply(text, Within::Both)]).collect();
         alternatives.dedup();
         Token::new(&alternatives).map_or(Cow::Borrowed(token), Cow::Owned)
     }

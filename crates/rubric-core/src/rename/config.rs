@@ -14,10 +14,10 @@ use crate::error::Error;
 use crate::fix::Fix;
 use crate::offsets::{self, Edit, Span};
 use crate::outcome::Outcome;
+use crate::pair::Pair;
 use crate::place::{Place, Start};
 use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::Pair;
 
 /// The keys of a `[[twins]]` entry that name sections of its own files, with no path.
 const SECTION_KEYS: [&str; 5] = ["except", "pair", "lists", "tags", "inlines"];

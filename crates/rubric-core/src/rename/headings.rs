@@ -10,12 +10,10 @@ use crate::error::Error;
 use crate::finding::Location;
 use crate::offsets::{self, Edit, Span};
 use crate::outcome::Outcome;
+use crate::pair::{Pair, Section};
 use crate::place::{Passage, Place};
 use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::{Pair, Section};
-
-const SIDES: [Side; 2] = [Side::Primary, Side::Twin];
 
 pub(super) struct Headings {
     /// That of the place comes first.
@@ -86,7 +84,7 @@ impl Headings {
     ) -> Result<(), Error> {
         for (pair, section) in sections {
             self.pairs.insert(pair.name().to_owned());
-            for side in SIDES {
+            for side in Side::BOTH {
                 if pair.mode() == Mode::Composer && side == Side::Twin {
                     self.speakers.insert(tree.real_path(pair.passage(side).path()));
                     continue;
@@ -155,7 +153,7 @@ fn passages_at(place: &Place, outcome: &Outcome, tree: &Tree) -> Result<Vec<Pass
     let sections = outcome.sections_at(place, tree)?;
     Ok(sections
         .iter()
-        .filter_map(|(_, section)| SIDES.iter().find_map(|&side| section.passage(side)))
+        .filter_map(|(_, section)| Side::BOTH.iter().find_map(|&side| section.passage(side)))
         .cloned()
         .collect())
 }
@@ -166,7 +164,7 @@ fn sections_by_title(outcome: &Outcome) -> HashMap<Location, Vec<(&Pair, &Sectio
     for (pair, section) in
         outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)))
     {
-        for passage in SIDES.iter().filter_map(|&side| section.passage(side)) {
+        for passage in Side::BOTH.iter().filter_map(|&side| section.passage(side)) {
             let Some(span) = title_span(passage) else { continue };
             sections.entry(passage.document.locate(span)).or_default().push((pair, section));
         }

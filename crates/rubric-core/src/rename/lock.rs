@@ -1,62 +1,69 @@
 //! Carries the lock over a rename: what was settled stays settled, and an open finding stays open.
 
-use super::headings::Headings;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use crate::check::check;
 use crate::config::Config;
 use crate::lock::Lock;
 use crate::outcome::Outcome;
+use crate::pair::{Pair, Section};
+use crate::request::Request;
+use crate::sides::Side;
 use crate::tree::Tree;
-use crate::twins::{Request, Section, State};
+use crate::verdict::Choice;
+
+/// Where a half starts. A rename moves no line, so this is the same before and after it.
+type Spot = (String, Side, String, usize);
 
 /// `before` is the outcome for the old tree. `config` and `tree` are the renamed ones.
-pub(super) fn carried_over(lock: &Lock, headings: &Headings, before: &Outcome, config: &Config, tree: &Tree) -> Lock {
-    let lock = retitled(lock, headings, tree);
-    let mut request = Request::default().only_pins([]);
-    let after = check(config, tree, Some(&lock), &request);
-    for pair in &after.pairs {
-        let Some(earlier) = before.pairs.iter().find(|earlier| earlier.name() == pair.name()) else { continue };
-        for (index, section) in pair.sections().iter().enumerate() {
-            if !matches!(section.state(), State::Drifted(_)) {
-                continue;
-            }
-            // The rename alone changed its words, since it was in step before.
-            match earlier_state(section, index, earlier.sections(), pair.sections().len()) {
-                Some(State::Accepted(reason)) => request = request.accepting(&[section], reason),
-                Some(State::InStep) => request = request.accepting_as_same(&[section]),
-                _ => {}
-            }
-        }
-    }
+pub(super) fn carried_over(before: &Outcome, config: &Config, tree: &Tree) -> Lock {
+    let plain = Request::default().only_pins([]);
+    let lock = retitled(before, &check(config, tree, Some(&before.lock), &plain));
+    let is_open = |section: &Section| section.verdict().is_open();
+    let open: HashSet<_> = sections(before).filter(|(_, section)| is_open(section)).flat_map(spots).collect();
+    let after = check(config, tree, Some(&lock), &plain);
+    // The rename alone changed the words of a section that was settled.
+    let changed = sections(&after)
+        .filter(|&(pair, section)| is_open(section) && spots((pair, section)).all(|it| !open.contains(&it)));
+    let request = changed.fold(plain, |request, (_, section)| request.choosing(section, Choice::Record));
     check(config, tree, Some(&lock), &request).lock
 }
 
-/// `count` is how many sections the pair has now.
-fn earlier_state<'a>(section: &Section, index: usize, earlier: &'a [Section], count: usize) -> Option<&'a State> {
-    let namesake = earlier.iter().find(|other| other.address() == section.address());
-    let in_its_place = if earlier.len() == count { earlier.get(index) } else { None };
-    namesake.or(in_its_place).map(Section::state)
-}
-
-fn retitled(lock: &Lock, headings: &Headings, tree: &Tree) -> Lock {
-    let mut lock = lock.clone();
-    for records in &mut lock.pairs {
-        let (primary, twin) = records.files();
-        let (primary, twin) = (headings.in_file(&tree.real_path(primary)), headings.in_file(&tree.real_path(twin)));
-        for heading in primary.into_iter().chain(twin).filter(|heading| !heading.is_ambiguous) {
-            let mut titles: Vec<&mut String> = records.order.iter_mut().chain(&mut records.twin_order).collect();
-            for record in &mut records.bars {
-                titles.push(&mut record.title);
-                titles.extend(&mut record.twin_title);
-            }
-            titles.extend(records.copies.iter_mut().map(|record| &mut record.title));
-            for record in &mut records.own {
-                titles.push(&mut record.title);
-                titles.extend(&mut record.parent);
-            }
-            for title in titles.into_iter().filter(|title| **title == heading.live_title) {
-                *title = crate::document::fold_plainly(&heading.new.text);
+/// The next lock of `before`, with the titles of `after`, so that each record is found again whatever its text.
+fn retitled(before: &Outcome, after: &Outcome) -> Lock {
+    let halves = sections(after).flat_map(|(pair, section)| spots((pair, section)).map(move |spot| (spot, section)));
+    let halves: HashMap<Spot, &Section> = halves.collect();
+    let mut labels = HashMap::new();
+    for (pair, section) in sections(before) {
+        let Some(record) = &section.standing.record else { continue };
+        for spot in spots((pair, section)) {
+            let halves = section.half(spot.1).zip(halves.get(&spot).and_then(|now| now.half(spot.1)));
+            let retitled = halves.filter(|(old, now)| (&old.label, &old.parent) != (&now.label, &now.parent));
+            labels.extend(retitled.map(|halves| ((Arc::as_ptr(record), spot.1), halves)));
+        }
+    }
+    let mut lock = before.lock.clone();
+    for record in lock.pairs.iter_mut().flat_map(|pair| &mut pair.records) {
+        let old = Arc::as_ptr(record);
+        for (side, (was, now)) in Side::BOTH.into_iter().filter_map(|side| Some((side, labels.get(&(old, side))?))) {
+            let Some(base) = &mut Arc::make_mut(record).bases[side] else { continue };
+            base.title.clone_from(&now.label);
+            if base.parent == was.parent {
+                base.parent.clone_from(&now.parent);
             }
         }
     }
     lock
+}
+
+fn sections(outcome: &Outcome) -> impl Iterator<Item = (&Pair, &Section)> {
+    outcome.pairs.iter().flat_map(|pair| pair.sections.iter().map(move |section| (pair, section)))
+}
+
+fn spots<'a>((pair, section): (&'a Pair, &'a Section)) -> impl Iterator<Item = Spot> + 'a {
+    let halves = Side::BOTH
+        .into_iter()
+        .filter_map(|side| Some((side, section.half(side).filter(|half| !half.is_inlined)?.passage.location())));
+    halves.map(|(side, start)| (pair.name().to_owned(), side, start.path, start.line))
 }

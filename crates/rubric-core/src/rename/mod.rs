@@ -17,8 +17,8 @@ use crate::fix::Fix;
 use crate::fixer::apply_fixes;
 use crate::lock::{LOCK_PATH, Lock};
 use crate::place::Place;
+use crate::request::Request;
 use crate::tree::Tree;
-use crate::twins::Request;
 use headings::Headings;
 
 /// What [`rename`] gives.
@@ -49,8 +49,8 @@ pub fn rename(
         return Err(Error::io(path, format!("nothing was renamed, because {refusal}")));
     }
     let config = config::reread(config, &fixed.tree)?;
-    if let (Some(lock), Ok(file)) = (lock, tree.file(LOCK_PATH)) {
-        let next = lock::carried_over(lock, &headings, &before, &config, &fixed.tree);
+    if let (Some(_), Ok(file)) = (lock, tree.file(LOCK_PATH)) {
+        let next = lock::carried_over(&before, &config, &fixed.tree);
         plan.fixes.push(Fix::write(LOCK_PATH, file.splice(0..file.text().len(), &next.to_string())));
     }
     plan.unsure.sort();

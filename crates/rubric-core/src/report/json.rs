@@ -20,6 +20,9 @@ pub(super) fn render(report: &Report) -> String {
             "help": finding.help,
             "related": finding.related.iter().map(related).collect::<Value>(),
         });
+        if !finding.notes.is_empty() {
+            object["notes"] = json!(finding.notes);
+        }
         for (side, name) in [(Side::Primary, "primary"), (Side::Twin, "twin")] {
             if let Some(change) = finding.change(side) {
                 object["change"][name] = json!({ "old": change.old, "new": change.new });

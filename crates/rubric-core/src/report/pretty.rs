@@ -49,6 +49,9 @@ fn render_one(finding: &Finding, tree: &Tree, width: usize) -> String {
     if let Some(help) = &finding.help {
         group = group.element(Label::HELP.message(wrap(help, LABEL_WIDTH)));
     }
+    for note in &finding.notes {
+        group = group.element(Label::NOTE.message(wrap(note, LABEL_WIDTH)));
+    }
     corrected(&Renderer::styled().term_width(width).render(&[group]), &corrections)
 }
 

@@ -1,4 +1,4 @@
-//! How a list of facts changed.
+//! How a list of terms changed.
 
 use std::collections::HashMap;
 
@@ -6,6 +6,7 @@ use crate::wording::listed;
 
 /// What a list lost and gained.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
 pub struct Delta {
     pub lost: Vec<String>,
     pub gained: Vec<String>,
@@ -23,6 +24,7 @@ impl Delta {
         delta
     }
 
+    /// Whether nothing changed.
     pub fn is_empty(&self) -> bool {
         self.lost.is_empty() && self.gained.is_empty() && self.swapped.is_none()
     }

@@ -1,16 +1,14 @@
-//! The words that differ between two texts, in time linear in their length.
+//! The words that differ between two texts: first by sentences, then by words among the sentences that differ.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::fold::Words;
-use super::spelling;
+use super::sentences::Layout;
 use crate::diffs;
 
-/// A run of this many words that each text has once ties the two together.
-const ANCHOR_WORDS: usize = 4;
 /// The cost of a diff grows with the square of its input, so a longer stretch is compared piece by piece.
-const MAX_PIECE_WORDS: usize = 200;
+const MAX_PIECE_WORDS: usize = 1000;
 
 /// Two texts, and each change between them that is not free.
 #[derive(Debug)]
@@ -29,18 +27,20 @@ pub struct Hunk {
 }
 
 impl<'a> Diff<'a> {
-    /// Each text has one sentence on each line, as [`Sentences`](super::Sentences) has.
+    /// Each text has one sentence on each line.
     pub fn between(old: &'a str, new: &'a str, own_severities: &'a [String]) -> Self {
         let mut diff = Self { old: Words::of(old, own_severities), new: Words::of(new, own_severities), hunks: vec![] };
-        let mut hunks = diff.with_whole_contractions(compare(&diff.old.all_keys(), &diff.new.all_keys()));
+        let mut hunks = diff.with_whole_contractions(compare(&diff.old, &diff.new));
         hunks.retain(|hunk| !diff.is_free(hunk));
         diff.hunks = hunks;
         for index in 0..diff.hunks.len() {
             diff.align_with_sentences(index);
         }
+        diff.hunks = diff.hunks.iter().flat_map(|hunk| diff.by_sentence(hunk)).collect();
         diff
     }
 
+    /// Whether only free changes were made.
     pub fn is_empty(&self) -> bool {
         self.hunks.is_empty()
     }
@@ -56,6 +56,30 @@ impl<'a> Diff<'a> {
         (hunk.old.is_empty() || hunk.new.is_empty())
             && words.starts_sentence(run.start)
             && words.starts_sentence(run.end)
+    }
+
+    /// Whether a hunk moves words to another depth of their list.
+    pub(crate) fn is_nesting(&self, Hunk { old, new }: &Hunk) -> bool {
+        let differs = |old, new| self.old.depth_of(old) != self.new.depth_of(new);
+        !old.is_empty() && !new.is_empty() && (differs(old.start, new.start) || differs(old.end - 1, new.end - 1))
+    }
+
+    /// The old and the new sentences that these hunks touch, in order, each once.
+    pub(crate) fn touched(&self, hunks: &[Hunk]) -> (BTreeSet<usize>, BTreeSet<usize>) {
+        let old = hunks.iter().flat_map(|hunk| self.old_sentences(hunk)).collect();
+        (old, hunks.iter().flat_map(|hunk| self.new_sentences(hunk)).collect())
+    }
+
+    /// Each sentence that came or went is a change of its own.
+    fn by_sentence(&self, hunk: &Hunk) -> Vec<Hunk> {
+        if !self.is_whole_sentences(hunk) {
+            return vec![hunk.clone()];
+        }
+        let gone =
+            self.old_sentences(hunk).map(|at| Hunk { old: self.old.sentences[at].words.clone(), ..hunk.clone() });
+        let come =
+            self.new_sentences(hunk).map(|at| Hunk { new: self.new.sentences[at].words.clone(), ..hunk.clone() });
+        gone.chain(come).collect()
     }
 
     /// The old sentences that a hunk touches.
@@ -97,17 +121,17 @@ impl<'a> Diff<'a> {
         })
     }
 
-    /// The free changes that no one spelling can stand for: a typo, a hyphen, and backticks that came or went.
+    /// The free changes that no one spelling can stand for: a hyphen, and backticks that came or went.
     fn is_free(&self, hunk: &Hunk) -> bool {
+        if self.is_nesting(hunk) {
+            return false;
+        }
         let (old, new) = (&self.old.list[hunk.old.clone()], &self.new.list[hunk.new.clone()]);
         let (old_text, new_text) = (written(&self.old, &hunk.old), written(&self.new, &hunk.new));
         let gained_or_lost_backticks = old.iter().all(|word| word.is_code) != new.iter().all(|word| word.is_code);
         if gained_or_lost_backticks && old_text == new_text
             || written_with_gaps(&self.old, &hunk.old) == written_with_gaps(&self.new, &hunk.new)
         {
-            return true;
-        }
-        if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| spelling::is_typo(old, new)) {
             return true;
         }
         let is_plain = old.iter().chain(new).all(|word| !word.is_code && word.key.chars().all(char::is_lowercase));
@@ -181,37 +205,44 @@ fn written_with_gaps(words: &Words<'_>, run: &Range<usize>) -> String {
 }
 
 pub(super) fn on_one_line(text: &str) -> String {
-    text.replace('`', "").replace('\n', " ")
+    let mut lines = text.split('\n');
+    let first = lines.next().into_iter();
+    first.chain(lines.map(|line| Layout::read(line).1)).collect::<Vec<_>>().join(" ").replace('`', "")
 }
 
-/// Every stretch in which two lists differ.
-fn compare(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+/// A word's key, and how deep in its list it stands.
+type Placed<'a> = (&'a str, usize);
+
+/// Every stretch in which two texts differ.
+fn compare(old: &Words<'_>, new: &Words<'_>) -> Vec<Hunk> {
+    let (old_words, new_words) = (placed(old), placed(new));
     let mut hunks = Vec::new();
-    let (mut old_done, mut new_done) = (0, 0);
-    for (old_at, new_at) in anchors(old, new) {
-        compare_stretch(old, new, Hunk { old: old_done..old_at, new: new_done..new_at }, &mut hunks);
-        (old_done, new_done) = (old_at + 1, new_at + 1);
+    if old_words == new_words {
+        return hunks;
     }
-    compare_stretch(old, new, Hunk { old: old_done..old.len(), new: new_done..new.len() }, &mut hunks);
+    let old_sentences: Vec<_> = old.sentences.iter().map(|sentence| &old_words[sentence.words.clone()]).collect();
+    let new_sentences: Vec<_> = new.sentences.iter().map(|sentence| &new_words[sentence.words.clone()]).collect();
+    let word_at = |words: &Words<'_>, at: usize| words.sentences.get(at).map_or(words.list.len(), |it| it.words.start);
+    for step in diffs::steps(&old_sentences, &new_sentences).into_iter().filter(|step| !step.is_equal) {
+        let stretch = Hunk {
+            old: word_at(old, step.old.start)..word_at(old, step.old.end),
+            new: word_at(new, step.new.start)..word_at(new, step.new.end),
+        };
+        compare_stretch(&old_words, &new_words, stretch, &mut hunks);
+    }
     hunks
 }
 
-fn compare_stretch(old: &[&str], new: &[&str], mut stretch: Hunk, hunks: &mut Vec<Hunk>) {
-    while !stretch.old.is_empty() && !stretch.new.is_empty() {
-        if old[stretch.old.start] == new[stretch.new.start] {
-            (stretch.old.start, stretch.new.start) = (stretch.old.start + 1, stretch.new.start + 1);
-        } else if old[stretch.old.end - 1] == new[stretch.new.end - 1] {
-            (stretch.old.end, stretch.new.end) = (stretch.old.end - 1, stretch.new.end - 1);
-        } else {
-            break;
-        }
-    }
+fn placed<'a>(words: &'a Words<'_>) -> Vec<Placed<'a>> {
+    words.list.iter().enumerate().map(|(index, word)| (word.key.as_str(), words.depth_of(index))).collect()
+}
+
+fn compare_stretch(old: &[Placed<'_>], new: &[Placed<'_>], stretch: Hunk, hunks: &mut Vec<Hunk>) {
     let pieces = stretch.old.len().max(stretch.new.len()).div_ceil(MAX_PIECE_WORDS);
     for piece in 0..pieces {
         let (old_piece, new_piece) = (part(&stretch.old, piece, pieces), part(&stretch.new, piece, pieces));
-        let steps = diffs::steps(&old[old_piece.clone()], &new[new_piece.clone()]);
         let (mut old_at, mut new_at) = (old_piece.start, new_piece.start);
-        for step in steps {
+        for step in diffs::steps(&old[old_piece], &new[new_piece]) {
             let hunk = Hunk { old: old_at..old_at + step.old.len(), new: new_at..new_at + step.new.len() };
             (old_at, new_at) = (hunk.old.end, hunk.new.end);
             match hunks.last_mut() {
@@ -226,47 +257,4 @@ fn compare_stretch(old: &[&str], new: &[&str], mut stretch: Hunk, hunks: &mut Ve
 /// One of `count` equal parts of a range.
 fn part(range: &Range<usize>, index: usize, count: usize) -> Range<usize> {
     range.start + range.len() * index / count..range.start + range.len() * (index + 1) / count
-}
-
-/// Pairs of positions that are surely the same word, rising in both lists.
-fn anchors(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
-    if old.len().max(new.len()) <= MAX_PIECE_WORDS {
-        return Vec::new();
-    }
-    let (in_old, in_new) = (single_runs(old), single_runs(new));
-    let mut pairs = Vec::new();
-    for run in old.windows(ANCHOR_WORDS) {
-        if let (Some(Some(old_at)), Some(Some(new_at))) = (in_old.get(run), in_new.get(run)) {
-            pairs.push((*old_at, *new_at));
-        }
-    }
-    longest_rising(&pairs)
-}
-
-/// Where each run of words starts, or `None` for one that is repeated.
-fn single_runs<'a>(words: &'a [&'a str]) -> HashMap<&'a [&'a str], Option<usize>> {
-    let mut starts = HashMap::with_capacity(words.len());
-    for (start, run) in words.windows(ANCHOR_WORDS).enumerate() {
-        starts.entry(run).and_modify(|known| *known = None).or_insert(Some(start));
-    }
-    starts
-}
-
-/// The longest chain of pairs whose second halves rise.
-fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    // For each length, the pair that ends the best chain of that length.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = Vec::with_capacity(pairs.len());
-    for (index, pair) in pairs.iter().enumerate() {
-        let length = ends.partition_point(|&end| pairs[end].1 < pair.1);
-        previous.push(ends[..length].last().copied());
-        match ends.get_mut(length) {
-            Some(end) => *end = index,
-            None => ends.push(index),
-        }
-    }
-    let backward = std::iter::successors(ends.last().copied(), |&index| previous[index]);
-    let mut chain: Vec<_> = backward.map(|index| pairs[index]).collect();
-    chain.reverse();
-    chain
 }

@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::lexer::{self, Kind, Lexeme};
+use super::sentences::Layout;
 use super::{numbers, references, spelling, vocabulary};
 use crate::offsets::{self, Span};
 
 const MODALS: &str = "must mustn shall shan should shouldn may never";
 
-/// The words of a text that has one sentence on each line, as [`Sentences`](super::Sentences) has.
+/// The words of a text that has one sentence on each line.
 #[derive(Debug)]
 pub(crate) struct Words<'a> {
     pub(crate) text: &'a str,
@@ -30,7 +31,8 @@ pub(crate) struct Word {
     pub(crate) span: Span,
     /// The index of its sentence.
     pub(crate) sentence: usize,
-    pub(super) is_code: bool,
+    pub(crate) is_code: bool,
+    pub(crate) is_severity: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -39,13 +41,20 @@ pub(crate) struct Sentence {
     pub(crate) span: Span,
     /// The indexes of its words.
     pub(crate) words: Range<usize>,
+    pub(crate) layout: Layout,
 }
 
 impl<'a> Words<'a> {
     pub(crate) fn of(text: &'a str, own_severities: &'a [String]) -> Self {
         let (mut list, mut sentences) = (Vec::new(), Vec::new());
         for span in offsets::lines(text, 0..text.len()) {
-            let line = Line::read(&text[span.clone()], own_severities);
+            let (layout, sentence) = Layout::read(&text[span.clone()]);
+            // A rule across the page, however a formatter draws it.
+            if sentence.chars().all(|c| "-_* ".contains(c)) {
+                continue;
+            }
+            let span = span.end - sentence.len()..span.end;
+            let line = Line::read(sentence, own_severities);
             let first = list.len();
             for mut word in line.words() {
                 word.span = span.start + word.span.start..span.start + word.span.end;
@@ -53,7 +62,7 @@ impl<'a> Words<'a> {
                 list.push(word);
             }
             if list.len() > first {
-                sentences.push(Sentence { span, words: first..list.len() });
+                sentences.push(Sentence { span, words: first..list.len(), layout });
             }
         }
         Self { text, list, sentences, own_severities, topics: OnceCell::new() }
@@ -65,6 +74,17 @@ impl<'a> Words<'a> {
 
     pub(crate) fn all_keys(&self) -> Vec<&str> {
         self.keys(0..self.list.len())
+    }
+
+    /// How deep in its list a word stands.
+    pub(crate) fn depth_of(&self, word: usize) -> usize {
+        self.sentences[self.list[word].sentence].layout.depth
+    }
+
+    /// Whether two texts have the same words, each as deep in its list.
+    pub(crate) fn has_same_words(&self, other: &Self) -> bool {
+        self.all_keys() == other.all_keys()
+            && (0..self.list.len()).all(|word| self.depth_of(word) == other.depth_of(word))
     }
 
     pub(crate) fn sentence_keys(&self, sentence: usize) -> Vec<&str> {
@@ -158,7 +178,11 @@ impl<'a> Line<'a> {
     fn word(&self, key: String, lexemes: Range<usize>) -> Word {
         let (first, last) = (&self.lexemes[lexemes.start], &self.lexemes[lexemes.end - 1]);
         let span = first.offset..last.offset + last.text.len();
-        Word { key, span, sentence: 0, is_code: self.is_code[lexemes.start] }
+        Word { key, span, sentence: 0, is_code: self.is_code[lexemes.start], is_severity: self.is_severity(first) }
+    }
+
+    fn is_severity(&self, lexeme: &Lexeme<'_>) -> bool {
+        self.severities.binary_search_by_key(&lexeme.offset, |(offset, _)| *offset).is_ok()
     }
 
     /// The folded spelling of a lexeme, or `None` if it does not count.
@@ -194,14 +218,14 @@ impl<'a> Line<'a> {
 
     fn word_key(&self, index: usize) -> Option<String> {
         let lexeme = &self.lexemes[index];
-        if self.severities.binary_search_by_key(&lexeme.offset, |(offset, _)| *offset).is_ok() {
+        if self.is_severity(lexeme) {
             return Some(lexeme.text.to_uppercase());
         }
         if self.is_part_of_name(index) {
             return Some(lexeme.text.to_owned());
         }
-        if self.before(index).is_some_and(|before| spelling::number(before).is_some())
-            && let Some(unit) = spelling::unit(lexeme)
+        if self.before(index).is_some_and(|before| numbers::value(*before).is_some())
+            && let Some(unit) = numbers::unit(lexeme)
         {
             return Some(unit.to_owned());
         }
@@ -214,7 +238,7 @@ impl<'a> Line<'a> {
         if is_addressee || self.is_article(index) {
             return None;
         }
-        spelling::number(lexeme).or_else(|| Some(spelling::plain(lexeme.text)))
+        numbers::value(*lexeme).or_else(|| Some(spelling::plain(lexeme.text)))
     }
 
     /// A flag, variable or identifier that was written without backticks keeps its letter case.
@@ -235,7 +259,7 @@ impl<'a> Line<'a> {
         // `a` can also name a thing, as in "plan A" and "a or b", and "a few" is not "few".
         let opens_clause = self.before(index).is_none_or(|before| before.is_among(": ; ( \" -"));
         let is_spelt_as_one = lexeme.text == "a" || lexeme.text == "A" && opens_clause;
-        is_spelt_as_one && next.kind != Kind::Comparator && !next.is_among("or and vs is to if = few little")
+        is_spelt_as_one && next.kind != Kind::Comparator && !next.is_among("or and vs is to if = | few little")
     }
 
     /// Whether a mark only parts words. One that is a sign, as in `-5`, `!ok` and `.env`, does more.
@@ -245,6 +269,8 @@ impl<'a> Line<'a> {
         let opens_word = self.glued_after(index).is_some_and(|next| next.kind != Kind::Mark && next.text.is_ascii());
         match mark.text {
             "," | ";" | "(" | ")" | "\"" | "'" | "、" | "。" | "「" | "」" => true,
+            // A formatter's escape, as in `snake\_case`.
+            "\\" => self.glued_after(index).is_some_and(|next| next.is_among("_ * [ ] < > #")),
             ":" => !is_between_numbers,
             "." | "!" => !opens_word,
             "-" => {

@@ -2,7 +2,6 @@
 
 use super::fold::Word;
 use super::lexer::Lexeme;
-use super::numbers;
 
 /// The first word is replaced by the second.
 const SAME_WORDS: &[(&str, &str)] = &[
@@ -36,21 +35,6 @@ const SAME_WORDS: &[(&str, &str)] = &[
 
 /// The first sign is replaced by the second.
 const SAME_SIGNS: [(&str, &str); 4] = [("→", "->"), ("&", "and"), ("×", "x"), ("≈", "~")];
-
-/// The numbers that [`numbers::value`] does not read. It cannot learn them, since locks hold what it read.
-const LATER_NUMBERS: [(&str, &str); 11] = [
-    ("thirteen", "13"),
-    ("fourteen", "14"),
-    ("fifteen", "15"),
-    ("sixteen", "16"),
-    ("seventeen", "17"),
-    ("eighteen", "18"),
-    ("nineteen", "19"),
-    ("sixty", "60"),
-    ("seventy", "70"),
-    ("eighty", "80"),
-    ("ninety", "90"),
-];
 
 /// The British and the American end of a stem, and the endings that may follow it.
 const BRITISH: [(&str, &str, &str); 11] = [
@@ -91,14 +75,6 @@ const PHRASES: &[(&[&str], &str)] = &[
     (&["e", ".", "g"], "e.g."),
 ];
 
-/// A slip in a shorter word too often makes another word, as "trial" makes "trail".
-const MIN_TYPO_LETTERS: usize = 7;
-/// Long words that are one slip away from another word.
-const NO_TYPOS: &str = "compliant complaint casually causally casualty causality stripped stripping scrapped scrapping \
-    filling planned planning hopping starred starring tapping pinning dessert barring \
-    martial marital discreet discrete untying uniting preform perform preforms performs \
-    perfect prefect carving craving dairies diaries";
-
 /// The folded spelling of an ordinary word.
 pub(super) fn plain(word: &str) -> String {
     let word = word.to_lowercase();
@@ -113,16 +89,6 @@ pub(super) fn sign(sign: &str) -> &str {
     SAME_SIGNS.iter().find(|(spelling, _)| *spelling == sign).map_or(sign, |(_, same)| same)
 }
 
-/// The digits of a number word that only this module knows.
-pub(super) fn later_number(word: &Lexeme<'_>) -> Option<&'static str> {
-    LATER_NUMBERS.iter().find(|(spelling, _)| spelling.eq_ignore_ascii_case(word.text)).map(|(_, digits)| *digits)
-}
-
-/// The digits of a number, however it is spelt.
-pub(super) fn number(lexeme: &Lexeme<'_>) -> Option<String> {
-    numbers::value(*lexeme).or_else(|| later_number(lexeme).map(str::to_owned))
-}
-
 fn american(word: &str) -> Option<String> {
     if word.len() < MIN_BRITISH_LETTERS {
         return None;
@@ -134,12 +100,6 @@ fn american(word: &str) -> Option<String> {
         }
     }
     None
-}
-
-/// The folded spelling of a word that follows a number, if it is a unit. In `MB` and `Mb` the letter case counts.
-pub(super) fn unit<'a>(word: &Lexeme<'a>) -> Option<&'a str> {
-    let is_symbol = word.text.len() <= 3 && word.text.ends_with(['b', 'B', 'm', 'M']);
-    if is_symbol { Some(word.text) } else { numbers::unit(word) }
 }
 
 /// The two words of a contraction that opens these lexemes, and how many lexemes it takes.
@@ -209,30 +169,4 @@ fn start_of(phrase: &[&str], words: &[Word], text: &str) -> Option<usize> {
     }
     let whole = &text[words[start].span.start..words.last()?.span.end];
     if whole.contains([',', ';', ':', '(', ')', '-']) { None } else { Some(start) }
-}
-
-/// Whether two long words differ only by two letters that changed places, or by one that was doubled.
-pub(super) fn is_typo(first: &Word, second: &Word) -> bool {
-    if !may_have_typo(first) || !may_have_typo(second) || first.key.len().max(second.key.len()) < MIN_TYPO_LETTERS {
-        return false;
-    }
-    if is_listed(first) && is_listed(second) {
-        return false;
-    }
-    let (short, long) = if first.key.len() <= second.key.len() { (first, second) } else { (second, first) };
-    let shared = short.key.bytes().zip(long.key.bytes()).take_while(|(one, other)| one == other).count();
-    let Some(last_shared) = long.key.as_bytes()[..shared].last() else { return false };
-    match (&short.key.as_bytes()[shared..], &long.key.as_bytes()[shared..]) {
-        (rest, [extra, long_rest @ ..]) if rest == long_rest => extra == last_shared && !is_listed(long),
-        ([a, b, rest @ ..], [c, d, long_rest @ ..]) => a == d && b == c && rest == long_rest,
-        _ => false,
-    }
-}
-
-fn may_have_typo(word: &Word) -> bool {
-    !word.is_code && word.key.bytes().all(|letter| letter.is_ascii_lowercase())
-}
-
-fn is_listed(word: &Word) -> bool {
-    NO_TYPOS.split_whitespace().any(|listed| listed == word.key)
 }

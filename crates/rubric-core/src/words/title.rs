@@ -35,6 +35,11 @@ impl<'a> Title<'a> {
         })
     }
 
+    /// Its words without its number.
+    pub(crate) fn words(&self) -> String {
+        format!("{} {}", self.label, self.rest).trim().to_owned()
+    }
+
     /// What titles are matched by: the words after the number, without a last remark in brackets.
     pub(crate) fn name(&self) -> String {
         let words = words_of(without_remark(self.rest)).join(" ");

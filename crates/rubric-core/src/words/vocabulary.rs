@@ -1,4 +1,4 @@
-//! The words that carry a bar. A lock's `version` covers these lists: changing one changes recorded facts.
+//! The words that are terms. A list here only raises questions, so it need not be complete.
 
 use super::lexer::{Kind, Lexeme};
 
@@ -23,36 +23,21 @@ const IN_CAPITALS: [(&str, u8); 15] = [
     ("APPROVE", 0),
 ];
 const ENDINGS: [&str; 6] = ["", "s", "es", "d", "ed", "ing"];
-const FORCE: &str = "must shall should may never always not no none neither nor only exactly unless except optional \
-    required mandatory forbidden more less fewer least most minimum maximum all any every each both either without \
-    before after above below if";
-pub(crate) const NEGATIONS: [&str; 6] = ["never", "not", "no", "none", "neither", "without"];
 
-/// The weight of the gravest severities.
-pub(crate) const TOP_WEIGHT: u8 = 5;
-
-/// Whether a folded word is `must` or `never`.
-pub(crate) fn is_duty(key: &str) -> bool {
-    matches!(key, "must" | "never")
-}
-
-/// Whether a folded word denies something.
-pub(crate) fn is_negation(key: &str) -> bool {
-    matches!(key, "not" | "no" | "never" | "none" | "nothing" | "neither" | "without")
-}
-
-/// Whether a folded word takes cases out of a rule, wherever in the sentence it stands.
-pub(crate) fn is_limit(key: &str) -> bool {
-    matches!(key, "only" | "unless" | "except" | "skip" | "ignore" | "optional")
+/// The term that folded words end with, if it is a duty, a negation or a limit.
+pub(crate) fn duty<'a>(keys: &[&'a str]) -> Option<&'a str> {
+    match keys {
+        [.., key @ ("must" | "never" | "only" | "unless" | "except" | "skip" | "ignore" | "optional")] => Some(key),
+        [.., "not" | "no" | "none" | "nothing" | "neither" | "without"] | [.., "な", "い"] | [.., "せ", "ん"] => {
+            Some("not")
+        }
+        _ => None,
+    }
 }
 
 /// How heavy a severity is. A team's own word has no weight.
 pub fn weight(severity: &str) -> Option<u8> {
     CAPITALISED.iter().chain(&IN_CAPITALS).find(|(word, _)| *word == severity).map(|(_, weight)| *weight)
-}
-
-pub(crate) fn severities(text: &str, lexemes: &[Lexeme<'_>], own: &[String]) -> Vec<String> {
-    severities_at(text, lexemes, own).into_iter().map(|(_, word)| word.to_owned()).collect()
 }
 
 /// Each severity with its offset, in order.
@@ -90,33 +75,6 @@ fn built_in_severity(word: &str) -> Option<&'static str> {
 
 fn is_ending(text: &str) -> bool {
     ENDINGS.iter().any(|ending| ending.eq_ignore_ascii_case(text))
-}
-
-/// The force word at an index, in its recorded spelling.
-pub(crate) fn force<'a>(lexemes: &[Lexeme<'a>], index: usize) -> Option<&'a str> {
-    let (lexeme, before, after) = (lexemes[index], &lexemes[..index], lexemes.get(index + 1));
-    match (lexeme.kind, lexeme.text) {
-        (Kind::Comparator, sign) => {
-            (lexeme.follows_space && after.is_some_and(|next| next.follows_space)).then_some(sign)
-        }
-        (Kind::Word, "AND" | "OR") => Some(lexeme.text),
-        (Kind::Word, "t" | "T") => {
-            matches!(before, [.., stem, mark] if mark.text == "'" && stem.text.ends_with(['n', 'N'])).then_some("not")
-        }
-        (Kind::Word, "い" | "ん") => matches!(before, [.., Lexeme { text: "な" | "せ", .. }]).then_some("not"),
-        (Kind::Word, _) if lexeme.is_among("cannot non") => Some("not"),
-        (Kind::Word, _) if lexeme.is_among("mustn") => Some("must"),
-        (Kind::Word, _) if lexeme.is_among("shouldn") => Some("should"),
-        (Kind::Word, word) if word.len() <= 9 => {
-            force_words().iter().copied().find(|force| force.eq_ignore_ascii_case(word))
-        }
-        _ => None,
-    }
-}
-
-fn force_words() -> &'static [&'static str] {
-    static WORDS: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| FORCE.split(' ').collect());
-    &WORDS
 }
 
 /// The clause that opens at an index, such as `(d)`, `(iv)` or `(2)`. `file(s)` is none.

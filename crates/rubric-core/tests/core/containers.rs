@@ -66,8 +66,8 @@ proptest! {
             let config = Config::parse(&config, "rubric.toml").unwrap();
             let tree = Tree::from_files([("a.md", START), (path, &saved)]);
             let lock = check(&config, &tree, None, &Request::default().starting(None)).lock;
-            let outcome = check(&config, &tree.with_file("a.md", &*wanted), Some(&lock), &Request::default());
-            let written = outcome.repairs().next().unwrap().1.unwrap();
+            let tree = tree.with_file("a.md", &*wanted);
+            let written = crate::first_written(&check(&config, &tree, Some(&lock), &Request::default()), &tree).unwrap();
             prop_assert_eq!(read(path, &written), (wanted.clone(), read(path, &saved).1));
         }
     }

@@ -269,9 +269,7 @@ fn synced(config: &Config, tree: &Tree, lock: &Lock) -> (Tree, Lock) {
     let (mut tree, mut lock) = (tree.clone(), lock.clone());
     for _ in 0..4 {
         let outcome = check(config, &tree, Some(&lock), &Request::default());
-        for (path, text) in outcome.repairs() {
-            tree = tree.with_file(path, text.unwrap());
-        }
+        tree = tree.with_changes(&Vec::from_iter(outcome.writes(&tree).into_iter().map(Result::unwrap)));
         lock = outcome.lock;
     }
     (tree, lock)
@@ -287,7 +285,7 @@ fn the_text_of_a_twin_does_not_replace_the_pointer_of_its_primary() {
     let (tree, lock) = synced(&config, &moved(&tree, "See rules/x-reference.md."), &lock);
     let tree = edited(&tree, "b.md", "30 s", "40 s");
     let outcome = check(&config, &tree, Some(&lock), &Request::default().copying_from(rubric_core::Side::Twin, &[]));
-    assert_eq!(outcome.repairs().count(), 0);
+    assert_eq!(outcome.writes(&tree).len(), 0);
     assert!(outcome.findings[0].help.as_deref().unwrap().contains("by hand"), "{}", lines(&outcome.findings));
 }
 

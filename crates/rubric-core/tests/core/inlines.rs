@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use rubric_core::{Config, Finding, Lock, Request, Tree, check, compose};
+use rubric_core::{Config, Finding, Lock, Request, Side, Tree, check, compose};
 
 const PRIMARY: &str = "# Critic\n\n## Lenses\n\nApply each.\n\n### Controls\n\n1. **Baseline.** No baseline is Major.\n   \
     1. Name it.\n2. A claim from one seed alone is Minor.\n\n### Cost\n\n1. **Estimate.** None is Minor.\n\n## Report\n\nBe brief.\n";
@@ -39,7 +39,7 @@ impl Project {
     }
 
     fn composed(&self) -> String {
-        compose(&check(&self.config, &self.tree, None, &Request::default()).pairs[0]).0.unwrap()
+        compose(&check(&self.config, &self.tree, None, &Request::default()).pairs[0], Side::Twin).0.unwrap()
     }
 }
 
@@ -108,8 +108,8 @@ fn a_list_can_name_numbered_items() {
         ("b.md", "- Item 1, on seeds.\n\n```\nCOPY items 1\n```\n"),
     ]);
     let outcome = check(&config, &tree, None, &Request::default());
-    let repaired = outcome.repairs().next().unwrap().1.unwrap();
+    let repaired = crate::first_written(&outcome, &tree).unwrap();
     assert_eq!(repaired, "- Item 1, on seeds.\n- \"item 2: Cost\"\n\n```\nCOPY items 1, 2\n```\n");
     let outcome = check(&config, &tree.with_file("b.md", repaired), None, &Request::default());
-    assert_eq!(compose(&outcome.pairs[0]).0.unwrap(), "1. **Seeds.** Three.\n\n2. **Cost.** Hours.\n");
+    assert_eq!(compose(&outcome.pairs[0], Side::Twin).0.unwrap(), "1. **Seeds.** Three.\n\n2. **Cost.** Hours.\n");
 }

@@ -2,7 +2,6 @@
 
 #![cfg(test)]
 
-mod bar;
 mod containers;
 mod disk;
 mod fixes;
@@ -12,12 +11,13 @@ mod layers;
 mod markup;
 mod pins;
 mod places;
+mod terms;
 mod tools;
 mod verdicts;
 mod yaml;
 
 use proptest::test_runner::{Config, RngSeed};
-use rubric_core::{Finding, Passage, Place, Tree};
+use rubric_core::{Error, Finding, Outcome, Passage, Place, Tree};
 
 fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
@@ -25,4 +25,10 @@ fn seeded() -> Config {
 
 fn resolve(tree: &Tree, address: &str) -> Result<Passage, Box<Finding>> {
     address.parse::<Place>().unwrap().resolve(tree).remove(0).map_err(Box::new)
+}
+
+/// The new text of the first file that an outcome writes.
+fn first_written(outcome: &Outcome, tree: &Tree) -> Result<String, Error> {
+    let change = outcome.writes(tree).remove(0)?;
+    Ok(tree.with_changes(std::slice::from_ref(&change)).file(change.path())?.saved().to_owned())
 }

@@ -1,7 +1,7 @@
 //! What `check` says about a section, given how its two sides were recorded and how they are now.
 
 use proptest::prelude::*;
-use rubric_core::{Config, Lock, Request, Side, Tree, check};
+use rubric_core::{Answer, Config, Lock, Request, Side, Tree, check};
 
 use crate::seeded;
 
@@ -312,8 +312,9 @@ fn a_readers_answer_is_kept_with_its_name_and_reason() {
     assert_eq!(change.recorded, "Flag keys.\nRead the whole diff.");
     assert_eq!((open.findings[0].change(Side::Twin), open.findings[0].needs_reason()), (None, None));
 
-    let sections: Vec<_> = open.pairs[0].sections().iter().collect();
-    let request = Request::default().accepting_as_same_by(&sections, "claude", "a \"synonym\"\nonly");
+    let reader = rubric_core::Reader { name: "claude".into(), why: "a \"synonym\"\nonly".into() };
+    let section = open.pairs[0].sections().iter().find(|section| section.needs_answer()).unwrap();
+    let request = Request::default().answering(section, Answer::Same(Some(reader)));
     let text = check(&config, &now, Some(&lock), &request).lock.to_string();
     assert_eq!(
         text.matches("reader.name = \"claude\"\nreader.why = \"a \\\"synonym\\\"\\nonly\"").count(),
@@ -374,7 +375,7 @@ proptest! {
         }
         let mode = if is_composer { "composer" } else { "paraphrase" };
         let config = config(2, mode);
-        let start = Request::default().starting(Some("as it stands"));
+        let start = Request::default().starting(Some(Answer::Adopted));
         let lock = check(&config, &tree(mode, "Yyy.", &text, ("{+", "+}")), None, &start).lock;
         let lock = Lock::parse(&lock.to_string()).unwrap();
         let findings = check(&config, &tree(mode, "Yyy.", &text, ("[-", "-]")), Some(&lock), &Request::default()).findings;

@@ -106,8 +106,9 @@ fn written(twin: &str, more: &str, saved: &str, primary: [&str; 2]) -> Result<St
     let config = Config::parse(&format!("version = 2\n[[twins]]\n{entry}"), "rubric.toml").unwrap();
     let tree = Tree::from_files([("a.md", primary[0]), (twin, saved)]);
     let lock = check(&config, &tree, None, &Request::default().starting(None)).lock;
-    let outcome = check(&config, &tree.with_file("a.md", primary[1]), Some(&lock), &Request::default());
-    outcome.repairs().next().unwrap().1.map_err(|error| error.to_string())
+    let tree = tree.with_file("a.md", primary[1]);
+    crate::first_written(&check(&config, &tree, Some(&lock), &Request::default()), &tree)
+        .map_err(|error| error.to_string())
 }
 
 fn workflow(prompt: &str) -> String {

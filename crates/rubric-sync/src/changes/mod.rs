@@ -181,7 +181,8 @@ impl End {
     /// Its pairs as they stand, with a lock started on them, and the config that read them. That follows what `later`
     /// does too, if it can, so that newly followed text is not taken for new text.
     fn start(&self, later: &Config) -> (Config, Outcome) {
-        let start = |config| check(config, &self.tree, None, &twins_request().starting(Some("so in the base")));
+        let start =
+            |config| check(config, &self.tree, None, &twins_request().starting(Some(rubric_core::Answer::Adopted)));
         let outcome = start(&self.config);
         if let Some(wider) = self.config.also_following(later) {
             let with_more = start(&wider);

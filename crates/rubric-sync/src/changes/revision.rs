@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rubric_core::texts::{FileTexts, Texts, heading_above, rest_of};
 use rubric_core::{Config, Location, Outcome, Passage, Section, Side, Tree, words_of};
 
-use crate::sides::{self, SIDES};
-
 pub(super) struct Revision<'a> {
     pub(super) config: &'a Config,
     pub(super) tree: &'a Tree,
@@ -54,11 +52,11 @@ impl<'a> Revision<'a> {
     pub(super) fn new(config: &'a Config, tree: &'a Tree, outcome: &'a Outcome) -> Self {
         let texts = Texts::new(config, tree);
         let mut guards: BTreeMap<String, Guard<'a>> = BTreeMap::new();
-        for (pair, side) in outcome.pairs.iter().flat_map(|pair| SIDES.map(|side| (pair, side))) {
+        for (pair, side) in outcome.pairs.iter().flat_map(|pair| rubric_core::Side::BOTH.map(|side| (pair, side))) {
             let passage = pair.passage(side);
             let guard = guards.entry(passage.path().to_owned()).or_default();
             guard.owner.get_or_insert_with(|| format!("@{}", pair.name()));
-            guard.role.get_or_insert_with(|| format!("{} {}", pair.name(), sides::name(side)));
+            guard.role.get_or_insert_with(|| format!("{} {}", pair.name(), side.name()));
             guard.name(passage);
             for section in pair.sections() {
                 let Some(passage) = section.passage(side) else { continue };

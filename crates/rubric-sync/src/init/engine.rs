@@ -51,7 +51,7 @@ pub(super) fn excuses(project: &Project<'_>, tree: &Tree) -> Excuses {
 }
 
 fn starting(accept: bool) -> Request {
-    twins_request().starting(accept.then_some(Request::ADOPTION_REASON))
+    twins_request().starting(accept.then_some(rubric_core::Answer::Adopted))
 }
 
 /// The files that are a side of some pair.

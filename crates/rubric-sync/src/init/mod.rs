@@ -84,6 +84,7 @@ pub(crate) fn run(workspace: &Workspace, args: &Args, console: Console) -> Resul
         page.accepted(before.findings, &start, &excuses);
     }
 
+    start.lock.require_complete()?;
     let files = [(&*path, config_text), (LOCK_PATH, project.lock_update(&start.lock))];
     save(workspace, &files, args.diff, console)?;
     start.findings.extend(crate::config::warning_if_ignored(workspace, &project.config));

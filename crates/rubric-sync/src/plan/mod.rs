@@ -1,27 +1,21 @@
-//! What a run would write, worked out in memory.
+//! The one write loop: what a run would write, worked out in memory.
 
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
-use rubric_core::{
-    Checked, Error, FileChange, Finding, Fix, LOCK_PATH, Outcome, Refusal, Request, Tree, Workspace, apply_fixes,
-    check, rules,
-};
+use rubric_core::{Checked, Config, Error, FileChange, Finding, Outcome, Request, Tree, check, rules};
 
-use crate::project::{Project, twins_request, usual_request};
+use crate::project::{Project, usual_request};
 
-/// A copied file may have a twin of its own. This many copies in a row are followed.
-const MAX_CHAIN: usize = 8;
+/// A written file may have a twin of its own, and a new record may allow another write. So many rounds are tried.
+const MAX_ROUNDS: usize = 16;
 
 pub(crate) struct Plan {
-    /// Each path with its new text, in the order of writing: the prompts, the lock, the config.
-    /// A run that stops early is then finished by the next.
-    pub(crate) files: Vec<(String, String)>,
-    /// Whole files to create, replace or delete, in order. They come after the prompts, and before the lock.
+    /// In the order of writing: the prompts, the lock, the config. A run that stops early is then finished by the next.
     pub(crate) changes: Vec<FileChange>,
-    /// The tree after the writes.
+    /// The tree after them.
     pub(crate) tree: Tree,
     /// What they do not settle.
     pub(crate) findings: Vec<Finding>,
@@ -30,146 +24,102 @@ pub(crate) struct Plan {
     pub(crate) notes: Vec<String>,
 }
 
-/// Gives the repairs of each round.
-struct Rounds<'a> {
-    project: &'a Project<'a>,
-    /// The outcome for the files as they are. Only here does the command's own request count.
-    first: Outcome,
-    /// The outcome for the last tree, if that was repaired.
-    latest: Option<Outcome>,
-    planned: BTreeSet<String>,
-    refusals: BTreeMap<String, String>,
-}
-
 impl Plan {
     pub(crate) fn new(project: &Project<'_>, request: &Request) -> Self {
-        let (latest, planned, refusals) = Default::default();
-        let mut rounds = Rounds { project, first: project.check(request), latest, planned, refusals };
-        let fixed = apply_fixes(project.tree(), |tree| rounds.repairs_of(tree));
-        for (path, refusal) in fixed.refused {
-            let why = match refusal {
-                Refusal::NeverSettles => {
-                    "the copy would not be read as it was meant; make this change by hand".to_owned()
-                }
-                other => other.to_string(),
-            };
-            rounds.refusals.insert(path.clone(), format!("{path}: not written: {why}"));
-        }
-        let refused = rounds.refusals.keys().cloned().collect();
-        let notes = rounds.refusals.into_values().collect();
-        let mut plan = Self {
-            files: Vec::from_iter(fixed.files),
-            changes: Vec::new(),
-            tree: fixed.tree,
-            findings: Vec::new(),
-            checked: Checked::default(),
-            notes,
+        let first = project.check(request);
+        let mut unsettled = HashSet::new();
+        let (mut plan, mut last) = loop {
+            match Self::rounds(project, &first, &request.after_writing().only_pins_on_twins(), &unsettled) {
+                Ok(done) => break done,
+                Err(paths) => unsettled.extend(paths),
+            }
         };
-        let latest = plan.change_whole_files(project, &rounds.first, rounds.latest);
-        let latest = plan.finish(project, latest.as_ref().unwrap_or(&rounds.first), &refused).or(latest);
-        let outcome = latest.as_ref().unwrap_or(&rounds.first);
-        // A conflict in the lock is settled by the prompts, so it waits until all of them can be read.
-        let has_unread = outcome.findings.iter().any(|finding| finding.rule == rules::UNREADABLE_FILE);
         let mut config = None;
-        if !has_unread || project.workspace.lock().is_ok() {
-            plan.add(LOCK_PATH, project.lock_update(&outcome.lock));
-            config = plan.prune_config(project, outcome);
+        if let Err(error) = last.lock.require_complete() {
+            plan.notes.push(error.to_string());
+        } else {
+            plan.add(project.lock_change(&last.lock));
+            config = plan.prune_config(project, &last);
         }
-        let config = config.as_ref().unwrap_or(&project.config);
-        let last = check(config, &plan.tree, Some(&outcome.lock), &usual_request());
-        plan.checked = Checked::of(&last, config, &plan.tree);
+        if let Some(config) = &config {
+            last = check(config, &plan.tree, Some(&last.lock), &usual_request());
+        }
+        plan.checked = Checked::of(&last, config.as_ref().unwrap_or(&project.config), &plan.tree);
         plan.findings = last.findings;
-        plan.keep_advice_of(&rounds.first);
+        plan.keep_advice_of(&first);
         plan
     }
 
-    /// `latest` is the outcome for the repaired prompts, if any were. Gives the outcome for the final tree, if it is new.
-    fn change_whole_files(
-        &mut self,
+    /// Writes in memory and checks again, until nothing is left to write or record. The error has the files that
+    /// were still being written in the last round.
+    fn rounds(
         project: &Project<'_>,
         first: &Outcome,
-        mut latest: Option<Outcome>,
-    ) -> Option<Outcome> {
-        // Only the first outcome knows what `--from` asked for.
-        let mut changes = first.file_changes();
-        if let Some(latest) = latest.as_ref() {
-            let plain = if changes.is_empty() { Vec::new() } else { project.check(&twins_request()).file_changes() };
-            changes.retain(|change| plain.iter().all(|other| other.path() != change.path()));
-            if changes.is_empty() {
-                changes = latest.file_changes();
+        request: &Request,
+        unsettled: &HashSet<String>,
+    ) -> Result<(Self, Outcome), Vec<String>> {
+        let (changes, findings, checked, notes) = Default::default();
+        let mut plan = Self { changes, tree: project.tree().clone(), findings, checked, notes };
+        let mut round = plan.permitted(project, first, unsettled);
+        let mut lock = first.lock.clone();
+        for number in 1.. {
+            plan.tree = plan.tree.with_changes(&round);
+            plan.changes.append(&mut round);
+            let outcome = check(&project.config, &plan.tree, project.lock.as_ref().and(Some(&lock)), request);
+            round = plan.permitted(project, &outcome, unsettled);
+            if round.is_empty() && (!outcome.is_lock_stale || number >= MAX_ROUNDS) {
+                return Ok((plan, outcome));
             }
-        }
-        for _ in 0..MAX_CHAIN {
-            for locked in changes.extract_if(.., |change| project.workspace.is_read_only(change.path())) {
-                self.notes.push(read_only(locked.path()));
-            }
-            if changes.is_empty() {
+            if number >= MAX_ROUNDS {
                 break;
             }
-            self.tree = self.tree.with_changes(&changes);
-            self.changes.append(&mut changes);
-            let outcome = check(&project.config, &self.tree, project.lock.as_ref(), &twins_request());
-            changes = outcome.file_changes();
-            latest = Some(outcome);
+            lock = outcome.lock;
         }
+        Err(round.iter().map(|change| change.path().to_owned()).collect())
+    }
+
+    /// The writes of an outcome that may be made. Each other gets a note.
+    fn permitted(&mut self, project: &Project<'_>, outcome: &Outcome, unsettled: &HashSet<String>) -> Vec<FileChange> {
+        let planned: HashSet<_> = self.changes.iter().map(FileChange::path).collect();
+        let permit = |change: FileChange| match change.path() {
+            path if unsettled.contains(path) => Err(Error::Usage(format!(
+                "{path}: not written: the copy would not be read as it was meant; make this change by hand"
+            ))),
+            path if planned.contains(path) => Ok(change),
+            _ => project.workspace.permit(&change).map(|()| change),
+        };
+        let mut permitted = Vec::new();
+        for change in outcome.writes(&self.tree) {
+            match change.and_then(permit) {
+                Ok(change) => permitted.push(change),
+                Err(error) => self.notes.push(error.to_string()),
+            }
+        }
+        self.notes.sort();
         self.notes.dedup();
-        latest
+        permitted
     }
 
-    /// Plans what a second run would still write: a new record, or a primary that came back, can allow more.
-    fn finish(&mut self, project: &Project<'_>, outcome: &Outcome, refused: &BTreeSet<String>) -> Option<Outcome> {
-        if outcome.findings.is_empty() || project.lock.is_none() {
-            return None;
-        }
-        let mut latest: Option<Outcome> = None;
-        for _ in 0..MAX_CHAIN {
-            let lock = &latest.as_ref().unwrap_or(outcome).lock;
-            let next = check(&project.config, &self.tree, Some(lock), &twins_request());
-            let mut is_settled = next.lock.to_string() == lock.to_string();
-            for (path, text) in next.repairs() {
-                let is_taken = refused.contains(path) || self.changes.iter().any(|change| change.path() == path);
-                if !is_taken && text.is_ok() && !project.workspace.is_read_only(path) {
-                    self.files.retain(|(planned, _)| planned != path);
-                    self.add(path, text.ok());
-                    is_settled = false;
-                }
-            }
-            if is_settled {
-                break;
-            }
-            latest = Some(next);
-        }
-        latest
+    /// The paths that it changes, in order, each once.
+    pub(crate) fn paths(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        self.changes.iter().map(FileChange::path).filter(|path| seen.insert(*path)).collect()
     }
 
-    /// Makes the writes, and calls `done` with a line for each.
-    pub(crate) fn write(&self, workspace: &Workspace, done: impl Fn(&str)) -> Result<(), Error> {
-        let config = workspace.config_path();
-        let prompts = self.files.partition_point(|(path, _)| path != LOCK_PATH && *path != config);
-        let texts = self.files.iter().map(|(path, text)| workspace.tree().text_change(path, text));
-        let mut changes: Vec<_> = texts.collect();
-        changes.splice(prompts..prompts, self.changes.iter().cloned());
-        workspace.write_all(&changes, |change| {
-            done(&format!("{} {}", if change.is_deletion() { "deleted" } else { "wrote" }, change.path()));
-        })
-    }
-
-    fn add(&mut self, path: &str, text: Option<String>) {
-        let Some(text) = text else { return };
-        self.tree = self.tree.with_file(path, text.clone());
-        self.files.push((path.to_owned(), text));
+    fn add(&mut self, change: Option<FileChange>) {
+        self.tree = self.tree.with_changes(change.as_slice());
+        self.changes.extend(change);
     }
 
     /// Deletes the keys of `except` and `pair` that have no effect. Gives the config after that.
-    fn prune_config(&mut self, project: &Project<'_>, outcome: &Outcome) -> Option<rubric_core::Config> {
+    fn prune_config(&mut self, project: &Project<'_>, outcome: &Outcome) -> Option<Config> {
         let path = project.workspace.config_path();
-        if project.workspace.is_read_only(&path) {
-            return None;
-        }
         let pruned = crate::prune::without_stale_keys(&*self.tree.file(&path).ok()?, outcome)?;
-        let config = crate::config::in_tree(&self.tree.with_file(&path, pruned.text.clone()), &path).ok()??;
+        let change = self.tree.text_change(&path, &pruned.text);
+        project.workspace.permit(&change).ok()?;
+        let config = crate::config::in_tree(&self.tree.with_file(&path, pruned.text), &path).ok()??;
         self.notes.extend(pruned.notes);
-        self.add(&path, Some(pruned.text));
+        self.add(Some(change));
         Some(config)
     }
 
@@ -183,42 +133,5 @@ impl Plan {
                 finding.help = (*help).clone();
             }
         }
-    }
-}
-
-impl Rounds<'_> {
-    fn repairs_of(&mut self, tree: &Tree) -> Vec<Fix> {
-        let project = self.project;
-        if self.planned.iter().all(|path| is_same_in(path, tree, project.tree())) {
-            self.latest = None;
-            self.refusals.clear();
-        } else {
-            self.latest = Some(check(&project.config, tree, project.lock.as_ref(), &twins_request()));
-        }
-        let mut fixes = Vec::new();
-        for (path, text) in self.latest.as_ref().unwrap_or(&self.first).repairs() {
-            match text {
-                Err(error) => drop(self.refusals.insert(path.to_owned(), error.to_string())),
-                Ok(_) if project.workspace.is_read_only(path) => {
-                    self.refusals.insert(path.to_owned(), read_only(path));
-                }
-                Ok(text) => {
-                    self.planned.insert(path.to_owned());
-                    fixes.push(Fix::write(path, text));
-                }
-            }
-        }
-        fixes
-    }
-}
-
-fn read_only(path: &str) -> String {
-    format!("{path}: not written: it is read-only")
-}
-
-fn is_same_in(path: &str, first: &Tree, second: &Tree) -> bool {
-    match (first.file(path), second.file(path)) {
-        (Ok(first), Ok(second)) => first.saved() == second.saved(),
-        (first, second) => first.is_err() && second.is_err(),
     }
 }

@@ -2,7 +2,6 @@
 
 use rubric_core::{Finding, Mode, Pair, Section, Side};
 
-use crate::sides::{self, SIDES};
 use crate::word_diff::{self, Run};
 
 const OPENING: &str = "\
@@ -12,6 +11,10 @@ the same bar. You are given one section of them.";
 const PARAPHRASE: &str = "\
 The twin says in its own words what the primary says. It may be shorter, and may leave out reasons and examples.";
 
+const MIRROR: &str = "\
+The twin is a copy of the primary for another tool. Each side may have its own tool's names for files, commands, tools \
+and models, and those are no drift.";
+
 const COMPOSER: &str = "\
 The twin's agent is given the primary's section as it stands, together with the twin's text, which is a short note on \
 that section. So the note may leave things out, and a change of the primary reaches both agents. Such a change is \
@@ -19,8 +22,8 @@ drift where the note repeats, sums up or lists the point that changed, and no lo
 drift if the note now asks for more, less or something else than before, unless the primary says so too.";
 
 const ONE_SIDE: &str = "\
-Only one prompt has this section, on purpose. So it must still ask for what it asked for before the change: take the \
-earlier text for the other side, and for the other agent's prompt.";
+Only one prompt has this text. So it must still ask for what it asked for before the change: take the earlier text \
+for the other side, and for the other agent's prompt. How the agent is started, or where its answer is put, is no drift.";
 
 const ABOUT_CHANGE: &str = "\
 The sides agreed before the change that is shown below. Decide whether they still do. Judge the change alone, and not \
@@ -96,7 +99,7 @@ struct Data {
 impl Question {
     pub(crate) fn about(pair: &Pair, section: &Section) -> Self {
         let mut texts = Vec::new();
-        for side in SIDES {
+        for side in Side::BOTH {
             texts.extend(section.passage(side).map(|passage| SideText { side, text: passage.live_source() }));
         }
         let address = section.address().to_owned();
@@ -111,7 +114,7 @@ impl Question {
 
     /// Adds the changes that a finding reports.
     pub(crate) fn with_changes_of(mut self, finding: &Finding) -> Self {
-        for side in SIDES {
+        for side in Side::BOTH {
             if let Some(change) = finding.change(side) {
                 self = self.with_change(side, &change.old, &change.new);
             }
@@ -145,8 +148,9 @@ impl Question {
 
     fn relation(&self) -> &'static str {
         match self.mode {
-            _ if self.texts.len() < SIDES.len() => ONE_SIDE,
+            _ if self.texts.len() < Side::BOTH.len() => ONE_SIDE,
             Mode::Composer => COMPOSER,
+            Mode::Mirror => MIRROR,
             _ => PARAPHRASE,
         }
     }
@@ -162,11 +166,11 @@ impl Question {
     fn data(&self) -> Vec<Data> {
         let mut data = vec![Data { label: "The section's name".to_owned(), text: self.address.clone() }];
         for SideText { side, text } in &self.texts {
-            data.push(Data { label: format!("The {}, as it is now", sides::name(*side)), text: text.clone() });
+            data.push(Data { label: format!("The {}, as it is now", side.name()), text: text.clone() });
         }
         data.extend(self.report.clone().map(|text| Data { label: "The report".to_owned(), text }));
         for Change { side, old, new } in &self.changes {
-            let name = sides::name(*side);
+            let name = side.name();
             let marked = word_diff::runs(old, new).iter().map(Run::bracketed).collect();
             data.push(Data { label: format!("What changed in the {name}, before"), text: old.clone() });
             data.push(Data { label: format!("What changed in the {name}, after"), text: new.clone() });
@@ -186,7 +190,7 @@ fn tag_for(data: &[Data]) -> String {
 }
 
 fn request_for_edit(side: Side) -> String {
-    let name = sides::name(side);
+    let name = side.name();
     format!(
         "With \"drift\", add a third key, \"edit\": {{\"old\": \"...\", \"new\": \"...\"}}. It is the smallest edit of \
          the {name} that makes it ask for what the other side asks for now. Keep the {name}'s own style, and change \

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 
 use ::console::{Key, Term, style};
-use rubric_core::{Error, Mode, Side, printable, rules};
+use rubric_core::{Answer, Error, Mode, Side, printable, rules};
 
 use super::card::{Card, Extent, wrapped};
 use super::open::{self, Open};
-use super::record::{self, Decision, Reply};
+use super::record::{self, Decision};
 use super::{Review, editor};
 use crate::project::Project;
-use crate::sides::{self, SIDES};
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -42,7 +41,7 @@ struct Walk<'a> {
 
 /// Each answer is written at once, so that leaving loses none.
 pub(super) fn run(review: &Review<'_>, project: &Project<'_>) -> Result<(), Error> {
-    let mut waiting = open::sections(project, review.places)?;
+    let mut waiting = open::sections(review, project, review.places)?;
     let chosen = waiting.iter().map(|open| open.address().to_owned()).collect();
     let mut walk = Walk { review, terminal: Term::stdout(), chosen, skipped: HashSet::new(), extent: Extent::Changes };
     while let Some(open) = waiting.first() {
@@ -51,7 +50,7 @@ pub(super) fn run(review: &Review<'_>, project: &Project<'_>) -> Result<(), Erro
         let action = walk.ask(&card).map_err(terminal_error)?;
         walk.extent = Extent::Changes;
         match action {
-            Action::Same => walk.record(open, Reply::Same)?,
+            Action::Same => walk.record(open, Answer::Same(None))?,
             Action::Differs => walk.record_reason(open)?,
             Action::Take(side) => record::copy(review, side, &open.section)?,
             Action::Edit(side) => walk.edit(open, side)?,
@@ -72,7 +71,7 @@ pub(super) fn run(review: &Review<'_>, project: &Project<'_>) -> Result<(), Erro
 impl Walk<'_> {
     fn waiting(&mut self) -> Result<Vec<Open>, Error> {
         let workspace = self.review.workspace()?;
-        let mut all = open::sections(&Project::load_to_record(&workspace)?, &[])?;
+        let mut all = open::sections(self.review, &Project::load_to_record(&workspace)?, &[])?;
         // An edit can open a section that was in step.
         if self.review.places.is_empty() {
             self.chosen.extend(all.iter().map(|open| open.address().to_owned()));
@@ -86,8 +85,8 @@ impl Walk<'_> {
         let (_rows, columns) = self.terminal.size();
         let width = usize::from(columns);
         self.terminal.write_line(&format!("\n{}", card.render(width)))?;
-        if !card.open.may_be_same {
-            let why = format!("It cannot be accepted as the same: {}.", printable(card.open.why_not_same()));
+        if let Some(why) = card.open.section.why_not_same() {
+            let why = format!("It cannot be accepted as the same: {}.", printable(why));
             self.terminal.write_str(&style(wrapped(&why, width, "  ", "  ")).yellow().to_string())?;
         }
         for Choice { key, name, meaning, .. } in &choices {
@@ -108,8 +107,8 @@ impl Walk<'_> {
         }
     }
 
-    fn record(&self, open: &Open, reply: Reply) -> Result<(), Error> {
-        if record::decisions(self.review, &[Decision::about(open, reply)])? > 0 {
+    fn record(&self, open: &Open, answer: Answer) -> Result<(), Error> {
+        if record::decisions(self.review, &[Decision { section: open.section.clone(), answer, proposal: None }])? > 0 {
             self.review.console.note(&format!("accepted {}", open.address()));
         }
         Ok(())
@@ -122,7 +121,7 @@ impl Walk<'_> {
         if !reason.contains(char::is_alphanumeric) {
             return Ok(());
         }
-        self.record(open, Reply::Reason(reason.trim().to_owned()))
+        self.record(open, Answer::Reason(reason.trim().to_owned()))
     }
 
     fn edit(&self, open: &Open, side: Side) -> Result<(), Error> {
@@ -137,30 +136,29 @@ impl Walk<'_> {
 fn choices(card: &Card<'_>) -> Vec<Choice> {
     let open = card.open;
     let mut choices = Vec::new();
-    if open.may_be_same {
+    if open.section.why_not_same().is_none() {
         choices.push(Choice::new('a', Action::Same, "same", "it still asks for the same"));
     }
-    if open.may_have_reason {
-        choices.push(Choice::new('d', Action::Differs, "differs", "the sides are meant to differ; say why"));
-    }
+    choices.push(Choice::new('d', Action::Differs, "differs", "the sides are meant to differ; say why"));
     // In a mirror, `twin-bar` is about text that one side is meant to have alone.
-    let may_be_copied = open.pair.mode() == Mode::Mirror && open.finding.rule != rules::TWIN_BAR;
-    for side in SIDES {
-        let other = sides::other(side);
-        if may_be_copied && open.pair.may_write(other) {
+    let may_be_copied =
+        open.pair.mode() == Mode::Mirror && (open.finding.rule != rules::TWIN_BAR || !open.section.verdict().is_open());
+    for side in Side::BOTH {
+        let other = side.other();
+        if may_be_copied && open.pair.why_read_only(other).is_none() {
             let meaning = match open.section.passage(side) {
-                Some(_) => format!("copy it to the {}", sides::name(other)),
-                None => format!("remove it from the {}", sides::name(other)),
+                Some(_) => format!("copy it to the {}", other.name()),
+                None => format!("remove it from the {}", other.name()),
             };
             let key = if side == Side::Primary { 'p' } else { 't' };
-            choices.push(Choice::new(key, Action::Take(side), &format!("take {}", sides::name(side)), &meaning));
+            choices.push(Choice::new(key, Action::Take(side), &format!("take {}", side.name()), &meaning));
         }
     }
     let behind = open.side_behind();
-    for (key, side) in [('e', behind), ('o', sides::other(behind))] {
+    for (key, side) in [('e', behind), ('o', behind.other())] {
         let spot = open.spot(side);
         let meaning = format!("open {}:{}", spot.path, spot.line);
-        choices.push(Choice::new(key, Action::Edit(side), &format!("edit {}", sides::name(side)), &meaning));
+        choices.push(Choice::new(key, Action::Edit(side), &format!("edit {}", side.name()), &meaning));
     }
     if card.hides_text() {
         choices.push(Choice::new('w', Action::Show(Extent::Whole), "whole", "show all the text of both sides"));

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use ::console::style;
-use rubric_core::{Mode, Passage, Side, printable};
+use rubric_core::{Mode, Passage, Side, printable, words_of};
 
 use super::open::Open;
-use crate::sides::{self, SIDES};
 use crate::word_diff::{self, Mark, Run};
 
 /// A side with more lines shows only those that matter.
@@ -48,10 +47,10 @@ impl Card<'_> {
         let kind = format!("({}, {})", self.open.pair.mode(), self.open.finding.rule);
         let mut text = format!("{} {}\n", style(title).bold(), style(kind).dim());
         // Where no change is known, only the message says what is wrong.
-        if SIDES.iter().all(|&side| self.open.finding.change(side).is_none()) {
+        if Side::BOTH.iter().all(|&side| self.open.finding.change(side).is_none()) {
             text += &wrapped(&printable(&self.open.finding.message), width, "  ", "  ");
         }
-        for side in SIDES {
+        for side in Side::BOTH {
             text += &format!("\n  {}\n", self.heading(side));
             for row in self.rows(side) {
                 text += &match row {
@@ -66,7 +65,7 @@ impl Card<'_> {
     }
 
     pub(super) fn hides_text(&self) -> bool {
-        SIDES.iter().flat_map(|&side| self.rows(side)).any(|row| matches!(row, Row::Folded(_)))
+        Side::BOTH.iter().flat_map(|&side| self.rows(side)).any(|row| matches!(row, Row::Folded(_)))
     }
 
     fn heading(&self, side: Side) -> String {
@@ -76,12 +75,12 @@ impl Card<'_> {
             Some(_) if self.open.finding.change(side).is_some() => " (changed)",
             Some(_) => "",
         };
-        format!("{} {}:{}{state}", style(sides::name(side)).cyan().bold(), printable(&spot.path), spot.line)
+        format!("{} {}:{}{state}", style(side.name()).cyan().bold(), printable(&spot.path), spot.line)
     }
 
     fn rows(&self, side: Side) -> Vec<Row> {
         let mut lines = lines_of(self.runs(side));
-        let other_change = self.open.finding.change(sides::other(side));
+        let other_change = self.open.finding.change(side.other());
         if let Some(change) = other_change.filter(|_| !lines.iter().any(|line| line.matters)) {
             mark_closest(&mut lines, &format!("{} {}", change.old, change.new));
         }
@@ -94,7 +93,7 @@ impl Card<'_> {
     /// A mirror's side is marked where it differs from the other. Any other is marked where it differs from its record.
     fn runs(&self, side: Side) -> Vec<Run> {
         let section = &self.open.section;
-        let sources = SIDES.map(|side| section.passage(side).map(Passage::source));
+        let sources = Side::BOTH.map(|side| section.passage(side).map(Passage::source));
         if let (Mode::Mirror, [Some(primary), Some(twin)]) = (self.open.pair.mode(), &sources) {
             let others = if side == Side::Primary { Mark::Added } else { Mark::Removed };
             let mut runs = word_diff::runs(primary, twin);
@@ -147,16 +146,13 @@ fn lines_of(runs: Vec<Run>) -> Vec<Line> {
 
 /// Points to the line that shares the most letters with `changed`, in whole words.
 fn mark_closest(lines: &mut [Line], changed: &str) {
-    let wanted = words_of(changed);
-    let shared = lines.iter().map(|line| words_of(&line.text()).intersection(&wanted).map(String::len).sum::<usize>());
+    let words = |text: &str| HashSet::<String>::from_iter(words_of(text));
+    let wanted = words(changed);
+    let shared = lines.iter().map(|line| words(&line.text()).intersection(&wanted).map(String::len).sum::<usize>());
     let best = shared.enumerate().rev().max_by_key(|&(_, letters)| letters);
     if let Some((index, 1..)) = best {
         lines[index].matters = true;
     }
-}
-
-fn words_of(text: &str) -> HashSet<String> {
-    text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect()
 }
 
 /// The lines that matter with their neighbours, or else the first few.

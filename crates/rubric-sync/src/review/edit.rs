@@ -1,90 +1,141 @@
-//! Tries a reader's edit in memory.
+//! Tries a reader's edits in memory.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use rubric_core::{Finding, Level, Outcome, Pair, Passage, Section, Side, Tree, check, rules};
+use rubric_core::{
+    Answer, Diff, FileChange, Finding, Level, Outcome, Pair, Passage, QuotedEdit, Section, Side, check, rules,
+    with_edits,
+};
 
 use super::open;
-use crate::project::{Project, twins_request, usual_request};
+use crate::project::{Project, usual_request};
 use crate::reader::answer::Edit;
 
 /// An edit of one side of a section.
 #[derive(Clone)]
 pub(super) struct Proposal {
+    pub(super) address: String,
     pub(super) side: Side,
     pub(super) edit: Edit,
 }
 
-/// The files with an edit made, none of it on the disk.
+/// Edits that are made together, none of them on the disk.
 pub(super) struct Edited {
-    pub(super) tree: Tree,
-    pub(super) path: String,
-    pub(super) pair: Pair,
-    pub(super) section: Section,
+    pub(super) changes: Vec<FileChange>,
+    /// The section of each, as it then is.
+    pub(super) sections: Vec<Section>,
 }
 
-/// Makes the edit, if it stays inside its section, and if a "same" would then settle the section and leave no new error.
-pub(super) fn attempt(
-    project: &Project<'_>,
-    tree: &Tree,
-    finding: &Finding,
-    proposal: &Proposal,
-) -> Result<Edited, String> {
-    let Proposal { side, edit } = proposal;
-    let address = finding.place.as_deref().unwrap_or_default();
-    let before = check(&project.config, tree, project.lock.as_ref(), &usual_request());
-    let (pair, section) = open::find(&before, address).ok_or("the section is gone")?;
-    let passage = section.passage(*side).ok_or("that side lacks the section")?;
-    if edit.old == edit.new {
-        return Err("it changes nothing".to_owned());
-    }
-    let (path, saved) = passage.file_with(&edit.old, &edit.new).map_err(|error| error.to_string())?;
-    if project.workspace.is_read_only(&path) {
-        return Err(format!("{path} is read-only"));
-    }
-    let tree = tree.with_file(&path, saved);
-
-    let after = check(&project.config, &tree, project.lock.as_ref(), &twins_request());
-    let (new_pair, new_section) = open::find(&after, address).ok_or("it would break the section")?;
-    let wanted = passage.live_source().replacen(&edit.old, &edit.new, 1);
-    let reads_as_meant = new_section.passage(*side).is_some_and(|new| new.live_source().trim() == wanted.trim());
-    if !reads_as_meant || !keeps_other_sections(pair, new_pair, *side, passage) {
-        return Err("it would add a heading or hidden text, or change another section".to_owned());
-    }
-
-    let answered =
-        check(&project.config, &tree, project.lock.as_ref(), &usual_request().accepting_as_same(&[new_section]));
-    if let Some(finding) = first_new_error(&before, &answered, address) {
-        return Err(format!("this would be left: {}", finding.needs_reason().unwrap_or(&finding.message)));
-    }
-    // Any edit at all makes a side count as changed, and that must not be enough to get a severity past.
-    if !pair.has_values_in_step(finding, section, new_section) {
-        return Err("it does not follow each severity and threshold that moved, or it drops another rule".to_owned());
-    }
-    Ok(Edited { path, pair: new_pair.clone(), section: new_section.clone(), tree })
+/// The files as they are, in which edits are tried.
+pub(super) struct Trials<'a> {
+    project: &'a Project<'a>,
+    before: Outcome,
 }
 
-/// One item of a composer may belong to several sections, so those that overlap the edited one may change with it.
-fn keeps_other_sections(before: &Pair, after: &Pair, side: Side, edited: &Passage) -> bool {
-    if before.sections().len() != after.sections().len() {
-        return false;
+impl<'a> Trials<'a> {
+    pub(super) fn new(project: &'a Project<'a>) -> Self {
+        Self { project, before: project.check(&usual_request()) }
     }
-    before.sections().iter().zip(after.sections()).all(|(old, new)| {
-        let is_edited = old.passage(side).is_some_and(|passage| passage.overlaps(edited));
-        let has_same_text = old.passage(side).map(Passage::live_source) == new.passage(side).map(Passage::live_source);
-        old.title() == new.title() && (is_edited || has_same_text)
+
+    /// For each edit its section after it, or why it is not made. One check tries them all, unless one is at fault.
+    pub(super) fn each(&self, proposals: &[&Proposal]) -> Vec<Result<Section, String>> {
+        match self.together(proposals) {
+            Ok(edited) => edited.sections.into_iter().map(Ok).collect(),
+            Err(cause) if proposals.len() <= 1 => proposals.iter().map(|_| Err(cause.clone())).collect(),
+            Err(_) => proposals.chunks(proposals.len().div_ceil(2)).flat_map(|half| self.each(half)).collect(),
+        }
+    }
+
+    /// Makes the edits, if each stays inside its section, and a "same" would then settle it and leave no new error.
+    pub(super) fn together(&self, proposals: &[&Proposal]) -> Result<Edited, String> {
+        let Project { workspace, config, lock } = self.project;
+        let old = open::by_address(&self.before);
+        let (mut edits, mut passages, mut request) = (Vec::new(), Vec::new(), usual_request());
+        for Proposal { address, side, edit } in proposals {
+            let section = old.get(&**address).ok_or("the section is gone")?;
+            let passage = section.passage(*side).ok_or("that side lacks the section")?;
+            if edit.old == edit.new {
+                return Err("it changes nothing".to_owned());
+            }
+            edits.push(QuotedEdit::new(passage, &edit.old, &edit.new)?);
+            passages.push(passage);
+            request = request.answering(section, Answer::Same(None));
+        }
+        let permit = |change: FileChange| workspace.permit(&change).map(|()| change);
+        let changes = with_edits(&edits, workspace.tree()).into_iter().map(|change| change.and_then(permit));
+        let changes: Vec<_> = changes.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+
+        let after = check(config, &workspace.tree().with_changes(&changes), lock.as_ref(), &request);
+        let new = open::by_address(&after);
+        let severities: HashMap<_, _> =
+            sections_of(&after).map(|(pair, it)| (it.address(), pair.severities())).collect();
+        let mut sections = Vec::new();
+        for (Proposal { address, side, edit }, passage) in proposals.iter().zip(&passages) {
+            let section = *new.get(&**address).ok_or("it would break the section")?;
+            let wanted = passage.live_source().replacen(&edit.old, &edit.new, 1);
+            if section.passage(*side).is_none_or(|now| now.live_source().trim() != wanted.trim()) {
+                return Err(BEYOND_SECTION.to_owned());
+            }
+            if let Some(why) = section.why_not_same() {
+                return Err(format!("this would be left: {why}"));
+            }
+            if !only_follows(old[&**address], section, *side, severities[&**address]) {
+                return Err(
+                    "it does not follow each severity and threshold that moved, or it drops another rule".to_owned()
+                );
+            }
+            sections.push(section.clone());
+        }
+        let edited: HashSet<_> = proposals.iter().map(|proposal| (&*proposal.address, proposal.side)).collect();
+        if old.len() != new.len() || !old.values().all(|old| is_kept(old, new.get(old.address()), &edited, &passages)) {
+            return Err(BEYOND_SECTION.to_owned());
+        }
+        match first_new_error(&self.before, &after) {
+            Some(finding) => Err(format!("this would be left: {}", finding.message)),
+            None => Ok(Edited { changes, sections }),
+        }
+    }
+}
+
+const BEYOND_SECTION: &str = "it would add a heading or hidden text, or change another section";
+
+fn sections_of(outcome: &Outcome) -> impl Iterator<Item = (&Pair, &Section)> {
+    outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)))
+}
+
+/// Any edit makes a side count as changed, and that must not be enough to get a severity past. So the edit states each
+/// value that the other side gained, loses no term that the other side kept, and undoes no change of its own side.
+fn only_follows(before: &Section, after: &Section, side: Side, severities: &[String]) -> bool {
+    let [old, new] = [before, after].map(|section| section.sentences(side).unwrap_or_default());
+    let (edit, now) =
+        (Diff::between(&old, &new, severities).moves(), after.terms(side, severities).unwrap_or_default());
+    let led =
+        before.change(side.other()).map(|it| Diff::between(&it.old, &it.new, severities).moves()).unwrap_or_default();
+    let within = |these: &[String], those: &[String]| these.iter().all(|term| those.contains(term));
+    let keeps_own = before.change(side).is_none_or(|own| own.new.lines().all(|sentence| new.contains(sentence)));
+    keeps_own
+        && within(&led.severities.gained, &now.severities)
+        && within(&led.thresholds.gained, &now.thresholds)
+        && within(&edit.severities.lost, &led.severities.lost)
+        && within(&edit.thresholds.lost, &led.thresholds.lost)
+        && (edit.duties.lost.is_empty() || !led.duties.lost.is_empty())
+}
+
+/// One item of a composer may belong to several sections, so those that overlap an edited one may change with it.
+fn is_kept(old: &Section, new: Option<&&Section>, edited: &HashSet<(&str, Side)>, passages: &[&Passage]) -> bool {
+    let Some(new) = new.filter(|new| new.title() == old.title()) else { return false };
+    Side::BOTH.into_iter().all(|side| {
+        edited.contains(&(old.address(), side))
+            || old.passage(side).map(Passage::live_source) == new.passage(side).map(Passage::live_source)
+            || old.passage(side).is_some_and(|own| passages.iter().any(|passage| passage.overlaps(own)))
     })
 }
 
-/// An error of the section itself, or one that was not there before, such as a broken pin.
-fn first_new_error<'a>(before: &Outcome, after: &'a Outcome, address: &str) -> Option<&'a Finding> {
+/// An error that was not there before, such as a broken pin.
+fn first_new_error<'a>(before: &Outcome, after: &'a Outcome) -> Option<&'a Finding> {
     let known: HashSet<_> = before.findings.iter().map(identity).collect();
-    let mut errors =
-        after.findings.iter().filter(|finding| finding.level == Level::Error && finding.rule != rules::LOCK_STALE);
-    errors.find(|finding| {
-        let is_own = finding.rule == rules::TWIN_BAR && finding.place.as_deref() == Some(address);
-        is_own || !known.contains(&identity(finding))
-    })
+    let is_new = |finding: &&Finding| finding.rule != rules::LOCK_STALE && !known.contains(&identity(finding));
+    after.findings.iter().filter(|finding| finding.level == Level::Error).find(is_new)
 }
 
 /// What stays the same in a finding when lines move.

@@ -36,6 +36,9 @@ pub(crate) struct ReviewArgs {
     /// Ask the reader about whole sections that are in step, and write nothing
     #[arg(long, requires = "with", conflicts_with = "write")]
     all: bool,
+    /// Go through the differences that `init --accept` took unseen, in place of the findings
+    #[arg(long, conflicts_with_all = ["write", "all"])]
+    backlog: bool,
 }
 
 /// What each part of a review works with.
@@ -44,6 +47,7 @@ struct Review<'a> {
     config: Option<&'a Path>,
     /// The sections that the command names. None means all.
     places: &'a [Place],
+    is_backlog: bool,
     console: Console,
 }
 
@@ -60,7 +64,8 @@ pub(crate) fn run(
     arguments: &ReviewArgs,
     console: Console,
 ) -> Result<ExitCode, Error> {
-    let review = Review { root: workspace.root(), config, places: &arguments.sections, console };
+    let review =
+        Review { root: workspace.root(), config, places: &arguments.sections, is_backlog: arguments.backlog, console };
     let project = Project::load_to_record(workspace)?;
     let mut findings = Vec::new();
     match arguments.reader.reader()? {
@@ -80,7 +85,7 @@ fn has_person(console: Console) -> bool {
 }
 
 fn print_cards(review: &Review<'_>, project: &Project<'_>) -> Result<(), Error> {
-    let all = open::sections(project, review.places)?;
+    let all = open::sections(review, project, review.places)?;
     for (index, open) in all.iter().enumerate() {
         let card = Card { open, number: index + 1, total: all.len(), extent: Extent::Changes };
         review.console.text(&format!("{}\n", card.render(UNWRAPPED)))?;

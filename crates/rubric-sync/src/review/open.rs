@@ -1,21 +1,18 @@
-//! The sections that wait for an answer, and which answers each can take.
+//! The sections that wait for an answer.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rubric_core::{Error, Finding, Location, Outcome, Pair, Place, Section, Side, Tree, rules};
+use rubric_core::{Error, Finding, Location, Outcome, Pair, Place, Section, Side, Tree, Verdict, rules};
 
-use crate::plan::Plan;
+use super::Review;
 use crate::project::{Project, sections_at, twins_request};
-use crate::sides::SIDES;
 
-/// A section with a finding that a plain run does not settle.
+/// A section with a finding that a plain run does not settle, or one of the backlog.
 pub(super) struct Open {
     pub(super) pair: Arc<Pair>,
     pub(super) section: Section,
     pub(super) finding: Finding,
-    pub(super) may_be_same: bool,
-    pub(super) may_have_reason: bool,
 }
 
 impl Open {
@@ -23,13 +20,11 @@ impl Open {
         self.section.address()
     }
 
-    /// The side that has yet to follow a change. Its finding is there.
+    /// The side that has yet to follow a change.
     pub(super) fn side_behind(&self) -> Side {
-        let primary = self.section.passage(Side::Primary);
-        if primary.is_some_and(|primary| primary.location() == self.finding.location) {
-            Side::Primary
-        } else {
-            Side::Twin
+        match self.section.verdict() {
+            Verdict::Changed(side) => side.other(),
+            _ => Side::Twin,
         }
     }
 
@@ -48,64 +43,48 @@ impl Open {
         let mut below_start = spots.filter(|spot| spot.path == start.path && spot.line > start.line);
         below_start.next().cloned().unwrap_or(start.clone())
     }
-
-    /// Why "same" is no answer here.
-    pub(super) fn why_not_same(&self) -> &str {
-        match self.finding.needs_reason() {
-            Some(why) => why,
-            None if !has_both_sides(&self.section) => "only one side has it",
-            None if self.finding.rule == rules::TWIN_DIFFERS => "a mirror must be an exact copy",
-            None => "its finding is not about its words",
-        }
-    }
 }
 
-/// The open sections among those at `places`, in the order of the config and the files.
-pub(super) fn sections(project: &Project<'_>, places: &[Place]) -> Result<Vec<Open>, Error> {
+/// The sections that a review is about, in the order of the config and the files. In the backlog, those with other
+/// severities or thresholds go first.
+pub(super) fn sections(review: &Review<'_>, project: &Project<'_>, places: &[Place]) -> Result<Vec<Open>, Error> {
     let present = project.check(&twins_request());
     let chosen = Chosen::at(places, &present, project.tree())?;
-    let after_plain_run = Left::of(&Plan::new(project, &twins_request()).findings);
-    // The check itself says which answers it takes.
-    let every_section: Vec<_> = present.pairs.iter().flat_map(Pair::sections).collect();
-    let after_same = Left::of(&project.check(&twins_request().accepting_as_same(&every_section)).findings);
-    let after_reason = Left::of(&project.check(&twins_request().accepting(&every_section, "a trial")).findings);
-
-    // Of a section's findings, the one about its words is shown first.
-    let mut findings: HashMap<&str, &Finding> = HashMap::new();
-    for finding in present.findings.iter().filter(|finding| after_plain_run.has(finding)) {
-        let Some(address) = finding.place.as_deref().filter(|address| chosen.has(address)) else { continue };
-        if finding.rule == rules::TWIN_BAR || !findings.contains_key(address) {
-            findings.insert(address, finding);
+    let is_about_text = |finding: &Finding| finding.rule != rules::TWIN_STALE_TITLE;
+    let findings = present.findings.into_iter().filter(is_about_text);
+    let mut findings: HashMap<_, _> = findings.rev().filter_map(|it| Some((it.place.clone()?, it))).collect();
+    let mut all = Vec::new();
+    for pair in present.pairs.into_iter().map(Arc::new) {
+        for section in pair.sections().iter().filter(|section| chosen.has(section.address())) {
+            let finding = match review.is_backlog {
+                false => findings.remove(section.address()).filter(|_| section.needs_answer()),
+                true if section.is_unreviewed() && !section.verdict().is_open() => unreviewed(section),
+                true => None,
+            };
+            all.extend(finding.map(|finding| Open { pair: pair.clone(), section: section.clone(), finding }));
         }
     }
-    let mut all = Vec::new();
-    for pair in &present.pairs {
-        let mut shared_pair = None;
-        for section in pair.sections() {
-            let Some(&finding) = findings.get(section.address()) else { continue };
-            all.push(Open {
-                pair: shared_pair.get_or_insert_with(|| Arc::new(pair.clone())).clone(),
-                section: section.clone(),
-                finding: finding.clone(),
-                may_be_same: !after_same.has(finding),
-                may_have_reason: !after_reason.has(finding),
-            });
-        }
+    if review.is_backlog {
+        all.sort_by_cached_key(|open| !differs_in_terms(open));
     }
     Ok(all)
 }
 
-/// The rule and the place of each finding that a check leaves.
-pub(super) struct Left(HashSet<(String, Option<String>)>);
+fn unreviewed(section: &Section) -> Option<Finding> {
+    let location = section.passage(Side::Twin).or(section.passage(Side::Primary))?.location();
+    Some(Finding::new(
+        rules::TWIN_BAR,
+        location,
+        "the sides differed when the records began, and that was not reviewed",
+    ))
+}
 
-impl Left {
-    pub(super) fn of(findings: &[Finding]) -> Self {
-        Self(findings.iter().map(|finding| (finding.rule.clone(), finding.place.clone())).collect())
-    }
-
-    pub(super) fn has(&self, finding: &Finding) -> bool {
-        self.0.contains(&(finding.rule.clone(), finding.place.clone()))
-    }
+fn differs_in_terms(open: &Open) -> bool {
+    let [primary, twin] = Side::BOTH.map(|side| {
+        let terms = open.section.terms(side, open.pair.severities()).unwrap_or_default();
+        terms.severities.into_iter().chain(terms.thresholds).collect::<HashSet<_>>()
+    });
+    primary != twin
 }
 
 /// The sections that the command is about.
@@ -131,15 +110,6 @@ impl Chosen {
     }
 }
 
-pub(super) fn find<'a>(outcome: &'a Outcome, address: &str) -> Option<(&'a Pair, &'a Section)> {
-    for pair in &outcome.pairs {
-        if let Some(section) = pair.sections().iter().find(|section| section.address() == address) {
-            return Some((pair, section));
-        }
-    }
-    None
-}
-
-pub(super) fn has_both_sides(section: &Section) -> bool {
-    SIDES.iter().all(|&side| section.passage(side).is_some())
+pub(super) fn by_address(outcome: &Outcome) -> HashMap<&str, &Section> {
+    outcome.pairs.iter().flat_map(Pair::sections).map(|section| (section.address(), section)).collect()
 }

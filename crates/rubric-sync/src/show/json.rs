@@ -3,11 +3,12 @@
 use rubric_core::{Pair, Passage, Section, Side};
 use serde_json::{Value, json};
 
-use super::{SIDES, View, describe};
+use super::{View, describe};
 
 pub(super) fn of_pairs(view: &View<'_>, pairs: &[&Pair]) -> Value {
     let sections = pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (*pair, section)));
-    let parts = pairs.iter().flat_map(|pair| SIDES.map(|side| view.outcome.unguarded(pair.passage(side)))).flatten();
+    let parts =
+        pairs.iter().flat_map(|pair| Side::BOTH.map(|side| view.outcome.unguarded(pair.passage(side)))).flatten();
     let unguarded: std::collections::BTreeSet<_> = parts.map(|part| part.passage.address().to_owned()).collect();
     let mut report = of_sections(view, &sections.collect::<Vec<_>>());
     report["unguarded"] = json!(unguarded);

@@ -8,11 +8,10 @@ mod table;
 use std::collections::HashMap;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, State, passages};
+use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, Side, State, passages};
 
 use crate::console::{self, Console};
 use crate::project::{Project, usual_request};
-use crate::sides::SIDES;
 use layout::Page;
 
 /// The checked twins, and the places of the pins by file.
@@ -60,7 +59,7 @@ fn pairs_inside<'a>(outcome: &'a Outcome, place: &Place, found: &[Passage]) -> V
     let name = place.to_string();
     let is_meant = |pair: &&Pair| match name.strip_prefix('@') {
         Some(name) => pair.name() == name || pair.name().split('/').next() == Some(name),
-        None => SIDES.iter().any(|&side| found.iter().any(|passage| passage.contains(pair.passage(side)))),
+        None => Side::BOTH.iter().any(|&side| found.iter().any(|passage| passage.contains(pair.passage(side)))),
     };
     outcome.pairs.iter().filter(is_meant).collect()
 }
@@ -106,7 +105,7 @@ impl<'a> View<'a> {
     }
 
     fn pins_of(&self, section: &Section) -> Vec<&'a str> {
-        self.pins_on(SIDES.iter().filter_map(|&side| section.passage(side)))
+        self.pins_on(Side::BOTH.iter().filter_map(|&side| section.passage(side)))
     }
 
     fn findings_of(&self, section: &Section) -> impl Iterator<Item = &Finding> {

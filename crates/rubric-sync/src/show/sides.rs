@@ -1,10 +1,10 @@
 //! One section: its two sides next to each other.
 
 use rubric_core::markup::{Nesting, covers, fenced_blocks, list_marker};
-use rubric_core::{Bar, Pair, Passage, Section};
+use rubric_core::{Pair, Passage, Section, Side, Terms};
 
 use super::layout::{Page, wrap};
-use super::{SIDES, View, describe};
+use super::{View, describe};
 
 const SEPARATOR: &str = " | ";
 
@@ -14,11 +14,11 @@ pub(super) fn write_section(page: &mut Page, view: &View<'_>, pair: &Pair, secti
     page.prose("", &format!("{} ({})", section.address(), pair.mode()));
     page.prose("State: ", &reason.map_or(state.to_owned(), |reason| format!("{state}: {reason}")));
     write_pins(page, &view.pins_of(section));
-    let column = |side| match section.passage(side).zip(section.bar(side)) {
-        Some((passage, bar)) => blocks(passage, &bar),
+    let column = |side| match section.passage(side).zip(section.terms(side, pair.severities())) {
+        Some((passage, terms)) => blocks(passage, &terms),
         None => [vec![pair.passage(side).path().to_owned()], vec!["(not on this side)".to_owned()], Vec::new()],
     };
-    write_columns(page, &SIDES.map(column));
+    write_columns(page, &Side::BOTH.map(column));
     for finding in view.findings_of(section) {
         page.gap();
         page.prose("Finding: ", &format!("{}:{}: {}", finding.location.path, finding.location.line, finding.message));
@@ -31,32 +31,20 @@ pub(super) fn write_passage(page: &mut Page, view: &View<'_>, passage: &Passage)
     page.gap();
     page.prose("", &format!("{} (no twin)", passage.address()));
     write_pins(page, &view.pins_on([passage]));
-    write_columns(page, &[blocks(passage, &Bar::of(passage))]);
+    write_columns(page, &[blocks(passage, &Terms::of(&passage.sentences(), &[]))]);
 }
 
 fn write_pins(page: &mut Page, pins: &[&str]) {
     page.prose("Pins:  ", &if pins.is_empty() { "none".to_owned() } else { pins.join(", ") });
 }
 
-/// The paragraphs of one side: where it is, its text, and its facts.
-fn blocks(passage: &Passage, bar: &Bar) -> [Vec<String>; 3] {
-    let lists = [
-        ("severities", &bar.severities),
-        ("numbers", &bar.numbers),
-        ("checks", &bar.checks),
-        ("force", &bar.force),
-        ("code", &bar.code),
-    ];
-    let facts = lists
-        .into_iter()
-        .filter(|(_, list)| !list.is_empty())
-        .map(|(name, list)| format!("{name}: {}", list.join(", ")));
-    let size = format!("size: {} word(s), {} item(s)", bar.size, bar.items);
-    [
-        vec![format!("{}:{}", passage.location().path, passage.location().line)],
-        paragraphs(&passage.source()),
-        facts.chain([size]).collect(),
-    ]
+/// The paragraphs of one side: where it is, its text, and its terms.
+fn blocks(passage: &Passage, terms: &Terms) -> [Vec<String>; 3] {
+    let lists = [("severities", &terms.severities), ("thresholds", &terms.thresholds), ("duties", &terms.duties)];
+    let lists = lists
+        .map(|(name, list)| format!("{name}: {}", if list.is_empty() { "none".to_owned() } else { list.join(", ") }));
+    let location = passage.location();
+    [vec![format!("{}:{}", location.path, location.line)], paragraphs(&passage.source()), lists.into()]
 }
 
 fn write_columns(page: &mut Page, columns: &[[Vec<String>; 3]]) {

@@ -34,7 +34,7 @@ pub(super) fn write(page: &mut Page, view: &View<'_>, pairs: &[&Pair]) {
         }
         page.gap();
         write_rows(page, view, &group);
-        let sides = group.iter().flat_map(|pair| super::SIDES.map(|side| pair.passage(side)));
+        let sides = group.iter().flat_map(|pair| Side::BOTH.map(|side| pair.passage(side)));
         sides.filter(|side| listed.insert(side.path())).for_each(|side| write_unguarded(page, view, side));
     }
 }
@@ -53,7 +53,7 @@ fn rows<'a>(group: &[&'a Pair]) -> Vec<Row<'a>> {
     let mut positions = HashMap::new();
     for (column, pair) in group.iter().enumerate() {
         let has_text = |section: &&Section| {
-            super::SIDES.iter().any(|&side| section.passage(side).is_some_and(|half| !half.source().trim().is_empty()))
+            Side::BOTH.iter().any(|&side| section.passage(side).is_some_and(|half| !half.source().trim().is_empty()))
         };
         for section in pair.sections().iter().filter(has_text) {
             let key = (section.title(), section.passage(Side::Primary).map(|half| half.location().line));

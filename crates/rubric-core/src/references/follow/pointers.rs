@@ -19,7 +19,7 @@ use crate::references::{Citation, Reference, ReferenceKind};
 use crate::rules;
 use crate::tree::Tree;
 use crate::wording::{clip, nearest};
-use crate::words::Words;
+use crate::words::Terms;
 
 /// Finds the pointers of a text. It reads each text once.
 pub(super) struct Finder<'a> {
@@ -242,7 +242,7 @@ impl Naming<'_> {
     }
 
     fn terms_of(&self, title: &str) -> Vec<String> {
-        let terms = Words::of(without_number(title), &self.finder.config.own_severities()).all_stakes();
+        let terms = Terms::of(without_number(title), &self.finder.config.own_severities());
         [terms.severities, terms.thresholds, terms.duties].concat()
     }
 

@@ -76,7 +76,9 @@ impl Model {
                 let workspace = self.workspace();
                 let project = Project::load(&workspace).unwrap();
                 if let Some(section) = drifted(&project.check(&twins_request()), finding) {
-                    let lock = project.check(&twins_request().accepting(&[section], "it is meant")).lock;
+                    let lock = project
+                        .check(&twins_request().answering(section, rubric_core::Answer::Reason("it is meant".into())))
+                        .lock;
                     save(self.root.path(), LOCK_PATH, &lock.to_string());
                     self.has_accepted = true;
                 }
@@ -103,7 +105,7 @@ impl Model {
             }
         }
         let second = self.run(&twins_request());
-        assert!(second.files.is_empty() && second.changes.is_empty(), "a second run wrote: {before:?}");
+        assert!(second.changes.is_empty(), "a second run wrote: {before:?}");
         if !self.has_accepted && plan.findings.iter().all(|finding| finding.level != Level::Error) {
             assert!(after.iter().all(|folder| *folder == after[0]), "PASS, but the folders differ: {after:?}");
         }
@@ -112,7 +114,7 @@ impl Model {
     fn run(&self, request: &Request) -> Plan {
         let workspace = self.workspace();
         let plan = Plan::new(&Project::load_to_record(&workspace).unwrap(), request);
-        plan.write(&workspace, |_| ()).unwrap();
+        workspace.write_all(&plan.changes, |_| ()).unwrap();
         plan
     }
 

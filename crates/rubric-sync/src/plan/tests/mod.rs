@@ -107,7 +107,7 @@ impl Model {
                 }
             }
             Step::InitAccept => {
-                if self.repository.record(&twins_request().starting(Some(Request::ADOPTION_REASON))) {
+                if self.repository.record(&twins_request().starting(Some(rubric_core::Answer::Adopted))) {
                     self.note_acceptance();
                 }
             }

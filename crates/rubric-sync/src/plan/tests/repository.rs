@@ -1,6 +1,6 @@
 //! A primary and its twins on the disk, and the commands run in it.
 
-use rubric_core::{CONFIG_PATH, LOCK_PATH, Level, Outcome, Request, Section, Workspace};
+use rubric_core::{Answer, CONFIG_PATH, LOCK_PATH, Level, Outcome, Request, Section, Workspace};
 
 use super::prompt::Prompt;
 use crate::plan::Plan;
@@ -78,26 +78,24 @@ impl Repository {
     pub(super) fn sync(&self, request: &Request) -> Written {
         let workspace = self.workspace();
         let plan = Plan::new(&Project::load_to_record(&workspace).unwrap(), request);
-        for (path, text) in &plan.files {
-            self.save(path, text);
-        }
+        workspace.write_all(&plan.changes, |_| ()).unwrap();
         let passes = plan.findings.iter().all(|finding| finding.level != Level::Error);
-        Written { paths: plan.files.into_iter().map(|(path, _)| path).collect(), notes: plan.notes, passes }
+        Written { paths: plan.paths().into_iter().map(str::to_owned).collect(), notes: plan.notes, passes }
     }
 
     /// The paths that such a run would write.
     pub(super) fn dry_sync(&self, request: &Request) -> Vec<String> {
         let workspace = self.workspace();
         Plan::new(&Project::load_to_record(&workspace).unwrap(), request)
-            .files
+            .paths()
             .into_iter()
-            .map(|(path, _)| path)
+            .map(str::to_owned)
             .collect()
     }
 
     /// Gives whether anything was accepted.
     pub(super) fn accept(&self, section: &Section) -> bool {
-        self.record(&twins_request().accepting(&[section], "it is meant"))
+        self.record(&twins_request().answering(section, Answer::Reason("it is meant".into())))
     }
 
     pub(super) fn record(&self, request: &Request) -> bool {

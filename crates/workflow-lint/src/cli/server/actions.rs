@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rubric_core::{Error, Finding, LOCK_PATH, Request, State, check, rules};
+use rubric_core::{Answer, Error, Finding, LOCK_PATH, Request, check, rules};
 use serde_json::{Value, json};
 
 use super::diagnostics::cause_of;
@@ -68,15 +68,12 @@ pub(super) fn accept_as_same(project: &Project, address: &str, offered: &str) ->
     let request = Request::default().only_pins([]);
     let before = check(&config, &project.tree, lock.as_ref(), &request);
     let found = before.sections_at(&address.parse()?, &project.tree)?;
-    let sections: Vec<_> = found.into_iter().map(|(_, section)| section).collect();
-    let after = check(&config, &project.tree, lock.as_ref(), &request.accepting_as_same(&sections));
-    let mut left = after.pairs.iter().flat_map(|pair| pair.sections());
-    let addresses: Vec<_> = sections.iter().map(|section| section.address()).collect();
-    if left.any(|section| addresses.contains(&section.address()) && matches!(section.state(), State::Drifted(_))) {
-        return Err(Error::Usage(format!(
-            "`{address}` cannot be accepted as the same; make the sides agree, or run `rubric-sync accept --reason`"
-        )));
+    if let Some(why) = found.iter().find_map(|(_, section)| section.why_not_same()) {
+        return Err(Error::Usage(format!("`{address}` cannot be accepted as the same: {why}")));
     }
+    let request = found.iter().fold(request, |request, (_, section)| request.answering(section, Answer::Same(None)));
+    let after = check(&config, &project.tree, lock.as_ref(), &request);
+    after.lock.require_complete()?;
     let file = project.workspace.tree().file(LOCK_PATH)?;
     project.workspace.write(LOCK_PATH, &file.splice(0..file.text().len(), &after.lock.to_string()))
 }

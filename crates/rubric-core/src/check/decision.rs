@@ -1,0 +1,207 @@
+//! Has each section of a pair judged against its record, and resolved with what the command asks for it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::sections::History;
+use crate::config::Mode;
+use crate::lock::{Answer, Kind, Record};
+use crate::pair::{Pair, Section};
+use crate::request::Request;
+use crate::sides::Side;
+use crate::verdict::{Action, Choice, Context, Judged, Verdict, judge, resolve};
+use crate::write::is_empty_or_pointer;
+
+pub(super) struct Decision {
+    /// The record that it was judged by.
+    pub(super) record: Option<Arc<Record>>,
+    pub(super) judged: Judged,
+    pub(super) action: Action,
+    /// Why `except` lets it be on one side only.
+    pub(super) excuse: Option<String>,
+    /// The command names it, and asks for one side's text.
+    pub(super) is_named: bool,
+    /// Another section has the finding for the same edit.
+    pub(super) is_told_elsewhere: bool,
+    is_own: bool,
+}
+
+impl Decision {
+    /// `excuses` has what `except` says of each section.
+    pub(super) fn for_all(
+        pair: &Pair,
+        excuses: Vec<Option<String>>,
+        history: History<'_>,
+        request: &Request,
+        context: &Context<'_>,
+    ) -> Vec<Self> {
+        // Nothing counts as deleted from an emptied primary, so `--from twin` gives it all of the twin's text.
+        let restores = request.side_for_all == Some(Side::Twin)
+            && pair.whole.is_none()
+            && is_empty_or_pointer(pair, Side::Primary);
+        let for_all = request
+            .side_for_all
+            .filter(|_| pair.mode() == Mode::Mirror)
+            .map(|side| Choice::Take { side, is_named: restores });
+        let decide = |(section, excuse): (&Section, _)| {
+            let choice = request.choices.get(&section.address).or(for_all.as_ref()).cloned();
+            Self::of(pair, section, excuse, choice, (history, request), context)
+        };
+        pair.sections.iter().zip(excuses).map(decide).collect()
+    }
+
+    fn of(
+        pair: &Pair,
+        section: &Section,
+        excuse: Option<String>,
+        choice: Option<Choice>,
+        (history, request): (History<'_>, &Request),
+        context: &Context<'_>,
+    ) -> Self {
+        let is_gone = section.half(Side::Primary).or(section.half(Side::Twin)).is_none();
+        let is_named =
+            matches!(choice, Some(Choice::Take { is_named: true, .. })) && pair.is_exact(section) && !is_gone;
+        let is_kept =
+            section.record.as_ref().is_some_and(|it| it.holder() == section.holder() && it.difference.is_some());
+        let is_own = section.holder().is_some()
+            && (section.is_own_text() || is_gone || !is_named && (excuse.is_some() || is_kept));
+        let unit = |record| pair.unit(section, record, (is_own, history.records().is_some()), context);
+
+        // Of two branches' records, one that explains the text is right. A write needs both.
+        let rival =
+            history.records().zip(section.record.as_ref()).and_then(|(records, own)| records.rivals.get(&own.key));
+        let rank =
+            |judged: &Judged| (judged.carried.is_some(), judged.verdict.is_open(), judged.verdict != Verdict::InStep);
+        let (mut record, mut judged) = (&section.record, judge(&unit(section.record.as_deref())));
+        if let Some(rival) = rival.filter(|rival| rival.is_some() || judged.carried.is_some()) {
+            let other = judge(&unit(rival.as_deref()));
+            if rank(&other) < rank(&judged) {
+                (record, judged) = (rival, other);
+            }
+        }
+
+        let is_unreviewed = record.as_ref().is_some_and(|record| record.difference == Some(Answer::Adopted));
+        let choice = match choice {
+            Some(Choice::Answer(_)) if !judged.verdict.is_open() && !is_unreviewed => None,
+            Some(Choice::Answer(Answer::Same(_))) if !judged.verdict.is_open() && is_own => None,
+            None if is_gone && request.overwritten.contains(&section.address) => Some(Choice::Record),
+            None if matches!(history, History::Starting) => Some(Choice::Start(request.answer_for_all.clone())),
+            None if record.is_none() && judged.verdict.is_open() => request.answer_for_all.clone().map(Choice::Answer),
+            choice => choice,
+        };
+        let action = match (judged.verdict, &choice) {
+            (Verdict::InStep, None) => Action::Keep,
+            _ => resolve(&unit(record.as_deref()), &judged, choice),
+        };
+        Self { record: record.clone(), judged, action, excuse, is_named, is_told_elsewhere: false, is_own }
+    }
+
+    /// Whether it may be on one side only.
+    pub(super) fn is_excused(&self) -> bool {
+        self.is_own || matches!((self.judged.verdict, &self.action), (Verdict::Missing(_), Action::Accept(_)))
+    }
+
+    pub(super) fn next_record(&self, pair: &Pair, section: &Section) -> Option<Arc<Record>> {
+        if !matches!(self.action, Action::Record | Action::Warn | Action::Accept(_)) {
+            return self.record.as_ref().map(|record| self.kept(record, section));
+        }
+        section.half(Side::Primary).or(section.half(Side::Twin))?;
+        let mut next = pair.record_of(section);
+        let sides = next.bases.as_ref().map(|base| base.as_ref().map(|base| (&base.hash, &base.text)));
+        // An answer lasts while the sides differ.
+        if let Some(old) =
+            self.record.as_ref().filter(|old| old.holder() == next.holder() && sides.primary != sides.twin)
+        {
+            (next.difference, next.change) =
+                (old.difference.clone().or(self.moved_excuse(old, section)), old.change.clone());
+        }
+        if let Action::Accept(answer) = &self.action {
+            let has_changed = matches!(self.judged.verdict, Verdict::Changed(_) | Verdict::BothChanged);
+            if has_changed && (self.is_own || matches!(answer, Answer::Same(_))) {
+                next.change = Some(answer.clone());
+            } else {
+                (next.difference, next.change) = (Some(answer.clone()), None);
+            }
+        }
+        Some(Arc::new(next))
+    }
+
+    /// The record with its texts as they were. Its titles follow the files, but for those of an open finding.
+    fn kept(&self, record: &Arc<Record>, section: &Section) -> Arc<Record> {
+        let difference = record.difference.clone().or(self.moved_excuse(record, section));
+        let is_current = |side: Side| match (section.half(side), &record.bases[side]) {
+            (Some(half), Some(base)) => (&half.label, &half.parent) == (&base.title, &base.parent),
+            _ => true,
+        };
+        if record.key == section.key && difference == record.difference && Side::BOTH.into_iter().all(is_current) {
+            return record.clone();
+        }
+        let mut next = Record { key: section.key.clone(), difference, ..Record::clone(record) };
+        for side in Side::BOTH {
+            let (Some(half), Some(base)) = (section.half(side), &mut next.bases[side]) else { continue };
+            if !self.judged.verdict.is_open() {
+                base.title.clone_from(&half.label);
+            }
+            if !self.judged.verdict.is_open() || section.moves[side].is_none() {
+                base.parent.clone_from(&half.parent);
+            }
+        }
+        Arc::new(next)
+    }
+
+    /// When an excepted section gets a new title, its reason moves from the config to the lock.
+    fn moved_excuse(&self, record: &Record, section: &Section) -> Option<Answer> {
+        let side = section.holder().filter(|_| section.kind != Kind::Own)?;
+        let is_retitled = section.half(side)?.label != record.bases[side].as_ref()?.title;
+        self.excuse.clone().filter(|_| is_retitled).map(Answer::Reason)
+    }
+}
+
+/// One item of a composer may name several sections. An edit of it is one change, with one finding and one answer.
+pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
+    // The sections whose twin changed, by the start of each of their items.
+    let mut by_item: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (index, section) in pair.rubric().filter(|_| pair.mode() == Mode::Composer) {
+        let old = section.base(Side::Twin).and_then(|base| base.text.as_deref());
+        let Some(twin) = section.half(Side::Twin).filter(|twin| old.is_some_and(|old| old != twin.sentences())) else {
+            continue;
+        };
+        twin.passage.spans.iter().for_each(|item| by_item.entry(item.start).or_default().push(index));
+    }
+    // What the twin's text of a section lost and gained, sentence by sentence.
+    let edit_of = |index: usize| {
+        let section = &pair.sections[index];
+        let old = section.base(Side::Twin).and_then(|base| base.text.as_deref()).unwrap_or_default();
+        let diff = crate::words::Diff::between(
+            old,
+            section.half(Side::Twin).map_or("", |twin| twin.sentences()),
+            pair.severities(),
+        );
+        diff.changed_sentences(&diff.hunks)
+    };
+    let mut groups: Vec<_> = by_item.into_values().filter(|sections| sections.len() > 1).collect();
+    groups.sort();
+    for sections in groups {
+        // The edit is most likely about a section that has settled it, or whose primary changed too.
+        let rank = |index: &&usize| {
+            let decision = &decisions[**index];
+            (
+                decision.action == Action::Report,
+                decision.judged.changes.primary.is_none(),
+                decision.judged.verdict != Verdict::BothChanged,
+            )
+        };
+        let Some(&first) = sections.iter().filter(|&&index| decisions[index].action != Action::Keep).min_by_key(rank)
+        else {
+            continue;
+        };
+        for &index in sections.iter().filter(|&&index| index != first && edit_of(index) == edit_of(first)) {
+            if decisions[index].judged.verdict == Verdict::Changed(Side::Twin)
+                && decisions[index].action == Action::Report
+            {
+                decisions[index].action = decisions[first].action.clone();
+                decisions[index].is_told_elsewhere = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Turns the texts that a mirror's sections should get into edits of its files. Where that would take a guess, or
+//! lose text, the section is left as it is, and an [`Obstacle`] says why.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::guard::{Content, NewValue};
+use super::layout::Plan;
+use super::{Writes, moved};
+use crate::config::Mode;
+use crate::copy::normal;
+use crate::document::key_of;
+use crate::inventory::PromptFile;
+use crate::lock::Kind;
+use crate::pair::{Pair, Section};
+use crate::references::{Reference, ReferenceKind};
+use crate::sides::Side;
+use crate::tree::{Blob, FileChange, Tree};
+use crate::verdict::{Misspelling, Spellings};
+
+/// What one side of a pair should get.
+#[derive(Default)]
+pub(crate) struct Wishes {
+    /// By the index of the section.
+    pub(crate) texts: BTreeMap<usize, Wish>,
+    /// Sections that go to where the other side has them.
+    pub(crate) moved: HashSet<usize>,
+}
+
+pub(crate) struct Wish {
+    /// In the twin's spelling. An empty one removes the section.
+    pub(crate) text: String,
+    /// The command names the section, and so gives up what it has now.
+    pub(crate) is_named: bool,
+}
+
+/// Why a section is not written.
+#[derive(Debug, Clone)]
+pub(crate) enum Obstacle {
+    ReadOnly(Side, &'static str),
+    /// No command can write it. The text says what to do.
+    ByHand(String),
+    /// `replace` leaves more than one way to spell it in the primary.
+    Irreversible,
+    /// The difference is in a followed file, or a write would copy text out of one.
+    Followed,
+    /// This side is empty or a pointer, and is not copied.
+    Emptied(Side),
+    /// This side would lose text that the other only moved.
+    Moved(Side),
+    /// It would put text under a heading that it does not belong to.
+    UnderOwnText,
+    Misspelt(Side, Misspelling),
+    /// This side's tool would not expand the import.
+    Import(Side, String),
+    /// On this side, a fence or comment has swallowed this section.
+    Hidden(Side, String),
+}
+
+impl Writes {
+    /// Plans what it can of the wishes for one side, and gives the obstacle of each of the others.
+    pub(crate) fn add_wishes(
+        &mut self,
+        pair: &Pair,
+        target: Side,
+        wishes: Wishes,
+        spellings: &Spellings,
+        tree: &Tree,
+    ) -> HashMap<usize, Obstacle> {
+        let all = || wishes.texts.keys().chain(&wishes.moved);
+        if let Some(obstacle) = obstacle_to_all(pair, target) {
+            return all().map(|&index| (index, obstacle.clone())).collect();
+        }
+        let (mut obstacles, mut texts) = (HashMap::new(), HashMap::new());
+        for (&index, wish) in &wishes.texts {
+            let section = &pair.sections[index];
+            let planned = match section.kind {
+                Kind::File => self.add_file(pair, target, tree),
+                _ => require_own_spelling(pair, section, target, wish, spellings, tree)
+                    .and_then(|()| text_for(pair, index, target, &wish.text))
+                    .map(|text| drop(texts.insert(index, text))),
+            };
+            obstacles.extend(planned.err().map(|obstacle| (index, obstacle)));
+        }
+        moved::hold_back(pair, target, &wishes, &mut obstacles);
+        texts.retain(|index, _| !obstacles.contains_key(index));
+        if !texts.is_empty() || !wishes.moved.is_empty() {
+            let is_named = wishes.texts.values().any(|wish| wish.is_named);
+            self.add_plan(pair, target, &Plan { texts, moved: wishes.moved }, is_named);
+        }
+        obstacles
+    }
+
+    fn add_plan(&mut self, pair: &Pair, target: Side, plan: &Plan, is_named: bool) {
+        let (place, source) = (pair.passage(target), pair.passage(target.other()).path());
+        let own = |edit| place.document.route_to_own(edit);
+        let planned = self.prompt(own(crate::offsets::Edit::new(0..0, "")).0);
+        planned.edits.extend(plan.edits(pair, target).into_iter().map(|edit| own(edit).1));
+        planned.places.push(pair.files.place(target).clone());
+        // What is asked for by name counts only in the first round, so that cannot wait.
+        if target == Side::Twin && !is_named && source != place.path() {
+            planned.primaries.push(source.to_owned());
+        }
+        for (&index, text) in &plan.texts {
+            let section = &pair.sections[index];
+            match (section.key_name(), section.passage(target)) {
+                (Some(name), _) => planned.values.push(NewValue { name: name.to_owned(), text: text.clone() }),
+                (None, Some(old)) => planned.may_lose.add(Content::of(old).without(&Content::of_words(text))),
+                (None, None) => {}
+            }
+        }
+    }
+
+    fn add_file(&mut self, pair: &Pair, target: Side, tree: &Tree) -> Result<(), Obstacle> {
+        let Some(whole) = &pair.whole else { return Ok(()) };
+        let (path, old) = (pair.files.path(target).to_owned(), whole.blobs[target].clone());
+        let new = match &whole.blobs[target.other()] {
+            Some(source) => Some(pair.copy_of_file(source, target, tree).map_err(Obstacle::ByHand)?),
+            None if pair.entry.is_folder => None,
+            None => return Err(Obstacle::ByHand(format!("delete {path} by hand"))),
+        };
+        let is_blank = |blob: &Blob| blob.bytes.trim_ascii().is_empty();
+        if new.as_ref().is_some_and(is_blank) && old.as_ref().is_some_and(|old| !is_blank(old)) {
+            return Err(Obstacle::Emptied(target.other()));
+        }
+        self.files[target].push(FileChange { path, old, new });
+        Ok(())
+    }
+}
+
+fn obstacle_to_all(pair: &Pair, target: Side) -> Option<Obstacle> {
+    if let Some(why) = pair.why_read_only(target) {
+        return Some(Obstacle::ReadOnly(target, why));
+    }
+    // Lines picked here and there have no one place to write to.
+    if pair.whole.is_none() && (pair.mode() != Mode::Mirror || pair.passage(target).spans.len() > 1) {
+        return Some(by_hand(pair, target));
+    }
+    Side::BOTH.into_iter().find_map(|side| Some(Obstacle::Hidden(side, pair.hidden_title(side)?.to_owned())))
+}
+
+fn by_hand(pair: &Pair, target: Side) -> Obstacle {
+    Obstacle::ByHand(format!("make the same change in {} by hand", pair.files.path(target)))
+}
+
+/// A write gives no side another tool's name for a thing, or an import that its tool does not expand.
+fn require_own_spelling(
+    pair: &Pair,
+    section: &Section,
+    target: Side,
+    wish: &Wish,
+    spellings: &Spellings,
+    tree: &Tree,
+) -> Result<(), Obstacle> {
+    let texts = |side| section.passage(side).map(|passage| pair.copier.own_text(passage, side)).unwrap_or_default();
+    let (old, file) = (texts(target), pair.passage(target).body());
+    if let Some(words) = spellings.misspelling(target, &old, &wish.text, file).filter(|_| !wish.is_named) {
+        return Err(Obstacle::Misspelt(target, words));
+    }
+    let source = texts(target.other());
+    let imports = Reference::all_in(&source).into_iter().filter(|reference| reference.kind == ReferenceKind::Import);
+    let mut imports = imports.map(|import| &source[import.span]).filter(|import| !old.contains(import));
+    let expands = |side| PromptFile::at(pair.files.path(side), tree).map(|prompt| prompt.home.expands_imports);
+    match imports.next() {
+        Some(import)
+            if !wish.text.is_empty() && expands(target) == Some(false) && expands(target.other()) == Some(true) =>
+        {
+            Err(Obstacle::Import(target, import.to_owned()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What `target` must write for a section to read as `text`.
+fn text_for(pair: &Pair, index: usize, target: Side, text: &str) -> Result<String, Obstacle> {
+    let section = &pair.sections[index];
+    if section.kind == Kind::Key && (text.is_empty() || !holds_strings(section)) {
+        return Err(by_hand(pair, target));
+    }
+    let text = without_followed_text(pair, index, target, text).ok_or(Obstacle::Followed)?;
+    match target {
+        Side::Twin => Ok(text),
+        Side::Primary => pair.copier.for_primary(&text, section.passage(Side::Primary)).ok_or(Obstacle::Irreversible),
+    }
+}
+
+/// A list or a table would not survive being copied as text.
+fn holds_strings(section: &Section) -> bool {
+    Side::BOTH.into_iter().filter_map(|side| section.passage(side)).all(|value| {
+        let key = section.key_name().and_then(|name| key_of(value.document.file(), name).ok()?);
+        key.is_some_and(|key| key.value.is_string())
+    })
+}
+
+/// Sections are compared with their followed text, but only what a prompt's own file has is copied: the pointer.
+fn without_followed_text(pair: &Pair, index: usize, target: Side, text: &str) -> Option<String> {
+    let (section, source) = (&pair.sections[index], target.other());
+    let halves = || Side::BOTH.into_iter().filter_map(|side| section.passage(side));
+    if !halves().any(|half| half.has_followed_text()) {
+        return Some(text.to_owned());
+    }
+    let is_plain_copy = text == section.passage(source).map(|half| pair.copier.text(half, source)).unwrap_or_default();
+    // The twin's text would replace the pointer, and leave the old rule behind in a file that nothing checks.
+    let drops_pointer =
+        target == Side::Primary && section.passage(Side::Twin).is_some_and(|twin| !twin.has_followed_text());
+    if !is_plain_copy
+        || drops_pointer
+        || halves().any(|half| half.is_followed())
+        || has_subsections_inline(pair, index, target)
+    {
+        return None;
+    }
+    let own = |side| section.passage(side).map(|half| pair.copier.own_text(half, side)).unwrap_or_default();
+    Some(own(source)).filter(|wanted| normal::of_text(wanted) != normal::of_text(&own(target)))
+}
+
+/// Whether the other side's pointer brings headings that `target` has itself. With the pointer it would have them twice.
+fn has_subsections_inline(pair: &Pair, index: usize, target: Side) -> bool {
+    let halves = pair.halves_in_order(target.other());
+    let after = halves.iter().skip_while(|(section, _)| *section != index).skip(1);
+    let mut brought = after.take_while(|(_, half)| half.passage.is_followed());
+    brought.any(|(section, _)| pair.sections[*section].passage(target).is_some_and(|own| !own.is_followed()))
+}
