@@ -173,6 +173,8 @@ fn texts_that_only_look_alike_are_no_twins() {
         (".claude/agents/lean.md", &pointer("full.md")),
         (".claude/agents/codex-lean.md", &pointer("other.md")),
         ("a/CLAUDE.md", &format!("{}{}", topic("package"), topic("first"))),
+        (".claude/commands/plan.md", "Call the plan skill, and do just what it tells you to do with the ticket."),
+        (".cursor/commands/plan.md", "Call the plan skill, and do just what it tells you to do with the ticket."),
         ("examples/a/.claude/agents/s.md", &topic("example")),
         ("examples/a/.gemini/agents/s.md", &topic("example")),
         ("shop/.claude/agents/made.md", &topic("scaffold")),
@@ -439,4 +441,17 @@ fn an_ignored_file_is_not_paired_and_an_ignored_config_is_a_warning() {
         let output = repo.sync(arguments);
         assert!(output.code == 0 && output.stderr.contains("git ignores the config"), "{output}");
     }
+}
+
+#[test]
+fn an_agent_that_points_to_a_prompt_inlines_it_and_is_no_twin_of_another_pointer() {
+    let pointer = "Read `docs/roles/audit.md` to its end, and follow it.";
+    assert_snapshot!(entries(&[
+        (".claude/agents/review.md", &topic("review")),
+        (".gemini/agents/review.md", "Read `.claude/agents/review.md` and follow it."),
+        (".agents/skills/review/SKILL.md", "Read `.claude/agents/review.md` and follow it."),
+        ("docs/roles/audit.md", &topic("audit")),
+        (".claude/agents/audit.md", pointer),
+        (".cursor/agents/audit.md", pointer),
+    ]));
 }

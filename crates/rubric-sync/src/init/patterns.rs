@@ -49,9 +49,8 @@ pub(super) fn entries(
                 entry.twin.truncate(entry.twin.len() - SKILL_FILE.len());
             }
             entry = entry.with_table("replace", spelling::learn(&group.members, &callable, tree));
-            entry = entry.with_list("keys", group.equal_keys());
         }
-        entries.push(entry.with_list("skip", group.skip));
+        entries.push(entry.with_list("keys", group.equal_keys()).with_list("skip", group.skip));
     }
     entries
 }

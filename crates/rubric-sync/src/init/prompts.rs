@@ -40,7 +40,7 @@ pub(super) struct Prompt {
     /// The keys of its file, with their values.
     pub(super) settings: BTreeMap<String, String>,
     pub(super) is_generated: bool,
-    /// It names a file, and has no rule of its own.
+    /// It sends its reader elsewhere, and has no rule of its own.
     pub(super) is_pointer: bool,
 }
 
@@ -135,7 +135,7 @@ fn settings(text: &Passage, loaded: Option<&PromptFile>, tree: &Tree) -> BTreeMa
     known.filter_map(|key| Some((key.to_owned(), step_into(text, &format!("key:{key}"), tree)?.source()))).collect()
 }
 
-/// A line that several prompts of a folder have is a form around the pointer, and no rule of one of them.
+/// A title, the description, and a line that several prompts of a folder have, are only a form around the pointer.
 fn mark_pointers(prompts: &mut [Prompt]) {
     let mut short: Vec<_> = prompts.iter_mut().filter_map(|it| Some((it.first_target()?, it))).collect();
     let mut holders: HashMap<(Template, WordSet), usize> = HashMap::new();
@@ -145,7 +145,9 @@ fn mark_pointers(prompts: &mut [Prompt]) {
         }
     }
     for (target, prompt) in &mut short {
+        let description = prompt.settings.get("description").filter(|it| !it.is_empty());
         let own_words = |line: &str| match WordSet::of(line) {
+            _ if description.is_some_and(|description| line.contains(description)) => 0,
             words if line.starts_with('#') || holders[&(prompt.template.clone(), words.clone())] > 1 => 0,
             words if line.contains(&*target) => words.len().saturating_sub(POINTING_WORDS),
             words => words.len(),
@@ -272,10 +274,15 @@ impl Prompt {
         paths.filter(|path| [".md", ".mdc", ".toml", ".txt"].iter().any(|ending| path.ends_with(ending))).collect()
     }
 
-    /// The first file that it could be sending its reader to. A bare `CHANGELOG.md` is more likely what it works on.
+    /// The words with which it could be sending its reader on: a path, or in a command the word for what it calls.
+    /// A bare `CHANGELOG.md` is more likely what it works on.
     fn first_target(&self) -> Option<String> {
         let is_in_capitals = |path: &str| !path.split('.').next().unwrap_or_default().contains(char::is_lowercase);
-        self.named_files().into_iter().find(|path| path.contains('/') || !self.is_named() || !is_in_capitals(path))
+        let path =
+            self.named_files().into_iter().find(|it| it.contains('/') || !self.is_named() || !is_in_capitals(it));
+        let is_short_command = self.kind == Some(PromptKind::Command) && self.words.len() <= MAX_POINTER_WORDS;
+        let is_called = |word: &&str| is_short_command && self.text.live_text().contains(word);
+        path.or(["skill", "agent"].into_iter().find(is_called).map(str::to_owned))
     }
 
     /// Whether it is short, and names the other's file.
