@@ -26,7 +26,7 @@ pub(crate) fn without_stale_keys(file: &File, outcome: &Outcome) -> Option<Prune
     Some(Pruned { text: file.splice(0..file.text().len(), &config.to_string()), notes })
 }
 
-pub(crate) fn entry_named<'a>(config: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
+fn entry_named<'a>(config: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
     let entries: Vec<&mut dyn TableLike> = match config.get_mut("twins")? {
         Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
         Item::Value(toml_edit::Value::Array(values)) => {

@@ -1,11 +1,11 @@
 //! The text of the config.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use rubric_core::{Error, File, Pack, Tree};
-use toml_edit::{DocumentMut, InlineTable, Item, Value, value};
+use toml_edit::{DocumentMut, Value, value};
 
-use super::engine::Excuses;
 use super::entry::Entry;
 
 const OPENING: &str = "\
@@ -22,8 +22,6 @@ const EXAMPLE: &str = r#"
 # primary = ".claude/agents/reviewer.md"
 # twin = ".codex/agents/reviewer.toml"
 "#;
-
-const EXCUSE: &str = "already so when `rubric-sync init --accept` ran; not reviewed";
 
 /// A first config.
 pub(super) fn config(entries: &[Entry], follow: &[String], tree: &Tree) -> String {
@@ -47,17 +45,12 @@ fn tables(entries: &[Entry]) -> String {
     entries.iter().map(|entry| format!("\n{entry}")).collect()
 }
 
-/// A config with pins switched off in `levels`, and more keys in `except`.
-pub(super) fn with_excuses(config: &File, excuses: &Excuses) -> Result<String, Error> {
+/// A config with pins switched off in `levels`.
+pub(super) fn with_pins_off(config: &File, ids: &BTreeSet<String>) -> Result<String, Error> {
     let parsed = config.text().parse::<DocumentMut>();
     let mut document = parsed.map_err(|error| Error::Usage(format!("{}: {error}", config.path())))?;
-    for id in &excuses.pins {
+    for id in ids {
         document.entry("levels").or_insert_with(toml_edit::table)[id] = value("off");
-    }
-    for (name, keys) in &excuses.except {
-        let Some(entry) = crate::prune::entry_named(&mut document, name) else { continue };
-        let except = entry.entry("except").or_insert(Item::Value(InlineTable::new().into()));
-        keys.iter().for_each(|key| except[key] = value(EXCUSE));
     }
     Ok(config.splice(0..config.text().len(), &document.to_string()))
 }

@@ -1,8 +1,8 @@
 //! All that `init` asks of the check.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use rubric_core::{Config, Finding, Level, Lock, Pair, Request, Side, Tree, check, rules};
+use rubric_core::{Answer, Checked, Config, Finding, Level, Lock, Pair, Passage, Request, Side, Tree, check, rules};
 
 use super::entry::Entry;
 use crate::project::{Project, twins_request, usual_request};
@@ -11,47 +11,35 @@ use crate::project::{Project, twins_request, usual_request};
 pub(super) struct Start {
     pub(super) lock: Lock,
     pub(super) findings: Vec<Finding>,
-    /// How many differences were accepted.
-    pub(super) accepted: usize,
-}
-
-/// What does not hold yet, and only the config can excuse.
-pub(super) struct Excuses {
-    /// The ids of packs' pins.
-    pub(super) pins: BTreeSet<String>,
-    /// For each entry by name, keys for its `except`.
-    pub(super) except: BTreeMap<String, Vec<String>>,
-}
-
-impl Excuses {
-    pub(super) fn is_empty(&self) -> bool {
-        self.pins.is_empty() && self.except.is_empty()
-    }
+    pub(super) checked: Checked,
 }
 
 /// Records the entries that have no records, and with `accept` their differences too.
 pub(super) fn start(project: &Project<'_>, tree: &Tree, accept: bool) -> Start {
-    let outcome = check(&project.config, tree, project.lock.as_ref(), &starting(accept));
-    let mut findings = check(&project.config, tree, Some(&outcome.lock), &usual_request()).findings;
-    findings.extend(outcome.findings.into_iter().filter(|finding| !accept && finding.level == Level::Warning));
-    Start { lock: outcome.lock, findings, accepted: outcome.accepted.len() }
+    let request = twins_request().starting(accept.then_some(Answer::Adopted));
+    let started = check(&project.config, tree, project.lock.as_ref(), &request);
+    let outcome = check(&project.config, tree, Some(&started.lock), &usual_request());
+    let checked = Checked::of(&outcome, &project.config, tree);
+    let warnings = started.findings.into_iter().filter(|finding| !accept && finding.level == Level::Warning);
+    Start { lock: started.lock, findings: outcome.findings.into_iter().chain(warnings).collect(), checked }
 }
 
-pub(super) fn excuses(project: &Project<'_>, tree: &Tree) -> Excuses {
-    let (config, lock) = (&project.config, project.lock.as_ref());
+/// What is found between the twins if nothing is accepted.
+pub(super) fn differences(project: &Project<'_>, tree: &Tree) -> Vec<Finding> {
+    check(&project.config, tree, project.lock.as_ref(), &twins_request().starting(None)).findings
+}
+
+/// The ids of the pins that a built-in pack brings, and that do not hold.
+pub(super) fn failing_pack_pins(project: &Project<'_>, tree: &Tree) -> BTreeSet<String> {
     let own = Config::load(tree, &project.workspace.config_path()).ok().flatten().unwrap_or_default();
-    let mut pins: BTreeSet<_> = config.pins().iter().map(|pin| pin.id().to_owned()).collect();
-    pins.retain(|id| own.pins().iter().all(|pin| pin.id() != id));
+    let mut ids: BTreeSet<_> = project.config.pins().iter().map(|pin| pin.id().to_owned()).collect();
+    ids.retain(|id| own.pins().iter().all(|pin| pin.id() != id));
     // One at a time, since a finding for a place that is gone does not carry the id of its pin.
-    pins.retain(|id| {
-        let findings = check(config, tree, lock, &Request::default().without_twins().only_pins([id.clone()])).findings;
-        findings.iter().any(|finding| finding.level == Level::Error)
+    ids.retain(|id| {
+        let request = Request::default().without_twins().only_pins([id.clone()]);
+        check(&project.config, tree, None, &request).findings.iter().any(|finding| finding.level == Level::Error)
     });
-    Excuses { pins, except: check(config, tree, lock, &starting(true)).excusable }
-}
-
-fn starting(accept: bool) -> Request {
-    twins_request().starting(accept.then_some(rubric_core::Answer::Adopted))
+    ids
 }
 
 /// The files that are a side of some pair.
@@ -71,7 +59,8 @@ pub(super) fn trial(entry: &Entry, tree: &Tree) -> Option<Pair> {
 
 /// The sections of a composer's primary that an item could name, each with its title and the twin's items.
 pub(super) fn listed(pair: &Pair) -> Vec<Listed> {
-    let listed = pair.sections().iter().filter_map(|section| {
+    let compared = pair.sections().iter().filter(|it| !it.is_own_text() && !it.title().starts_with("skill:"));
+    let listed = compared.filter_map(|section| {
         let (primary, items) = (section.passage(Side::Primary)?.clone(), section.passage(Side::Twin).cloned());
         Some(Listed { title: section.title().to_owned(), primary, items })
     });
@@ -80,6 +69,6 @@ pub(super) fn listed(pair: &Pair) -> Vec<Listed> {
 
 pub(super) struct Listed {
     pub(super) title: String,
-    pub(super) primary: rubric_core::Passage,
-    pub(super) items: Option<rubric_core::Passage>,
+    pub(super) primary: Passage,
+    pub(super) items: Option<Passage>,
 }

@@ -18,6 +18,7 @@ mod places;
 mod prompts;
 mod spelling;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use rubric_core::{Config, Error, LOCK_PATH, Tree, Workspace, diffs};
@@ -72,18 +73,16 @@ pub(crate) fn run(workspace: &Workspace, args: &Args, console: Console) -> Resul
     if let Some(text) = &config_text {
         (tree, project.config) = with_config(&tree, &path, text)?;
     }
-
-    let mut start = engine::start(&project, &tree, false);
-    if args.accept {
-        let excuses = engine::excuses(&project, &tree);
-        if !excuses.is_empty() {
-            let text = config_text.insert(draft::with_excuses(&*tree.file(&path)?, &excuses)?);
-            (tree, project.config) = with_config(&tree, &path, text)?;
-        }
-        let before = std::mem::replace(&mut start, engine::start(&project, &tree, true));
-        page.accepted(before.findings, &start, &excuses);
+    let pins_off = if args.accept { engine::failing_pack_pins(&project, &tree) } else { BTreeSet::new() };
+    if !pins_off.is_empty() {
+        let text = config_text.insert(draft::with_pins_off(&*tree.file(&path)?, &pins_off)?);
+        (tree, project.config) = with_config(&tree, &path, text)?;
     }
 
+    let mut start = engine::start(&project, &tree, args.accept);
+    if args.accept {
+        page.accepted(engine::differences(&project, &tree), &start, pins_off);
+    }
     start.lock.require_complete()?;
     let files = [(&*path, config_text), (LOCK_PATH, project.lock_update(&start.lock))];
     save(workspace, &files, args.diff, console)?;

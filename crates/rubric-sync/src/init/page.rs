@@ -1,12 +1,13 @@
 //! What `init` says. However large the repository, it fits on a page.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use rubric_core::{Finding, Format, LOCK_PATH, Level, Report, Tree, rules, severity_weight};
 
 use super::Args;
-use super::engine::{Excuses, Start};
+use super::engine::Start;
 use super::entry::Entry;
 use super::leftovers::Leftovers;
 use crate::console::Console;
@@ -59,7 +60,7 @@ impl Page {
     }
 
     /// `differences` are the findings from before they were accepted.
-    pub(super) fn accepted(&self, mut differences: Vec<Finding>, start: &Start, excuses: &Excuses) {
+    pub(super) fn accepted(&self, mut differences: Vec<Finding>, start: &Start, pins_off: BTreeSet<String>) {
         differences.retain(|finding| rules::is_about_twins(&finding.rule) && !start.findings.contains(finding));
         differences.sort_by_key(rank);
         for Finding { location, message, .. } in differences.iter().take(MAX_FINDINGS) {
@@ -67,33 +68,31 @@ impl Page {
             let rest = if end < message.len() { "..." } else { "" };
             self.0.note(&format!("accepted {}:{}: {}{rest}", location.path, location.line, &message[..end]));
         }
-        for (name, keys) in &excuses.except {
-            self.0.note(&format!("excepted in @{name}: {}", keys.join(", ")));
-        }
-        if !excuses.pins.is_empty() {
-            let ids = Vec::from_iter(excuses.pins.iter().cloned()).join(", ");
+        if !pins_off.is_empty() {
+            let ids = Vec::from_iter(pins_off).join(", ");
             self.0.note(&format!("switched off in `levels` the pins that do not hold yet: {ids}"));
         }
     }
 
     /// The next command, the most telling findings, and the verdict. A format for programs has all the findings.
     pub(super) fn end(&self, start: Start, args: &Args, tree: &Tree) -> ExitCode {
-        let Start { mut findings, accepted, .. } = start;
+        let Start { mut findings, checked, .. } = start;
         let format = if self.0.format == Format::Pretty { Format::Line } else { self.0.format };
         findings.sort_by_key(rank);
         let shown = if format == Format::Line { MAX_FINDINGS } else { usize::MAX };
         let rest = findings.split_off(shown.min(findings.len()));
         let more_errors = rest.iter().filter(|finding| finding.level == Level::Error).count();
-        let report = Report::new(crate::TOOL, findings).with_more_errors(more_errors);
+        let report = Report::new(crate::TOOL, findings).with_checked(checked).with_more_errors(more_errors);
         if args.diff {
             self.0.note("next: run this again without `--diff`");
         } else if report.errors() > 0 {
             let keep = if args.accept { "" } else { ", or keep it as a backlog with `rubric-sync init --accept`" };
             let all = if more_errors > 0 { "; `rubric-sync --check` lists all of it" } else { "" };
             self.0.note(&format!("next: fix the drift below{keep}{all}"));
-        } else if accepted > 0 {
+        } else if checked.unreviewed > 0 {
             self.0.note(&format!(
-                "next: commit, then go through the {accepted} difference(s) with `rubric-sync review --backlog`"
+                "next: commit, then go through the {} difference(s) with `rubric-sync review --backlog`",
+                checked.unreviewed
             ));
         }
         report.print(format, tree)
