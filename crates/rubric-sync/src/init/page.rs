@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
-use rubric_core::{Finding, Format, LOCK_PATH, Level, Report, Tree, rules, severity_weight};
+use rubric_core::{Finding, Format, Level, Report, Tree, rules, severity_weight};
 
 use super::Args;
 use super::engine::Start;
@@ -25,10 +25,7 @@ impl Page {
             return self.0.note("found no twins; the config shows how to name some by hand");
         }
         self.rows(entries, |entry| format!("found @{}: {} is", entry.name, entry.twin));
-        self.0.note(&format!(
-            "the file after \"of\" is the primary, which you edit; to swap the sides, swap `primary` and `twin` in the \
-             config, delete {LOCK_PATH} and run `init` again"
-        ));
+        self.0.note("the second file is the primary; to swap sides, swap `primary` and `twin` in the config and run `init` again");
     }
 
     pub(super) fn unlisted(&self, entries: &[Entry]) {
@@ -94,6 +91,8 @@ impl Page {
                 "next: commit, then go through the {} difference(s) with `rubric-sync review --backlog`",
                 checked.unreviewed
             ));
+        } else if checked.pairs > 0 {
+            self.0.note("next: commit, and run `rubric-sync` after you edit a prompt");
         }
         report.print(format, tree)
     }

@@ -282,7 +282,7 @@ impl Prompt {
             self.named_files().into_iter().find(|it| it.contains('/') || !self.is_named() || !is_in_capitals(it));
         let is_short_command = self.kind == Some(PromptKind::Command) && self.words.len() <= MAX_POINTER_WORDS;
         let is_called = |word: &&str| is_short_command && self.text.live_text().contains(word);
-        path.or(["skill", "agent"].into_iter().find(is_called).map(str::to_owned))
+        path.or([" skill", " agent"].into_iter().find(is_called).map(str::to_owned))
     }
 
     /// Whether it is short, and names the other's file.
