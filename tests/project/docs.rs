@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::support::{CONFIG, Repo, files_in, project};
+use crate::support::{CONFIG, Repo, assert_fresh, files_in, finish, project};
 
 /// A fenced block, and the prose between it and the block before.
 struct Block<'a> {
@@ -26,12 +26,12 @@ fn blocks(mut page: &str) -> Vec<Block<'_>> {
 }
 
 /// The page with the real output in each `console` block. Other blocks write, extend or patch the file that the prose
-/// before them names last. `start` gives the repository for each part of the page.
-fn played(page: &str, start: fn() -> Repo) -> String {
-    let (mut repo, mut result, mut done) = (start(), String::new(), 0);
+/// before them names last. Each part of the page starts in an empty repository.
+fn played(page: &str) -> String {
+    let (mut repo, mut result, mut done) = (Repo::new(&[]), String::new(), 0);
     for Block { lead, language, content } in blocks(page) {
         if lead.contains("\n## ") {
-            repo = start();
+            repo = Repo::new(&[]);
         }
         let path = lead.rsplit('`').skip(1).step_by(2).find(|span| span.contains('/')).unwrap_or_default();
         let side = |dropped| {
@@ -73,37 +73,31 @@ fn transcript(repo: &Repo, line: &str) -> String {
     format!("$ {line}\n{}", String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-fn assert_is_true(path: &str, start: fn() -> Repo) {
-    let page = fs::read_to_string(project(path)).unwrap().replace("\r\n", "\n");
-    let real = played(&page, start);
-    assert!(real.contains("\n$ "), "{path} has no example");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(project(path), real).unwrap();
-    } else {
-        assert!(
-            page == real,
-            "{path} is out of date; run `UPDATE_DOCS=1 cargo test --test project docs`. It should read:\n{real}"
-        );
-    }
-}
-
 #[test]
 fn the_guide_shows_what_the_commands_print() {
-    assert_is_true("docs/guide.md", || Repo::new(&[]));
+    let page = fs::read_to_string(project("docs/guide.md")).unwrap().replace("\r\n", "\n");
+    let real = played(&page);
+    assert!(real.contains("\n$ "), "the guide has no example");
+    assert_fresh("docs/guide.md", &real);
 }
 
 #[test]
-fn the_readme_shows_a_real_failure_in_our_own_prompts() {
-    assert_is_true("README.md", || {
-        let repo = Repo::new(&[]);
-        for path in [files_in(".claude/agents"), files_in(".claude/reference")].concat() {
-            repo.write(path.strip_prefix(project("")).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
-        }
-        for path in [CONFIG, ".claude/rubric.lock"] {
-            repo.write(path, fs::read(project(path)).unwrap());
-        }
-        repo
-    });
+fn the_picture_in_the_readme_is_real_output() {
+    let (claude, gemini) = (".claude/agents/review.md", ".gemini/agents/review.md");
+    let agent = |rule| format!("---\nname: review\ndescription: Reviews a diff.\n---\n## Secrets\n\n{rule}\n");
+    let repo = Repo::new(&[
+        (claude, &agent("A key or password in the diff is Major.")),
+        (gemini, &agent("Grade any key or password in the diff as Major.")),
+    ]);
+    let entry = format!("name = 'review'\nmode = 'paraphrase'\nprimary = '{claude}'\ntwin = '{gemini}'");
+    repo.write(CONFIG, format!("version = 2\n[[twins]]\n{entry}\n"));
+    assert!(transcript(&repo, "rubric-sync init").ends_with("PASS\n"));
+    repo.edit(claude, "Major", "Critical");
+
+    let output = finish(repo.command(&["--format", "pretty"]).env("CLICOLOR_FORCE", "1").env_remove("COLUMNS"));
+    assert!(output.code == 1 && output.stderr.contains("Major -> Critical"), "{output}");
+    let picture = anstyle_svg::Term::new().render_svg(&format!("$ workflow-lint\n{}", output.stderr.trim_end()));
+    assert_fresh("docs/drift.svg", &picture);
 }
 
 #[test]
@@ -134,7 +128,7 @@ fn every_link_between_pages_leads_somewhere() {
             .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
     };
     let pages = files_in("docs").into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    for page in pages.chain([project("README.md")]) {
+    for page in pages.chain([project("README.md"), project("CHANGELOG.md")]) {
         let text = fs::read_to_string(&page).unwrap();
         let prose = blocks(&text).iter().fold(text.clone(), |prose, block| prose.replacen(block.content, "", 1));
         for target in

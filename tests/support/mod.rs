@@ -138,5 +138,5 @@ pub(crate) fn assert_fresh(page: &str, text: &str) {
         fs::write(project(page), text).unwrap();
     }
     let saved = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
-    assert!(saved == text, "{page} is stale: run `UPDATE_DOCS=1 cargo test reference`");
+    assert!(saved == text, "{page} is stale: run `UPDATE_DOCS=1 cargo test -- docs reference`");
 }
