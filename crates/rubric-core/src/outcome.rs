@@ -75,8 +75,8 @@ impl Outcome {
         for pair in pairs.iter().copied() {
             let titled =
                 if let [Step::Part(step)] = &place.steps[..] { pair.sections_titled(step) } else { Vec::new() };
-            if let [one, other, ..] = titled[..] {
-                let (one, other) = (pair.sections[one].address(), pair.sections[other].address());
+            if let ([one, other, ..], None) = (&titled[..], place.path()) {
+                let (one, other) = (pair.sections[*one].address(), pair.sections[*other].address());
                 return Err(Error::Usage(format!("`{place}` fits both `{one}` and `{other}`; name one")));
             }
             let by_text = |side: Side| {
@@ -90,7 +90,13 @@ impl Outcome {
                 };
                 pair.section_around(side, &passage.ok()?)
             };
-            let index = titled.first().copied().or_else(|| by_text(Side::Primary)).or_else(|| by_text(Side::Twin));
+            // A place in a file means the text that is there, though the other side may have such a title too.
+            let by_place = || by_text(Side::Primary).or_else(|| by_text(Side::Twin));
+            let index = place
+                .path()
+                .and_then(|_| by_place())
+                .or(titled.first().copied().filter(|_| titled.len() == 1))
+                .or_else(by_place);
             found.extend(index.map(|index| (pair, &pair.sections[index])));
         }
         if found.is_empty() { Err(Error::Usage(first.no_such_section(last.text()))) } else { Ok(found) }

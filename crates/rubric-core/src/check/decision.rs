@@ -85,6 +85,13 @@ impl Decision {
             Some(Choice::Answer(_)) if !judged.verdict.is_open() && !is_unreviewed => None,
             Some(Choice::Answer(Answer::Same(_))) if !judged.verdict.is_open() && is_own => None,
             None if is_gone && request.overwritten.contains(&section.address) => Some(Choice::Record),
+            // A skill that one tool has always preloaded is an older difference, like a severity that one side states.
+            None if matches!(history, History::Starting)
+                && section.kind == Kind::Skill
+                && section.holder().is_some() =>
+            {
+                Some(Choice::Answer(Answer::Adopted))
+            }
             None if matches!(history, History::Starting) => Some(Choice::Start(request.answer_for_all.clone())),
             None if record.is_none() && judged.verdict.is_open() => request.answer_for_all.clone().map(Choice::Answer),
             choice => choice,

@@ -157,6 +157,7 @@ impl Run<'_> {
                         .clone()
                         .filter(|record| old.records.iter().any(|own| Arc::ptr_eq(own, record))),
                     is_new_kind: !is_listed && !matches!(section.kind, Kind::Section | Kind::File),
+                    place_titles: pair.places.as_ref().map(|place| place.title().unwrap_or_default().to_owned()),
                     is_in_twin: section.passage(Side::Twin).is_some_and(|own| twin.overlaps(own)),
                     has_followed_text: passages.any(|passage| passage.has_followed_text()),
                 }

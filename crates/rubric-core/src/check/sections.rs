@@ -96,9 +96,14 @@ pub(super) fn judge(
         }
         let finding = |remedy| message::finding(pair, section, &decision.judged, remedy, &anchors[index], history);
         // Without records, only what needs none can be said.
-        let is_told = !matches!(history, History::Unstarted) || pair.is_exact(section) || section.holder().is_some();
+        let is_told = !matches!(history, History::Unstarted)
+            || pair.is_exact(section)
+            || section.holder().is_some() && section.kind != Kind::Skill;
         match &decision.action {
             Action::Warn => judged.findings.push(finding(&Remedy::Recorded).with_level(Level::Warning)),
+            Action::Accept(_) if matches!(history, History::Starting) && request.answer_for_all.is_none() => {
+                judged.findings.push(finding(&Remedy::Recorded).with_level(Level::Warning));
+            }
             Action::Accept(_) => judged.accepted.push(message::accepted(pair, section, &decision.judged)),
             _ if !is_told || decision.is_told_elsewhere => {}
             _ if is_open || matches!(remedy, Remedy::Blocked(_)) => judged.findings.push(finding(&remedy)),

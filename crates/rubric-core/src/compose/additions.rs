@@ -1,7 +1,7 @@
 //! What a list adds after its ids, as in `Steps 1, 2 + Rules 12 (citing) + 13`.
 
+use crate::pair::pattern::remark_length;
 use crate::place::{IdContext, Passage, Step, leading_id};
-use crate::structure::lists::remark_length;
 
 /// A range of more parts than this is taken for one id.
 const LONGEST_RANGE: u32 = 200;

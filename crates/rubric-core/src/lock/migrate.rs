@@ -239,6 +239,8 @@ pub(crate) struct Present {
     /// It lies in the twin's place.
     pub(crate) is_in_twin: bool,
     pub(crate) has_followed_text: bool,
+    /// The heading of each side's place.
+    pub(crate) place_titles: Sides<String>,
 }
 
 /// The records in today's form, and whether they hold text that they did not before. `twin` is the twin's place.
@@ -256,7 +258,7 @@ pub(crate) fn upgrade(
     let mut open =
         earlier.template.as_ref().and_then(|(lines, items)| open_change(lines, items, twin, &sections, severities));
     let mut has_gained = !earlier.facts.is_empty();
-    for Present { mut now, found, is_new_kind, is_in_twin, has_followed_text } in sections {
+    for Present { mut now, found, is_new_kind, is_in_twin, has_followed_text, place_titles } in sections {
         let Some(found) = found.filter(|_| now.kind != Kind::Own) else {
             if let (Some(base), true) = (&mut now.bases.twin, is_in_twin && now.kind == Kind::Own) {
                 now.change = template.and_then(|template| template.change.clone());
@@ -279,7 +281,8 @@ pub(crate) fn upgrade(
                 let is_read_by_both = old.mode == Mode::Composer && side == Side::Primary;
                 base.text = now.text.clone().filter(|_| facts[side].fit(now, is_read_by_both, severities));
             } else if let (None, Some(text), Some(present)) = (&base.hash, &base.text, &now.text) {
-                let text = with_layout(text, &base.title, present, &now.title, has_followed_text);
+                let text =
+                    with_layout(text, [&base.title, &place_titles[side]], present, &now.title, has_followed_text);
                 // Of text on one side, only the terms were judged.
                 let has_passed =
                     found.holder().is_some() && Diff::between(&text, present, severities).moves().is_empty();
@@ -317,10 +320,17 @@ fn open_change(
 
 /// Version 2's sentences with a title and the layout that they have now. It kept only the telling part of a title,
 /// and left out more of the words that point to a followed file.
-fn with_layout(old: &str, old_title: &str, present: &str, title: &str, has_followed_text: bool) -> String {
+fn with_layout(
+    old: &str,
+    [old_title, place_title]: [&str; 2],
+    present: &str,
+    title: &str,
+    has_followed_text: bool,
+) -> String {
     let (heading, body) = split_title(present, title);
     let laid_out: HashMap<_, _> = body.lines().map(|line| (Layout::read(line).1, line)).collect();
-    let title_words: HashSet<_> = words_of(old_title).into_iter().collect();
+    let title_words: HashSet<_> =
+        words_of(old_title).into_iter().chain(words_of(if old_title == "(top)" { place_title } else { "" })).collect();
     let mut lines: Vec<_> = old.lines().map(|line| Layout::read(line).1).collect();
     let is_of_title =
         |line: &&str| !laid_out.contains_key(line) && words_of(line).iter().all(|word| title_words.contains(word));

@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Half, Pair, Section};
+use crate::config::Mode;
 use crate::copy::Replace;
 use crate::document::{Document, key_of, keys_of};
 use crate::finding::Finding;
 use crate::inventory::PromptFile;
 use crate::lock::{Hash, Kind, Record, hash};
+use crate::paths;
 use crate::place::{Passage, Step, open_prompt};
 use crate::references::Follower;
 use crate::sides::{Side, Sides};
 use crate::tools::Meaning;
 use crate::words::words_of;
-use crate::{config::Mode, paths};
 
 const SCOPE: &str = "(scope)";
 const SKILL: &str = "skill:";

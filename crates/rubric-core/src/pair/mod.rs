@@ -49,6 +49,8 @@ pub struct Pair {
     pub(crate) lost: Vec<Arc<Record>>,
     /// The lines of a composer's twin that stand for the whole primary.
     pub(crate) inlining: Option<Passage>,
+    /// The live spans of the ids in the twin's lists. They are checked as a list, and are no words of any section.
+    listed_ids: Vec<crate::offsets::LiveSpan>,
     /// What other entries compare of the same two files.
     pub(crate) elsewhere: Sides<Vec<Passage>>,
     /// The twin is a link to the primary, and so equal to it.

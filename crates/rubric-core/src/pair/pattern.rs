@@ -1,6 +1,7 @@
 //! The `sections` pattern, such as `Step {id}`.
 
 use crate::document::{fold_plainly, is_latin};
+use crate::offsets::Span;
 use crate::place::{IdContext, leading_id, without_emoji};
 
 #[derive(Debug, Clone)]
@@ -77,4 +78,43 @@ impl Pattern {
 pub(crate) fn looks_like_id(id: &str, may_be_letters: bool) -> bool {
     let is_letters = may_be_letters && (1..=4).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_uppercase());
     is_letters || id.contains(|c: char| c.is_ascii_digit())
+}
+
+/// The ids after the first mention of the word, with `,`, `/`, `+`, `and` or a remark between them.
+pub(crate) fn run_of_ids(text: &str, pattern: &Pattern, is_known: impl Fn(&str) -> bool) -> Vec<Span> {
+    let id_at = |start: usize| {
+        let id = leading_id(&text[start..], IdContext::Title);
+        (is_known(id) || looks_like_id(id, false)).then_some(start..start + id.len())
+    };
+    let after = |id: &Span| {
+        let rest = &text[end_of_remarks(text, id.end)..];
+        let next = rest.trim_start_matches([' ', ',', '/', '+', '&', '、']);
+        let next = next.strip_prefix("and ").unwrap_or(next);
+        id_at(text.len() - next.len()).filter(|_| next.len() < rest.trim_start().len())
+    };
+    std::iter::successors(pattern.mentions(text).find_map(|(_, id)| id_at(id)), after).collect()
+}
+
+/// Where the remarks in brackets end that follow an offset, as in `2 (only for SQL files)`.
+pub(crate) fn end_of_remarks(text: &str, mut end: usize) -> usize {
+    loop {
+        let rest = text[end..].trim_start();
+        let Some(length) = remark_length(rest) else { return end };
+        end = text.len() - rest.len() + length;
+    }
+}
+
+/// The length of the remark in brackets that a text opens with. It may hold brackets of its own.
+pub(crate) fn remark_length(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    for (offset, c) in text.char_indices() {
+        match c {
+            '(' | '[' => depth += 1,
+            _ if depth == 0 => return None,
+            ')' | ']' if depth == 1 => return Some(offset + 1),
+            ')' | ']' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::matching::{self, Pairing};
-use super::pattern::Pattern;
+use super::pattern::{Pattern, end_of_remarks, run_of_ids};
 use super::section::{self, Section};
 use super::{Copier, Files, Fitting, Half, Pair, best_fit, conflicts, items, loaded, split, whole};
 use crate::config::{Config, Inlines, Mode, NAME_SLOT, Twins};
@@ -11,11 +11,12 @@ use crate::file::ReadError;
 use crate::finding::{Finding, Location};
 use crate::lock::{Kind, PairRecords, Record};
 use crate::offsets::{self, Span};
+use crate::paths;
 use crate::place::{Passage, Place};
 use crate::references::Follower;
+use crate::rules;
 use crate::sides::{Side, Sides};
 use crate::tree::Tree;
-use crate::{paths, rules};
 
 impl Pair {
     pub(crate) fn read(
@@ -50,6 +51,7 @@ impl Pair {
             sections: Vec::new(),
             lost: Vec::new(),
             inlining: None,
+            listed_ids: Vec::new(),
             elsewhere: Sides::default(),
             is_linked: false,
             whole: None,
@@ -63,6 +65,7 @@ impl Pair {
         records: &[Arc<Record>],
     ) -> Result<(), Finding> {
         self.inlining = self.inlining_lines()?;
+        self.listed_ids = self.listed_ids();
         let (halves, given) = if self.mode() == Mode::Composer { self.composed()? } else { self.compared(records)? };
         let pairing = Pairing {
             given,
@@ -157,6 +160,7 @@ impl Pair {
 
     fn label(&self, half: &mut Half, side: Side, place: &Passage) {
         half.label = self.copier.title(&half.title, side);
+        half.aside.extend(self.listed_ids.iter().filter(|_| side == Side::Twin).cloned());
         half.parent = split::parent_of(half, place).map(|parent| self.copier.title(parent, side));
     }
 
@@ -239,6 +243,22 @@ impl Pair {
         let deleted =
             self.lost.extract_if(.., counts).map(|record| Section::new(record.kind, Sides::default(), Some(record)));
         self.sections.extend(deleted);
+    }
+
+    fn listed_ids(&self) -> Vec<Span> {
+        let Some(pattern) = &self.pattern else { return Vec::new() };
+        let lists = self.entry.lists.iter().flat_map(|steps| self.places.twin.whole_file().follow(steps));
+        let mut spans = Vec::new();
+        for list in lists.map(items::with_wrapped_lines) {
+            for line in list.live_spans() {
+                let (text, mut end) = (&list.live().text[line.clone()], None);
+                for id in run_of_ids(text, pattern, |_| false) {
+                    spans.push(line.start + end.unwrap_or(id.start)..line.start + id.end);
+                    end = Some(end_of_remarks(text, id.end));
+                }
+            }
+        }
+        spans
     }
 
     fn inlining_lines(&self) -> Result<Option<Passage>, Finding> {

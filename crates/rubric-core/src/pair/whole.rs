@@ -8,10 +8,11 @@ use crate::config::{Mode, Twins};
 use crate::document::Document;
 use crate::finding::Finding;
 use crate::lock::{Base, Hash, Kind, Record, hash};
+use crate::paths;
 use crate::place::{Passage, open_prompt};
 use crate::sides::{Side, Sides};
+use crate::tools;
 use crate::tree::{Blob, Tree};
-use crate::{paths, tools};
 
 /// The title of the one section of such a pair.
 pub(super) const FILE: &str = "(file)";

@@ -35,22 +35,24 @@ pub(crate) fn check(pin: &Pin, targets: &Targets<'_>) -> Vec<Finding> {
     }
     if !findings.is_empty() {
         for target in &found {
-            propose_follow(PinnedText::new(pin, target), &mut findings, targets);
+            propose_follow(PinnedText::new(pin, target), &found, &mut findings, targets);
         }
     }
     findings
 }
 
 /// Where a place lacks a token that is in a file which it points to, its findings say so.
-fn propose_follow(text: PinnedText<'_>, findings: &mut [Finding], targets: &Targets<'_>) {
+fn propose_follow(text: PinnedText<'_>, all: &[Target], findings: &mut [Finding], targets: &Targets<'_>) {
     let lost: Vec<_> = text.pin.tokens.iter().filter(|token| !text.holds(token)).collect();
     if lost.is_empty() {
         return;
     }
+    // A file that must have the token itself, such as a twin's primary, is not where it went.
+    let is_elsewhere = |file: &Passage| all.iter().all(|target| target.passage.path() != file.path());
     for finding in findings.iter_mut().filter(|finding| finding.place.as_deref() == Some(text.passage.address())) {
-        targets
-            .follower
-            .advise(finding, text.passage, |file| lost.iter().any(|token| !occurrences(token, file).is_empty()));
+        targets.follower.advise(finding, text.passage, |file| {
+            is_elsewhere(file) && lost.iter().any(|token| !occurrences(token, file).is_empty())
+        });
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Exceptions, Fault};
 use crate::config::Mode;
 use crate::finding::Finding;
 use crate::offsets::{Edit, Span};
-use crate::pair::pattern::{Pattern, looks_like_id};
+use crate::pair::pattern::{end_of_remarks, run_of_ids};
 use crate::pair::{Half, Pair, with_wrapped_lines};
 use crate::place::{IdContext, Passage, leading_id};
 use crate::rules;
@@ -85,45 +85,6 @@ impl<'a> List<'a> {
         }
         list
     }
-}
-
-/// The ids after the first mention of the word, with `,`, `/`, `+`, `and` or a remark between them.
-fn run_of_ids(text: &str, pattern: &Pattern, is_known: impl Fn(&str) -> bool) -> Vec<Span> {
-    let id_at = |start: usize| {
-        let id = leading_id(&text[start..], IdContext::Title);
-        (is_known(id) || looks_like_id(id, false)).then_some(start..start + id.len())
-    };
-    let after = |id: &Span| {
-        let rest = &text[end_of_remarks(text, id.end)..];
-        let next = rest.trim_start_matches([' ', ',', '/', '+', '&', '、']);
-        let next = next.strip_prefix("and ").unwrap_or(next);
-        id_at(text.len() - next.len()).filter(|_| next.len() < rest.trim_start().len())
-    };
-    std::iter::successors(pattern.mentions(text).find_map(|(_, id)| id_at(id)), after).collect()
-}
-
-/// Where the remarks in brackets end that follow an offset, as in `2 (only for SQL files)`.
-fn end_of_remarks(text: &str, mut end: usize) -> usize {
-    loop {
-        let rest = text[end..].trim_start();
-        let Some(length) = remark_length(rest) else { return end };
-        end = text.len() - rest.len() + length;
-    }
-}
-
-/// The length of the remark in brackets that a text opens with. It may hold brackets of its own.
-pub(crate) fn remark_length(text: &str) -> Option<usize> {
-    let mut depth = 0_usize;
-    for (offset, c) in text.char_indices() {
-        match c {
-            '(' | '[' => depth += 1,
-            _ if depth == 0 => return None,
-            ')' | ']' if depth == 1 => return Some(offset + 1),
-            ')' | ']' => depth -= 1,
-            _ => {}
-        }
-    }
-    None
 }
 
 fn check_one(pair: &Pair, list: &List<'_>, is_excused: &[bool], exceptions: &mut Exceptions<'_>) -> Option<Fault> {

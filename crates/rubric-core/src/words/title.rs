@@ -37,7 +37,8 @@ impl<'a> Title<'a> {
 
     /// Its words without its number.
     pub(crate) fn words(&self) -> String {
-        format!("{} {}", self.label, self.rest).trim().to_owned()
+        let colon = if self.label.is_empty() || self.rest.is_empty() { "" } else { ": " };
+        [self.label, colon, self.rest.trim()].concat()
     }
 
     /// What titles are matched by: the words after the number, without a last remark in brackets.

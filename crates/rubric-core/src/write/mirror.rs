@@ -7,7 +7,7 @@ use super::guard::{Content, NewValue};
 use super::layout::Plan;
 use super::{Writes, moved};
 use crate::config::Mode;
-use crate::copy::normal;
+use crate::copy::{Within, normal};
 use crate::document::key_of;
 use crate::inventory::PromptFile;
 use crate::lock::Kind;
@@ -210,7 +210,8 @@ fn without_followed_text(pair: &Pair, index: usize, target: Side, text: &str) ->
         return None;
     }
     let own = |side| section.passage(side).map(|half| pair.copier.own_text(half, side)).unwrap_or_default();
-    Some(own(source)).filter(|wanted| normal::of_text(wanted) != normal::of_text(&own(target)))
+    let compared = |text: &str| normal::of_text(&pair.copier.replace.apply(text, Within::Names));
+    Some(own(source)).filter(|wanted| compared(wanted) != compared(&own(target)))
 }
 
 /// Whether the other side's pointer brings headings that `target` has itself. With the pointer it would have them twice.

@@ -108,7 +108,8 @@ fn without_their_heading(pair: &Pair, target: Side, is_planned: impl Fn(usize) -
     let mut found = Vec::new();
     for side in Side::BOTH {
         let mut above: Vec<(usize, &Half)> = Vec::new();
-        for (index, half) in pair.halves_in_order(side) {
+        // A followed section comes and goes with its pointer.
+        for (index, half) in pair.halves_in_order(side).into_iter().filter(|(_, half)| !half.passage.is_followed()) {
             while above.pop_if(|(_, outer)| !outer.holds(half)).is_some() {}
             if let Some(&(parent, _)) =
                 above.last().filter(|(parent, _)| is_only_in(*parent, side) && is_only_in(index, side))

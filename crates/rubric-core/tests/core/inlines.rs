@@ -55,10 +55,10 @@ fn inlined_sections_need_no_item_and_may_grow() {
 }
 
 #[test]
-fn a_lost_line_or_a_moved_severity_fails() {
+fn a_lost_line_fails_and_what_both_reviewers_read_asks_nothing() {
     let project = Project::inlining("");
-    let findings =
-        [project.after("b.md", LINE, "Use your judgement."), project.after("a.md", "Major", "Minor")].concat();
+    assert_eq!(project.after("a.md", "Major", "Minor"), []);
+    let findings = project.after("b.md", LINE, "Use your judgement.");
     let lines = findings.iter().map(|found| {
         format!("{}:{} {}; {}", found.rule, found.location.line, found.message, found.help.as_ref().unwrap())
     });
@@ -84,8 +84,9 @@ fn compose_fills_the_line_with_the_whole_place() {
 fn numbered_items_can_be_the_sections() {
     let project = Project::inlining("sections = 'item {id}'");
     let outcome = check(&project.config, &project.tree, None, &Request::default());
-    let addresses: Vec<_> = outcome.pairs[0].sections().iter().map(|section| section.address()).collect();
-    assert_eq!(addresses, ["@t > item 1", "@t > item 2", "@t > item 1: Estimate", "@t > (template)"]);
+    let compared = outcome.pairs[0].sections().iter().filter(|section| section.title().starts_with("item"));
+    let addresses: Vec<_> = compared.map(|section| section.address()).collect();
+    assert_eq!(addresses, ["@t > item 1", "@t > item 2", "@t > item 1: Estimate"]);
 
     let twin =
         "1. **Baseline.** Major without one.\n2. One seed: Minor.\n\nAlso:\n\n1. **Estimate.** Minor without one.\n";
@@ -107,7 +108,7 @@ fn a_list_can_name_numbered_items() {
         ("a.md", "Intro.\n\n1. **Seeds.** Three.\n2. **Cost.** Hours.\n"),
         ("b.md", "- Item 1, on seeds.\n\n```\nCOPY items 1\n```\n"),
     ]);
-    let outcome = check(&config, &tree, None, &Request::default());
+    let outcome = check(&config, &tree, None, &Request::default().starting(None));
     let repaired = crate::first_written(&outcome, &tree).unwrap();
     assert_eq!(repaired, "- Item 1, on seeds.\n- \"item 2: Cost\"\n\n```\nCOPY items 1, 2\n```\n");
     let outcome = check(&config, &tree.with_file("b.md", repaired), None, &Request::default());

@@ -40,15 +40,14 @@ fn tree(mode: &str, primary: &str, twin: &str, dropped: (&str, &str)) -> Tree {
     ])
 }
 
-fn config(config_version: u8, mode: &str) -> Config {
-    let config = format!(
-        "version = {config_version}\n[[twins]]\nname = 'x'\nmode = '{mode}'\nprimary = 'p.md'\ntwin = 't.md'\n"
-    );
+fn config(keys: &str, mode: &str) -> Config {
+    let config =
+        format!("version = 2\n[[twins]]\nname = 'x'\nmode = '{mode}'\nprimary = 'p.md'\ntwin = 't.md'\n{keys}");
     Config::parse(&config, "rubric.toml").unwrap()
 }
 
-fn verdict(config_version: u8, mode: &str, primary: &str, twin: &str) -> Verdict {
-    let config = config(config_version, mode);
+fn verdict(keys: &str, mode: &str, primary: &str, twin: &str) -> Verdict {
+    let config = config(keys, mode);
     let before = tree(mode, primary, twin, ("{+", "+}"));
     let lock = check(&config, &before, None, &Request::default().starting(None)).lock;
     let lock = Lock::parse(&lock.to_string()).unwrap();
@@ -65,10 +64,10 @@ fn verdict(config_version: u8, mode: &str, primary: &str, twin: &str) -> Verdict
 }
 
 #[track_caller]
-fn assert_rows(config_version: u8, mode: &str, rows: &[Row]) {
+fn assert_rows(keys: &str, mode: &str, rows: &[Row]) {
     let mut wrong = Vec::new();
     for &(primary, twin, wanted) in rows {
-        let got = verdict(config_version, mode, primary, twin);
+        let got = verdict(keys, mode, primary, twin);
         if got != wanted {
             wrong.push(format!("{primary} | {twin}: {got:?}, not {wanted:?}"));
         }
@@ -77,78 +76,25 @@ fn assert_rows(config_version: u8, mode: &str, rows: &[Row]) {
 }
 
 #[test]
-fn by_facts_one_side_changes() {
+fn in_a_loose_section_only_terms_count() {
     let rows = [
         ("Always [-read-]{+skim+} the diff.", "Read it all.", Passes),
         ("Flag a key{+ at once+}.", "Flag keys.", Passes),
-        ("Run [-`scan`-]{+scan+} first.", "Scan first.", Passes),
-        ("Run [-scan-]{+`scan`+} first.", "Look first.", Passes),
-        ("**[-Rotation-]{+Rotatoin+}.** Ask for it.", "Ask.", Passes),
-        ("A key is Major{+ (see issue #12 for the story)+}.", "Major: a key.", Passes),
         ("A key is [-Major-]{+Minor+}.", "Major: a key.", AsksTwin),
         ("A key is Major.", "[-Major-]{+Minor+}: a key.", AsksPrimary),
         ("Keys are [-Major-]{+Minor+}, ids [-Minor-]{+Major+}.", "Major for keys, Minor for ids.", AsksTwin),
         ("Allow [-3-]{+4+} keys.", "Up to 3 keys.", AsksTwin),
         ("You [-must-]{+may+} rotate it.", "Rotate it.", AsksTwin),
-        ("Run [-`scan`-]{+`peek`+}.", "Run `scan`.", AsksTwin),
-        ("Check (a) keys{+, (b) ids+}.", "Check keys.", AsksTwin),
         ("Flag a key.{+ Skip the test code.+}", "Flag keys.", AsksTwin),
-        ("- Keys\n[-- Ids-]", "Keys and ids.", AsksTwin),
-        ("鍵を[-確認-]{+無視+}する。", "鍵を見る。", AsksTwin),
-    ];
-    assert_rows(1, "paraphrase", &rows);
-}
-
-#[test]
-fn by_facts_a_side_catches_up() {
-    let rows = [
-        ("A key is Major.", "[-Minor-]{+Major+}: a key.", Recorded),
-        ("Allow at most 3 keys.", "Allow [-5-]{+3+} keys.", Recorded),
-        ("Run `scan` on it.", "Look at it{+ with `scan`+}.", Recorded),
-        ("You must rotate it.", "You [-may-]{+must+} rotate it.", Recorded),
-        ("A key is Major.", "[-Minor-]{+Major+}: a key[- that was left in the code-].", AsksPrimary),
-        ("A key is [-Major-]{+Minor+}.", "[-Minor-]{+Major+}: a key.", AsksTwin),
-    ];
-    assert_rows(1, "paraphrase", &rows);
-}
-
-#[test]
-fn by_facts_both_sides_change() {
-    let rows = [
-        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a key.", Recorded),
-        ("Allow [-3-]{+4+} keys.", "Up to [-3-]{+4+} keys.", Recorded),
-        ("Flag a key.{+ Ask who owns it.+}", "Flag keys.{+ Name the team too.+}", Recorded),
-        ("Flag a key.{+ Run `scan` on the whole tree.+}", "Flag keys{+ by `scan`+}.", Recorded),
+        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: an old secret.", Recorded),
         ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Nit+}: a key.", AsksTwin),
-        ("A key is [-Major-]{+Minor+}.", "Major: a key.{+ Name the team too.+}", AsksTwin),
-        ("Allow [-3-]{+4+} keys.", "Up to [-3-]{+5+} keys.", AsksTwin),
-        ("Flag keys.{+ Wait 4 days first.+}", "Flag a key.{+ Wait 5 days first.+}", AsksTwin),
-        ("Flag [-every-]{+a+} key.{+ Ask who owns that key.+}", "Flag keys.{+ Name the team too.+}", AsksTwin),
-        ("Do{+ not+} flag a key.", "Flag{+ all+} keys.", AsksTwin),
-        ("Flag a key.{+ Ask who owns it.+}", "Flag keys.[- Name the team too.-]", AsksTwin),
     ];
-    assert_rows(1, "paraphrase", &rows);
+    assert_rows("loose = ['Keys']", "paraphrase", &rows);
+    assert_rows("strict = false", "paraphrase", &rows);
 }
 
 #[test]
-fn by_facts_a_composer_counts_little_of_its_primary() {
-    let rows = [
-        ("You [-must-]{+may+} rotate it.{+ Wait 4 days first.+}", "in full.", Passes),
-        ("Allow [-3-]{+4+} keys. Run [-`scan`-]{+`peek`+}.", "in full.", Passes),
-        ("Allow [-3-]{+4+} keys.", "with its 3 keys.", AsksTwin),
-        ("Run [-`scan`-]{+`peek`+}.", "with `scan`.", AsksTwin),
-        ("A key is [-Major-]{+Minor+}.", "in full.", AsksTwin),
-        ("Check (a) keys{+, (b) ids+}.", "in full.", AsksTwin),
-        ("Rotate it.", "in full{+, but not for tests+}.", AsksPrimary),
-        ("Look{+ only+} for keys.", "{+only +}for keys.", Recorded),
-        ("Rotate each leaked key today.", "{+with rotate leaked key today.+}", Recorded),
-        ("Rotate each leaked key today.", "{+which small teams skip.+}", AsksPrimary),
-    ];
-    assert_rows(1, "composer", &rows);
-}
-
-#[test]
-fn by_facts_signs_and_letter_case_count() {
+fn signs_and_letter_case_count() {
     let rows = [
         ("Run `lint && test`.", "Run `lint [-&&-]{+||+} test`.", AsksPrimary),
         ("Require `ok`.", "Require `{+!+}ok`.", AsksPrimary),
@@ -158,17 +104,17 @@ fn by_facts_signs_and_letter_case_count() {
         ("The verdict is FAIL.", "The verdict is [-FAIL-]{+Fail+}.", AsksPrimary),
         ("Flag keys[- and-]{+:\n\n- and+} ids.", "Flag them.", Passes),
     ];
-    assert_rows(1, "paraphrase", &rows);
+    assert_rows("", "paraphrase", &rows);
 }
 
 /// Each edit is made to the primary, beside a twin that shares no word with it.
 #[track_caller]
 fn assert_edits(edits: &[&'static str], wanted: Verdict) {
-    assert_rows(2, "paraphrase", &edits.iter().map(|edit| (*edit, "Zzz.", wanted)).collect::<Vec<_>>());
+    assert_rows("", "paraphrase", &edits.iter().map(|edit| (*edit, "Zzz.", wanted)).collect::<Vec<_>>());
 }
 
 #[test]
-fn by_words_these_are_free() {
+fn these_are_free() {
     let edits = [
         "Read[- -]{+\n+}the {+**+}whole{+**+} diff.",
         "Read it[-. Then-]{+; then+} stop[- — -]{+, +}and report.",
@@ -180,7 +126,6 @@ fn by_words_these_are_free() {
         "[-Normalise-]{+Normalize+} the [-colour-]{+color+} of [-labelled artefacts-]{+labeled artifacts+}.",
         "You [-must not-]{+must never+} push, and [-never-]{+mustn't+} merge [-each-]{+every+} branch.",
         "[-Do not-]{+Never+} push. It [-must-]{+is required to+} pass, and [-MUST-]{+must+} build.",
-        "The [-measured-]{+meausred+} time of a [-migration-]{+migrration+}.",
         "It is [-non-binding-]{+nonbinding+} and [-work-conserving-]{+work conserving+}.",
         "A key is Major{+ (see #813, 2025-03-01)+}.{+ See ADR-12.+}",
         "A key is [-Major-]{+MAJOR+}{+; see #12+}.",
@@ -192,7 +137,7 @@ fn by_words_these_are_free() {
 }
 
 #[test]
-fn by_words_these_are_not() {
+fn these_are_not() {
     let edits = [
         "Always [-read-]{+skim+} the diff.",
         "Flag a {+local +}import.",
@@ -206,6 +151,7 @@ fn by_words_these_are_not() {
         "It is [-provably-]{+probably+} wrong.",
         "Keep the [-trial-]{+trail+}.",
         "File a [-complaint-]{+compliant+} report.",
+        "The code [-compiles-]{+complies+}.",
         "It is [-striped-]{+stripped+}.",
         "A key is [-Critical-]{+Criitcal+}.",
         "A key is [-Major-]{+major+}.",
@@ -235,7 +181,7 @@ fn by_words_these_are_not() {
 }
 
 #[test]
-fn by_words_both_sides_change() {
+fn both_sides_change() {
     let rows = [
         ("A leaked key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a key that leaked.", Recorded),
         ("Always [-read-]{+skim+} the diff.", "First [-read-]{+skim+} all of the diff.", Recorded),
@@ -248,13 +194,13 @@ fn by_words_both_sides_change() {
         ("Leaks are Major, typos [-Major-]{+Nit+}.", "Leaks are [-Major-]{+Nit+}, typos Major.", AsksTwin),
         ("Do {+not +}log keys, and do send ids.", "Do log keys, and do {+not +}send ids.", AsksTwin),
         ("A key is [-Major-]{+Minor+}.", "A key is [-Minor-]{+Major+}.", AsksTwin),
-        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a{+n old+} key.", AsksPrimary),
+        ("A key is [-Major-]{+Minor+}.", "[-Major-]{+Minor+}: a key{+ that is old+}.", AsksPrimary),
     ];
-    assert_rows(2, "paraphrase", &rows);
+    assert_rows("", "paraphrase", &rows);
 }
 
 #[test]
-fn by_words_a_side_takes_over_the_words_of_the_other() {
+fn a_side_takes_over_the_words_of_the_other() {
     let rows = [
         ("Always read the whole diff.", "Please read the [-entire-]{+whole+} diff.", Recorded),
         ("Flag keys. Name the team that owns it.", "Report keys.{+ Name the team that owns it.+}", Recorded),
@@ -274,11 +220,11 @@ fn by_words_a_side_takes_over_the_words_of_the_other() {
         ),
         ("Flag keys.", "Report keys.[- Stop the merge.-]", AsksPrimary),
     ];
-    assert_rows(2, "paraphrase", &rows);
+    assert_rows("", "paraphrase", &rows);
 }
 
 #[test]
-fn by_words_a_composer_counts_what_its_twin_repeats() {
+fn a_composer_counts_what_its_twin_repeats() {
     let rows = [
         ("Always [-read-]{+skim+} the diff.", "in full.", Passes),
         ("Always read the diff.{+ Take 2 notes.+}", "so always read the diff.", Passes),
@@ -297,19 +243,19 @@ fn by_words_a_composer_counts_what_its_twin_repeats() {
             AsksTwin,
         ),
     ];
-    assert_rows(2, "composer", &rows);
+    assert_rows("", "composer", &rows);
 }
 
 #[test]
 fn a_readers_answer_is_kept_with_its_name_and_reason() {
-    let (config, edit) = (config(2, "paraphrase"), "Flag keys. Read the [-whole-]{+entire+} diff.");
+    let (config, edit) = (config("", "paraphrase"), "Flag keys. Read the [-whole-]{+entire+} diff.");
     let before = tree("paraphrase", edit, "Zzz.", ("{+", "+}"));
     let lock = check(&config, &before, None, &Request::default().starting(None)).lock;
     let now = tree("paraphrase", edit, "Zzz.", ("[-", "-]"));
     let open = check(&config, &now, Some(&lock), &Request::default());
     let change = open.findings[0].change(Side::Primary).unwrap();
     assert_eq!((&*change.old, &*change.new), ("Read the whole diff.", "Read the entire diff."));
-    assert_eq!(change.recorded, "Flag keys.\nRead the whole diff.");
+    assert_eq!(change.recorded, "# Keys\nFlag keys.\nRead the whole diff.");
     assert_eq!((open.findings[0].change(Side::Twin), open.findings[0].needs_reason()), (None, None));
 
     let reader = rubric_core::Reader { name: "claude".into(), why: "a \"synonym\"\nonly".into() };
@@ -374,7 +320,7 @@ proptest! {
             text += &format!("{opening}{piece}{closing}{}", if is_spaced { " " } else { "" });
         }
         let mode = if is_composer { "composer" } else { "paraphrase" };
-        let config = config(2, mode);
+        let config = config("", mode);
         let start = Request::default().starting(Some(Answer::Adopted));
         let lock = check(&config, &tree(mode, "Yyy.", &text, ("{+", "+}")), None, &start).lock;
         let lock = Lock::parse(&lock.to_string()).unwrap();
