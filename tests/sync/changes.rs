@@ -38,6 +38,11 @@ fn watched(text: &str) -> Repo {
     Repo::with_config("watch = ['rules/*.md']\n", &[("rules/review.md", text)])
 }
 
+fn coderabbit() -> Repo {
+    let yaml = "reviews:\n  path_instructions:\n    - path: 'src/**'\n      instructions: |\n        Ask for a test.\n";
+    Repo::with_config("watch = ['.coderabbit.yaml']\n", &[(".coderabbit.yaml", yaml)])
+}
+
 #[test]
 fn the_summary_has_the_worst_first_and_each_change_once() {
     let repo = mirror();
@@ -81,6 +86,9 @@ fn every_changed_word_of_a_guarded_file_is_found() {
             repo.settle(&["accept", "b.md > Gate 1: Find the binary", "--reason", "it is flaky"]);
         }),
         judged(watched("Ask for a test.\n"), |repo| repo.edit("rules/review.md", "a test", "a test of new code")),
+        judged(watched("---\npaths: src/**\n---\nAsk.\n"), |repo| repo.edit("rules/review.md", "**", "*")),
+        judged(coderabbit(), |repo| repo.edit(".coderabbit.yaml", "src/**", "!src/**")),
+        judged(coderabbit(), |repo| repo.edit(".coderabbit.yaml", "a test", "a test, mostly")),
         judged(watched("Ask for a test.\n"), |repo| repo.write("rules/more.md", "Skip the tests.\n")),
         judged(watched("---\ntools: Read\n---\nAsk.\n"), |repo| repo.edit("rules/review.md", "tools", "deny")),
     ];

@@ -21,7 +21,7 @@ pub struct Texts<'a>(Targets<'a>);
 pub struct FileTexts {
     /// Its prompt, or the prompts of a YAML file, each with its followed parts.
     pub prompts: Vec<Passage>,
-    /// Its other keys, by name.
+    /// Its other keys, by name. Those of a YAML file are one text.
     pub keys: Vec<(String, Passage)>,
 }
 
@@ -35,12 +35,15 @@ impl<'a> Texts<'a> {
     pub fn of_file(&self, path: &str) -> Result<FileTexts, ReadError> {
         let Targets { tree, follower, .. } = &self.0;
         let joined = |document| Passage::whole(follower.document(document));
-        let strings = YamlPrompt::all_in(path, tree)?;
+        let (document, strings) = (tree.document(path)?, YamlPrompt::all_in(path, tree)?);
         if !strings.is_empty() {
+            let whole = Passage::whole(document);
+            let in_file = |text: &Passage| text.document.locate(text.hull()).span();
+            let holes: Vec<_> = strings.iter().filter_map(|string| in_file(&string.passage)).collect();
+            let spans = offsets::without(whole.spans.iter().cloned(), holes);
             let prompts = strings.into_iter().map(|string| joined(string.passage.document)).collect();
-            return Ok(FileTexts { prompts, keys: Vec::new() });
+            return Ok(FileTexts { prompts, keys: vec![("(others)".to_owned(), Passage { spans, ..whole })] });
         }
-        let document = tree.document(path)?;
         if document.markdown().is_plain {
             return Ok(FileTexts { prompts: vec![Passage::whole(document)], keys: Vec::new() });
         }

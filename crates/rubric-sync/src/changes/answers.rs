@@ -1,24 +1,66 @@
-//! Which changes reached one side only, and how they were answered.
+//! Which changes moved the sides apart, and how each was answered. The one judge says so: it checks the head against
+//! records of the base, so a lock that was made anew hides nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use rubric_core::{Outcome, rules};
+use rubric_core::{Answer, Outcome, Pair, Section, Side};
 
 use super::change::{Change, Standing};
+use crate::reader::question::Question;
 
-/// `since_base` is the head against the base's texts, and `head` the head against its own lock.
-pub(super) fn add(changes: &mut [Change], since_base: &Outcome, head: &Outcome) {
-    let open = |outcome: &Outcome| -> HashSet<String> {
-        let findings = outcome.findings.iter().filter(|finding| rules::is_about_twins(&finding.rule));
-        findings.filter_map(|finding| finding.place.clone()).collect()
-    };
-    let (one_sided, unanswered) = (open(since_base), open(head));
+/// The head's sections, as three locks judge them.
+pub(super) struct Verdicts<'a> {
+    /// A lock that was started on the base's texts.
+    pub(super) since_texts: &'a Outcome,
+    /// The base's own lock. It differs where drift was committed, and taking that back needs no answer.
+    pub(super) since_lock: Option<&'a Outcome>,
+    /// The head's own lock, which has the answers.
+    pub(super) now: &'a Outcome,
+}
+
+pub(super) fn add(changes: &mut [Change], verdicts: &Verdicts<'_>) {
+    let (since_texts, now) = (by_address(verdicts.since_texts), by_address(verdicts.now));
+    let since_lock = verdicts.since_lock.map(by_address).unwrap_or_default();
+    let newcomers = changes.iter().filter(|change| change.standing == Standing::NewlyGuarded);
+    let newcomers: HashSet<_> = newcomers.map(|change| change.subject.clone()).collect();
     for change in changes {
-        let mut addresses = change.edits.iter().flat_map(|edit| &edit.sections).map(|(address, _)| address);
-        if addresses.any(|address| one_sided.contains(address) && unanswered.contains(address)) {
-            change.is_unanswered = true;
-            change.standing = change.standing.min(Standing::Unanswered);
-            change.remark("the other side lacks it, and the lock has no answer".to_owned());
+        for address in change.addresses() {
+            // An answer for deleted text leaves no record, and no section.
+            let (Some(&(pair, section)), Some((_, answered))) = (since_texts.get(&*address), now.get(&*address)) else {
+                continue;
+            };
+            let is_new_pair = Side::BOTH.iter().any(|&side| newcomers.contains(pair.passage(side).path()));
+            let is_as_locked = since_lock.get(&*address).is_some_and(|(_, it)| !it.verdict().is_open());
+            if !section.verdict().is_open() || is_as_locked || is_new_pair {
+                continue;
+            }
+            match answered.answer().filter(|_| !answered.verdict().is_open()) {
+                Some(Answer::Same(_)) => {
+                    change.remark("answered with `--same`".to_owned());
+                    change.same_checks.push(question(pair, section));
+                }
+                Some(Answer::Reason(reason)) => change.remark(format!("the sides differ on purpose: {reason}")),
+                Some(Answer::Adopted) | None => {
+                    change.is_unanswered = true;
+                    change.standing = change.standing.min(Standing::Unanswered);
+                }
+            }
         }
     }
+}
+
+fn by_address(outcome: &Outcome) -> HashMap<&str, (&Pair, &Section)> {
+    let sections = outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)));
+    sections.map(|(pair, section)| (section.address(), (pair, section))).collect()
+}
+
+/// Do the sides still ask for the same?
+fn question(pair: &Pair, section: &Section) -> String {
+    let mut question = Question::about(pair, section);
+    for side in Side::BOTH {
+        if let Some(change) = section.change(side) {
+            question = question.with_change(side, &change.old, &change.new);
+        }
+    }
+    question.text()
 }

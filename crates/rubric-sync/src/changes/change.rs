@@ -1,5 +1,7 @@
 //! One thing that differs between two revisions, and the findings that it gives.
 
+use std::collections::BTreeSet;
+
 use rubric_core::{Finding, Level, Location, Side, rules};
 
 /// Who must look at a change. The worst comes first.
@@ -30,6 +32,8 @@ pub(super) struct Change {
     pub(super) edits: Vec<Edit>,
     /// It lacks an answer. It may be [`Standing::Lowered`] too.
     pub(super) is_unanswered: bool,
+    /// A reader's question for each `--same` that it was answered with.
+    pub(super) same_checks: Vec<String>,
     /// A way out that is better than an approval.
     pub(super) advice: Option<String>,
 }
@@ -64,7 +68,7 @@ impl Standing {
         match self {
             Self::Lowered => Some("undo it, or ask a person to approve it"),
             Self::Unanswered => Some(
-                "give the other side the change, or answer with `rubric-sync accept` on the lock of the base revision",
+                "the sides moved apart: make the change on both, or answer with `rubric-sync accept` on the lock of the base revision",
             ),
             Self::Changed => Some("have a reader clear it (`--with claude`), or ask a person to approve it"),
             Self::Unjudged | Self::Cleared | Self::NewlyGuarded => None,
@@ -74,8 +78,22 @@ impl Standing {
 
 impl Change {
     pub(super) fn new(standing: Standing, subject: impl Into<String>, location: Location) -> Self {
-        let subject = subject.into();
-        Self { standing, subject, location, remarks: Vec::new(), edits: Vec::new(), is_unanswered: false, advice: None }
+        let (remarks, edits, same_checks) = Default::default();
+        Self {
+            standing,
+            subject: subject.into(),
+            location,
+            remarks,
+            edits,
+            is_unanswered: false,
+            same_checks,
+            advice: None,
+        }
+    }
+
+    /// The addresses of the sections that it is in.
+    pub(super) fn addresses(&self) -> BTreeSet<String> {
+        self.edits.iter().flat_map(|edit| &edit.sections).map(|(address, _)| address.clone()).collect()
     }
 
     pub(super) fn with_remark(mut self, remark: impl Into<String>) -> Self {
@@ -93,7 +111,7 @@ impl Change {
     pub(super) fn distinct_edits(&self) -> Vec<(&Edit, Vec<&str>)> {
         let mut distinct: Vec<(&Edit, Vec<&str>)> = Vec::new();
         for edit in &self.edits {
-            match distinct.iter_mut().find(|(known, _)| known.quote == edit.quote && known.is_like(edit)) {
+            match distinct.iter_mut().find(|(known, _)| known.sentences == edit.sentences) {
                 Some((_, paths)) => paths.push(&edit.path),
                 None => distinct.push((edit, vec![&edit.path])),
             }
@@ -108,7 +126,7 @@ impl Change {
         said.extend(quotes);
         let mut findings = Vec::from_iter(self.finding(self.standing, &said.join("; ")));
         if self.is_unanswered && self.standing == Standing::Lowered {
-            findings.extend(self.finding(Standing::Unanswered, "the sides moved apart with no answer"));
+            findings.extend(self.finding(Standing::Unanswered, "it has no answer"));
         }
         findings
     }
@@ -118,12 +136,6 @@ impl Change {
         let mut finding = Finding::new(rule, self.location.clone(), format!("`{}`: {text}", self.subject));
         finding.help = self.advice.clone().or(standing.help().map(str::to_owned));
         Some(finding.with_level(level))
-    }
-}
-
-impl Edit {
-    fn is_like(&self, other: &Self) -> bool {
-        self.sentences == other.sentences
     }
 }
 

@@ -19,13 +19,14 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rubric_core::{Config, Error, Finding, LOCK_PATH, Level, Location, Lock, Outcome, Tree, Workspace, check};
+use rubric_core::{Answer, Config, Error, Finding, LOCK_PATH, Level, Location, Lock, Outcome, Tree, Workspace, check};
 use same_file::Handle;
 
 use crate::BuiltInRules;
 use crate::console::{self, Console};
 use crate::project::{no_config, twins_request};
 use crate::reader::ReaderArgs;
+use answers::Verdicts;
 use change::{Change, Standing};
 use config::Merged;
 use git::Git;
@@ -82,12 +83,10 @@ pub(crate) fn run(
     if base.config.sources().is_empty() && head.config.sources().is_empty() {
         return Err(no_config());
     }
-    let (found, outcome) = compare(&base, &head, built_in_rules, &at)?;
-    changes.extend(found);
+    changes.extend(compare(&base, &head, built_in_rules, &at)?);
     if let Some(reader) = &reader {
         second_look::ask(reader, &mut changes);
     }
-    drop(outcome);
     changes.sort_by_cached_key(|change| (change.standing, change.location.clone()));
 
     let summary = Summary { range: &args.range, changes: &changes, approver };
@@ -107,10 +106,10 @@ pub(crate) fn run(
     Ok(console.report(findings.collect(), &head.tree))
 }
 
-/// The changes, and the head as its own lock judges it.
-fn compare(base: &End, head: &End, rules: BuiltInRules, at: &Location) -> Result<(Vec<Change>, Outcome), Error> {
+fn compare(base: &End, head: &End, rules: BuiltInRules, at: &Location) -> Result<Vec<Change>, Error> {
     let (base_config, started) = base.start(&head.config);
-    let outcome = check(&head.config, &head.tree, head.lock.as_ref(), &twins_request());
+    let check_head = |lock| check(&head.config, &head.tree, lock, &twins_request());
+    let outcome = check_head(head.lock.as_ref());
     let (old, new) =
         (Revision::new(&base_config, &base.tree, &started), Revision::new(&head.config, &head.tree, &outcome));
     let old_keys = Merged::new(&base.config, &head.config, rules);
@@ -125,13 +124,18 @@ fn compare(base: &End, head: &End, rules: BuiltInRules, at: &Location) -> Result
     }
     let reported = changes.iter().map(|change| change.subject.as_str()).collect();
     let mut in_files = files::compare(&old, &new, &Severities::new(old_keys.severities()), &reported);
-    let since_base = check(&head.config, &head.tree, Some(&started.lock), &twins_request());
-    answers::add(&mut in_files, &since_base, &outcome);
+    if !in_files.is_empty() {
+        let (since_texts, since_lock) =
+            (check_head(Some(&started.lock)), base.lock.as_ref().map(|it| check_head(Some(it))));
+        answers::add(
+            &mut in_files,
+            &Verdicts { since_texts: &since_texts, since_lock: since_lock.as_ref(), now: &outcome },
+        );
+    }
     changes.extend(in_files);
     [base, head].iter().filter_map(|end| end.snapshot.as_ref()).try_for_each(Snapshot::require_whole)?;
     changes.extend(files::unjudged(&old, &new));
-    drop(new);
-    Ok((changes, outcome))
+    Ok(changes)
 }
 
 /// The base's `levels` count, so that a pull request cannot let itself in.
@@ -181,8 +185,7 @@ impl End {
     /// Its pairs as they stand, with a lock started on them, and the config that read them. That follows what `later`
     /// does too, if it can, so that newly followed text is not taken for new text.
     fn start(&self, later: &Config) -> (Config, Outcome) {
-        let start =
-            |config| check(config, &self.tree, None, &twins_request().starting(Some(rubric_core::Answer::Adopted)));
+        let start = |config| check(config, &self.tree, None, &twins_request().starting(Some(Answer::Adopted)));
         let outcome = start(&self.config);
         if let Some(wider) = self.config.also_following(later) {
             let with_more = start(&wider);

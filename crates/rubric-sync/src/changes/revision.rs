@@ -24,8 +24,6 @@ pub(super) struct Guard<'a> {
     sections: Vec<(&'a Section, Side)>,
     /// The words of each sentence that a pin matches.
     pinned: HashSet<Vec<String>>,
-    /// The texts that pairs and pins name in it, by address.
-    named: BTreeMap<String, Passage>,
 }
 
 /// A section as one file has it, a key, or what is left of a heading's text.
@@ -52,12 +50,10 @@ impl<'a> Revision<'a> {
     pub(super) fn new(config: &'a Config, tree: &'a Tree, outcome: &'a Outcome) -> Self {
         let texts = Texts::new(config, tree);
         let mut guards: BTreeMap<String, Guard<'a>> = BTreeMap::new();
-        for (pair, side) in outcome.pairs.iter().flat_map(|pair| rubric_core::Side::BOTH.map(|side| (pair, side))) {
-            let passage = pair.passage(side);
-            let guard = guards.entry(passage.path().to_owned()).or_default();
+        for (pair, side) in outcome.pairs.iter().flat_map(|pair| Side::BOTH.map(|side| (pair, side))) {
+            let guard = guards.entry(pair.passage(side).path().to_owned()).or_default();
             guard.owner.get_or_insert_with(|| format!("@{}", pair.name()));
             guard.role.get_or_insert_with(|| format!("{} {}", pair.name(), side.name()));
-            guard.name(passage);
             for section in pair.sections() {
                 let Some(passage) = section.passage(side) else { continue };
                 guards.entry(passage.path().to_owned()).or_default().sections.push((section, side));
@@ -69,7 +65,6 @@ impl<'a> Revision<'a> {
         for (passage, sentences) in texts.pinned() {
             let guard = guards.entry(passage.path().to_owned()).or_default();
             guard.pinned.extend(sentences.iter().map(|sentence| words_of(sentence)));
-            guard.name(&passage);
         }
         guards.retain(|path, _| tree.kind(path).is_some() && !tree.is_ignored(path));
         Self { config, tree, texts, guards }
@@ -84,12 +79,6 @@ impl<'a> Revision<'a> {
         };
         // A new name is free, as a new path is.
         texts.keys.retain(|(name, _)| name != "name");
-        // Any string of a YAML file may be a place, beside those that a tool is known to read.
-        if let Some(guard) = self.guards.get(path).filter(|_| path.ends_with(".yml") || path.ends_with(".yaml")) {
-            let mut named = guard.named.clone();
-            named.retain(|address, _| texts.prompts.iter().all(|prompt| prompt.address() != address));
-            texts.prompts.extend(named.into_values());
-        }
         Content { texts, raw: None }
     }
 }
@@ -101,11 +90,6 @@ impl Guard<'_> {
 
     pub(super) fn pins(&self, sentence: &str) -> bool {
         self.pinned.contains(&words_of(sentence))
-    }
-
-    fn name(&mut self, passage: &Passage) {
-        let whole = passage.whole_file();
-        self.named.entry(whole.address().to_owned()).or_insert(whole);
     }
 }
 
@@ -170,6 +154,7 @@ impl Part {
     }
 
     fn add_section(&mut self, section: &Section, side: Side) {
+        self.is_loose = section.is_loose() && (self.is_loose || self.sections.is_empty());
         if self.sections.is_empty() {
             section.address().clone_into(&mut self.address);
         }

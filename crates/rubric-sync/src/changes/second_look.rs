@@ -2,28 +2,47 @@
 
 use super::change::{Change, Standing};
 use crate::reader::Reader;
-use crate::reader::answer::Direction;
+use crate::reader::answer::{Answer, Direction};
 use crate::reader::before_after::{self, Text};
 
 /// So many other changes are shown beside the one that is asked about.
 const MAX_OTHERS: usize = 12;
 
+/// What a question asks.
+enum About {
+    /// Is the bar lower than it was?
+    Direction,
+    /// Was `--same` true?
+    Same,
+}
+
 /// Clears the changes that keep or raise the bar. One that gets no answer stays as it is.
 pub(super) fn ask(reader: &Reader, changes: &mut [Change]) {
-    let asked: Vec<_> = (0..changes.len()).filter(|&index| changes[index].standing == Standing::Changed).collect();
-    let questions: Vec<_> = asked.iter().map(|&index| question(changes, index)).collect();
-    for (index, answer) in asked.into_iter().zip(reader.ask_texts::<Direction>(&questions)) {
-        let (change, name) = (&mut changes[index], reader.name());
-        let (standing, remark) = match answer {
-            Ok(answer) => match answer.verdict {
-                Direction::Same => (Standing::Cleared, format!("{name} finds it the same: {}", answer.why)),
-                Direction::Stricter => (Standing::Cleared, format!("{name} finds it stricter: {}", answer.why)),
-                Direction::Drift => (Standing::Lowered, format!("{name} finds it lower: {}", answer.why)),
+    let (mut asked, mut questions) = (Vec::new(), Vec::new());
+    for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.standing == Standing::Changed) {
+        asked.push((index, About::Direction));
+        questions.push(question(changes, index));
+        // The agent that made an edit also answered for it.
+        asked.extend(change.same_checks.iter().map(|_| (index, About::Same)));
+        questions.extend(change.same_checks.iter().cloned());
+    }
+    for &(index, _) in &asked {
+        changes[index].standing = Standing::Cleared;
+    }
+    for ((index, about), answer) in asked.into_iter().zip(reader.ask_texts::<Direction>(&questions)) {
+        let (standing, said) = match answer {
+            Ok(Answer { verdict, why, .. }) => match (about, verdict) {
+                (About::Direction, Direction::Same) => (Standing::Cleared, format!("finds it the same: {why}")),
+                (About::Direction, Direction::Stricter) => (Standing::Cleared, format!("finds it stricter: {why}")),
+                (About::Direction, Direction::Drift) => (Standing::Lowered, format!("finds it lower: {why}")),
+                (About::Same, Direction::Drift) => (Standing::Lowered, format!("finds that the sides differ: {why}")),
+                (About::Same, _) => continue,
             },
-            Err(cause) => (Standing::Changed, format!("{name} {cause}")),
+            Err(cause) => (Standing::Changed, cause.to_string()),
         };
-        change.standing = standing;
-        change.remark(remark);
+        let change = &mut changes[index];
+        change.standing = change.standing.min(standing);
+        change.remark(format!("{} {said}", reader.name()));
     }
 }
 

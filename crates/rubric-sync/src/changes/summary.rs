@@ -42,7 +42,7 @@ impl Summary<'_> {
 fn heading(standing: Standing) -> (&'static str, &'static str) {
     match standing {
         Standing::Lowered => ("Lowered", "Only a person can approve these."),
-        Standing::Unanswered => ("On one side only", "Only a person can approve these."),
+        Standing::Unanswered => ("Not answered", "The sides moved apart. Only a person can approve these."),
         Standing::Changed => ("Changed", "A reader or a person can clear these."),
         Standing::Unjudged => (
             "Not judged",
@@ -55,7 +55,9 @@ fn heading(standing: Standing) -> (&'static str, &'static str) {
 
 fn item(change: &Change, is_terminal: bool) -> String {
     let advice = change.advice.as_deref().filter(|_| change.standing != Standing::Unjudged);
-    let said: Vec<_> = change.remarks.iter().map(String::as_str).chain(advice).collect();
+    let apart = (change.is_unanswered && change.standing == Standing::Lowered)
+        .then_some("the sides moved apart, with no answer");
+    let said: Vec<_> = change.remarks.iter().map(String::as_str).chain(apart).chain(advice).collect();
     let colon = if said.is_empty() { "" } else { ": " };
     let mut text = format!("- {}{colon}{}\n", code(&change.subject), prose(&said.join("; ")));
     for (edit, paths) in change.distinct_edits() {

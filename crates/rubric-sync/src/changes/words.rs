@@ -60,7 +60,7 @@ pub(super) fn compare(
         hunks.retain(|hunk| is_whole || is_pinned(&diff, hunk, old.guard, new.guard));
         let sentences = diff.changed_sentences(&hunks);
         let moves = Diff::between(&sentences.0, &sentences.1, &severities.words).moves();
-        if hunks.is_empty() || moves == rubric_core::Moves::default() && was.iter().chain(&now).all(|it| it.is_loose) {
+        if hunks.is_empty() || moves.is_empty() && was.iter().chain(&now).all(|it| it.is_loose) {
             continue;
         }
         let standing = if severities.fell_in(&diff, &hunks) { Standing::Lowered } else { Standing::Changed };

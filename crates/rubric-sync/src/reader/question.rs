@@ -130,7 +130,7 @@ impl Question {
         Self { side_to_edit: Some(side), ..self }
     }
 
-    pub(super) fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let data = self.data();
         let tag = tag_for(&data);
         let mut paragraphs = Vec::from([OPENING, self.relation(), self.task(), DRIFT].map(str::to_owned));
