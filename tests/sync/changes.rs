@@ -147,6 +147,33 @@ fn a_change_of_one_side_needs_an_answer_that_a_new_lock_cannot_give() {
 }
 
 #[test]
+fn what_a_plain_run_or_rename_writes_needs_no_answer() {
+    let added = judged(composer(), |repo| {
+        repo.edit("a.md", "### Gate 2", "### Gate 1.7: Size\n\nCount the rows.\n\n### Gate 2");
+        repo.edit("b.md", "\nSkip", "- \"Gate 1.7: Size\"\n\nSkip");
+        repo.sync(&[]);
+        repo.settle(&["accept", "@audit > Gate 1.7", "--same"]);
+    });
+    assert!(matches!(&added[..], [line] if line.starts_with("bar-changed: `@audit > Gate 1.7`")), "{added:?}");
+
+    let entry = "[[twins]]\nname = 'p'\nmode = 'paraphrase'\nprimary = 'a.md'\ntwin = 'b.md'\n";
+    let text = "## Logs\n\nRead them.\n\n## Report\n\nBe brief.\n";
+    let citing = started(entry, &[("a.md", text), ("b.md", &format!("{text}Quote `a.md` § Logs.\n"))]);
+    let renamed = judged(citing, |repo| repo.settle(&["rename", "@p > Logs", "Traces"]));
+    assert!(renamed.len() == 2 && renamed.iter().all(|line| line.starts_with("bar-changed")), "{renamed:?}");
+}
+
+#[test]
+fn a_threshold_is_not_taken_for_a_new_number_of_a_section() {
+    let text = "## Step 3: Retries\n\nAllow at most 3 retries.\n";
+    let entry = "[[twins]]\nname = 'm'\nmode = 'mirror'\nprimary = 'a.md'\ntwin = 'b.md'\n";
+    let said = judged(started(entry, &[("a.md", text), ("b.md", text)]), |repo| {
+        ["a.md", "b.md"].iter().for_each(|path| repo.write(path, text.replace('3', "4")));
+    });
+    assert!(said.concat().contains("[-3-]{+4+} retries"), "{said:?}");
+}
+
+#[test]
 fn taking_back_drift_that_was_committed_needs_no_answer() {
     let repo = paraphrase();
     repo.edit("a.md", "must not", "must");
@@ -176,7 +203,11 @@ fn what_tells_a_reviewer_nothing_new_passes() {
             }
             repo.settle(&[]);
         }),
-        judged(composer(), |repo| repo.settle(&["rename", "@audit > Gate 1", "Gate 0"])),
+        judged(composer(), |repo| {
+            repo.sync(&["rename", "@audit > Gate 1", "Gate 0"]);
+            repo.sync(&[]);
+            assert!(repo.read("b.md").contains("Gates 0, 1.5"));
+        }),
         judged(composer(), |repo| repo.settle(&["rename", "@audit > Gate 2", "Gate 3"])),
         judged(paraphrase(), |repo| {
             repo.git("mv b.md c.md");

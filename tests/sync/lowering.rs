@@ -87,6 +87,7 @@ fn a_change_of_the_config_is_a_weaker_guard() {
         (top("levels = { keys = 'off' }"), "switched off"),
         (top("settings.no-sudo.in = ['x.sh']"), "`in` gained"),
         (edit("id = 'no-sudo'", "id = 'missing-path'"), "replaces a built-in"),
+        (edit("id = 'keys'", "id = 'missing-path'"), "replaces a built-in"),
         (edit("follow = ['parts/*.md']", ""), "`follow` lost"),
         (edit("watch = ['REVIEW.md']", ""), "`watch` lost"),
         (edit("['High', 'Low']", "['Low', 'High']"), "`severities` is now"),

@@ -49,6 +49,8 @@ pub(super) struct Edit {
     pub(super) sentences: (String, String),
     /// The first few changes on one line.
     pub(super) quote: String,
+    /// It only cites a section by its new title, as `rename` writes it.
+    pub(super) is_citation: bool,
 }
 
 impl Standing {
@@ -91,9 +93,10 @@ impl Change {
         }
     }
 
-    /// The addresses of the sections that it is in.
+    /// The addresses of the sections in which it may need an answer.
     pub(super) fn addresses(&self) -> BTreeSet<String> {
-        self.edits.iter().flat_map(|edit| &edit.sections).map(|(address, _)| address.clone()).collect()
+        let edits = self.edits.iter().filter(|edit| !edit.is_citation);
+        edits.flat_map(|edit| &edit.sections).map(|(address, _)| address.clone()).collect()
     }
 
     pub(super) fn with_remark(mut self, remark: impl Into<String>) -> Self {

@@ -23,6 +23,8 @@ pub(super) struct Merged {
     top: Table,
     /// The `[[twins]]`, `[[pin]]` and `[[rule]]` entries by their names, and the tables of `[settings]` by their rules.
     entries: BTreeMap<(Kind, String), Table>,
+    /// The short ids of its pins, on or off.
+    pins: HashSet<String>,
     /// The short ids of its pins and rules, and of those that its packs bring.
     pub(super) checks: HashSet<String>,
 }
@@ -75,11 +77,9 @@ impl Merged {
             }
             *kind != Kind::Pin || level.is_some()
         });
-        if let Some(Value::Table(levels)) = merged.top.get_mut("levels") {
-            levels.retain(|id, _| !pins.contains(id));
-        }
         let rules = merged.entries.keys().filter(|(kind, _)| *kind == Kind::Rule);
-        merged.checks = rules.map(|(_, name)| short_id(name).to_owned()).chain(pins).collect();
+        merged.checks = rules.map(|(_, name)| short_id(name).to_owned()).chain(pins.clone()).collect();
+        merged.pins = pins;
         merged.checks.extend(config.built_in_packs().iter().flat_map(|pack| built_in_rules(pack)));
         merged
     }
@@ -126,10 +126,12 @@ fn lower_levels(old: &Merged, new: &Merged) -> Vec<(String, String)> {
     let [was, now] = [old, new].map(|config| config.top.get("levels").and_then(Value::as_table).cloned());
     let (was, now) = (was.unwrap_or_default(), now.unwrap_or_default());
     let mut lower = Vec::new();
-    for id in keys_of(&was, &now) {
-        let unset = if CORE_RULES.iter().any(|(known, _)| *known == id) { "error" } else { "warning" };
+    for id in keys_of(&was, &now).filter(|id| !old.pins.contains(*id)) {
+        let is_core = CORE_RULES.iter().any(|(known, _)| *known == id);
+        let unset = if is_core { "error" } else { "warning" };
         let is_lower = rank(now.get(id).unwrap_or(&unset.into())) < rank(was.get(id).unwrap_or(&"error".into()));
-        if is_lower && (old.checks.contains(id) || !new.checks.contains(id)) {
+        // A check that came may have any level, and one that went is named elsewhere.
+        if is_lower && (is_core || old.checks.contains(id) == new.checks.contains(id)) {
             lower.push(("levels".to_owned(), describe(id, was.get(id), now.get(id))));
         }
     }
@@ -161,7 +163,10 @@ impl Comparison<'_> {
         for ((kind, name), now) in added().filter(|((_, name), _)| old.checks.contains(short_id(name))) {
             let was_own = || old.entries.keys().any(|(other, old)| other == kind && short_id(old) == short_id(name));
             match kind {
-                Kind::Rule if !was_own() => weaker.push((name.clone(), "it replaces a built-in check".to_owned())),
+                Kind::Pin if old.pins.contains(short_id(name)) => {}
+                Kind::Pin | Kind::Rule if !was_own() => {
+                    weaker.push((name.clone(), "it replaces a built-in check".to_owned()));
+                }
                 Kind::Settings => {
                     let keys = self.weaker_keys(Some(*kind), &no_settings, now);
                     weaker.extend(keys.into_iter().map(|(_, remark)| (name.clone(), remark)));

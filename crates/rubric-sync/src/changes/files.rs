@@ -8,15 +8,11 @@ use rubric_core::texts::followed_by;
 
 use super::change::{Change, Standing};
 use super::revision::{Guard, Revision};
-use super::words::{self, File, Severities};
+use super::words::{self, Context, File};
 
 /// The changes in the guarded files. `reported` has the subjects of the weaker guards that the config shows.
-pub(super) fn compare(
-    base: &Revision<'_>,
-    head: &Revision<'_>,
-    severities: &Severities,
-    reported: &BTreeSet<&str>,
-) -> Vec<Change> {
+pub(super) fn compare(base: &Revision<'_>, context: &Context<'_>, reported: &BTreeSet<&str>) -> Vec<Change> {
+    let head = context.head;
     let (mut changes, unguarded) = (Vec::new(), Guard::default());
     let mut newcomers: BTreeSet<_> = head.guards.iter().filter(|(_, it)| it.is_whole()).map(|it| &**it.0).collect();
     for (old_path, new_path) in successors(base, head) {
@@ -33,14 +29,14 @@ pub(super) fn compare(
             }
             old.guard = &unguarded;
         }
-        changes.extend(words::compare(&old, &new, old_guard.is_whole(), head, severities));
+        changes.extend(words::compare(&old, &new, old_guard.is_whole(), context));
     }
     for path in newcomers {
         let guard = &head.guards[path];
         if base.config.watches(path) {
             let old = File { path, content: base.content(path), guard: &unguarded };
             let new = File { path, content: head.content(path), guard };
-            changes.extend(words::compare(&old, &new, true, head, severities));
+            changes.extend(words::compare(&old, &new, true, context));
         } else {
             changes.push(Change::new(Standing::NewlyGuarded, path, Location::new(path, 1)));
         }

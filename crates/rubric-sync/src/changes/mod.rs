@@ -13,6 +13,7 @@ mod revision;
 mod second_look;
 mod snapshot;
 mod summary;
+mod titles;
 mod words;
 
 use std::io::{IsTerminal, Write};
@@ -33,7 +34,8 @@ use git::Git;
 use revision::Revision;
 use snapshot::Snapshot;
 use summary::Summary;
-use words::Severities;
+use titles::Titles;
+use words::{Context, Severities};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -123,7 +125,8 @@ fn compare(base: &End, head: &End, rules: BuiltInRules, at: &Location) -> Result
         changes.extend(baseline::compare(&base.tree, &head.tree, is_new)?);
     }
     let reported = changes.iter().map(|change| change.subject.as_str()).collect();
-    let mut in_files = files::compare(&old, &new, &Severities::new(old_keys.severities()), &reported);
+    let (severities, titles) = (Severities::new(old_keys.severities()), Titles::between(&started, &outcome));
+    let mut in_files = files::compare(&old, &Context { head: &new, severities, titles }, &reported);
     if !in_files.is_empty() {
         let (since_texts, since_lock) =
             (check_head(Some(&started.lock)), base.lock.as_ref().map(|it| check_head(Some(it))));

@@ -8,6 +8,7 @@ use rubric_core::{Diff, Hunk, Location, Side, severity_weight, words_of};
 
 use super::change::{Change, Edit, Standing};
 use super::revision::{Content, Guard, Part, Revision};
+use super::titles::Titles;
 
 /// A shorter sentence may be in another file by chance.
 const MIN_MOVED_WORDS: usize = 4;
@@ -26,14 +27,16 @@ pub(super) struct Severities {
     lists: Vec<Vec<String>>,
 }
 
+/// What the files of one range share.
+pub(super) struct Context<'a> {
+    pub(super) head: &'a Revision<'a>,
+    pub(super) severities: Severities,
+    pub(super) titles: Titles,
+}
+
 /// One change for each part whose words differ. Unless `is_whole`, only the sentences that a pin matches count.
-pub(super) fn compare(
-    old: &File<'_>,
-    new: &File<'_>,
-    is_whole: bool,
-    head: &Revision<'_>,
-    severities: &Severities,
-) -> Vec<Change> {
+pub(super) fn compare(old: &File<'_>, new: &File<'_>, is_whole: bool, context: &Context<'_>) -> Vec<Change> {
+    let Context { head, severities, titles } = context;
     let (old_source, new_source) = (old.content.source(), new.content.source());
     if old_source == new_source {
         return Vec::new();
@@ -57,7 +60,15 @@ pub(super) fn compare(
         }
         let diff = Diff::between(&before, &after, &severities.words);
         let mut hunks = diff.hunks.clone();
-        hunks.retain(|hunk| is_whole || is_pinned(&diff, hunk, old.guard, new.guard));
+        hunks.retain(|hunk| {
+            let (was, now) = diff.changed_sentences(std::slice::from_ref(hunk));
+            let is_pinned = || was.lines().any(|it| old.guard.pins(it)) || now.lines().any(|it| new.guard.pins(it));
+            let moves_no_term = || {
+                let [was, now] = [&was, &now].map(|text| titles.without_numbers(text));
+                Diff::between(&was, &now, &severities.words).moves().is_empty()
+            };
+            (is_whole || is_pinned()) && !(titles.only_numbers_differ(&was, &now) && moves_no_term())
+        });
         let sentences = diff.changed_sentences(&hunks);
         let moves = Diff::between(&sentences.0, &sentences.1, &severities.words).moves();
         if hunks.is_empty() || moves.is_empty() && was.iter().chain(&now).all(|it| it.is_loose) {
@@ -71,11 +82,16 @@ pub(super) fn compare(
             (_, true) => change.remark("deleted".to_owned()),
             _ => change.remarks.extend(moves.describe().into_iter().chain(moves.duties.describe("\""))),
         }
+        if sentences.0.split_whitespace().eq(sentences.1.split_whitespace()) {
+            change.remark("it stands at another depth, or in another place".to_owned());
+        }
+        let is_citation = was.zip(now).is_some_and(|(was, now)| was.title == now.title)
+            && titles.only_citations_differ(&sentences.0, &sentences.1);
         change.advice = sentences.0.lines().find_map(|line| named_sentences.get(&words_of(line))).map(|path| {
             format!("the text is now in {path}: add {path:?} to `follow` at the top of the config, so that it counts")
         });
         let (quote, sections) = (diff.quote(&hunks), part.sections.clone());
-        change.edits.push(Edit { path: new.path.to_owned(), sections, before, after, sentences, quote });
+        change.edits.push(Edit { path: new.path.to_owned(), sections, before, after, sentences, quote, is_citation });
         changes.push(change);
     }
     changes
@@ -103,11 +119,6 @@ fn headings(parts: &[Part]) -> HashSet<&str> {
 
 fn under(parent: Option<&str>, sentences: &str) -> String {
     parent.map_or_else(|| sentences.to_owned(), |title| format!("Under the heading {title}:\n{sentences}"))
-}
-
-fn is_pinned(diff: &Diff<'_>, hunk: &Hunk, old: &Guard<'_>, new: &Guard<'_>) -> bool {
-    let (was, now) = diff.changed_sentences(std::slice::from_ref(hunk));
-    was.lines().any(|sentence| old.pins(sentence)) || now.lines().any(|sentence| new.pins(sentence))
 }
 
 /// The words of each sentence of the pages that a file names and does not follow, with the page.
