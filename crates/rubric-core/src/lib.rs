@@ -86,7 +86,7 @@ pub use finding::{Finding, Level, Location, Related, TextChange};
 pub use fix::Fix;
 pub use fixer::{Fixed, Refusal, apply_fixes};
 pub use git::{Git, GitError};
-pub use inventory::{Inventory, Plugin, PromptFile};
+pub use inventory::{Inventory, NoTwin, Plugin, PromptFile, Scope, is_note, new_twin};
 pub use limits::{BASELINE_PATH, MAX_FILE_BYTES, max_bytes_of};
 pub use lock::{Answer, LOCK_PATH, Lock, Reader};
 pub use offsets::Span;
@@ -105,8 +105,7 @@ pub use sides::Side;
 pub use structure::StaleKey;
 pub use toml_text::{Lines as TomlLines, parse_toml};
 pub use tools::{
-    Home, HookAnswer, HookProtocol, HookSign, Meaning, NoTwin, PluginLayout, PromptKind, Scope, Syntax, TOOLS, Takes,
-    Tool, ToolKey, is_note, new_twin,
+    Home, HookAnswer, HookProtocol, HookSign, Meaning, PluginLayout, PromptKind, Syntax, TOOLS, Takes, Tool, ToolKey,
 };
 pub use tree::{EntryKind, FileChange, Matches, Source, Tree};
 pub use verdict::Verdict;

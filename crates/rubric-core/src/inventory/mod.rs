@@ -1,11 +1,18 @@
 //! The prompts of a tree that some tool loads, in the project, its packages and its plugins.
 
+mod new_twin;
 mod plugins;
+mod prompt;
+mod scope;
+mod settings;
 
 use std::collections::BTreeSet;
 
+pub use new_twin::{NoTwin, new_twin};
 pub use plugins::Plugin;
 use plugins::Plugins;
+pub use prompt::is_note;
+pub use scope::Scope;
 
 use crate::finding::Finding;
 use crate::paths;

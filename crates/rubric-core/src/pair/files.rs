@@ -89,7 +89,7 @@ fn members(entry: &Twins, tree: &Tree, lock: Option<&Lock>, findings: &mut Vec<F
     }
     if entry.complete {
         let mut members = patterns.primary.members(tree, findings);
-        members.retain(|member| !crate::tools::is_note(&patterns.primary.path_of(member), tree));
+        members.retain(|member| !crate::inventory::is_note(&patterns.primary.path_of(member), tree));
         has_twin.extend(members.into_iter().map(|member| (member, false)));
     }
     has_twin.extend(patterns.twin.members(tree, findings).into_iter().map(|member| (member, true)));

@@ -7,11 +7,11 @@ use super::{Files, Half, Pair, Section, links, section, split};
 use crate::config::{Mode, Twins};
 use crate::document::Document;
 use crate::finding::Finding;
+use crate::inventory;
 use crate::lock::{Base, Hash, Kind, Record, hash};
 use crate::paths;
 use crate::place::{Passage, open_prompt};
 use crate::sides::{Side, Sides};
-use crate::tools;
 use crate::tree::{Blob, Tree};
 
 /// The title of the one section of such a pair.
@@ -118,7 +118,7 @@ impl Pair {
             if prompt.trim().is_empty() {
                 return Err(by_hand());
             }
-            let text = tools::new_twin(from, to, &prompt, |text| replace.write(text), tree);
+            let text = inventory::new_twin(from, to, &prompt, |text| replace.write(text), tree);
             return text.map(|text| Blob::of_text(&text)).map_err(|why| format!("{why}, so {}", by_hand()));
         }
         if let Some(written) = source.link_target() {

@@ -115,7 +115,7 @@ impl Home {
     }
 
     /// The meaning of the key that makes an agent read-only, and the value that does.
-    pub(super) fn read_only(&self) -> Option<(Meaning, &'static str)> {
+    pub(crate) fn read_only(&self) -> Option<(Meaning, &'static str)> {
         self.keys.iter().find_map(|key| match key.meaning {
             Meaning::ReadOnly(value) => Some((key.meaning, value)),
             _ => None,

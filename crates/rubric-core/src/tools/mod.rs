@@ -3,10 +3,6 @@
 mod home;
 mod hooks;
 mod keys;
-mod new_twin;
-mod prompt;
-mod scope;
-mod settings;
 mod table;
 
 use std::collections::BTreeSet;
@@ -15,14 +11,9 @@ use home::Spot;
 pub use home::{Home, PromptKind, Syntax};
 pub use hooks::{HookAnswer, HookProtocol, HookSign};
 pub use keys::{Meaning, Takes, ToolKey};
-pub use new_twin::{NoTwin, new_twin};
-pub use prompt::is_note;
-pub use scope::Scope;
 pub use table::TOOLS;
 
-use crate::inventory::PromptFile;
 use crate::paths;
-use crate::tree::Tree;
 
 /// One agent tool. A folder that several tools read is listed under the tool that it is named for.
 #[derive(Debug, PartialEq, Eq)]
@@ -72,17 +63,7 @@ pub struct PluginLayout {
 
 impl Tool {
     /// What the model can call in most tools, by Claude Code's names.
-    const COMMON_TOOLS: [&str; 8] = ["Read", "Grep", "Glob", "Write", "Edit", "Bash", "WebFetch", "WebSearch"];
-
-    /// The tool that a file is for: the one that loads it, or else the one in whose folder it lies.
-    pub fn of_path(path: &str, tree: &Tree) -> Option<&'static Self> {
-        let holds = |tool: &&Self, folder| {
-            let mut folders = tool.homes.iter().map(|home| home.folder).filter(|folder| !folder.is_empty());
-            folders.any(|own| paths::without_ending(folder, own).is_some())
-        };
-        let around = || paths::folders_above(path).find_map(|folder| TOOLS.iter().find(|tool| holds(tool, folder)));
-        PromptFile::at(path, tree).map(|prompt| prompt.tool).or_else(around)
-    }
+    pub(crate) const COMMON_TOOLS: [&str; 8] = ["Read", "Grep", "Glob", "Write", "Edit", "Bash", "WebFetch", "WebSearch"];
 
     /// Each name that belongs to this tool, with a name that `other` has for the same thing: the tool itself, its files
     /// and folders, the mark for arguments, and in backticks what its model can call. A name may come several times,

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Home, Meaning, Tool};
 use crate::document::{Key, keys_of};
 use crate::file::{File, ReadError};
+use crate::tools::{Home, Meaning, Tool};
 
 /// What a read-only agent may call, by Claude Code's names.
 const READING: [&str; 3] = ["Read", "Grep", "Glob"];

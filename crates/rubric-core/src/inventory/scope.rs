@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::settings::Settings;
-use super::{Meaning, PromptKind};
+use crate::tools::{Meaning, PromptKind};
 
 /// Claude Code expands no more than this from one rule.
 const MAX_GLOBS: usize = 1000;

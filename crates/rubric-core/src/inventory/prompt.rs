@@ -1,9 +1,9 @@
 //! What a tool makes of one file that it loads.
 
 use super::settings::Settings;
-use super::{Meaning, PromptKind, Scope};
-use crate::inventory::PromptFile;
+use super::{PromptFile, Scope};
 use crate::paths;
+use crate::tools::{Meaning, PromptKind, TOOLS, Tool};
 use crate::tree::Tree;
 
 /// Whether a file is for people, such as a README among agents. It gets no twin, and need not load.
@@ -14,6 +14,18 @@ pub fn is_note(path: &str, tree: &Tree) -> bool {
         prompt.kind() == PromptKind::Agent && prompt.home.file == "{name}.md" && prompt.home.needs().next().is_some()
     });
     name.ends_with(".md") && (is_named_so || lies_among_agents) && tree.frontmatter(path).is_none()
+}
+
+impl Tool {
+    /// The tool that a file is for: the one that loads it, or else the one in whose folder it lies.
+    pub fn of_path(path: &str, tree: &Tree) -> Option<&'static Self> {
+        let holds = |tool: &&Self, folder| {
+            let mut folders = tool.homes.iter().map(|home| home.folder).filter(|folder| !folder.is_empty());
+            folders.any(|own| paths::without_ending(folder, own).is_some())
+        };
+        let around = || paths::folders_above(path).find_map(|folder| TOOLS.iter().find(|tool| holds(tool, folder)));
+        PromptFile::at(path, tree).map(|prompt| prompt.tool).or_else(around)
+    }
 }
 
 impl PromptFile {

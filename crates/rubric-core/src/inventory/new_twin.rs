@@ -3,10 +3,10 @@
 use serde_json::{Map, Value};
 
 use super::settings::Settings;
-use super::{Home, Meaning, PromptKind, Scope, Syntax, TOOLS, Takes, Tool, yaml_string};
+use super::{PromptFile, Scope};
 use crate::document::with_key;
 use crate::file::{File, ReadError};
-use crate::inventory::PromptFile;
+use crate::tools::{Home, Meaning, PromptKind, Syntax, TOOLS, Takes, Tool, yaml_string};
 use crate::tree::Tree;
 
 /// Why a twin is not created.
