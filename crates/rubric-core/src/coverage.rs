@@ -78,6 +78,7 @@ impl fmt::Display for Checked {
 
 impl Outcome {
     /// The text that no pair guards in the file of one side. A pin guards only its own words, so it hides nothing here.
+    #[doc(hidden)]
     pub fn unguarded(&self, side: &Passage) -> Vec<Unguarded> {
         let mut guarded: Vec<Span> = Vec::new();
         for pair in &self.pairs {

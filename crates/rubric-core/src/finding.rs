@@ -66,12 +66,14 @@ impl Finding {
     }
 
     /// Adds the edits that settle it.
+    #[doc(hidden)]
     pub fn with_fix(mut self, fix: Fix) -> Self {
         self.fix = Some(Box::new(fix));
         self
     }
 
     /// The edits that settle it, if they are known. [`apply_fixes`](crate::apply_fixes) makes them.
+    #[doc(hidden)]
     pub fn fix(&self) -> Option<&Fix> {
         self.fix.as_deref()
     }
@@ -178,6 +180,7 @@ impl Location {
     }
 
     /// Its bytes in [`File::text`](crate::File::text), which may run over several lines. `None` if it names only a line.
+    #[doc(hidden)]
     pub fn span(&self) -> Option<Span> {
         self.span.clone()
     }

@@ -26,6 +26,7 @@ pub struct Outcome {
     /// One line for each difference that was accepted.
     pub accepted: Vec<String>,
     /// For each entry by name, the keys of `except` that would excuse its findings of structure.
+    #[doc(hidden)]
     pub excusable: BTreeMap<String, Vec<String>>,
     /// Whether [`lock`](Self::lock) has records that the one which was given lacks.
     pub is_lock_stale: bool,
@@ -42,6 +43,7 @@ impl Outcome {
     }
 
     /// The keys of one config file that have the finding `stale-exception`.
+    #[doc(hidden)]
     pub fn stale_keys(&self, config_path: &str) -> impl Iterator<Item = &StaleKey> {
         self.stale_keys.iter().filter(move |key| key.config_path == config_path)
     }

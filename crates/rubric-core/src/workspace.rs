@@ -66,6 +66,7 @@ impl Workspace {
     }
 
     /// Whether git ignores the config. The rules that ignore it, or its prompts as a whole, then hide nothing.
+    #[doc(hidden)]
     pub fn is_config_ignored(&self) -> bool {
         self.is_config_ignored
     }
@@ -120,6 +121,7 @@ impl Workspace {
     }
 
     /// Waits until no other run is writing here. Take it before reading what you will rewrite.
+    #[doc(hidden)]
     pub fn exclusive(&self) -> Result<Exclusive, Error> {
         let locked = open_guard(self.root()).and_then(|guard| guard.lock().map(|()| Exclusive(guard)));
         locked.map_err(|error| Error::io(".", format!("cannot lock the root against other runs: {error}")))
@@ -157,6 +159,7 @@ impl Workspace {
 
     /// Refuses a change of a file that git ignores, is read-only, lies outside the root or has changed since it was
     /// read, and a deletion behind a link.
+    #[doc(hidden)]
     pub fn permit(&self, change: &FileChange) -> Result<(), Error> {
         let path = change.path();
         let refuse = |cause: &dyn std::fmt::Display| Err(not_written(path, cause));
@@ -219,6 +222,7 @@ impl Workspace {
     }
 
     /// Whether a file is there and marked as not to be written.
+    #[doc(hidden)]
     pub fn is_read_only(&self, path: &str) -> bool {
         self.disk
             .confine(path)

@@ -149,6 +149,7 @@ impl Config {
 
     /// Adds the pins and levels of the built-in packs that `extends` names, and of `more`. It refuses an unknown name.
     /// This is the last step of loading for both commands, so they check the same things.
+    #[doc(hidden)]
     pub fn with_built_in_packs(mut self, more: &[&'static Pack]) -> Result<Self, Error> {
         let mut named = self.extended_packs()?;
         if self.uses_default_pack {
@@ -166,6 +167,7 @@ impl Config {
     }
 
     /// Adds the pins of a pack that is not in use, so that one of them can be asked for. Its levels do not apply.
+    #[doc(hidden)]
     pub fn add_pins_of(&mut self, pack: &Pack) -> Result<(), Error> {
         let Self { pins, follow, .. } = self.part_of(pack)?;
         self.inherit(Self { pins, follow, ..Self::default() });
@@ -183,6 +185,7 @@ impl Config {
     }
 
     /// The built-in packs that `extends` names. It refuses an unknown name.
+    #[doc(hidden)]
     pub fn extended_packs(&self) -> Result<Vec<&'static Pack>, Error> {
         let mut packs = Vec::new();
         for (name, at) in self.extends().unwrap_or_default() {
@@ -192,11 +195,13 @@ impl Config {
     }
 
     /// The packs that [`with_built_in_packs`](Self::with_built_in_packs) added. Of two, the earlier one wins.
+    #[doc(hidden)]
     pub fn built_in_packs(&self) -> &[&'static Pack] {
         &self.built_in_packs
     }
 
     /// The JSON Schema of the keys that this library reads.
+    #[doc(hidden)]
     pub fn json_schema() -> serde_json::Value {
         schemars::schema_for!(ConfigFile).to_value()
     }
@@ -213,6 +218,7 @@ impl Config {
 
     /// The packs named in `extends` that were not read from the tree, each with its line.
     /// `None` if the key is absent.
+    #[doc(hidden)]
     pub fn extends(&self) -> Option<&[(String, Location)]> {
         self.extends.as_deref()
     }
@@ -270,11 +276,13 @@ impl Config {
     }
 
     /// The path and text of each file that was read, packs first.
+    #[doc(hidden)]
     pub fn sources(&self) -> &[(String, String)] {
         &self.sources
     }
 
     /// Adds a pack's twins, pins and levels. Entries of this config with the same name or id stay instead.
+    #[doc(hidden)]
     pub fn inherit(&mut self, pack: Self) {
         let own_ids: HashSet<_> = self.pins.iter().map(|pin| pin.id().to_owned()).collect();
         let own_names: HashSet<_> = self.twins.iter().map(|entry| entry.name().to_owned()).collect();
@@ -289,6 +297,7 @@ impl Config {
     }
 
     /// Drops the pins that `keep` refuses, by id.
+    #[doc(hidden)]
     pub fn retain_pins(&mut self, keep: impl Fn(&str) -> bool) {
         self.pins.retain(|pin| keep(pin.id()));
     }

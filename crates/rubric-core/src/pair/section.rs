@@ -90,6 +90,7 @@ impl Section {
     }
 
     /// The severities, thresholds and duties of one side. `severities` are a team's own words.
+    #[doc(hidden)]
     pub fn terms(&self, side: Side, severities: &[String]) -> Option<Terms> {
         self.half(side).map(|half| Terms::of(half.sentences(), severities))
     }

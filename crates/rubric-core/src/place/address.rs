@@ -10,6 +10,7 @@ const MAX_STEP_WORDS: usize = 8;
 
 impl Passage {
     /// The section whose heading is at an offset of a file's [`text`](crate::File::text).
+    #[doc(hidden)]
     pub fn of_heading(path: &str, offset: usize, tree: &Tree) -> Option<Self> {
         let file = Self::whole(tree.document(path).ok()?);
         let heading = file.markdown.headings_in(&file.markdown.span).find(|heading| {

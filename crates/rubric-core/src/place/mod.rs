@@ -55,7 +55,7 @@ impl Place {
     }
 
     /// The passage in each file that it names, or the finding that says why there is none.
-    /// A place that starts with `@` needs a config: see [`passages`](crate::passages).
+    /// For a place that starts with `@`, see [`Outcome::sections_at`](crate::Outcome::sections_at).
     pub fn resolve(&self, tree: &Tree) -> Vec<Result<Passage, Finding>> {
         self.resolve_each(tree, None, |place| place.resolve_one(tree))
     }

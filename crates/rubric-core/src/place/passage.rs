@@ -153,6 +153,7 @@ impl Passage {
     }
 
     /// Whether it has the text at an offset of a file's [`text`](crate::File::text). That may be a followed file.
+    #[doc(hidden)]
     pub fn holds(&self, path: &str, offset: usize) -> bool {
         let mut lines = self.spans.iter().flat_map(|span| offsets::lines(self.body(), span.clone()));
         lines.any(|line| {

@@ -40,11 +40,13 @@ impl Format {
     pub const NAMES: &[&str] = &["line", "pretty", "json", "github", "sarif"];
 
     /// `Pretty` on a terminal, and `Line` elsewhere.
+    #[doc(hidden)]
     pub fn for_stderr() -> Self {
         if std::io::stderr().is_terminal() { Self::Pretty } else { Self::Line }
     }
 
     /// Whether it goes to stdout, which must then hold nothing else.
+    #[doc(hidden)]
     pub fn uses_stdout(self) -> bool {
         !matches!(self, Self::Line | Self::Pretty)
     }
@@ -88,17 +90,20 @@ impl Report {
     }
 
     /// Adds the ids and reasons of rules, for formats that describe them.
+    #[doc(hidden)]
     pub fn with_reasons(mut self, reasons: impl IntoIterator<Item = (String, String)>) -> Self {
         self.reasons.extend(reasons);
         self
     }
 
     /// Adds how much the run looked at, for `pretty` and `json`.
+    #[doc(hidden)]
     pub fn with_checked(self, checked: Checked) -> Self {
         Self { checked: Some(checked), ..self }
     }
 
     /// Counts errors that are not shown.
+    #[doc(hidden)]
     pub fn with_more_errors(self, more_errors: usize) -> Self {
         Self { more_errors, ..self }
     }
@@ -143,6 +148,7 @@ impl Report {
     }
 
     /// Says on stderr why `tool` could not run, and gives the exit code 2.
+    #[doc(hidden)]
     pub fn print_error(tool: &str, error: &dyn std::fmt::Display) -> ExitCode {
         let _ = writeln!(std::io::stderr(), "{}: error: {}", prefix(tool), printable(&error.to_string()));
         ExitCode::from(2)

@@ -62,6 +62,7 @@ struct Slot {
 
 impl Tree {
     /// A tree over any source.
+    #[doc(hidden)]
     pub fn new(source: impl Source + 'static) -> Self {
         let shared = Shared {
             source: Box::new(source),
@@ -124,6 +125,7 @@ impl Tree {
 
     /// The change that makes `path` a copy of `source`: a link as a link, a file with its mode. If there is nothing
     /// at `source`, it deletes `path`.
+    #[doc(hidden)]
     pub fn copy_change(&self, source: &str, path: &str) -> Result<FileChange, ReadError> {
         Ok(FileChange { path: path.to_owned(), old: self.entry(path)?, new: self.entry(source)? })
     }
@@ -137,6 +139,7 @@ impl Tree {
     }
 
     /// Where a link leads, as it is written in the link. `None` for what is no link.
+    #[doc(hidden)]
     pub fn link(&self, path: &str) -> Option<String> {
         match self.changed.get(path).and_then(|slot| slot.change.as_ref()) {
             Some(change) => change.new.as_ref()?.link_target(),
@@ -145,12 +148,14 @@ impl Tree {
     }
 
     /// The outermost linked folder that a path lies in.
+    #[doc(hidden)]
     pub fn linked_folder_above<'a>(&self, path: &'a str) -> Option<&'a str> {
         paths::way_to(paths::parent(path)).find(|folder| self.link(folder).is_some())
     }
 
     /// Whether git ignores and does not track a path, or what it leads to. It need not exist. No listing has such a
     /// file, and no write reaches it. The lock and the baseline do not count.
+    #[doc(hidden)]
     pub fn is_ignored(&self, path: &str) -> bool {
         ![LOCK_PATH, BASELINE_PATH].contains(&path) && self.shared.source.is_ignored(path)
     }
@@ -167,16 +172,19 @@ impl Tree {
     }
 
     /// One file as text.
+    #[doc(hidden)]
     pub fn file(&self, path: &str) -> Result<Arc<File>, ReadError> {
         self.slot(path).file.get_or_init(|| decode(path, self.shared.source.read(path)?).map(Arc::new)).clone()
     }
 
     /// The prompt that a file holds.
+    #[doc(hidden)]
     pub fn document(&self, path: &str) -> Result<Arc<Document>, ReadError> {
         self.slot(path).document.get_or_init(|| Document::new(self.file(path)?).map(Arc::new)).clone()
     }
 
     /// The frontmatter of a file that can be read and has some.
+    #[doc(hidden)]
     pub fn frontmatter(&self, path: &str) -> Option<Arc<Frontmatter>> {
         self.slot(path)
             .frontmatter
@@ -192,6 +200,7 @@ impl Tree {
     }
 
     /// What is at a path, if anything.
+    #[doc(hidden)]
     pub fn kind(&self, path: &str) -> Option<EntryKind> {
         if self.is_deleted(path) {
             return None;
@@ -203,6 +212,7 @@ impl Tree {
     }
 
     /// A path with its links followed, as far as they stay inside the root.
+    #[doc(hidden)]
     pub fn real_path(&self, path: &str) -> String {
         self.shared.source.follow(path)
     }
@@ -218,6 +228,7 @@ impl Tree {
     }
 
     /// Whether two paths lead to one file.
+    #[doc(hidden)]
     pub fn same_file(&self, first: &str, second: &str) -> bool {
         self.shared.source.follow(first) == self.shared.source.follow(second)
     }
@@ -225,11 +236,13 @@ impl Tree {
     /// The files that match a glob, in which `*` stops at `/`. Only folders that could hold a match are walked.
     /// No wildcard matches what git ignores. One that opens with `**` also leaves out dependencies, nested checkouts
     /// and linked folders.
+    #[doc(hidden)]
     pub fn glob(&self, pattern: &str) -> Matches {
         self.matches(pattern, false)
     }
 
     /// The same with the files that git ignores, unless the pattern walks the whole root.
+    #[doc(hidden)]
     pub fn glob_with_ignored(&self, pattern: &str) -> Matches {
         self.matches(pattern, true)
     }
@@ -276,6 +289,7 @@ impl Tree {
     }
 
     /// The files and links below a folder. A link to a folder is one entry, and stands for all that is behind it.
+    #[doc(hidden)]
     pub fn entries(&self, folder: &str) -> Matches {
         let mut matches = self.glob(&format!("{}/**", globset::escape(folder)));
         for path in &mut matches.files {
