@@ -63,7 +63,8 @@ pub struct PluginLayout {
 
 impl Tool {
     /// What the model can call in most tools, by Claude Code's names.
-    pub(crate) const COMMON_TOOLS: [&str; 8] = ["Read", "Grep", "Glob", "Write", "Edit", "Bash", "WebFetch", "WebSearch"];
+    pub(crate) const COMMON_TOOLS: [&str; 8] =
+        ["Read", "Grep", "Glob", "Write", "Edit", "Bash", "WebFetch", "WebSearch"];
 
     /// Each name that belongs to this tool, with a name that `other` has for the same thing: the tool itself, its files
     /// and folders, the mark for arguments, and in backticks what its model can call. A name may come several times,
