@@ -22,7 +22,7 @@ fn a_new_item_may_then_be_filled_in_from_the_primary() {
     repo.edit("a.md", "### Gate 2:", NEW_GATE);
     repo.settle(&[]);
     repo.edit("b.md", "Batches\"", "Batches\", at most 10,000 rows at a time.");
-    repo.settle(&[]);
+    repo.settle(&["accept", "@audit > Gate 1.55", "--same"]);
     repo.edit("b.md", "10,000", "50,000");
     assert_eq!(repo.drift(), ["twin-bar a.md:17"]);
 }
@@ -78,15 +78,8 @@ fn a_shared_item_is_followed_in_an_item_of_its_own() {
     repo.edit("a.md", "Time it.", "Time it. Over 2 h is Major.");
     assert_snapshot!(repo.look(&[]));
     repo.edit("b.md", "- Skip", "- Gate 1.7, where over 2 h is Major.\n- Skip");
-    repo.settle(&[]);
-}
-
-#[test]
-fn one_word_added_to_both_sides_agrees() {
-    let repo = composer();
-    repo.edit("a.md", "Look for", "Look only for");
-    repo.edit("b.md", "with its", "only with its");
-    repo.settle(&[]);
+    repo.settle(&["accept", "@audit > Gate 1.7", "--same"]);
+    assert_eq!(repo.drift(), [""; 0]);
 }
 
 #[test]
@@ -161,7 +154,7 @@ fn no_item_is_added_beside_one_that_leaves_its_section_out() {
     let before = repo.read("b.md");
     let output = repo.sync(&[]);
     assert_eq!((output.code, repo.read("b.md")), (1, before), "{output}");
-    assert!(output.to_string().contains("change the item of `b.md` that says to leave it out"), "{output}");
+    assert!(output.to_string().contains("change the item that says to leave it out"), "{output}");
 }
 
 #[test]

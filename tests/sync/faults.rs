@@ -14,8 +14,8 @@ fn a_bad_config_or_lock_names_its_line_and_cause() {
         (CONFIG, "'b.md'", "'b.md"),
         (CONFIG, "'b.md'", "'b.md'\n[[pin]]\nid = 'idle'\nwhy = 'None.'\nin = ['a.md']"),
         (CONFIG, "'b.md'", "'b.md'\n[[pin]]\nid = 'lost'\nwhy = 'None.'\nin = ['@relase']\ntokens = ['x']"),
-        (LOCK, "version = 2", "version = 3"),
-        (LOCK, "primary.size", "primary.sise"),
+        (LOCK, "version = 3", "version = 4"),
+        (LOCK, "primary.text", "primary.txet"),
     ];
     let said = edits.map(|(path, old, new)| {
         let repo = paraphrase();

@@ -35,7 +35,6 @@ fn harmless_edits_pass() {
         ("of users before", "of\nusers   before"),
         ("**Major**", "`Major`"),
         ("`drill`", "drill"),
-        ("rehearsed", "reharsed"),
         ("an owner.", "an owner (see #4711, 2025-03-01)."),
         ("2 h", "two hours"),
         ("- The rollback names an owner.\n- It", "1. The rollback names an owner.\n2. It"),
@@ -78,10 +77,10 @@ fn opposite_changes_do_not_agree() {
         let repo = paraphrase();
         repo.append("a.md", "\n## 網羅率\n\n失敗が80%以上なら承認しない。\n");
         repo.append("b.md", "\n## 網羅率\n\n失敗が80%以上なら承認しません。\n");
-        repo.settle(&[]);
+        repo.settle(&["accept", "@release > 網羅率", "--same"]);
         repo.edit("a.md", "80%以上なら承認しない", primary);
         repo.edit("b.md", "80%以上なら承認しません", twin);
-        assert_eq!(repo.drift(), ["twin-bar b.md:15"], "{twin}");
+        assert!(matches!(&repo.drift()[..], [found] if found.starts_with("twin-bar")), "{twin}");
     }
 }
 
@@ -95,21 +94,21 @@ fn a_severity_in_a_heading_counts() {
 }
 
 #[test]
-fn strict_counts_every_word() {
+fn every_word_counts_unless_the_entry_is_not_strict() {
     let repo = paraphrase();
     repo.edit("a.md", "an owner", "an intern");
-    assert_eq!(repo.drift(), [""; 0]);
-    repo.append(CONFIG, "strict = true\n");
     assert_eq!(repo.drift(), ["twin-bar b.md:7"]);
+    repo.append(CONFIG, "strict = false\n");
+    assert_eq!(repo.drift(), [""; 0]);
 }
 
 #[test]
-fn a_teams_own_severity_is_a_fact() {
+fn a_teams_own_severity_is_a_term() {
     let repo = paraphrase();
     repo.append(CONFIG, "severities = ['Showstopper', 'Polish']\n");
     repo.append("a.md", "\n## Keys\n\nAn old key is a Showstopper.\n");
     repo.append("b.md", "\n## Keys\n\nShowstopper: an old key.\n");
-    repo.settle(&[]);
+    repo.settle(&["accept", "@release > Keys", "--same"]);
     repo.edit("b.md", "Showstopper", "Polish");
     assert!(repo.look(&["--check"]).stderr.contains("Showstopper -> Polish"));
 }

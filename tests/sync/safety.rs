@@ -120,7 +120,7 @@ fn a_change_is_merged_by_words_around_an_accepted_difference() {
     let cases = [
         ("5 min", "9 min", Some(twin.replace("5 min", "9 min"))),
         ("is Major.\n", "is Major.\n- A hang is Minor.\n", Some(format!("{twin}- A hang is Minor.\n"))),
-        ("find.ps1", "find.py", Some(twin.to_owned())),
+        ("find.ps1", "find.py", None),
         ("on the host", "in the sandbox", Some(twin.to_owned())),
         ("on the host", "on a server", None),
         ("Call find.ps1 next", "You must call find.ps1 3 times", None),
@@ -131,21 +131,6 @@ fn a_change_is_merged_by_words_around_an_accepted_difference() {
         let output = repo.sync(&[]);
         assert_eq!(output.code, i32::from(expected.is_none()), "{new}: {output}");
         assert_eq!(repo.read("b.md"), expected.as_deref().unwrap_or(twin));
-    }
-}
-
-#[test]
-fn a_command_that_the_twin_runs_with_another_program_may_change_in_its_own_words() {
-    let text = |command: &str| format!("## A\n\n```sh\n{command} \"open bugs of this week\"\n```\n");
-    for (twin, edited, is_settled) in [
-        ("search:", "uv run find.py --all", true),
-        ("search:", "python find.py --limit 3", false),
-        ("python seek.py --all", "python look.py --all", false),
-    ] {
-        let repo = accepted(&text("python find.py --all"), &text(twin));
-        repo.write("a.md", text(edited));
-        assert_eq!(repo.sync(&[]).code == 0, is_settled, "{edited}");
-        assert_eq!(repo.read("b.md"), text(twin));
     }
 }
 
@@ -172,8 +157,9 @@ fn text_that_was_moved_out_of_reach_is_not_dropped() {
     for (old, new) in [("## Gate 2", "## Last"), (" A typo", "\n\n## Asides\n\nA typo")] {
         let repo = pair(text, "sections = 'Gate {id}'");
         repo.edit("a.md", old, new);
-        let output = repo.look(&[]);
+        let output = repo.sync(&[]);
         assert!(output.code == 1 && output.stderr.contains("a.md still has this text"), "{output}");
+        assert_eq!(repo.read("b.md"), text);
     }
     let repo = pair(text, "");
     repo.write("a.md", "## Gate 1\n\nIt builds. A typo is Minor.\n\n## Gate 2\n\nA leak is Critical.\n");
@@ -198,7 +184,7 @@ fn a_read_only_twin_is_left_alone() {
     permissions.set_readonly(true);
     std::fs::set_permissions(repo.path("b.md"), permissions).unwrap();
     repo.write("a.md", "New.\n");
-    assert_eq!(repo.look(&[]).stdout, "b.md: not written: it is read-only\n");
+    assert_eq!(repo.look(&[]).stdout, "b.md: not written, and left as it was: it is read-only\n");
 }
 
 #[test]
@@ -307,12 +293,12 @@ fn an_excepted_section_is_watched_and_keeps_its_reason_under_a_new_title() {
     let repo = Repo::new(&[(CONFIG, &config), ("a.md", &format!("One.\n{own}")), ("b.md", "One.\n")]);
     repo.settle(&["init"]);
     repo.edit("a.md", "post.sh", "post.py");
-    assert_eq!(repo.look(&[]).code, 0);
+    assert_eq!(repo.look(&[]).code, 1);
+    repo.settle(&["accept", "@m > Verdict", "--same"]);
     repo.edit("a.md", "## Verdict", "## Outcome");
     repo.edit("a.md", "Major", "Critical");
     assert_snapshot!(repo.sync(&[]));
     assert!(repo.read(LOCK).contains("the caller decides") && repo.read("b.md") == "One.\n");
-    assert_eq!(repo.look(&["accept", "@m > Outcome", "--same"]).code, 2);
     repo.settle(&["accept", "@m > Outcome", "--reason", "only the worst should block"]);
     repo.settle(&["--check"]);
 }

@@ -18,25 +18,17 @@ fn copy_of(fixture: &str) -> Repo {
 }
 
 #[test]
-fn a_version_1_config_and_lock_open_unchanged() {
-    let repo = version_1();
-    assert_eq!((repo.look(&[]).code, repo.run(&[]).code), (0, 0));
-}
-
-/// The lines that hold facts and hashes.
-fn facts(lock: String) -> Vec<String> {
-    let is_fact =
-        |line: &&str| ["primary", "twin"].iter().any(|side| line.starts_with(side)) && !line.contains(".text");
-    lock.lines().filter(is_fact).map(str::to_owned).collect()
-}
-
-#[test]
-fn the_facts_in_a_version_1_lock_are_still_the_facts_of_its_text() {
-    let repo = version_1();
-    let recorded = facts(repo.read(LOCK));
-    repo.remove(LOCK);
-    repo.settle(&["init", "--accept"]);
-    assert_eq!(facts(repo.read(LOCK)), recorded);
+fn one_plain_run_upgrades_a_lock_keeps_its_reasons_and_touches_no_prompt() {
+    for repo in [version_1(), copy_of("tests/fixtures/v2/twins")] {
+        let (old, config) = (repo.read(LOCK), repo.read(CONFIG));
+        let output = repo.sync(&[]);
+        assert_eq!((output.code, output.stdout.matches("wrote ").count()), (0, 1), "{output}");
+        let new = repo.read(LOCK);
+        assert!(new.contains("version = 3") && repo.read(CONFIG) == config, "{new}");
+        let reasons: Vec<_> = old.lines().filter_map(|line| Some(line.split_once("reason = ")?.1)).collect();
+        assert!(!reasons.is_empty() && reasons.iter().all(|reason| new.contains(reason)), "{new}");
+        assert_eq!((repo.look(&[]).code, repo.run(&[]).code), (0, 0));
+    }
 }
 
 #[test]
@@ -50,67 +42,8 @@ fn a_version_1_lock_still_catches_drift_and_merges() {
 }
 
 #[test]
-fn a_version_2_lock_opens_unchanged_and_quotes_from_its_text() {
+fn a_version_2_lock_quotes_from_its_text() {
     let repo = copy_of("tests/fixtures/v2/twins");
-    assert_eq!((repo.look(&[]).code, repo.run(&[]).code), (0, 0));
     repo.edit("paraphrase.md", "Name the file", "Guess the file");
-    assert!(repo.look(&[]).stderr.contains("[-Name-]{+Guess+}"));
-}
-
-fn upgrade(repo: &Repo) {
-    repo.edit(CONFIG, "version = 1", "version = 2");
-    repo.edit(CONFIG, "strict = false\n", "");
-}
-
-fn reasons(repo: &Repo) -> Vec<String> {
-    repo.read(LOCK).lines().filter(|line| line.contains("reason = ")).map(str::to_owned).collect()
-}
-
-#[test]
-fn the_next_write_of_a_version_1_lock_adds_the_text_whose_words_still_match() {
-    let repo = version_1();
-    let old_reasons = reasons(&repo);
-    repo.edit("agents/review.md", "Quote the line.", "Quote the whole line.");
-    repo.edit("paraphrase.md", "Major", "Major indeed");
-    repo.settle(&[]);
-    let lock = repo.read(LOCK);
-    assert!(lock.contains("version = 2") && lock.contains("twin.text") && !lock.contains("indeed"), "{lock}");
-    assert_eq!(reasons(&repo), old_reasons);
-    assert_eq!(repo.look(&[]).code, 0);
-}
-
-#[test]
-fn a_version_2_config_asks_for_the_text_and_then_judges_by_it() {
-    let repo = version_1();
-    let old_reasons = reasons(&repo);
-    upgrade(&repo);
-    assert_eq!(repo.drift(), ["lock-stale .claude/rubric.lock:1"]);
-    repo.settle(&[]);
-    assert_eq!(reasons(&repo), old_reasons);
-    repo.edit("paraphrase.md", "Major", "Major indeed");
-    assert!(repo.look(&[]).stderr.contains("{+indeed+}"));
-}
-
-#[test]
-fn an_upgrade_does_not_record_a_change_that_it_cannot_quote() {
-    let repo = version_1();
-    repo.edit("paraphrase.md", "Major", "Major indeed");
-    upgrade(&repo);
-    assert_eq!(repo.sync(&[]).code, 1);
-    assert_eq!(repo.drift(), ["twin-bar agents/review.md:9"]);
-    repo.settle(&["accept", "agents/review.md > Rule 1", "--same"]);
-    assert_eq!(repo.drift(), [""; 0]);
-}
-
-#[test]
-fn a_version_1_record_of_a_negative_number_still_matches_its_text() {
-    let repo = crate::fixtures::started(
-        "[[twins]]\nname = 'p'\nmode = 'paraphrase'\nprimary = 'a.md'\ntwin = 'b.md'\n",
-        &[("a.md", "## Gain\n\nA gain of -5 is bad.\n"), ("b.md", "## Gain\n\nBad: -5.\n")],
-    );
-    // Version 1 has no text and no seal, and kept no minus.
-    let lock = repo.read(LOCK).replace("version = 2", "version = 1").replace("[\"-5\"]", "[\"5\"]");
-    let is_old = |line: &&str| !line.starts_with([' ', ']']) && !line.starts_with("seal") && !line.contains(".text");
-    repo.write(LOCK, lock.lines().filter(is_old).map(|line| format!("{line}\n")).collect::<String>());
-    assert_eq!(repo.look(&[]).code, 0);
+    assert!(repo.look(&["--check"]).stderr.contains("[-Name-]{+Guess+}"));
 }

@@ -13,6 +13,9 @@ use crate::tree::{FileChange, Tree};
 use crate::wording::nearest;
 use crate::write::Writes;
 
+/// Names all own text of a twin at once.
+const TEMPLATE: &str = "(template)";
+
 /// The findings, the next lock, and the repairs that are mechanical.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -75,6 +78,11 @@ impl Outcome {
         };
         let mut found = Vec::new();
         for pair in pairs.iter().copied() {
+            if last.text() == TEMPLATE {
+                let own = pair.sections.iter().filter(|it| it.is_own_text() && it.holder() == Some(Side::Twin));
+                found.extend(own.map(|section| (pair, section)));
+                continue;
+            }
             let titled =
                 if let [Step::Part(step)] = &place.steps[..] { pair.sections_titled(step) } else { Vec::new() };
             if let ([one, other, ..], None) = (&titled[..], place.path()) {

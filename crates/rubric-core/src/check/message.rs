@@ -239,10 +239,13 @@ impl Case<'_> {
                 "run `rubric-sync init`, then `rubric-sync`".to_owned()
             }
             (Remedy::Run, ..) => {
-                return (
-                    "run `rubric-sync` to carry it over".to_owned(),
-                    vec![format!("to keep the difference, run {reason}")],
-                );
+                let what = match verdict {
+                    Verdict::Missing(Side::Primary) => "delete it",
+                    Verdict::Missing(_) if section.kind == Kind::File => "create it",
+                    Verdict::Missing(_) if pair.mode() == Mode::Composer => "add its item",
+                    _ => "copy it",
+                };
+                return (format!("run `rubric-sync` to {what}"), vec![format!("to keep the difference, run {reason}")]);
             }
             (Remedy::Blocked(obstacle), ..) => {
                 notes.push(format!("to keep the difference, run {reason}"));

@@ -1,6 +1,6 @@
 //! The order of a mirror's sections: its verdict, what becomes of it, and its next record.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::sections::History;
 use crate::config::Mode;
@@ -56,7 +56,12 @@ pub(super) fn judge(pair: &Pair, history: History<'_>, request: &Request) -> Ord
             (None, None) => Action::Report,
         },
     };
+    let known: HashSet<_> = base.iter().flat_map(|base| base.primary.clone()).collect();
     let (sections, difference) = match &action {
+        // A section that one side has lost keeps its position.
+        Action::Keep if now.primary.iter().all(|index| known.contains(index)) => {
+            (base.unwrap_or_default(), recorded.and_then(|order| order.difference.clone()))
+        }
         Action::Accept(answer) => (now, Some(answer.clone())),
         Action::Write(..) | Action::Report => {
             (base.unwrap_or_default(), recorded.and_then(|order| order.difference.clone()))

@@ -214,6 +214,7 @@ impl JudgedPair {
             (None, Some(reason)) if section.holder().is_some() => State::Excepted(reason.to_owned()),
             _ if is_new || record.is_none() => State::Unrecorded,
             (None, Some(reason)) => State::Accepted(reason.to_owned()),
+            (None, None) if section.is_own_text() => State::Own,
             (None, None) => State::InStep,
         };
         self.next.records.extend(record.clone());

@@ -49,6 +49,8 @@ pub enum State {
     /// The sides agree, as recorded.
     #[default]
     InStep,
+    /// It is one side's own text, as recorded.
+    Own,
     /// The lock has no current record of it.
     Unrecorded,
     /// A difference was accepted, for this reason.

@@ -19,12 +19,17 @@ pub(crate) fn is_topical(key: &str) -> bool {
 impl Words<'_> {
     /// The sentences that are most like these keys, in order: several in a tie, and none if no word is shared.
     pub(crate) fn most_like(&self, keys: &[&str]) -> Vec<usize> {
+        self.most_like_from(0, keys)
+    }
+
+    /// The same among the sentences from `first` on.
+    pub(crate) fn most_like_from(&self, first: usize, keys: &[&str]) -> Vec<usize> {
         let wanted = topics_of(keys);
         let all_topics = self.topics.get_or_init(|| {
             (0..self.sentences.len()).map(|sentence| topics_of(&self.sentence_keys(sentence))).collect()
         });
         let (mut best, mut best_score) = (Vec::new(), 0.0);
-        for (sentence, topics) in all_topics.iter().enumerate() {
+        for (sentence, topics) in all_topics.iter().enumerate().skip(first) {
             let shared = topics.iter().filter(|topic| wanted.binary_search(topic).is_ok()).count();
             if shared == 0 {
                 continue;

@@ -79,7 +79,7 @@ fn assert_rows(keys: &str, mode: &str, rows: &[Row]) {
 fn in_a_loose_section_only_terms_count() {
     let rows = [
         ("Always [-read-]{+skim+} the diff.", "Read it all.", Passes),
-        ("Flag a key{+ at once+}.", "Flag keys.", Passes),
+        ("Flag a key{+ right away+}.", "Flag keys.", Passes),
         ("A key is [-Major-]{+Minor+}.", "Major: a key.", AsksTwin),
         ("A key is Major.", "[-Major-]{+Minor+}: a key.", AsksPrimary),
         ("Keys are [-Major-]{+Minor+}, ids [-Minor-]{+Major+}.", "Major for keys, Minor for ids.", AsksTwin),
@@ -263,7 +263,7 @@ fn a_readers_answer_is_kept_with_its_name_and_reason() {
     let request = Request::default().answering(section, Answer::Same(Some(reader)));
     let text = check(&config, &now, Some(&lock), &request).lock.to_string();
     assert_eq!(
-        text.matches("reader.name = \"claude\"\nreader.why = \"a \\\"synonym\\\"\\nonly\"").count(),
+        text.matches("change.reader = \"claude\"\nchange.why = \"a \\\"synonym\\\"\\nonly\"").count(),
         1,
         "{text}"
     );

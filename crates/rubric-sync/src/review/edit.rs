@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use rubric_core::{
-    Answer, Diff, FileChange, Finding, Level, Outcome, Pair, Passage, QuotedEdit, Section, Side, check, rules,
+    Answer, Delta, Diff, FileChange, Finding, Level, Outcome, Pair, Passage, QuotedEdit, Section, Side, check, rules,
     with_edits,
 };
 
@@ -104,20 +104,27 @@ fn sections_of(outcome: &Outcome) -> impl Iterator<Item = (&Pair, &Section)> {
 }
 
 /// Any edit makes a side count as changed, and that must not be enough to get a severity past. So the edit states each
-/// value that the other side gained, loses no term that the other side kept, and undoes no change of its own side.
+/// value that the other side gained, loses just those that it lost, and undoes no change of its own side.
 fn only_follows(before: &Section, after: &Section, side: Side, severities: &[String]) -> bool {
     let [old, new] = [before, after].map(|section| section.sentences(side).unwrap_or_default());
     let (edit, now) =
         (Diff::between(&old, &new, severities).moves(), after.terms(side, severities).unwrap_or_default());
     let led =
         before.change(side.other()).map(|it| Diff::between(&it.old, &it.new, severities).moves()).unwrap_or_default();
-    let within = |these: &[String], those: &[String]| these.iter().all(|term| those.contains(term));
+    // One side may leave out a number's unit or comparison.
+    let value = |term: &String| {
+        if term.contains(char::is_numeric) { term.matches(char::is_numeric).collect() } else { term.clone() }
+    };
+    let has = |terms: &[String], term: &String| terms.iter().any(|other| value(other) == value(term));
+    let follows = |led: &Delta, edit: &Delta, now: &[String]| {
+        led.gained.iter().all(|term| has(now, term))
+            && led.lost.iter().all(|term| has(&edit.lost, term) || !has(now, term))
+            && edit.lost.iter().all(|term| has(&led.lost, term))
+    };
     let keeps_own = before.change(side).is_none_or(|own| own.new.lines().all(|sentence| new.contains(sentence)));
     keeps_own
-        && within(&led.severities.gained, &now.severities)
-        && within(&led.thresholds.gained, &now.thresholds)
-        && within(&edit.severities.lost, &led.severities.lost)
-        && within(&edit.thresholds.lost, &led.thresholds.lost)
+        && follows(&led.severities, &edit.severities, &now.severities)
+        && follows(&led.thresholds, &edit.thresholds, &now.thresholds)
         && (edit.duties.lost.is_empty() || !led.duties.lost.is_empty())
 }
 

@@ -116,6 +116,7 @@ impl<'a> View<'a> {
 /// A state in a word or two, and its reason.
 fn describe(state: &State) -> (&str, Option<&str>) {
     match state {
+        State::Own => ("own text", None),
         State::Unrecorded => ("unrecorded", None),
         State::Accepted(reason) => ("accepted", Some(reason)),
         State::Excepted(reason) => ("excepted", Some(reason)),
