@@ -188,7 +188,12 @@ impl Outline<'_> {
         self.code_blocks.push(span.clone());
         let CodeBlockKind::Fenced(info) = kind else { return self.markdown.raw.push(span) };
         let (content, closed) = fences::content_of(self.text, span.clone());
-        self.markdown.marks.extend([span.start..content.start, content.end..span.end]);
+        // More than a language and its attributes is text, which a model reads like any other.
+        let is_text = info.contains(' ') && !info.contains(['=', '{']);
+        let words = self.text[span.start..content.start].find(&**info).filter(|_| is_text);
+        self.markdown
+            .marks
+            .extend([span.start..words.map_or(content.start, |at| span.start + at), content.end..span.end]);
         self.markdown.raw.push(content.clone());
         self.markdown.fences.push(Fence { span, content, info: info.to_string(), closed, inner: OnceLock::new() });
     }
