@@ -263,8 +263,12 @@ pub(crate) fn upgrade(
             if let (Some(base), true) = (&mut now.bases.twin, is_in_twin && now.kind == Kind::Own) {
                 now.change = template.and_then(|template| template.change.clone());
                 if let (Some((gone, come)), Some(text)) = (&mut open, &mut base.text) {
-                    let kept = text.lines().filter(|line| !come.contains(*line)).map(str::to_owned);
-                    *text = kept.chain(gone.drain(..)).collect::<Vec<_>>().join("\n");
+                    let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+                    // What was replaced goes back to its place, so that undoing the change settles it.
+                    let place = lines.iter().position(|line| come.contains(line)).unwrap_or(lines.len());
+                    lines.retain(|line| !come.contains(line));
+                    lines.splice(place..place, gone.drain(..));
+                    *text = lines.join("\n");
                 }
             }
             let hashes = now.bases.as_ref().map(|base| base.as_ref().map(|base| &base.hash));
