@@ -38,8 +38,8 @@ pub(crate) enum Unsafe {
     NotRewritten(&'static str),
     #[error("it could not be read afterwards: {0}")]
     Unreadable(String),
-    #[error("a fence or comment would stay open; close it on the other side")]
-    LeftOpen,
+    #[error("a fence or comment would stay open; close it {0}")]
+    LeftOpen(&'static str),
     #[error("it would lose text that nobody deleted on the other side: {0}; make this change by hand")]
     LosesText(String),
 }
@@ -86,10 +86,10 @@ impl PlannedFile {
         for place in self.places.iter().filter(|place| before.follow(&place.steps).is_ok()) {
             after.follow(&place.steps).map_err(|finding| Unsafe::Unreadable(finding.message))?;
         }
-        if is_left_open(&after) && !is_left_open(&before) {
-            return Err(Unsafe::LeftOpen);
-        }
         let lost = Content::of(&before).without(&Content::of(&after)).without(&self.may_lose);
+        if is_left_open(&after) && (!is_left_open(&before) || !lost.0.is_empty()) {
+            return Err(Unsafe::LeftOpen(if is_left_open(&before) { "first" } else { "on the other side" }));
+        }
         if !lost.0.is_empty() {
             return Err(Unsafe::LosesText(lost.describe()));
         }
