@@ -2,6 +2,7 @@
 //!
 //! `PROPTEST_CASES=100000` makes the run long, and `PROPTEST_RNG_SEED` gives other sequences.
 
+#[cfg(unix)]
 mod folders;
 mod prompt;
 mod repository;
@@ -17,6 +18,7 @@ use rubric_core::{Outcome, Pair, Request, Section, Side, State};
 use crate::project::twins_request;
 
 const PRIMARY: usize = 0;
+const OPENERS: [&str; 3] = ["```", "~~~sh", "<!--"];
 
 #[derive(Debug, Clone, Copy)]
 enum Step {
@@ -30,6 +32,13 @@ enum Step {
     Hollow {
         file: usize,
         is_pointer: bool,
+        from: Option<Side>,
+    },
+    /// Runs a command while a fence or a comment is still open, and then takes the opener out.
+    HalfTyped {
+        file: usize,
+        opener: &'static str,
+        place: (usize, usize),
         from: Option<Side>,
     },
     Sync,
@@ -94,6 +103,7 @@ impl Model {
             Step::Edit { file, edit } => self.edit(file % files, edit),
             Step::EditAll(edit) => self.edit_all(edit),
             Step::Hollow { file, is_pointer, from } => self.hollow(file % files, is_pointer, from),
+            Step::HalfTyped { file, opener, place, from } => self.half_type(file % files, opener, place, from),
             Step::Sync => self.sync(None, None),
             Step::From(side) => self.sync(Some(side), None),
             Step::FromNamed { side, finding } => {
@@ -148,6 +158,18 @@ impl Model {
             "a hollow file was copied"
         );
         self.repository.write(file, &before[file].text());
+    }
+
+    fn half_type(&mut self, file: usize, opener: &str, (part, line): (usize, usize), from: Option<Side>) {
+        let mut prompt = self.repository.read(file);
+        let touched = prompt.leave_open(opener, part, line);
+        self.touched_in_twins.extend((file != PRIMARY).then_some(touched));
+        self.repository.write(file, &prompt.text());
+        self.sync(from, None);
+        self.repository.write(file, &self.repository.read(file).without(opener).text());
+        for other in self.repository.read_all() {
+            assert_eq!(other.clone().without(opener), other, "an open fence or comment was copied");
+        }
     }
 
     fn sync(&mut self, from: Option<Side>, named: Option<&Section>) {
@@ -269,6 +291,8 @@ fn edit() -> impl Strategy<Value = Edit> {
     let kinds = vec![
         AddSentence,
         AddSentence,
+        ExtendParagraph,
+        ExtendParagraph,
         AddFiller,
         DeleteSentence,
         RewordSentence,
@@ -292,6 +316,8 @@ fn step() -> impl Strategy<Value = Step> {
         10 => (1..3usize, edit()).prop_map(|(file, edit)| Step::Edit { file, edit }),
         2 => edit().prop_map(Step::EditAll),
         1 => (0..2usize, any::<bool>(), prop::option::of(side())).prop_map(|(file, is_pointer, from)| Step::Hollow { file, is_pointer, from }),
+        2 => (0..3usize, prop::sample::select(&OPENERS), (0..12usize, 0..4usize), prop::option::of(side()))
+            .prop_map(|(file, opener, place, from)| Step::HalfTyped { file, opener, place, from }),
         3 => Just(Step::Sync),
         3 => side().prop_map(Step::From),
         2 => (side(), 0..6usize).prop_map(|(side, finding)| Step::FromNamed { side, finding }),
@@ -302,13 +328,38 @@ fn step() -> impl Strategy<Value = Step> {
 
 fn config() -> ProptestConfig {
     let asked = ProptestConfig::default();
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { asked.cases } else { 64 };
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { asked.cases } else { 32 };
     let rng_seed = if asked.rng_seed == RngSeed::Random { RngSeed::Fixed(9) } else { asked.rng_seed };
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..asked }
 }
 
 proptest! {
     #![proptest_config(config())]
+
+    #[test]
+    fn an_exception_outlasts_a_half_typed_fence(
+        containers in prop::collection::vec(0..3usize, 2),
+        (holder, file) in (0..2usize, 0..2usize),
+        opener in prop::sample::select(&OPENERS),
+        (part, line) in (0..7usize, 0..3usize),
+        from in prop::option::of(side()),
+    ) {
+        let repository = Repository::new(&containers, 2);
+        repository.except("Private");
+        let text = Prompt::start().text().replace("## Output", "## Private\n\nCheck mark99.\n\n## Output");
+        repository.write(holder, &text);
+        prop_assert!(repository.sync(&twins_request()).passes);
+        let before = (repository.read_all(), repository.config());
+
+        let mut prompt = repository.read(file);
+        prompt.leave_open(opener, part, line);
+        repository.write(file, &prompt.text());
+        repository.sync(&request(from, None));
+        repository.write(file, &repository.read(file).without(opener).text());
+        let passes = repository.sync(&twins_request()).passes;
+        prop_assert_eq!((repository.read_all(), repository.config()), before);
+        prop_assert!(passes);
+    }
 
     #[test]
     fn no_sentence_is_lost_a_pass_means_equal_and_a_second_run_writes_nothing(

@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 pub(super) type Mark = usize;
 
 const TITLES: [&str; 8] = ["Scope", "Notes", "Notes", "Safety", "Output", "Notes", "Tools", "Examples"];
+const ENDINGS: [&str; 13] =
+    [".", "!", "?", "", ":", ";", "。", "…", ".\"", ".)", ", etc.", " (e.g. this).", " in `x.rs`."];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Part {
@@ -20,6 +22,8 @@ pub(super) struct Prompt(pub(super) Vec<Part>);
 #[derive(Debug, Clone, Copy)]
 pub(super) enum EditKind {
     AddSentence,
+    /// Another sentence in the same paragraph.
+    ExtendParagraph,
     AddFiller,
     DeleteSentence,
     RewordSentence,
@@ -88,9 +92,14 @@ impl Prompt {
         let title = TITLES[edit.choice % TITLES.len()];
         match edit.kind {
             EditKind::AddSentence => part.lines.insert(gap, sentence(fresh)),
+            EditKind::ExtendParagraph if !part.lines.is_empty() => {
+                part.lines[line] += &format!(" {}", sentence(fresh).trim_start_matches("- "));
+            }
             EditKind::AddFiller => part.lines.insert(gap, "Nothing else applies.".to_owned()),
             EditKind::DeleteSentence if !part.lines.is_empty() => drop(part.lines.remove(line)),
-            EditKind::RewordSentence if !part.lines.is_empty() => part.lines[line] = reworded(&part.lines[line], fresh),
+            EditKind::RewordSentence if !part.lines.is_empty() => {
+                part.lines[line] = reworded(&part.lines[line], edit.choice / 2, fresh)
+            }
             EditKind::AddSection => {
                 let heading = format!("{} {title}", ["##", "###"][edit.choice / TITLES.len() % 2]);
                 self.0.insert(index + 1, Part { heading, lines: vec![sentence(fresh)] });
@@ -112,6 +121,19 @@ impl Prompt {
         touched
     }
 
+    /// Opens a fence or a comment that nothing closes. Gives the part in which it opens.
+    pub(super) fn leave_open(&mut self, opener: &str, part: usize, choice: usize) -> Part {
+        let index = part % self.0.len();
+        let lines = &mut self.0[index].lines;
+        lines.insert(choice % (lines.len() + 1), opener.to_owned());
+        self.0[index].clone()
+    }
+
+    pub(super) fn without(mut self, opener: &str) -> Self {
+        self.0.iter_mut().for_each(|part| part.lines.retain(|line| line != opener));
+        self
+    }
+
     fn move_parts(&mut self, range: std::ops::Range<usize>, choice: usize) -> Vec<Part> {
         let moved: Vec<_> = self.0.drain(range).collect();
         let position = 1 + choice % self.0.len();
@@ -123,23 +145,38 @@ impl Prompt {
 impl std::fmt::Display for Prompt {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         for part in &self.0 {
-            let ends: Vec<_> = part.lines.iter().filter_map(|line| line.rsplit(' ').next()).collect();
-            write!(out, "{} {} ", part.heading, ends.concat().replace("mark", ""))?;
+            let lines: Vec<_> = part.lines.iter().map(|line| marks_in(line)).collect();
+            write!(out, "{} {lines:?} ", part.heading)?;
         }
         Ok(())
     }
 }
 
 pub(super) fn marks_in(text: &str) -> BTreeSet<Mark> {
-    text.split([' ', '.', '\n']).filter_map(|word| word.strip_prefix("mark")?.parse().ok()).collect()
+    text.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter_map(|word| word.strip_prefix("mark")?.parse().ok())
+        .collect()
 }
 
 fn sentence(mark: Mark) -> String {
     let opening = if mark.is_multiple_of(3) { "- Check" } else { "Check" };
-    format!("{opening} topic{mark} of area{mark} in layer{mark} for mark{mark}.")
+    format!("{opening} topic{mark} of area{mark} in layer{mark} for mark{mark}{}", ENDINGS[mark % ENDINGS.len()])
 }
 
-/// The same sentence with another mark: a change of one word.
-fn reworded(line: &str, mark: Mark) -> String {
-    format!("{} mark{mark}.", line.rsplit_once(' ').map_or(line, |(opening, _)| opening))
+/// The same paragraph with another mark for one of its sentences: a change of one word.
+fn reworded(line: &str, choice: usize, fresh: Mark) -> String {
+    let marks = Vec::from_iter(marks_in(line));
+    let Some(old) = marks.get(choice % marks.len().max(1)) else {
+        return line.replace("applies", &format!("mark{fresh}"));
+    };
+    let words = line.split_inclusive(' ');
+    words
+        .map(|word| {
+            if marks_in(word).contains(old) {
+                word.replace(&old.to_string(), &fresh.to_string())
+            } else {
+                word.to_owned()
+            }
+        })
+        .collect()
 }

@@ -41,6 +41,15 @@ impl Repository {
         repository
     }
 
+    pub(super) fn config(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join(CONFIG_PATH)).unwrap()
+    }
+
+    /// Lets one side of the last twin's entry have a section of its own.
+    pub(super) fn except(&self, title: &str) {
+        self.save(CONFIG_PATH, &format!("{}except = {{ '{title}' = 'it is meant' }}\n", self.config()));
+    }
+
     pub(super) fn write(&self, file: usize, text: &str) {
         let path = &self.paths[file];
         let saved = match path.rsplit('.').next() {
