@@ -7,12 +7,14 @@ mod disk;
 mod fixes;
 mod follow;
 mod inlines;
+mod insertions;
 mod layers;
 mod markup;
 mod pins;
 mod places;
 mod terms;
 mod tools;
+mod upgrades;
 mod verdicts;
 mod yaml;
 
