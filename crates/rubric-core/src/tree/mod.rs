@@ -113,7 +113,8 @@ impl Tree {
 
     /// One file as bytes. These are not kept, since they may be many. A folder is no file.
     pub(crate) fn blob(&self, path: &str) -> Result<Blob, ReadError> {
-        let source = &self.shared.source;
+        let (source, target) = (&self.shared.source, self.behind_new_link(path));
+        let path = target.as_deref().unwrap_or(path);
         let bytes = match self.changed.get(path).map(|slot| &slot.change) {
             Some(Some(change)) => return change.new.clone().ok_or_else(|| ReadError::missing(path)),
             Some(None) => self.file(path)?.saved().as_bytes().into(),
@@ -214,7 +215,12 @@ impl Tree {
     /// A path with its links followed, as far as they stay inside the root.
     #[doc(hidden)]
     pub fn real_path(&self, path: &str) -> String {
-        self.shared.source.follow(path)
+        self.shared.source.follow(self.behind_new_link(path).as_deref().unwrap_or(path))
+    }
+
+    /// Where a link leads that is only in memory so far.
+    fn behind_new_link(&self, path: &str) -> Option<String> {
+        paths::join(paths::parent(path), &self.changed.get(path)?.change.as_ref()?.new.as_ref()?.link_target()?)
     }
 
     /// A path as a code host knows it: from the top of the git repository, which may be above the root.
@@ -230,7 +236,7 @@ impl Tree {
     /// Whether two paths lead to one file.
     #[doc(hidden)]
     pub fn same_file(&self, first: &str, second: &str) -> bool {
-        self.shared.source.follow(first) == self.shared.source.follow(second)
+        self.real_path(first) == self.real_path(second)
     }
 
     /// The files that match a glob, in which `*` stops at `/`. Only folders that could hold a match are walked.

@@ -287,6 +287,15 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
+#[test]
+fn a_copied_link_is_recorded_as_the_next_run_finds_it() {
+    let mut model = Model::new(3);
+    model.take(Step::Link { folder: 0, file: 2, to: 1 });
+    model.take(Step::Delete { folder: 2, file: 2 });
+    model.take(Step::Sync(Some(Side::Primary)));
+    assert!(model.path(2, NAMES[2]).is_symlink());
+}
+
 proptest! {
     #![proptest_config(config())]
 
