@@ -1,6 +1,7 @@
 """Times commands against each other."""
 
 import random
+import resource
 import shlex
 import shutil
 import statistics
@@ -8,11 +9,19 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 MEMORY_RUNS = 5
+
+Clock = Callable[[], float]
+
+
+def cpu_seconds() -> float:
+    """The CPU time of the commands so far. Other work on the machine changes it less than it changes wall time."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass(frozen=True)
@@ -42,12 +51,12 @@ class Command:
         if self.says not in said:
             sys.exit(f"`{line}` did not print {self.says!r}:\n{said[-2000:]}")
 
-    def milliseconds(self) -> float:
+    def milliseconds(self, clock: Clock) -> float:
         self.restore()
-        start = time.perf_counter()
+        start = clock()
         silent = subprocess.DEVNULL
         subprocess.run(self.words, cwd=self.cwd, input=self.stdin.encode(), stdout=silent, stderr=silent, check=False)
-        return (time.perf_counter() - start) * 1000
+        return (clock() - start) * 1000
 
     def mebibytes(self) -> float:
         # A child of this process would count Python's memory as its own peak, so GNU time starts it.
@@ -65,7 +74,7 @@ class Cost:
         return f"{self.milliseconds:.1f} ms, {self.mebibytes:.1f} MiB"
 
 
-def compare(commands: Sequence[Command], runs: int) -> list[Cost]:
+def compare(commands: Sequence[Command], runs: int, clock: Clock = time.perf_counter) -> list[Cost]:
     """Times the commands in alternation, so that a change in load falls on each alike."""
     for command in commands:
         command.check()
@@ -76,7 +85,7 @@ def compare(commands: Sequence[Command], runs: int) -> list[Cost]:
         # can differ twofold in speed, and one more process makes the commands swap.
         if draw.random() < 0.5:
             subprocess.run(["true"], check=True)
-        rounds.append([command.milliseconds() for command in commands])
+        rounds.append([command.milliseconds(clock) for command in commands])
     peaks = zip(*([command.mebibytes() for command in commands] for _ in range(MEMORY_RUNS)))
     return [Cost(middle_mean(taken), statistics.median(peak)) for taken, peak in zip(zip(*rounds), peaks)]
 

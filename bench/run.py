@@ -2,7 +2,7 @@
 """Measures workflow-lint against its peers, against Python, and against itself at 10 times the input.
 
 It needs `cargo build --profile dist`, GNU time, and `pip install -r bench/requirements.txt`.
-The growth jobs need only GNU time and the two binaries: `--bin DIR --only growth`, or `--job prove` for some of them.
+The growth jobs count CPU time, and need only GNU time and the two binaries: `--bin DIR --only growth`, or `--job prove`.
 It exits 1 if a target is missed.
 """
 
@@ -21,7 +21,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import trees
-from measure import Command, compare
+from measure import Command, compare, cpu_seconds
 
 BENCH = Path(__file__).resolve().parent
 PARTS = ["pins", "agents", "hook", "growth", "init", "script"]
@@ -76,7 +76,8 @@ GROWTH = [
     Growth("workflow-lint prove", "sections under one pin", trees.with_wide_pin, exit=1, says="weak-pin"),
     Growth("workflow-lint prove", "pinned sections of one file", trees.with_pinned_sections, says="mutants caught"),
     Growth("rubric-sync --check", "pointers to follow", trees.with_pointers, needs_lock=True),
-    Growth("rubric-sync show", "sections to list", trees.with_sections, needs_lock=True, says="Gate 99"),
+    Growth("rubric-sync show", "pinned sections to list", trees.with_pinned_twins, needs_lock=True, says="gate-99"),
+    Growth("rubric-sync show", "pairs to list", trees.with_many_citing_pairs, needs_lock=True, says="pair-99"),
     Growth(
         "rubric-sync rename 'shared.md > Gates' Checks",
         "pairs that cite the section",
@@ -203,7 +204,7 @@ class Bench:
                 commands = [
                     replace(it, original=Path(shutil.copytree(it.cwd, f"{it.cwd}-original"))) for it in commands
                 ]
-            small, large = compare(commands, self.runs)
+            small, large = compare(commands, self.runs, cpu_seconds)
             print(f"{job.title()}: from {small} to {large}")
             met.append(verdict("times the time", large.milliseconds / small.milliseconds, most=12))
             met.append(verdict("times the memory", large.mebibytes / small.mebibytes, most=12))
@@ -214,7 +215,7 @@ class Bench:
         # Each run must start with no config, or it would have less to do than the first.
         script = 'rm -f .claude/rubric.toml .claude/rubric.lock; exec "$0" init --accept'
         commands = [Command(["sh", "-c", script, self.program("rubric-sync")], root) for root in roots]
-        small, large = compare(commands, min(self.runs, 5))
+        small, large = compare(commands, min(self.runs, 5), cpu_seconds)
         if (roots[1] / ".claude/rubric.lock").read_text(encoding="utf-8").count(".agents/skills/") != 5000:
             sys.exit("`rubric-sync init` did not find each of the 5,000 twins")
         print(f"`rubric-sync init --accept` on 1,000 and 10,000 prompts: from {small} to {large}")

@@ -193,14 +193,24 @@ def with_wide_pin(root: Path, scale: int) -> Path:
     return write(root, {".claude/rubric.toml": f"version = 2\nextends = []\n{pin}", PRIMARY: body(0, 30 * scale)})
 
 
-def with_pinned_sections(root: Path, scale: int) -> Path:
-    """One prompt with a pin on each of its sections."""
-    pins = "".join(
+def section_pins(sections: int) -> str:
+    return "".join(
         f'[[pin]]\nid = "gate-{number}"\nwhy = "It blocks."\nin = ["{PRIMARY} > Step {number}"]\n'
         f'tokens = ["gate-{number}-marker"]\nwith = ["Critical"]\n'
-        for number in range(30 * scale)
+        for number in range(sections)
     )
+
+
+def with_pinned_sections(root: Path, scale: int) -> Path:
+    """One prompt with a pin on each of its sections."""
+    pins = section_pins(30 * scale)
     return write(root, {".claude/rubric.toml": f"version = 2\nextends = []\n{pins}", PRIMARY: body(0, 30 * scale)})
+
+
+def with_pinned_twins(root: Path, scale: int) -> Path:
+    """One primary with a twin in each mode, and a pin on each of its sections."""
+    config = (with_sections(root, scale) / ".claude/rubric.toml").read_text(encoding="utf-8")
+    return write(root, {".claude/rubric.toml": config + section_pins(100 * scale)})
 
 
 def with_pointers(root: Path, scale: int) -> Path:
@@ -219,6 +229,10 @@ def with_citing_pairs(root: Path, scale: int) -> Path:
         text = f"{body(number, 2)}## Sources\n\nRead `shared.md` § Gates first.\n"
         files |= {f".claude/agents/pair-{number}.md": text, f"twins/pair-{number}.md": text}
     return write(root, files)
+
+
+def with_many_citing_pairs(root: Path, scale: int) -> Path:
+    return with_citing_pairs(root, 10 * scale)
 
 
 # It calls a change drift, and offers the edit, until the question shows the new word on both sides.
