@@ -76,31 +76,22 @@ impl fmt::Display for Checked {
     }
 }
 
-impl Outcome {
-    /// The text that no pair guards in the file of one side. A pin guards only its own words, so it hides nothing here.
-    #[doc(hidden)]
-    pub fn unguarded(&self, side: &Passage) -> Vec<Unguarded> {
-        let mut guarded: Vec<Span> = Vec::new();
-        for pair in &self.pairs {
-            for own in Side::BOTH.into_iter().filter(|&own| pair.passage(own).path() == side.path()) {
-                let halves = pair
-                    .sections
-                    .iter()
-                    .filter_map(|section| section.passage(own))
-                    .filter(|half| side.whole_file().contains(half));
-                guarded.extend(halves.flat_map(|half| half.spans.iter().cloned()));
-            }
-        }
+impl Unguarded {
+    /// What the pairs that read the file of a side leave of it. A pin guards only its own words, so it hides nothing.
+    pub fn all_in(side: &Passage, readers: &[(&Pair, Side)]) -> Vec<Self> {
+        let whole = side.whole_file();
+        let halves = readers.iter().flat_map(|(pair, own)| pair.sections.iter().filter_map(|it| it.passage(*own)));
+        let mut guarded: Vec<Span> =
+            halves.filter(|half| whole.contains(half)).flat_map(|half| half.spans.iter().cloned()).collect();
         guarded.retain(|span| !span.is_empty());
         offsets::merge(&mut guarded);
         let mut found = Vec::new();
-        for part in side.whole_file().outline() {
+        for part in whole.outline() {
             let text = part.below_heading();
             let mut spans = offsets::outside(&text, &guarded);
             spans.retain(|span| part.live().text_of(span).contains(char::is_alphanumeric));
             if !spans.is_empty() {
-                found
-                    .push(Unguarded { is_whole: !offsets::meets(&guarded, &text), passage: Passage { spans, ..part } });
+                found.push(Self { is_whole: !offsets::meets(&guarded, &text), passage: Passage { spans, ..part } });
             }
         }
         found

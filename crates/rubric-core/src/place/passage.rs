@@ -180,7 +180,8 @@ impl Passage {
     }
 
     /// From the start of its first stretch to the end of its last.
-    pub(crate) fn hull(&self) -> BodySpan {
+    #[doc(hidden)]
+    pub fn hull(&self) -> BodySpan {
         self.spans.first().zip(self.spans.last()).map(|(first, last)| first.start..last.end).unwrap_or_default()
     }
 

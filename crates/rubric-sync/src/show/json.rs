@@ -1,5 +1,7 @@
 //! The same view for a program.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rubric_core::{Pair, Passage, Section, Side};
 use serde_json::{Value, json};
 
@@ -7,9 +9,10 @@ use super::{View, describe};
 
 pub(super) fn of_pairs(view: &View<'_>, pairs: &[&Pair]) -> Value {
     let sections = pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (*pair, section)));
-    let parts =
-        pairs.iter().flat_map(|pair| Side::BOTH.map(|side| view.outcome.unguarded(pair.passage(side)))).flatten();
-    let unguarded: std::collections::BTreeSet<_> = parts.map(|part| part.passage.address().to_owned()).collect();
+    let sides = pairs.iter().flat_map(|pair| Side::BOTH.map(|side| pair.passage(side)));
+    let sides: BTreeMap<_, _> = sides.map(|side| (side.address(), side)).collect();
+    let parts = sides.into_values().flat_map(|side| view.unguarded(side));
+    let unguarded: BTreeSet<_> = parts.map(|part| part.passage.address().to_owned()).collect();
     let mut report = of_sections(view, &sections.collect::<Vec<_>>());
     report["unguarded"] = json!(unguarded);
     report

@@ -8,16 +8,23 @@ mod table;
 use std::collections::HashMap;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, Side, State, passages};
+use rubric_core::{
+    Error, Finding, Format, Outcome, Pair, Passage, Place, Report, Section, Side, State, Unguarded, passages,
+};
 
 use crate::console::{self, Console};
 use crate::project::{Project, usual_request};
 use layout::Page;
 
-/// The checked twins, and the places of the pins by file.
+/// A passage is compared only with the pinned places that reach into the same blocks of its file.
+const BLOCK_BYTES: usize = 4096;
+
+/// The checked twins and the pins, by file.
 struct View<'a> {
     outcome: &'a Outcome,
-    pinned: HashMap<String, Vec<(&'a str, Passage)>>,
+    readers: HashMap<&'a str, Vec<(&'a Pair, Side)>>,
+    /// The places of the pins with their ids, by file and block.
+    pinned: HashMap<(String, usize), Vec<(&'a str, Passage)>>,
 }
 
 pub(crate) fn run(project: &Project<'_>, place: Option<&Place>, console: Console) -> Result<ExitCode, Error> {
@@ -85,17 +92,26 @@ impl<'a> View<'a> {
             for place in pin.places() {
                 let found = resolved.entry(place).or_insert_with(|| passages(&project.config, project.tree(), place));
                 for passage in found.iter().flatten() {
-                    pinned.entry(passage.path().to_owned()).or_default().push((pin.id(), passage.clone()));
+                    blocks(passage)
+                        .for_each(|block| pinned.entry(block).or_default().push((pin.id(), passage.clone())));
                 }
             }
         }
-        Self { outcome, pinned }
+        let mut readers: HashMap<_, Vec<_>> = HashMap::new();
+        for (pair, side) in outcome.pairs.iter().flat_map(|pair| Side::BOTH.map(|side| (pair, side))) {
+            readers.entry(pair.passage(side).path()).or_default().push((pair, side));
+        }
+        Self { outcome, readers, pinned }
+    }
+
+    fn unguarded(&self, side: &Passage) -> Vec<Unguarded> {
+        Unguarded::all_in(side, self.readers.get(side.path()).map_or(&[], Vec::as_slice))
     }
 
     /// The ids of the pins that guard something in these passages.
     fn pins_on<'p>(&self, passages: impl IntoIterator<Item = &'p Passage>) -> Vec<&'a str> {
         let on_one = |passage: &'p Passage| {
-            let pins = self.pinned.get(passage.path()).into_iter().flatten();
+            let pins = blocks(passage).filter_map(|block| self.pinned.get(&block)).flatten();
             pins.filter(move |(_, place)| place.overlaps(passage)).map(|(id, _)| *id)
         };
         let mut ids: Vec<_> = passages.into_iter().flat_map(on_one).collect();
@@ -111,6 +127,11 @@ impl<'a> View<'a> {
     fn findings_of(&self, section: &Section) -> impl Iterator<Item = &Finding> {
         self.outcome.findings.iter().filter(|finding| finding.place.as_deref() == Some(section.address()))
     }
+}
+
+fn blocks(passage: &Passage) -> impl Iterator<Item = (String, usize)> {
+    let span = passage.hull();
+    (span.start / BLOCK_BYTES..=span.end / BLOCK_BYTES).map(|block| (passage.path().to_owned(), block))
 }
 
 /// A state in a word or two, and its reason.

@@ -111,7 +111,7 @@ fn widths(header: &[String], lines: &[Vec<String>], page: usize) -> Vec<usize> {
 }
 
 fn write_unguarded(page: &mut Page, view: &View<'_>, side: &Passage) {
-    let parts = view.outcome.unguarded(side);
+    let parts = view.unguarded(side);
     let (bare, pinned): (Vec<_>, Vec<_>) = parts.iter().partition(|part| view.pins_on([&part.passage]).is_empty());
     for (parts, opening) in [(bare, "Nothing guards"), (pinned, "Only pinned words are guarded in")] {
         if !parts.is_empty() {
