@@ -8,7 +8,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -74,7 +73,7 @@ class Cost:
         return f"{self.milliseconds:.1f} ms, {self.mebibytes:.1f} MiB"
 
 
-def compare(commands: Sequence[Command], runs: int, clock: Clock = time.perf_counter) -> list[Cost]:
+def compare(commands: Sequence[Command], runs: int, clock: Clock) -> list[Cost]:
     """Times the commands in alternation, so that a change in load falls on each alike."""
     for command in commands:
         command.check()

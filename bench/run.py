@@ -15,13 +15,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import trees
-from measure import Command, compare, cpu_seconds
+from measure import Clock, Command, compare, cpu_seconds
 
 BENCH = Path(__file__).resolve().parent
 PARTS = ["pins", "agents", "hook", "growth", "init", "script"]
@@ -114,6 +115,8 @@ class Bench:
     runs: int
     # Only the growth jobs with one of these in their title.
     jobs: list[str]
+    # For the comparisons with other programs.
+    clock: Clock
 
     def program(self, name: str) -> str:
         """A new copy. How a binary lies in the page cache can change its start by a millisecond, so all get the same."""
@@ -146,7 +149,7 @@ class Bench:
         }
         trees.write(root, configs)
         commands = [Command([self.program("workflow-lint")], root), Command([self.program("alint"), "check"], root)]
-        lint, alint = compare(commands, self.runs)
+        lint, alint = compare(commands, self.runs, self.clock)
 
         # Both must notice a token that is gone, or they were timed doing nothing.
         text = (root / trees.TWIN).read_text(encoding="utf-8")
@@ -162,7 +165,7 @@ class Bench:
             Command([self.program("workflow-lint")], root, exits=[0, 1]),
             Command([self.program("agnix")], root, exits=[0, 1]),
         ]
-        lint, agnix = compare(commands, self.runs)
+        lint, agnix = compare(commands, self.runs, self.clock)
         print(f"The pack `agents`: workflow-lint {lint}; agnix {agnix}")
         is_fast = verdict("times faster", agnix.milliseconds / lint.milliseconds, least=3)
         return verdict("of its memory", lint.mebibytes / agnix.mebibytes, most=0.5) and is_fast
@@ -175,7 +178,7 @@ class Bench:
             Command([self.program("workflow-lint"), "hook"], root, stdin=json.dumps(event)),
             Command([self.program("rubric-sync"), "--check"], root),
         ]
-        hook, check = compare(commands, self.runs)
+        hook, check = compare(commands, self.runs, self.clock)
 
         # The hook must notice a new rule on one side, or it was timed doing nothing.
         text = (root / trees.PRIMARY).read_text(encoding="utf-8")
@@ -225,8 +228,9 @@ class Bench:
     def script(self) -> bool:
         tree: list[str | Path] = ["--tree", self.tree] if self.tree else []
         folder = Path(self.program("workflow-lint")).parent
+        cpu = ["--cpu"] if self.clock is cpu_seconds else []
         sys.stdout.flush()
-        return subprocess.call([sys.executable, BENCH / "script_ratios.py", "--bin", folder, *tree]) == 0
+        return subprocess.call([sys.executable, BENCH / "script_ratios.py", "--bin", folder, *tree, *cpu]) == 0
 
 
 def shared_words(root: Path) -> list[str]:
@@ -255,6 +259,7 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=41, help="timed runs of each command")
     parser.add_argument("--only", action="append", choices=PARTS, help="measure this part; may be repeated")
     parser.add_argument("--job", action="append", default=[], help="measure the growth jobs with this in their title")
+    parser.add_argument("--cpu", action="store_true", help="compare CPU time, for a busy machine")
     options = parser.parse_args()
     for text in options.job:
         if not any(text in job.title() for job in GROWTH):
@@ -269,7 +274,8 @@ def main() -> int:
     os.environ.update(DO_NOT_TRACK="1", AGNIX_TELEMETRY="0")
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}, {options.runs} runs of each command")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.bin.resolve(), options.tree, Path(scratch), options.runs, options.job)
+        clock = cpu_seconds if options.cpu else time.perf_counter
+        bench = Bench(options.bin.resolve(), options.tree, Path(scratch), options.runs, options.job, clock)
         met = [getattr(bench, part)() for part in options.only or (["growth"] if options.job else PARTS)]
     return 0 if all(met) else 1
 

@@ -7,10 +7,11 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
 from pathlib import Path
 
 import trees
-from measure import Command, compare
+from measure import Command, compare, cpu_seconds
 
 WORKFLOW = ".claude/workflow.yaml"
 CHECKS = ["tables", "script-refs", "asks", "status-labels", "wandb-required", "heredoc-dotenv", "dispatcher-cvd-pin"]
@@ -91,7 +92,9 @@ def main() -> int:
     parser.add_argument("--bin", type=Path, default=shipped, help="the folder of workflow-lint")
     parser.add_argument("--tree", type=Path, help=f"a repository with {WORKFLOW} (default: a generated one)")
     parser.add_argument("--runs", type=int, default=41, help="runs of the short commands; the long ones get a tenth")
+    parser.add_argument("--cpu", action="store_true", help="compare CPU time, for a busy machine")
     args = parser.parse_args()
+    clock = cpu_seconds if args.cpu else time.perf_counter
     lint = args.bin.resolve() / "workflow-lint"
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / "tree"
@@ -101,7 +104,7 @@ def main() -> int:
             generated(root, lint)
 
         seven = Command([lint, *(f"--check-{check}" for check in CHECKS)], root, exits=[0, 1])
-        ours, python = compare([seven, Command([sys.executable, "-c", LOAD_YAML], root)], args.runs)
+        ours, python = compare([seven, Command([sys.executable, "-c", LOAD_YAML], root)], args.runs, clock)
         ratio = python.milliseconds / ours.milliseconds
         print(f"Seven checks: {ours}. Loading the workflow with PyYAML: {python}.")
         met = [verdict(f"{ratio:.1f} times faster (target: at least 15)", ratio >= 15)]
@@ -109,7 +112,7 @@ def main() -> int:
         megabytes = add_python(root) / 1e6
         commands = [Command([lint, "--pack", pack], root, exits=[0, 1]) for pack in PACKS]
         commands.append(Command([sys.executable, "-c", PARSE_PYTHON], root))
-        *runs, python = compare(commands, max(args.runs // 10, 1))
+        *runs, python = compare(commands, max(args.runs // 10, 1), clock)
         for pack, ours in zip(PACKS, runs):
             ratio = python.milliseconds / ours.milliseconds
             print(f"The default run of `{pack}` on {megabytes:.1f} MB of Python: {ours}. ast.parse: {python}.")
