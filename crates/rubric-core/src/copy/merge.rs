@@ -42,8 +42,16 @@ pub(crate) fn merge(base: &str, changed: &str, target: &str) -> Option<String> {
         // New words at the end of a sentence go before the target's own sentences; all else goes after its insertions.
         let start = position(change.old.start, &differences, change.is_whole || !change.old.is_empty());
         merged.extend_from_slice(target.all.get(done..start)?);
-        merged.extend_from_slice(&changed.all[change.new]);
+        merged.extend_from_slice(&changed.all[change.new.clone()]);
         done = position(change.old.end, &differences, false).max(start);
+        // The target's own end of a deleted paragraph would join the heading or item above it.
+        let has_break = |keys: Vec<Key<'_>>| keys.iter().any(|key| matches!(key, Key::Break { .. }));
+        let goes_on =
+            |tokens: &Tokens<'_>, at| matches!(tokens.all.get::<usize>(at).map(|it| it.key), Some(Key::Word(_)));
+        let is_left_over = goes_on(&target, done) && !goes_on(&base, change.old.end);
+        if is_left_over && has_break(base.keys(change.old)) && !has_break(changed.keys(change.new)) {
+            return None;
+        }
     }
     merged.extend_from_slice(target.all.get(done..)?);
     Some(tokens::join(&merged))

@@ -333,6 +333,16 @@ fn config() -> ProptestConfig {
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..asked }
 }
 
+#[test]
+fn a_twins_own_end_of_a_deleted_paragraph_stays_out_of_the_heading() {
+    let mut model = Model::new(&[0, 0], 2);
+    model.take(Step::Edit { file: 1, edit: Edit { kind: EditKind::ExtendParagraph, part: 1, choice: 0 } });
+    model.take(Step::Accept { finding: 0 });
+    model.take(Step::Edit { file: PRIMARY, edit: Edit { kind: EditKind::DeleteSentence, part: 1, choice: 0 } });
+    model.take(Step::Sync);
+    assert_eq!(model.repository.read(1).0[1].heading, "## Scope");
+}
+
 proptest! {
     #![proptest_config(config())]
 
