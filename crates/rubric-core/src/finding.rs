@@ -26,7 +26,7 @@ pub struct Finding {
     /// What settles it.
     pub help: Option<String>,
     /// Other ways to settle it. The one-line formats leave them out.
-    pub notes: Vec<String>,
+    pub notes: Box<[String]>,
     /// Other spots that bear on it, such as the other twin.
     pub related: Vec<Related>,
     fix: Option<Box<Fix>>,
@@ -45,7 +45,7 @@ impl Finding {
             place: None,
             message: message.into(),
             help: None,
-            notes: Vec::new(),
+            notes: Box::default(),
             related: Vec::new(),
             fix: None,
             drift: None,

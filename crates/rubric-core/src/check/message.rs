@@ -55,7 +55,7 @@ pub(super) fn finding(
         _ => case.two_sides(Side::Twin),
     };
     let (help, notes) = case.help(remedy, history);
-    finding.notes = notes;
+    finding.notes = notes.into();
     let changes = judged.changes.as_ref().map(|change| Some(change.as_ref()?.text.clone()));
     finding
         .with_place(&section.address)
@@ -113,7 +113,7 @@ pub(super) fn misplaced(pair: &Pair, sections: &[usize], is_mechanical: bool, hi
     let case = Case { pair, section, judged: &Verdict::New.into() };
     let (help, notes) = case.help(if is_mechanical { &Remedy::Run } else { &Remedy::Answer }, history);
     let mut finding = Finding::new(rules::TWIN_DIFFERS, section.passage(Side::Twin)?.location(), message);
-    finding.notes = notes;
+    finding.notes = notes.into();
     Some(
         finding
             .with_place(&section.address)
@@ -430,8 +430,7 @@ pub(super) fn note_patterns(findings: &mut [Finding]) {
     findings.iter().filter_map(key).for_each(|key| *counts.entry(key).or_insert(0_usize) += 1);
     for finding in findings {
         let Some((key, count @ 2..)) = key(finding).map(|key| (key.0.clone(), counts[&key])) else { continue };
-        finding
-            .notes
-            .push(format!("{count} pairs have this change; {} names that section in all pairs", shell_word(&key)));
+        let note = format!("{count} pairs have this change; {} names that section in all pairs", shell_word(&key));
+        finding.notes = finding.notes.iter().cloned().chain([note]).collect();
     }
 }

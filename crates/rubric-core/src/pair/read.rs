@@ -18,6 +18,9 @@ use crate::rules;
 use crate::sides::{Side, Sides};
 use crate::tree::Tree;
 
+/// The halves of each side, and the indexes of those that surely belong together.
+type Halves = (Sides<Vec<Half>>, Vec<Sides<usize>>);
+
 impl Pair {
     pub(crate) fn read(
         entry: &Arc<Twins>,
@@ -99,8 +102,8 @@ impl Pair {
         Ok(())
     }
 
-    /// The halves of a mirror or a paraphrase, and those that surely belong together.
-    fn compared(&self, records: &[Arc<Record>]) -> Result<(Sides<Vec<Half>>, Vec<Sides<usize>>), Finding> {
+    /// The halves of a mirror or a paraphrase.
+    fn compared(&self, records: &[Arc<Record>]) -> Result<Halves, Finding> {
         let pattern = self.pattern.as_ref();
         let mut halves = self.places.as_ref().map(|place| split::sections(place, pattern));
         self.require_sections(&halves.primary)?;
@@ -138,7 +141,7 @@ impl Pair {
     }
 
     /// The halves of a composer, each of the primary's with the items that name it or the line that inlines it.
-    fn composed(&self) -> Result<(Sides<Vec<Half>>, Vec<Sides<usize>>), Finding> {
+    fn composed(&self) -> Result<Halves, Finding> {
         let (place, pattern) = (&self.places.primary, self.pattern.as_ref());
         let mut primary = split::sections(place, pattern);
         // No item can name the text before the first heading.

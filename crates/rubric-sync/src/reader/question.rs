@@ -1,4 +1,4 @@
-//! The text that a reader gets. `docs/review.md` says what is in it, and how well this wording was measured to work.
+//! The text that a reader gets. `docs/review.md` says what is in it.
 
 use rubric_core::{Finding, Mode, Pair, Section, Side};
 
