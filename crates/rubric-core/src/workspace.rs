@@ -46,10 +46,12 @@ impl Workspace {
         let disk = Disk::new(folder.ancestors().find(is_root).unwrap_or(&folder).to_owned());
         let (tree, config) = (Tree::new(disk.clone()), config.map(Path::to_owned));
         let mut workspace = Self { tree, disk, config, is_config_ignored: false };
-        // Whoever keeps the config out of git may keep the prompts out too, and still wants them checked.
-        if workspace.tree.is_ignored(&workspace.config_path()) {
-            let disk = workspace.disk.showing(&workspace.prompt_paths());
-            workspace = Self { tree: Tree::new(disk.clone()), disk, is_config_ignored: true, ..workspace };
+        workspace.is_config_ignored = workspace.tree.is_ignored(&workspace.config_path());
+        // Whoever keeps the config out of git may keep the prompts out too, and still wants them checked. The lock
+        // gets their text, so it must be out as well.
+        if workspace.is_config_ignored && workspace.disk.is_ignored(LOCK_PATH) {
+            workspace.disk = workspace.disk.showing(&workspace.prompt_paths());
+            workspace.tree = Tree::new(workspace.disk.clone());
         }
         Ok(workspace)
     }
@@ -65,7 +67,7 @@ impl Workspace {
         named.chain(homes).chain([self.config_path()]).collect()
     }
 
-    /// Whether git ignores the config. The rules that ignore it, or its prompts as a whole, then hide nothing.
+    /// Whether git ignores the config.
     #[doc(hidden)]
     pub fn is_config_ignored(&self) -> bool {
         self.is_config_ignored

@@ -74,7 +74,7 @@ pub(super) fn accepted(pair: &Pair, section: &Section, judged: &Judged) -> Strin
         _ if !changes.is_empty() => format!("{}: {changes}", section.address),
         (_, Some(holder)) => format!("{}: only the {} has it", section.address, holder.name()),
         (Some(difference), _) if section.kind != Kind::File => format!("{}: {difference}", section.address),
-        _ => format!("{}: the sides differ", section.address),
+        _ => format!("{}: both sides as they stand", section.address),
     }
 }
 
@@ -308,9 +308,7 @@ impl Case<'_> {
     fn obstacle(&self, obstacle: &Obstacle, from: &dyn Fn(Side) -> String) -> String {
         let path = |side: Side| self.pair.files.path(side);
         match obstacle {
-            Obstacle::ReadOnly(side, why) => {
-                format!("{} is not written, because {why}: change it at its source", path(*side))
-            }
+            Obstacle::ReadOnly(side, why) => format!("{} is not written, because {why}", path(*side)),
             Obstacle::ByHand(what) => what.clone(),
             Obstacle::Irreversible => {
                 "`replace` cannot be reversed for this text, so edit the primary by hand".to_owned()

@@ -55,6 +55,8 @@ pub struct Pair {
     pub(crate) elsewhere: Sides<Vec<Passage>>,
     /// The twin is a link to the primary, and so equal to it.
     pub(crate) is_linked: bool,
+    /// For each side: git would stage it, and ignores the other.
+    is_exposed: Sides<bool>,
     /// Set if its files are judged whole.
     pub(crate) whole: Option<Whole>,
 }
@@ -87,8 +89,13 @@ impl Pair {
 
     /// Why a tool may not write one side, if it may not.
     pub fn why_read_only(&self, side: Side) -> Option<&'static str> {
-        let by_config = (side == Side::Twin && !self.entry.write).then_some("something else generates it");
-        by_config.or_else(|| self.places[side].document.why_read_only().filter(|_| self.whole.is_none()))
+        if side == Side::Twin && !self.entry.write {
+            Some("something else generates it; change it at its source")
+        } else if self.is_exposed[side] {
+            Some("git ignores the other side and not this one; track or ignore both, or make this change by hand")
+        } else {
+            self.places[side].document.why_read_only().filter(|_| self.whole.is_none())
+        }
     }
 
     /// The sections of the rubric itself, each with its index.

@@ -57,6 +57,7 @@ impl Pair {
             listed_ids: Vec::new(),
             elsewhere: Sides::default(),
             is_linked: false,
+            is_exposed: Sides::from_fn(|side| tree.would_leak(files.path(side.other()), files.path(side))),
             whole: None,
         }
     }

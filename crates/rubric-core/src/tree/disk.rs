@@ -21,6 +21,8 @@ pub(crate) struct Disk {
     /// The folders that were found to have no link on their way from the root.
     plain_folders: Arc<Mutex<HashSet<String>>>,
     ignores: Arc<Ignores>,
+    /// The disk with all of git's rules, if some do not count here.
+    unlifted: Option<Arc<Self>>,
 }
 
 /// What is at a path with no link on its way.
@@ -34,13 +36,13 @@ enum Lookup {
 
 impl Disk {
     pub(crate) fn new(root: PathBuf) -> Self {
-        Self { ignores: Arc::new(Ignores::new(&root)), root, plain_folders: Arc::default() }
+        Self { ignores: Arc::new(Ignores::new(&root)), root, plain_folders: Arc::default(), unlifted: None }
     }
 
     /// The same disk without the rules of git that ignore one of these paths.
     pub(crate) fn showing(&self, paths: &[String]) -> Self {
         let ignores = self.ignores.showing(paths.iter().map(|path| self.root.join(path)));
-        Self { ignores: Arc::new(ignores), ..self.clone() }
+        Self { ignores: Arc::new(ignores), unlifted: Some(Arc::new(self.clone())), ..self.clone() }
     }
 
     /// Looks at a path one name at a time. Resolving each path from `/` would take ten times the system calls.
@@ -216,6 +218,10 @@ impl Source for Disk {
 
     fn is_ignored(&self, path: &str) -> bool {
         self.hides(path, self.root.join(path).is_dir())
+    }
+
+    fn is_private(&self, path: &str) -> bool {
+        self.unlifted.as_ref().is_some_and(|disk| disk.is_ignored(path))
     }
 
     fn link(&self, path: &str) -> Option<String> {

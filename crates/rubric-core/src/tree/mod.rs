@@ -161,6 +161,11 @@ impl Tree {
         ![LOCK_PATH, BASELINE_PATH].contains(&path) && self.shared.source.is_ignored(path)
     }
 
+    /// Whether git would stage `target`, and ignores `source`.
+    pub(crate) fn would_leak(&self, source: &str, target: &str) -> bool {
+        self.shared.source.is_private(source) && !self.shared.source.is_private(target)
+    }
+
     /// The change that gives a file this text, exactly as it is to be saved.
     pub fn text_change(&self, path: &str, text: &str) -> FileChange {
         let old = self.file(path).ok().map(|file| Blob::of_text(file.saved())).or_else(|| self.blob(path).ok());

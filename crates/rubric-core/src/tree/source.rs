@@ -27,6 +27,10 @@ pub trait Source: Send + Sync {
     fn is_ignored(&self, _path: &str) -> bool {
         false
     }
+    /// Whether git ignores a path that is shown all the same, since git ignores the config too.
+    fn is_private(&self, _path: &str) -> bool {
+        false
+    }
     /// A file's Unix permissions, where they are known.
     fn mode(&self, _path: &str) -> Option<u32> {
         None
