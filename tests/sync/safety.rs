@@ -184,7 +184,32 @@ fn a_read_only_twin_is_left_alone() {
     permissions.set_readonly(true);
     std::fs::set_permissions(repo.path("b.md"), permissions).unwrap();
     repo.write("a.md", "New.\n");
-    assert_eq!(repo.look(&[]).stdout, "b.md: not written, and left as it was: it is read-only\n");
+    let output = repo.look(&[]);
+    assert_eq!(output.stdout, "b.md: not written, and left as it was: it is read-only\n");
+    assert!(output.stderr.contains("see above why it was not written"), "{output}");
+}
+
+#[test]
+fn keys_are_not_copied_as_text_while_their_frontmatter_is_open() {
+    let repo = pair("---\nname: ship\n---\nTag it.\n", "");
+    repo.edit("a.md", "ship\n---", "ship");
+    let output = repo.look(&[]);
+    assert!(output.code == 1 && output.stderr.contains("a.md has no closing `---`"), "{output}");
+}
+
+#[test]
+fn prompts_that_are_ignored_with_the_config_are_checked_and_reach_no_tracked_file() {
+    let private = |ignored: &str| {
+        let repo = pair("Old.\n", "");
+        repo.write(".gitignore", ignored);
+        repo.write("a.md", "The key is hunter2.\n");
+        assert_eq!(repo.sync(&["--check"]).code, 1, "{ignored}");
+        repo.sync(&[]);
+        [repo.read("b.md"), repo.read(LOCK)].map(|text| text.contains("hunter2"))
+    };
+    assert_eq!(private(".claude/\na.md\n"), [false, false]);
+    assert_eq!(private("rubric.toml\na.md\nb.md\n"), [false, false]);
+    assert!(private(".claude/\na.md\nb.md\n")[0]);
 }
 
 #[test]

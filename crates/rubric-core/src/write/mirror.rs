@@ -8,10 +8,11 @@ use super::layout::Plan;
 use super::{Writes, moved};
 use crate::config::Mode;
 use crate::copy::{Within, normal};
-use crate::document::key_of;
+use crate::document::{FaultKind, Frontmatter, key_of};
 use crate::inventory::PromptFile;
 use crate::lock::Kind;
 use crate::pair::{Pair, Section};
+use crate::place::Passage;
 use crate::references::{Reference, ReferenceKind};
 use crate::sides::Side;
 use crate::tree::{Blob, FileChange, Tree};
@@ -135,7 +136,16 @@ fn obstacle_to_all(pair: &Pair, target: Side) -> Option<Obstacle> {
     if pair.whole.is_none() && (pair.mode() != Mode::Mirror || pair.passage(target).spans.len() > 1) {
         return Some(by_hand(pair, target));
     }
+    if let Some(path) = Side::BOTH.map(|side| pair.passage(side)).into_iter().find_map(with_open_frontmatter) {
+        return Some(Obstacle::ByHand(format!("the frontmatter of {path} has no closing `---`: add that first")));
+    }
     Side::BOTH.into_iter().find_map(|side| Some(Obstacle::Hidden(side, pair.hidden_title(side)?.to_owned())))
+}
+
+/// The path of a prompt whose keys would pass for its text.
+fn with_open_frontmatter(place: &Passage) -> Option<&str> {
+    let fault = Frontmatter::read(place.body())?.fault?;
+    (fault.kind == FaultKind::NeverClosed && place.document.frontmatter().is_none()).then(|| place.path())
 }
 
 fn by_hand(pair: &Pair, target: Side) -> Obstacle {

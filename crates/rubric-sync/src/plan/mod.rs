@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::{HashMap, HashSet};
 
-use rubric_core::{Checked, Config, Error, FileChange, Finding, Outcome, Request, Tree, check, rules};
+use rubric_core::{Checked, Config, Error, FileChange, Finding, Outcome, Pair, Request, Section, Tree, check, rules};
 
 use crate::project::{Project, usual_request};
 
@@ -45,8 +45,11 @@ impl Plan {
             last = check(config, &plan.tree, Some(&last.lock), &usual_request());
         }
         plan.checked = Checked::of(&last, config.as_ref().unwrap_or(&project.config), &plan.tree);
-        plan.findings = last.findings;
+        plan.findings = std::mem::take(&mut last.findings);
         plan.keep_advice_of(&first);
+        if !plan.notes.is_empty() {
+            plan.stop_advising_a_run(&last);
+        }
         plan
     }
 
@@ -121,6 +124,17 @@ impl Plan {
         self.notes.extend(pruned.notes);
         self.add(Some(change));
         Some(config)
+    }
+
+    /// A finding that a run should have settled is left only where its write was refused.
+    fn stop_advising_a_run(&mut self, last: &Outcome) {
+        let sections = last.pairs.iter().flat_map(Pair::sections);
+        let refused = sections.filter(|section| section.verdict().is_open() && !section.needs_answer());
+        let refused: HashSet<_> = refused.map(Section::address).collect();
+        for finding in self.findings.iter_mut().filter(|it| it.place.as_deref().is_some_and(|at| refused.contains(at)))
+        {
+            finding.help = Some("see above why it was not written, or make the change by hand".to_owned());
+        }
     }
 
     /// Why `--from` could not settle a section is known only to the round that tried.
