@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::finding::{Finding, Level, Location};
 use crate::limits::LOCK_PATH;
+use crate::lock::Answer;
 use crate::offsets::{self, Span};
 use crate::outcome::Outcome;
 use crate::pair::{Pair, Section};
@@ -27,7 +28,7 @@ pub struct Checked {
     pub pins: usize,
     /// The files that were read, other than the config, its packs and the lock.
     pub files: usize,
-    /// The sections in the backlog.
+    /// The differences in the backlog.
     pub unreviewed: usize,
 }
 
@@ -47,10 +48,10 @@ impl Checked {
         let mut paths = tree.paths_read();
         paths.retain(|path| path != LOCK_PATH && config.sources().iter().all(|(source, _)| source != path));
         let sections = outcome.pairs.iter().flat_map(Pair::sections).filter(|section| has_text(section));
-        let unreviewed =
-            outcome.pairs.iter().flat_map(Pair::sections).filter(|section| section.is_unreviewed()).count();
+        let unreviewed = outcome.pairs.iter().flat_map(Pair::sections).filter(|section| section.is_unreviewed());
+        let labels = outcome.lock.pairs.iter().flat_map(|pair| &pair.labels);
         Self {
-            unreviewed,
+            unreviewed: unreviewed.count() + labels.filter(|label| label.difference == Answer::Adopted).count(),
             pairs: outcome.pairs.len(),
             sections: sections.count(),
             pins: outcome.pins_checked,

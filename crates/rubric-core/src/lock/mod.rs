@@ -71,6 +71,14 @@ impl Lock {
         ))
     }
 
+    /// The same lock without the tags, list entries and quoted titles that it excuses unreviewed.
+    #[doc(hidden)]
+    pub fn with_labels_reopened(&self) -> Self {
+        let mut lock = self.clone();
+        lock.pairs.iter_mut().for_each(|pair| pair.labels.retain(|label| label.difference != Answer::Adopted));
+        lock
+    }
+
     fn read(text: &str) -> Result<(Self, Broken), Error> {
         let (text, mut broken) = (text.trim_start_matches('\u{feff}'), Broken::default());
         let pairs = match parse_toml::<format::LockTable>(text, LOCK_PATH) {

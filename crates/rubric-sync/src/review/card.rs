@@ -100,8 +100,13 @@ impl Card<'_> {
             runs.retain(|run| run.mark != others);
             return runs;
         }
-        let now = section.sentences(side).unwrap_or_default();
-        word_diff::runs(self.open.finding.change(side).map_or(&now, |change| &change.recorded), &now)
+        match self.open.finding.change(side) {
+            Some(change) => word_diff::runs(&change.recorded, &section.sentences(side).unwrap_or_default()),
+            // With the numbers and quoted titles that a record leaves out.
+            None => {
+                vec![Run { mark: Mark::Kept, text: section.passage(side).map(Passage::sentences).unwrap_or_default() }]
+            }
+        }
     }
 }
 

@@ -13,10 +13,10 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
-use rubric_core::{Error, Place, Workspace};
+use rubric_core::{Error, Finding, Level, Lock, Place, Workspace, check};
 
 use crate::console::Console;
-use crate::project::{Project, usual_request};
+use crate::project::{Project, twins_request, usual_request};
 use crate::reader::ReaderArgs;
 use card::{Card, Extent};
 
@@ -77,7 +77,19 @@ pub(crate) fn run(
     let workspace = review.workspace()?;
     let project = Project::load_to_record(&workspace)?;
     findings.extend(project.check(&usual_request()).findings);
+    if arguments.backlog && review.places.is_empty() {
+        findings.extend(unreviewed_labels(&project, &findings));
+    }
     Ok(console.report(findings, project.tree()))
+}
+
+/// A tag, list entry or quoted title of the backlog is no section, and takes no answer. So each is a warning.
+fn unreviewed_labels(project: &Project<'_>, known: &[Finding]) -> Vec<Finding> {
+    let lock = project.lock.as_ref().map(Lock::with_labels_reopened);
+    let mut findings = check(&project.config, project.tree(), lock.as_ref(), &twins_request()).findings;
+    findings.retain(|finding| !known.contains(finding));
+    let help = "correct it by hand, or give it a reason in `except`";
+    findings.into_iter().map(|finding| finding.with_level(Level::Warning).with_help(help)).collect()
 }
 
 fn has_person(console: Console) -> bool {
