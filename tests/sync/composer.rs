@@ -58,6 +58,29 @@ fn the_primary_may_change_in_what_the_twin_does_not_restate() {
 }
 
 #[test]
+fn a_weaker_duty_touches_all_of_a_sentence_that_the_twin_repeats() {
+    let repo = composer();
+    repo.edit("a.md", "index builds.", "index builds. You must always, and at once, name the blocked query.");
+    repo.edit("b.md", "(a) and (b).", "(a) and (b). Codex has to name the blocked query.");
+    repo.settle(&["accept", "@audit > Gate 1.5", "--same"]);
+    repo.edit("a.md", "You must", "You may");
+    assert_eq!(repo.drift(), ["twin-bar b.md:10"]);
+}
+
+#[test]
+fn a_tag_that_was_accepted_unseen_is_in_the_backlog_until_it_is_added() {
+    let repo = composer();
+    repo.edit("b.md", " | `long-lock`", "");
+    repo.remove(LOCK);
+    repo.settle(&["init", "--accept"]);
+    assert!(repo.look(&[]).stdout.contains("1 older difference(s)"));
+    let output = repo.look(&["review", "--backlog"]);
+    assert!(output.code == 0 && output.stderr.contains("the tags lack `long-lock`"), "{output}");
+    repo.edit("b.md", "`no-restore`", "`no-restore` | `long-lock`");
+    assert!(!repo.sync(&[]).stdout.contains("older difference"));
+}
+
+#[test]
 fn a_pin_holds_when_both_sides_agree_to_lower_the_bar() {
     let repo = composer();
     repo.edit("a.md", "is Critical", "is Minor");

@@ -208,6 +208,9 @@ pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
             {
                 decisions[index].action = decisions[first].action.clone();
                 decisions[index].is_told_elsewhere = true;
+                if decisions[first].action == Action::Record {
+                    decisions[index].judged = Verdict::Agreed.into();
+                }
             }
         }
     }

@@ -43,11 +43,11 @@ struct Item<'a> {
 }
 
 impl Item<'_> {
-    /// A negation or a limit touches its whole sentence.
+    /// A duty, a negation or a limit touches its whole sentence.
     fn is_touched_by(&self, diff: &Diff<'_>, hunk: &Hunk, repeats: &HashMap<&str, usize>) -> bool {
         let Some(whole) = diff.old.words_in(diff.old_sentences(hunk)) else { return false };
         let mut changed = <[_; 2]>::from(diff.keys_of(hunk)).into_iter().flatten();
-        let near = if changed.any(|key| vocabulary::duty(&[key]).is_some_and(|duty| duty != "must")) {
+        let near = if changed.any(|key| vocabulary::duty(&[key]).is_some()) {
             whole
         } else {
             hunk.old.start.saturating_sub(REACH).max(whole.start)..whole.end.min(hunk.old.end + REACH)

@@ -48,7 +48,7 @@ pub(super) fn judge(unit: &Unit<'_>, now: Sides<&Text<'_>>) -> Judged {
     }
 }
 
-/// A section without a record. A composer's item that only names it says nothing that could differ.
+/// A section without a record. A composer's item that only names it, or copies from it, cannot differ.
 fn judge_new(unit: &Unit<'_>, now: Sides<&str>) -> Judged {
     let diff = Diff::between(now.primary, now.twin, unit.context.severities);
     let is_read_by_both = matches!(unit.policy, Policy::Repeated { .. });
@@ -67,7 +67,11 @@ fn judge_new(unit: &Unit<'_>, now: Sides<&str>) -> Judged {
             (!alone.is_empty()).then(|| format!("only the {} states {}", side.name(), listed(&Vec::from_iter(alone)))),
         );
     }
-    let is_bare = is_read_by_both && diff.new.list.iter().all(|word| !word.key.contains(char::is_alphanumeric));
+    let adds_nothing = |sentence| {
+        !diff.new.sentence_keys(sentence).concat().contains(char::is_alphanumeric)
+            || is_copied(&diff.new, sentence, &diff.old)
+    };
+    let is_bare = is_read_by_both && (0..diff.new.sentences.len()).all(adds_nothing);
     if diff.is_empty() || is_bare || unit.is_loose && diff.moves().is_empty() || unit.context.spellings.are_alike(now) {
         return Verdict::Agreed.into();
     }
