@@ -11,12 +11,13 @@ mod sections;
 
 use focus::Focus;
 
-use crate::config::Config;
-use crate::finding::Location;
+use crate::config::{CONFIG_PATH, Config};
+use crate::finding::{Finding, Level, Location};
 use crate::lock::Lock;
 use crate::outcome::Outcome;
 use crate::pins::{self, Targets};
 use crate::request::{Pins, Request};
+use crate::rules;
 use crate::tree::Tree;
 
 /// Checks the twins and pins of a config against a tree and a lock. It reads only the files that they name, and
@@ -33,6 +34,9 @@ pub fn check(config: &Config, tree: &Tree, lock: Option<&Lock>, request: &Reques
     }
     message::note_patterns(&mut outcome.findings);
     check_pins(&targets, request, focus.as_ref(), &mut outcome);
+    if focus.is_none() && !request.skips_twins {
+        outcome.findings.extend(idle_watches(config, tree));
+    }
     outcome.findings.retain_mut(|finding| {
         let Some(level) = config.level(&finding.rule, finding.level) else { return false };
         finding.level = level;
@@ -78,4 +82,14 @@ fn check_pins(targets: &Targets<'_>, request: &Request, focus: Option<&Focus<'_>
         }
         outcome.findings.extend(findings.into_iter().map(|finding| finding.with_level(level)));
     }
+}
+
+/// A misspelt glob of `watch` would leave its reviewer unguarded.
+fn idle_watches<'a>(config: &'a Config, tree: &'a Tree) -> impl Iterator<Item = Finding> + 'a {
+    config.watch().filter(|glob| tree.glob(glob).files.is_empty()).map(|glob| {
+        let path = config.sources().first().map_or(CONFIG_PATH, |(path, _)| path);
+        Finding::new(rules::CHECK_SKIPPED, Location::new(path, 1), format!("`{glob}` in `watch` matches no file"))
+            .with_level(Level::Warning)
+            .with_help("correct it, or delete it")
+    })
 }

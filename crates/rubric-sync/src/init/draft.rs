@@ -15,6 +15,9 @@ version = 2
 ";
 
 const EXAMPLE: &str = r#"
+# With one reviewer, `rubric-sync changes` guards the files that this names.
+# watch = ["REVIEW.md"]
+
 # Name two prompts like this, and run `rubric-sync init` again.
 # [[twins]]
 # name = "review"

@@ -22,7 +22,9 @@ pub(super) struct Page(pub(super) Console);
 impl Page {
     pub(super) fn found(&self, entries: &[Entry]) {
         if entries.is_empty() {
-            return self.0.note("found no twins; the config shows how to name some by hand");
+            return self
+                .0
+                .note("found no twins; the config shows how to name some by hand, or to `watch` one reviewer");
         }
         self.rows(entries, |entry| format!("found @{}: {} is", entry.name, entry.twin));
         self.0.note("the second file is the primary; to swap sides, swap `primary` and `twin` in the config and run `init` again");
@@ -64,6 +66,9 @@ impl Page {
             let end = message.char_indices().nth(MAX_MESSAGE_CHARS).map_or(message.len(), |(end, _)| end);
             let rest = if end < message.len() { "..." } else { "" };
             self.0.note(&format!("accepted {}:{}: {}{rest}", location.path, location.line, &message[..end]));
+        }
+        if differences.len() > MAX_FINDINGS {
+            self.0.note(&format!("and {} more", differences.len() - MAX_FINDINGS));
         }
         if !pins_off.is_empty() {
             let ids = Vec::from_iter(pins_off).join(", ");
