@@ -6,8 +6,9 @@ use std::sync::Arc;
 use crate::config::Config;
 use crate::document::{Document, PartKind, keys_of};
 use crate::file::ReadError;
+use crate::finding::Location;
 use crate::inventory::Inventory;
-use crate::offsets;
+use crate::offsets::{self, Span};
 use crate::pins::{Targets, matched_sentences};
 use crate::place::{Passage, Place, YamlPrompt};
 use crate::tree::Tree;
@@ -103,6 +104,17 @@ pub fn rest_of(prompt: &Passage, taken: &[&Passage]) -> Vec<(Passage, String)> {
         }
     }
     rest
+}
+
+/// The comments and struck text of a prompt, one on each line, and where the first is. Most tools send them too.
+pub fn hidden_text(prompt: &Passage) -> Option<(Location, String)> {
+    let spans = &prompt.markdown.dead;
+    let first = spans.first().filter(|_| !prompt.markdown.is_plain)?;
+    let line = |span: &Span| prompt.body()[span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+    // Sorted, since a new order of sections is free.
+    let mut lines: Vec<_> = spans.iter().map(line).collect();
+    lines.sort();
+    Some((prompt.document.locate(first.clone()), lines.join("\n")))
 }
 
 /// The words of the heading that a passage stands under.

@@ -32,6 +32,8 @@ pub(super) struct Change {
     pub(super) edits: Vec<Edit>,
     /// It lacks an answer. It may be [`Standing::Lowered`] too.
     pub(super) is_unanswered: bool,
+    /// It is of bytes that a reader cannot be shown.
+    pub(super) needs_person: bool,
     /// A reader's question for each `--same` that it was answered with.
     pub(super) same_checks: Vec<String>,
     /// A way out that is better than an approval.
@@ -88,6 +90,7 @@ impl Change {
             remarks,
             edits,
             is_unanswered: false,
+            needs_person: false,
             same_checks,
             advice: None,
         }

@@ -21,6 +21,10 @@ impl<'a> Git<'a> {
 
     /// The commits at the two ends of a range. The work tree is `None`.
     pub(super) fn resolve(self, range: &str) -> Result<(String, Option<String>), Error> {
+        // Git would read it as `HEAD`, and a variable that is not set would then pass every change.
+        if range.trim().is_empty() || range.starts_with("..") {
+            return Err(Error::Usage(format!("the range `{range}` has no start; name one, as in `main...HEAD`")));
+        }
         self.output(&["rev-parse", "--git-dir"])?;
         if let Some((base, tip)) = range.split_once("...") {
             let (base_commit, tip_commit) = (self.commit(base)?, self.commit(tip)?);

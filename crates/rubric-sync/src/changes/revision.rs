@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use rubric_core::texts::{FileTexts, Texts, heading_above, rest_of};
+use rubric_core::texts::{FileTexts, Texts, heading_above, hidden_text, rest_of};
 use rubric_core::{Config, Location, Outcome, Passage, Section, Side, Tree, words_of};
+
+/// The title of the part that holds a prompt's comments and struck text.
+const COMMENTS: &str = "(comments)";
 
 pub(super) struct Revision<'a> {
     pub(super) config: &'a Config,
@@ -44,6 +47,8 @@ pub(super) struct Content {
     pub(super) texts: FileTexts,
     /// Stands for a file that cannot be read as a prompt.
     raw: Option<String>,
+    /// It is no text, so `raw` is only its hash.
+    pub(super) is_data: bool,
 }
 
 impl<'a> Revision<'a> {
@@ -74,12 +79,13 @@ impl<'a> Revision<'a> {
     pub(super) fn content(&self, path: &str) -> Content {
         let Ok(mut texts) = self.texts.of_file(path) else {
             let text = self.tree.file(path).ok().map(|file| file.text().to_owned());
-            let raw = text.or_else(|| Some(format!("Data with the hash `{:016x}`.", self.texts.digest(path)?)));
-            return Content { texts: FileTexts::default(), raw };
+            let hash = text.is_none().then(|| self.texts.digest(path)).flatten();
+            let raw = text.or(hash.map(|hash| format!("Data with the hash `{hash:016x}`.")));
+            return Content { texts: FileTexts::default(), raw, is_data: hash.is_some() };
         };
         // A new name is free, as a new path is.
         texts.keys.retain(|(name, _)| name != "name");
-        Content { texts, raw: None }
+        Content { texts, ..Content::default() }
     }
 }
 
@@ -124,6 +130,9 @@ impl Content {
             }
             for (passage, sentences) in rest_of(prompt, &taken) {
                 parts.push(Part::at(&passage, passage.title().unwrap_or("(top)"), &sentences));
+            }
+            if let Some((location, text)) = hidden_text(prompt) {
+                parts.push(Part::new(&format!("{} > {COMMENTS}", prompt.address()), COMMENTS, location, &text));
             }
         }
         parts

@@ -19,7 +19,8 @@ enum About {
 /// Clears the changes that keep or raise the bar. One that gets no answer stays as it is.
 pub(super) fn ask(reader: &Reader, changes: &mut [Change]) {
     let (mut asked, mut questions) = (Vec::new(), Vec::new());
-    for (index, change) in changes.iter().enumerate().filter(|(_, change)| change.standing == Standing::Changed) {
+    let may_be_cleared = |change: &Change| change.standing == Standing::Changed && !change.needs_person;
+    for (index, change) in changes.iter().enumerate().filter(|(_, change)| may_be_cleared(change)) {
         asked.push((index, About::Direction));
         questions.push(question(changes, index));
         // The agent that made an edit also answered for it.

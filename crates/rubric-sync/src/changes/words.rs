@@ -85,6 +85,10 @@ pub(super) fn compare(old: &File<'_>, new: &File<'_>, is_whole: bool, context: &
         if sentences.0.split_whitespace().eq(sentences.1.split_whitespace()) {
             change.remark("it stands at another depth, or in another place".to_owned());
         }
+        if new.content.is_data {
+            change.needs_person = true;
+            change.remarks = vec!["it is not UTF-8 text, so no reader can clear it".to_owned()];
+        }
         let is_citation = was.zip(now).is_some_and(|(was, now)| was.title == now.title)
             && titles.only_citations_differ(&sentences.0, &sentences.1);
         change.advice = sentences.0.lines().find_map(|line| named_sentences.get(&words_of(line))).map(|path| {
@@ -154,6 +158,7 @@ pub(super) fn merged(mut changes: Vec<Change>) -> Vec<Change> {
             continue;
         };
         first.standing = first.standing.min(change.standing);
+        first.needs_person |= change.needs_person;
         first.advice = first.advice.take().or(change.advice);
         first.edits.extend(change.edits);
         change.remarks.into_iter().for_each(|remark| first.remark(remark));
