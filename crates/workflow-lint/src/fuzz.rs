@@ -4,10 +4,8 @@ use rubric_core::Tree;
 use rubric_core::markup::Frontmatter;
 
 use crate::config::Catalog;
-use crate::rule::files::Globs;
-use crate::rule::invocation::Invocation;
-use crate::run::engine::{Engine, Job};
-use crate::run::focus::Reach;
+use crate::rule::Context;
+use crate::run::engine::{self, Job};
 use crate::run::waive;
 use crate::syntax::shell::{Reader, commands, heredoc_openers, without_comment};
 
@@ -44,10 +42,10 @@ pub fn pack(name: &str, files: &[(&str, &str)]) {
     let checks: Vec<_> = entries.filter_map(|entry| entry.build().ok()).collect();
     assert!(!checks.is_empty(), "there is no pack {name}");
     let tree = &Tree::from_files(files.iter().copied());
-    let (globs, invocation) = (&Globs::of(&catalog.config), &Invocation::default());
-    let engine = Engine { tree, globs, invocation, focus: None };
-    let jobs: Vec<_> = checks.iter().map(|check| Job { check, reach: Reach::Everything }).collect();
-    if let Ok((hits, coverage)) = engine.run(&jobs) {
+    let (files, invocation, loaded) = &Default::default();
+    let context = Context { tree, config: &catalog.config, invocation, files, loaded };
+    let jobs: Vec<_> = checks.iter().map(|check| Job { check, only: None }).collect();
+    if let Ok((hits, coverage)) = engine::run(&jobs, &[], &context) {
         waive::apply(hits, coverage, &checks, &catalog, tree);
     }
 }

@@ -9,12 +9,12 @@ use serde::Deserialize;
 
 use super::layer::Example;
 use super::other_findings;
-use crate::rule::Rule;
 use crate::rule::builtin::Builtin;
 use crate::rule::files::{FileSet, Glob, Tracked};
 use crate::rule::join::Join;
 use crate::rule::keys::{Keys, OneOrMany, field_names, invalid};
 use crate::rule::waiver::Waiver;
+use crate::rule::{Context, Rule};
 use crate::rules::{DATA_KINDS, coded_rules};
 use crate::syntax::pattern::Pattern;
 
@@ -171,10 +171,15 @@ impl Check<'_> {
         self.entry.id()
     }
 
-    /// Globs of the files beyond `in` whose edit can cause a finding.
-    pub(crate) fn reads(&self) -> Vec<String> {
+    /// The run's context, with the files of this check.
+    pub(crate) fn context<'a>(&'a self, shared: &Context<'a>) -> Context<'a> {
+        Context { files: &self.files, ..*shared }
+    }
+
+    /// Whether it judges its files by one of these, so that an edit there can cause a finding.
+    pub(crate) fn reads_any<'a>(&self, paths: impl IntoIterator<Item = &'a String>, context: &Context) -> bool {
         let mut globs = self.rule.reads();
         globs.extend(self.join.iter().map(|join| join.parts.clone()));
-        globs
+        paths.into_iter().any(|path| globs.iter().any(|glob| context.covers(glob, path)))
     }
 }

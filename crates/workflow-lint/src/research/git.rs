@@ -1,13 +1,13 @@
 //! What the research rules ask git. No question changes the repository.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use rubric_core::{Git, GitError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::Context;
+use crate::rule::cache::Cache;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +20,7 @@ pub(crate) struct OnBranch {
     is_elsewhere: OnceLock<bool>,
     /// The answer for each path so far.
     #[serde(skip)]
-    known: Mutex<HashMap<String, bool>>,
+    known: Cache<bool>,
 }
 
 impl OnBranch {
@@ -37,8 +37,7 @@ impl OnBranch {
         let is_on = |remote| {
             git.output(&["cat-file", "-e", "--end-of-options", &format!("{remote}{}:./{path}", self.branch)]).is_ok()
         };
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        *known.entry(path.to_owned()).or_insert_with(|| is_on("") || is_on("origin/"))
+        self.known.get(path, || is_on("") || is_on("origin/"))
     }
 }
 

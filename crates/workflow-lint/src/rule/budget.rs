@@ -34,7 +34,7 @@ impl Budget<'_> {
             out.add(location.clone(), message).subject(format!("{what} too large")).amount(size);
         }
         let Some(cap) = self.cap else { return };
-        let remove = removal(caps_key, caps_file, out.rule());
+        let remove = removal(caps_key, caps_file, out.rule);
         let message = if cap <= max {
             format!("the cap of {what}, {cap}, is not above the limit of {max}: {remove}")
         } else if size <= max {
@@ -42,7 +42,7 @@ impl Budget<'_> {
         } else if cap.saturating_sub(size) > slack {
             let place = match caps_file {
                 Some(path) => format!("in {path}"),
-                None => format!("with `extend-{caps_key}` under `[settings.{}]`", out.rule()),
+                None => format!("with `extend-{caps_key}` under `[settings.{}]`", out.rule),
             };
             format!("{what} has shrunk to {size} {unit}: lower its cap to {} {place}", size + slack)
         } else {

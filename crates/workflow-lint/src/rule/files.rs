@@ -1,16 +1,15 @@
 //! The files that a rule looks at.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobMatcher};
-use rubric_core::{Config, EntryKind, Finding, Matches, Tree};
+use globset::GlobBuilder;
+use rubric_core::{EntryKind, Finding, Location, Matches};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::group::Group;
-use crate::rule::invocation::Invocation;
-use crate::rule::loaded::Loaded;
+use super::group::Group;
+use super::{Context, Findings};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
@@ -36,10 +35,6 @@ impl TryFrom<String> for Glob {
 }
 
 impl Glob {
-    pub(crate) fn as_str(&self) -> &str {
-        &self.0
-    }
-
     /// The part that has no wildcard.
     pub(crate) fn folder(&self) -> &str {
         let Some(wildcard) = self.0.find(WILDCARDS) else { return &self.0 };
@@ -65,95 +60,88 @@ pub(crate) enum Tracked {
 }
 
 impl FileSet {
-    /// The files, and the folders that could not be searched for more.
-    pub(crate) fn list(&self, tree: &Tree, globs: &Globs, invocation: &Invocation) -> (Vec<String>, Vec<Finding>) {
-        if let Some(tracked) = self.tracked_files(invocation) {
-            let paths = tracked.iter().filter(|path| self.contains(path, tree, globs));
-            return (paths.filter(|path| tree.kind(path) == Some(EntryKind::File)).cloned().collect(), Vec::new());
-        }
-        let lists: Vec<_> = self.include.iter().map(|glob| globs.list(tree, &glob.0)).collect();
-        let paths: BTreeSet<&String> = lists.iter().flat_map(|list| &list.files).collect();
-        let folders = lists.iter().flat_map(|list| &list.unreadable);
-        (
-            paths.into_iter().filter(|path| !self.leaves_out(path, tree, globs)).cloned().collect(),
-            folders.filter(|finding| !self.leaves_out(&finding.location.path, tree, globs)).cloned().collect(),
-        )
-    }
-
-    /// The only files that the rule may read. `None` if git does not limit them.
-    pub(crate) fn tracked_files<'g>(&self, invocation: &'g Invocation) -> Option<&'g [String]> {
-        match self.tracked? {
-            Tracked::Only => Some(invocation.tracked().unwrap_or_default()),
-            Tracked::IfCheckout if invocation.is_at_top() => invocation.tracked().ok(),
-            Tracked::IfCheckout => None,
-        }
-    }
-
-    /// Answers without listing the files.
-    pub(crate) fn contains(&self, path: &str, tree: &Tree, globs: &Globs) -> bool {
-        self.include.iter().any(|glob| globs.covers(tree, &glob.0, path)) && !self.leaves_out(path, tree, globs)
-    }
-
-    pub(crate) fn leaves_out(&self, path: &str, tree: &Tree, globs: &Globs) -> bool {
-        globs.config.excludes(path) || self.exclude.iter().any(|glob| globs.covers(tree, &glob.0, path))
-    }
-
     /// The part of the first glob that has no wildcard.
     pub(crate) fn folder(&self) -> &str {
         self.include.first().map_or("", Glob::folder)
     }
 }
 
-/// Most rules share their globs, so each is compiled and listed once in a run.
-pub(crate) struct Globs<'a> {
-    config: &'a Config,
-    /// Whether a glob also matches files that git ignores.
-    pub(crate) with_ignored: bool,
-    pub(crate) loaded: Loaded,
-    matchers: Mutex<HashMap<String, Option<GlobMatcher>>>,
-    lists: Mutex<HashMap<String, Arc<Matches>>>,
-}
+impl<'a> Context<'a> {
+    /// The files of the rule.
+    pub(crate) fn paths(&self) -> Vec<String> {
+        self.list().0
+    }
 
-impl<'a> Globs<'a> {
-    pub(crate) fn of(config: &'a Config) -> Self {
-        Self {
-            config,
-            with_ignored: false,
-            loaded: Loaded::default(),
-            matchers: Mutex::default(),
-            lists: Mutex::default(),
+    /// The files of the rule, and the folders that could not be searched for more.
+    pub(crate) fn list(&self) -> (Vec<String>, Vec<Finding>) {
+        if let Some(tracked) = self.tracked_files() {
+            let paths = tracked.iter().filter(|path| self.has(path) && self.tree.kind(path) == Some(EntryKind::File));
+            return (paths.cloned().collect(), Vec::new());
+        }
+        let lists: Vec<_> = self.files.include.iter().map(|glob| self.matches(&glob.0)).collect();
+        let paths: BTreeSet<&String> = lists.iter().flat_map(|list| &list.files).collect();
+        let folders = lists.iter().flat_map(|list| &list.unreadable);
+        (
+            paths.into_iter().filter(|path| !self.leaves_out(path)).cloned().collect(),
+            folders.filter(|finding| !self.leaves_out(&finding.location.path)).cloned().collect(),
+        )
+    }
+
+    /// The only files that the rule may read. `None` if git does not limit them.
+    pub(crate) fn tracked_files(&self) -> Option<&'a [String]> {
+        match self.files.tracked? {
+            Tracked::Only => Some(self.invocation.tracked().unwrap_or_default()),
+            Tracked::IfCheckout if self.invocation.is_at_top() => self.invocation.tracked().ok(),
+            Tracked::IfCheckout => None,
         }
     }
 
-    pub(crate) fn list(&self, tree: &Tree, glob: &str) -> Arc<Matches> {
-        let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
-        let list = lists.entry(glob.to_owned()).or_insert_with(|| match Group::named(glob) {
-            Some(group) => Arc::new(group.list(tree, &self.loaded)),
-            None if self.with_ignored => Arc::new(tree.glob_with_ignored(glob)),
-            None => Arc::new(tree.glob(glob)),
-        });
-        Arc::clone(list)
+    /// Whether it is a file of the rule. This does not list them.
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.files.include.iter().any(|glob| self.covers(&glob.0, path)) && !self.leaves_out(path)
+    }
+
+    pub(crate) fn leaves_out(&self, path: &str) -> bool {
+        self.config.excludes(path) || self.files.exclude.iter().any(|glob| self.covers(&glob.0, path))
+    }
+
+    /// Reports each path that is not there, and each glob that matches no file. Tells whether all are there.
+    pub(crate) fn require_all(&self, globs: &[Glob], out: &mut Findings) -> bool {
+        let missing: Vec<_> =
+            globs.iter().filter(|it| self.tree.kind(&it.0).is_none() && self.glob(&it.0).is_empty()).collect();
+        for glob in &missing {
+            let remedy = format!("restore it, or correct `must-exist` under `[settings.{}]`", out.rule);
+            out.add(Location::new(glob.folder(), 1), format!("`{}` is missing: {remedy}", glob.0)).subject("missing");
+        }
+        missing.is_empty()
+    }
+
+    /// The files of a glob or a group.
+    pub(crate) fn glob(&self, glob: &str) -> Vec<String> {
+        self.matches(glob).files.clone()
+    }
+
+    fn matches(&self, glob: &str) -> Arc<Matches> {
+        self.loaded.matches.get(glob, || match Group::named(glob) {
+            Some(group) => Arc::new(group.list(self)),
+            None if self.loaded.with_ignored => Arc::new(self.tree.glob_with_ignored(glob)),
+            None => Arc::new(self.tree.glob(glob)),
+        })
     }
 
     /// Whether a glob or a group has the path.
-    pub(crate) fn covers(&self, tree: &Tree, glob: &str, path: &str) -> bool {
-        match Group::named(glob) {
-            Some(group) => group.contains(path, tree, &self.loaded),
-            None => self.is_match(glob, path),
+    pub(crate) fn covers(&self, glob: &str, path: &str) -> bool {
+        if let Some(group) = Group::named(glob) {
+            return group.contains(path, self);
         }
-    }
-
-    pub(crate) fn is_match(&self, glob: &str, path: &str) -> bool {
         let Some(wildcard) = glob.find(WILDCARDS) else { return glob == path };
         // Compiling costs far more than these tests, which settle most cases.
         let ending = glob.rsplit(['*', '?', ']', '}', '\\', '/']).next().unwrap_or_default();
         if !path.starts_with(&glob[..wildcard]) || !path.ends_with(ending) {
             return false;
         }
-        let mut matchers = self.matchers.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || build(glob).ok().map(|glob| glob.compile_matcher());
-        let matcher = matchers.entry(glob.to_owned()).or_insert_with(compile);
-        matcher.as_ref().is_some_and(|matcher| matcher.is_match(path))
+        let compile = || Some(Arc::new(build(glob).ok()?.compile_matcher()));
+        self.loaded.matchers.get(glob, compile).is_some_and(|matcher| matcher.is_match(path))
     }
 }
 

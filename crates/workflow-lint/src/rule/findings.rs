@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use rubric_core::{Finding, Fix, Level, Location};
 
 pub(crate) struct Findings<'a> {
-    rule: &'a str,
-    why: &'a str,
-    level: Level,
-    hits: Vec<Hit>,
+    pub(crate) rule: &'a str,
+    pub(crate) why: &'a str,
+    pub(crate) level: Level,
+    pub(crate) hits: Vec<Hit>,
 }
 
 /// A finding that may still be excused.
@@ -36,18 +36,6 @@ pub(crate) struct Spot {
 }
 
 impl<'a> Findings<'a> {
-    pub(crate) fn new(rule: &'a str, why: &'a str, level: Level) -> Self {
-        Self { rule, why, level, hits: Vec::new() }
-    }
-
-    pub(crate) fn rule(&self) -> &'a str {
-        self.rule
-    }
-
-    pub(crate) fn why(&self) -> &'a str {
-        self.why
-    }
-
     pub(crate) fn add(&mut self, spot: impl Into<Spot>, message: impl Into<String>) -> &mut Hit {
         let Spot { location, last_line } = spot.into();
         let lines = location.line..=last_line;
@@ -58,10 +46,6 @@ impl<'a> Findings<'a> {
     /// Adds findings that have an id and a level of their own.
     pub(crate) fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
         self.hits.extend(findings.into_iter().map(Hit::from));
-    }
-
-    pub(crate) fn into_hits(self) -> Vec<Hit> {
-        self.hits
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rubric_core::{Matches, PromptKind, TOOLS, Tool, Tree, paths};
 
-use crate::rule::loaded::{Loaded, manifest_at};
+use crate::rule::Context;
+use crate::rule::loaded::manifest_at;
 
 const WORKFLOWS: &str = ".github/workflows";
 const KINDS: [PromptKind; 6] = [
@@ -50,8 +51,8 @@ impl Group {
         Some(Self { tool, members })
     }
 
-    pub(crate) fn list(&self, tree: &Tree, loaded: &Loaded) -> Matches {
-        let inventory = loaded.inventory(tree);
+    pub(crate) fn list(&self, context: &Context) -> Matches {
+        let (tree, inventory) = (context.tree, context.inventory());
         let candidates: BTreeSet<String> = match self.members {
             Members::AllPrompts | Members::Prompts(_) => inventory.prompts.iter().map(|it| it.path.clone()).collect(),
             Members::SkillFiles => inventory.others.iter().cloned().chain(markdown_among_root_skills(tree)).collect(),
@@ -60,27 +61,27 @@ impl Group {
                 let globs = settings.map(|path| (*path).to_owned()).chain([format!("{WORKFLOWS}/**")]);
                 globs.flat_map(|glob| tree.glob(&glob).files).collect()
             }
-            Members::Hooks => loaded.hook_files(tree).keys().cloned().collect(),
+            Members::Hooks => context.hook_files().keys().cloned().collect(),
             Members::Manifests => inventory.others.iter().cloned().collect(),
         };
         let mut matches = Matches::default();
-        matches.files = candidates.into_iter().filter(|path| self.contains(path, tree, loaded)).collect();
+        matches.files = candidates.into_iter().filter(|path| self.contains(path, context)).collect();
         matches.unreadable.clone_from(&inventory.unreadable);
         matches
     }
 
-    pub(crate) fn contains(&self, path: &str, tree: &Tree, loaded: &Loaded) -> bool {
+    pub(crate) fn contains(&self, path: &str, context: &Context) -> bool {
         let tool = match self.members {
-            Members::AllPrompts => loaded.prompt_at(path, tree).map(|prompt| prompt.tool),
-            Members::Prompts(kind) => loaded.prompt_at(path, tree).filter(|it| it.kind() == kind).map(|it| it.tool),
-            Members::SkillFiles => tool_of_skill_file(path, tree, loaded),
+            Members::AllPrompts => context.prompt_at(path).map(|prompt| prompt.tool),
+            Members::Prompts(kind) => context.prompt_at(path).filter(|it| it.kind() == kind).map(|it| it.tool),
+            Members::SkillFiles => tool_of_skill_file(path, context),
             Members::ReviewConfigs => {
                 let is_workflow =
                     paths::parent(path) == WORKFLOWS && matches!(&*paths::extension(path), "yml" | "yaml");
                 let is_for = |tool: &Tool| tool.review_settings.contains(&path) || is_workflow && tool.action.is_some();
                 return self.tool.map_or_else(|| TOOLS.iter().any(is_for), is_for);
             }
-            Members::Hooks => loaded.hook_files(tree).get(path).map(|owner| owner.tool),
+            Members::Hooks => context.hook_files().get(path).map(|owner| owner.tool),
             Members::Manifests => manifest_at(path).map(|owner| owner.tool),
         };
         tool.is_some_and(|tool| self.tool.is_none_or(|wanted| wanted.id == tool.id))
@@ -94,15 +95,13 @@ fn markdown_among_root_skills(tree: &Tree) -> Vec<String> {
     folders.flat_map(|folder| tree.glob(&format!("{folder}/**/*.md")).files).collect()
 }
 
-fn tool_of_skill_file(path: &str, tree: &Tree, loaded: &Loaded) -> Option<&'static Tool> {
-    if !path.ends_with(".md") || loaded.prompt_at(path, tree).is_some() {
+fn tool_of_skill_file(path: &str, context: &Context) -> Option<&'static Tool> {
+    if !path.ends_with(".md") || context.prompt_at(path).is_some() {
         return None;
     }
-    let prompts = &loaded.inventory(tree).prompts;
     for folder in paths::folders_above(path) {
-        let skill = paths::join(folder, "SKILL.md")?;
-        if let Ok(index) = prompts.binary_search_by(|prompt| prompt.path.cmp(&skill)) {
-            return Some(prompts[index].tool);
+        if let Some(skill) = context.listed_prompt(&paths::join(folder, "SKILL.md")?) {
+            return Some(skill.tool);
         }
         for tool in TOOLS {
             if tool.homes_of(PromptKind::Skill).any(|home| paths::without_ending(folder, home.folder).is_some()) {

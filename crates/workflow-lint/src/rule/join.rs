@@ -6,7 +6,7 @@ use rubric_core::{File, Finding, Location, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::files::Globs;
+use crate::rule::Context;
 use crate::rule::findings::Hit;
 use crate::syntax::text::{self, Line};
 
@@ -36,16 +36,17 @@ pub(crate) struct Joined {
 
 impl Join {
     /// `None` if there is nothing to join, and the file is read as it stands.
-    pub(crate) fn apply(&self, tree: &Tree, globs: &Globs) -> Option<Joined> {
+    pub(crate) fn apply(&self, context: &Context) -> Option<Joined> {
+        let tree = context.tree;
         let file = tree.file(&self.file).ok()?;
-        if globs.list(tree, &self.parts).files.is_empty() {
+        if context.glob(&self.parts).is_empty() {
             return None;
         }
         let (mut text, mut origins, mut unreadable) = (String::new(), Vec::new(), Vec::new());
         let mut has_pointer = false;
         let mut lines = text::lines(file.text()).peekable();
         while let Some(line) = lines.next() {
-            let Some(path) = self.path_in(line.text).filter(|path| globs.is_match(&self.parts, path)) else {
+            let Some(path) = self.path_in(line.text).filter(|path| context.covers(&self.parts, path)) else {
                 text.extend([line.text, "\n"]);
                 origins.push((Arc::clone(&file), line.number));
                 continue;

@@ -1,9 +1,10 @@
 //! One file as rules see it. It is read as shell or parsed as Python at most once, on demand.
 
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use rubric_core::markup::{Fault, FaultKind, Frontmatter};
 use rubric_core::{File, Finding, Level};
 
 use crate::rule::findings::{Findings, Spot};
@@ -18,21 +19,17 @@ pub(crate) struct LintedFile {
     python: OnceCell<Result<Module, ParseError>>,
 }
 
+impl Deref for LintedFile {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.file
+    }
+}
+
 impl LintedFile {
     pub(crate) fn new(file: Arc<File>) -> Self {
         Self { file, shell: OnceCell::new(), python: OnceCell::new() }
-    }
-
-    pub(crate) fn file(&self) -> &Arc<File> {
-        &self.file
-    }
-
-    pub(crate) fn path(&self) -> &str {
-        self.file.path()
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        self.file.text()
     }
 
     pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
@@ -46,9 +43,10 @@ impl LintedFile {
         Spot { last_line: location.line + more_lines, location }
     }
 
-    /// The first line of a span.
-    pub(crate) fn at_start(&self, span: Range<usize>) -> Spot {
-        self.file.locate(span).into()
+    /// The frontmatter, if it is at the top and closed.
+    pub(crate) fn closed_frontmatter(&self) -> Option<Frontmatter> {
+        let is_open = |fault: &Fault| matches!(fault.kind, FaultKind::NotAtTop | FaultKind::NeverClosed);
+        Frontmatter::read(self.text()).filter(|read| !read.fault.as_ref().is_some_and(is_open))
     }
 
     /// The logical lines that are not comments.

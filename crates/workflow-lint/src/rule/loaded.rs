@@ -1,22 +1,36 @@
-//! The files that the agent tools load, listed and read for references at most once in a run.
+//! What the rules of a run share. Each answer is worked out at most once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use globset::GlobMatcher;
+use ignore::gitignore::Gitignore;
 use rubric_core::markup::CitableSections;
-use rubric_core::{Finding, Inventory, Plugin, PromptFile, References, TOOLS, Tool, Tree, paths};
+use rubric_core::{Finding, Inventory, Matches, Plugin, PromptFile, References, TOOLS, Tool, Tree, YamlPrompt, paths};
 use serde_json::Value;
 
-use crate::rule::per_file::PerFile;
+use super::Context;
+use super::cache::Cache;
+use super::dead_paths::Listing;
 use crate::syntax::yaml::Node;
 
 #[derive(Default)]
 pub(crate) struct Loaded {
+    /// Whether a glob also matches files that git ignores.
+    pub(crate) with_ignored: bool,
     inventory: OnceLock<Inventory>,
     hook_files: OnceLock<BTreeMap<String, Owner>>,
-    pub(super) references: PerFile<Vec<References>>,
-    pub(super) citable: PerFile<CitableSections>,
-    pub(super) manifest: OnceLock<Result<Arc<Node>, Vec<Finding>>>,
+    references: Cache<Arc<Vec<References>>>,
+    citable: Cache<Option<Arc<CitableSections>>>,
+    manifest: OnceLock<Result<Arc<Node>, Vec<Finding>>>,
+    pub(super) matchers: Cache<Option<Arc<GlobMatcher>>>,
+    pub(super) matches: Cache<Arc<Matches>>,
+    /// By folder.
+    pub(super) ignore_files: Cache<Option<Arc<Gitignore>>>,
+    /// By folder.
+    pub(super) listings: Cache<Arc<Listing>>,
+    /// Every file of the project, by its name.
+    pub(super) by_name: OnceLock<HashMap<String, Vec<String>>>,
 }
 
 /// Whose file it is.
@@ -28,28 +42,64 @@ pub(crate) struct Owner {
     pub(crate) is_plugin: bool,
 }
 
-impl Loaded {
-    pub(crate) fn manifest_faults(&self) -> Option<&Vec<Finding>> {
-        self.manifest.get()?.as_ref().err()
+impl<'a> Context<'a> {
+    pub(crate) fn inventory(&self) -> &'a Inventory {
+        self.loaded.inventory.get_or_init(|| Inventory::of(self.tree))
     }
 
-    pub(crate) fn inventory(&self, tree: &Tree) -> &Inventory {
-        self.inventory.get_or_init(|| Inventory::of(tree))
-    }
-
-    /// A run on a few files does not list the tree for this.
-    pub(crate) fn prompt_at(&self, path: &str, tree: &Tree) -> Option<PromptFile> {
-        let Some(Inventory { prompts, others, .. }) = self.inventory.get() else { return PromptFile::at(path, tree) };
-        match prompts.binary_search_by(|prompt| prompt.path.as_str().cmp(path)) {
-            Ok(index) => Some(prompts[index].clone()),
-            Err(_) if others.binary_search_by(|other| other.as_str().cmp(path)).is_ok() => None,
-            Err(_) => PromptFile::at(path, tree),
+    /// What the file is to the tool that loads it, if one does. A run on a few files does not list the tree for this.
+    pub(crate) fn prompt_at(&self, path: &str) -> Option<PromptFile> {
+        let Some(Inventory { others, .. }) = self.loaded.inventory.get() else {
+            return PromptFile::at(path, self.tree);
+        };
+        match self.listed_prompt(path) {
+            None if others.binary_search_by(|other| other.as_str().cmp(path)).is_err() => {
+                PromptFile::at(path, self.tree)
+            }
+            listed => listed.cloned(),
         }
     }
 
+    pub(super) fn listed_prompt(&self, path: &str) -> Option<&'a PromptFile> {
+        let prompts = &self.inventory().prompts;
+        prompts.get(prompts.binary_search_by(|prompt| prompt.path.as_str().cmp(path)).ok()?)
+    }
+
+    /// The folder and the `SKILL.md` of the skill that holds a file.
+    pub(crate) fn skill_around<'p>(&self, path: &'p str) -> Option<(&'p str, &'a PromptFile)> {
+        paths::folders_above(path)
+            .find_map(|folder| Some((folder, self.listed_prompt(&paths::join(folder, "SKILL.md")?)?)))
+    }
+
     /// The JSON files that may hold hooks, by path.
-    pub(crate) fn hook_files(&self, tree: &Tree) -> &BTreeMap<String, Owner> {
-        self.hook_files.get_or_init(|| find_hook_files(self.inventory(tree), tree))
+    pub(crate) fn hook_files(&self) -> &'a BTreeMap<String, Owner> {
+        self.loaded.hook_files.get_or_init(|| find_hook_files(self.inventory(), self.tree))
+    }
+
+    /// Those of each prompt in a file: YAML may hold several. A file that cannot be read or parsed has none.
+    pub(crate) fn references(&self, path: &str) -> Arc<Vec<References>> {
+        // Most workflows have no prompt, and to parse them would take longer than all other work on them.
+        let has_key = |key| self.tree.file(path).is_ok_and(|file| file.text().contains(key));
+        let read = || match paths::extension(path).as_str() {
+            "yml" | "yaml" if !has_key("prompt") && !has_key("instructions") => None,
+            "yml" | "yaml" => Some(YamlPrompt::all_in(path, self.tree).ok()?.iter().map(References::of_yaml).collect()),
+            _ => Some(vec![References::of(path, self.tree).ok()?]),
+        };
+        self.loaded.references.get(path, || Arc::new(read().unwrap_or_default()))
+    }
+
+    pub(crate) fn citable(&self, path: &str) -> Option<Arc<CitableSections>> {
+        self.loaded.citable.get(path, || self.tree.file(path).ok().map(CitableSections::new).map(Arc::new))
+    }
+
+    /// The YAML file that declares the names which a pack's rules check against. It is read once in a run. If it has
+    /// faults there is none, and they are the only findings of the run.
+    pub(crate) fn manifest(&self, read: impl FnOnce() -> Result<Arc<Node>, Vec<Finding>>) -> Option<&'a Node> {
+        self.loaded.manifest.get_or_init(read).as_deref().ok()
+    }
+
+    pub(crate) fn manifest_faults(&self) -> Option<&'a Vec<Finding>> {
+        self.loaded.manifest.get()?.as_ref().err()
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use rubric_core::{EntryKind, Finding, Level, Location, Tree};
 
+use super::engine::Job;
 use crate::config::Check;
-use crate::rule::files::Globs;
+use crate::rule::Context;
 use crate::rule::notices::CHECK_SKIPPED;
 
 /// Paths from the root.
@@ -14,14 +15,6 @@ pub(crate) struct Focus {
     files: BTreeSet<String>,
     /// Those that do not exist: deleting a file or folder can cause findings too.
     gone: BTreeSet<String>,
-}
-
-/// The files that a check must look at, to find all that is in or about the focus.
-pub(crate) enum Reach {
-    /// Those files of the focus that are in its `in`.
-    Files(Vec<String>),
-    /// Every file of its `in`.
-    Everything,
 }
 
 impl Focus {
@@ -80,20 +73,14 @@ impl Focus {
         warnings
     }
 
-    /// `None` if the check need not run.
-    pub(crate) fn reach(&self, check: &Check, tree: &Tree, globs: &Globs) -> Option<Reach> {
+    /// What the check must look at to find all that is in or about the focus. `None` if it need not run.
+    pub(crate) fn job<'a>(&self, check: &'a Check<'a>, shared: &Context) -> Option<Job<'a>> {
         // Any file may name one that is gone.
-        if self.has_gone_path() {
-            return Some(Reach::Everything);
+        if self.has_gone_path() || check.reads_any(&self.files, shared) {
+            return Some(Job { check, only: None });
         }
-        // The check judges all of its files by the other files that it reads.
-        for glob in check.reads() {
-            if self.paths().any(|path| globs.covers(tree, &glob, path)) {
-                return Some(Reach::Everything);
-            }
-        }
-        let files: Vec<String> = self.paths().filter(|path| check.files.contains(path, tree, globs)).cloned().collect();
-        if files.is_empty() { None } else { Some(Reach::Files(files)) }
+        let files: Vec<String> = self.paths().filter(|path| check.context(shared).has(path)).cloned().collect();
+        (!files.is_empty()).then_some(Job { check, only: Some(files) })
     }
 }
 

@@ -17,15 +17,16 @@ use std::collections::{BTreeMap, HashSet};
 use rubric_core::{Checked, Config, Error, Finding, LOCK_PATH, Level, Pack, Tree, apply_fixes};
 
 use self::baseline::Baseline;
-use self::engine::{Engine, Job};
-use self::focus::{Focus, Reach};
+use self::engine::Job;
+use self::focus::Focus;
 use self::recordable::Recordable;
 use self::selection::Selection;
 pub(crate) use self::twins::read_lock;
 use crate::config::{Catalog, Check, ExtraPack, Wishes, other_findings};
-use crate::rule::files::{FileSet, Globs};
+use crate::rule::files::FileSet;
 use crate::rule::findings::Hit;
 use crate::rule::invocation::Invocation;
+use crate::rule::loaded::Loaded;
 use crate::rule::{Context, threads};
 
 /// What a run is asked to do. The default is a plain run on the whole tree.
@@ -78,13 +79,15 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     let widenings = catalog.pack_rules().filter_map(|pack| pack.widen_files);
     let unresolved: Vec<Finding> = widenings.flat_map(|widen| widen(&mut files, tree)).collect();
     let focus = focus_of(&files, tree, &catalog);
-    let mut globs = Globs::of(&catalog.config);
-    globs.with_ignored = catalog.pack_rules().any(|pack| pack.reads_ignored);
-    let run = Run { tree, catalog: &catalog, options, checks: &checks, focus, globs };
+    let mut loaded = Loaded::default();
+    loaded.with_ignored = catalog.pack_rules().any(|pack| pack.reads_ignored);
+    let (config, invocation) = (&catalog.config, &options.invocation);
+    let context = Context { tree, config, invocation, files: &FileSet::default(), loaded: &loaded };
+    let run = Run { context, catalog: &catalog, options, checks: &checks, focus: focus.as_ref() };
     let jobs = run.jobs();
 
     let mut linted = Linted { reasons: catalog.reasons(), ..Linted::default() };
-    let check_twins = || twins::check(tree, &catalog.config, &selection, run.focus.as_ref());
+    let check_twins = || twins::check(tree, &catalog.config, &selection, run.focus);
     let mut check_rules = || run.rules(&jobs, &mut linted);
     // With few files or no rule, the work is done before a thread could start.
     let is_small = run.focus.is_some() || jobs.is_empty();
@@ -106,7 +109,7 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     if options.checks.is_empty() {
         rest.extend(unresolved);
     }
-    if let Some(focus) = &run.focus
+    if let Some(focus) = run.focus
         && !linted.findings.iter().any(|found| twins::is_empty_glob(found, &catalog.config))
     {
         rest.extend(focus.unknown(linted.findings.iter().chain(&rest)));
@@ -123,8 +126,7 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     linted.findings.extend(rest.into_iter().filter_map(|found| other_findings::at_its_level(found, &catalog.config)));
     if options.is_last {
         drop((jobs, selection));
-        std::mem::forget(run);
-        std::mem::forget(checks);
+        std::mem::forget((loaded, checks));
         std::mem::forget(catalog);
     }
     Ok(linted)
@@ -142,13 +144,12 @@ fn focus_of(files: &[String], tree: &Tree, catalog: &Catalog) -> Option<Focus> {
 }
 
 struct Run<'a> {
-    tree: &'a Tree,
+    context: Context<'a>,
     catalog: &'a Catalog,
     options: &'a Options,
     /// With those that the focus leaves nothing to do, since their waivers and baseline entries are judged too.
     checks: &'a [Check<'a>],
-    focus: Option<Focus>,
-    globs: Globs<'a>,
+    focus: Option<&'a Focus>,
 }
 
 impl<'a> Run<'a> {
@@ -156,27 +157,20 @@ impl<'a> Run<'a> {
     fn jobs(&self) -> Vec<Job<'a>> {
         // Any check may judge its files by one that a flag names.
         let given = || self.options.invocation.flags.values().flatten();
-        let focus = self.focus.as_ref().filter(|focus| !given().any(|file| focus.contains(&file.path)));
-        let mut jobs = Vec::new();
-        for check in self.checks {
-            let reach = focus.map_or(Some(Reach::Everything), |focus| focus.reach(check, self.tree, &self.globs));
-            if let Some(reach) = reach {
-                jobs.push(Job { check, reach });
-            }
+        match self.focus.filter(|focus| !given().any(|file| focus.contains(&file.path))) {
+            Some(focus) => self.checks.iter().filter_map(|check| focus.job(check, &self.context)).collect(),
+            None => self.checks.iter().map(|check| Job { check, only: None }).collect(),
         }
-        jobs
     }
 
     /// The faults of the manifest that a rule has read, or that a pack of the run wants checked.
     fn manifest_faults(&self) -> Option<Vec<Finding>> {
-        let Self { tree, options, globs, .. } = self;
-        let context = Context { tree, globs, invocation: &options.invocation, files: &FileSet::default() };
-        let is_in_focus = |path: &str| self.focus.as_ref().is_none_or(|focus| focus.contains(path));
-        let packs = self.catalog.pack_rules().chain(options.default_pack.and_then(crate::rules::of_pack));
+        let is_in_focus = |path: &str| self.focus.is_none_or(|focus| focus.contains(path));
+        let packs = self.catalog.pack_rules().chain(self.options.default_pack.and_then(crate::rules::of_pack));
         for load in packs.filter_map(|pack| pack.load_manifest) {
-            load(&context, &is_in_focus);
+            load(&self.context, &is_in_focus);
         }
-        globs.loaded.manifest_faults().cloned()
+        self.context.manifest_faults().cloned()
     }
 
     /// The findings of the rules that nothing excuses. It notes in `linted` what must be saved.
@@ -184,13 +178,13 @@ impl<'a> Run<'a> {
         if self.checks.is_empty() && !self.options.update_baseline {
             return Ok(Vec::new());
         }
-        let focus = self.focus.as_ref();
-        let engine = Engine { tree: self.tree, globs: &self.globs, invocation: &self.options.invocation, focus };
-        let tree = &self.repair(jobs, &engine, &mut linted.writes)?;
-        let (hits, coverage) = Engine { tree, ..engine }.run(jobs)?;
+        let tree = &self.repair(jobs, &mut linted.writes)?;
+        let context = &Context { tree, ..self.context };
+        let (hits, coverage) =
+            engine::run(jobs, &Vec::from_iter(self.focus.into_iter().flat_map(Focus::paths)), context)?;
         let (hits, mut findings) = waive::apply(hits, coverage, self.checks, self.catalog, tree);
 
-        let recordable = Recordable::new(self.checks, &hits, self.focus.as_ref(), tree, &self.globs);
+        let recordable = Recordable::new(self.checks, &hits, self.focus, context);
         let (excusable, mut left): (Vec<Hit>, Vec<Hit>) =
             hits.into_iter().partition(|hit| recordable.has_rule(&hit.finding.rule));
         let baseline = Baseline::load(tree)?;
@@ -206,8 +200,10 @@ impl<'a> Run<'a> {
             left.splice(0..0, new);
             findings.extend(stale);
         }
-        findings.extend(first_of_each_group(left));
-        if let Some(focus) = &self.focus {
+        let mut groups = HashSet::new();
+        left.retain_mut(|hit| hit.group.take().is_none_or(|group| groups.insert((group, hit.finding.rule.clone()))));
+        findings.extend(left.into_iter().map(|hit| hit.finding));
+        if let Some(focus) = self.focus {
             findings.retain(|finding| focus.keeps(finding));
         }
         Ok(links::once_per_file(findings, tree))
@@ -215,12 +211,12 @@ impl<'a> Run<'a> {
 
     /// Adds the wanted repairs to `writes`, and gives the tree to check. That has the repairs, unless the rule was
     /// also asked to check: then it reports what it repaired.
-    fn repair(&self, jobs: &[Job], engine: &Engine, writes: &mut BTreeMap<String, String>) -> Result<Tree, Error> {
+    fn repair(&self, jobs: &[Job], writes: &mut BTreeMap<String, String>) -> Result<Tree, Error> {
         let mut repairing: Vec<&Check> = jobs.iter().map(|job| job.check).collect();
         repairing.retain(|check| self.options.repair.iter().any(|id| id == check.id()));
-        let fixed = apply_fixes(self.tree, |tree| {
-            let engine = Engine { tree, ..*engine };
-            repairing.iter().flat_map(|check| check.rule.repairs(&engine.context(check))).collect()
+        let fixed = apply_fixes(self.context.tree, |tree| {
+            let shared = Context { tree, ..self.context };
+            repairing.iter().flat_map(|check| check.rule.repairs(&check.context(&shared))).collect()
         });
         if let Some((path, refusal)) = fixed.refused.first_key_value() {
             return Err(Error::invalid(path, 1, format!("nothing was written, because {refusal}")));
@@ -228,20 +224,8 @@ impl<'a> Run<'a> {
         writes.extend(fixed.files);
         let also_checked = self.catalog.expand(&self.options.checks);
         if repairing.iter().any(|check| also_checked.contains(check.id())) {
-            return Ok(self.tree.clone());
+            return Ok(self.context.tree.clone());
         }
         Ok(fixed.tree)
     }
-}
-
-/// The findings of the hits. Of those that are in a group, only the first is kept.
-fn first_of_each_group(hits: Vec<Hit>) -> Vec<Finding> {
-    let mut shown = HashSet::new();
-    let mut findings = Vec::new();
-    for hit in hits {
-        if hit.group.is_none_or(|group| shown.insert((group, hit.finding.rule.clone()))) {
-            findings.push(hit.finding);
-        }
-    }
-    findings
 }

@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use rubric_core::Tree;
-
 use super::focus::Focus;
 use crate::config::Check;
-use crate::rule::files::Globs;
+use crate::rule::Context;
 use crate::rule::findings::Hit;
 
 pub(super) struct Recordable<'a> {
@@ -21,7 +19,7 @@ pub(super) struct Recordable<'a> {
 }
 
 impl<'a> Recordable<'a> {
-    pub(super) fn new(checks: &'a [Check], hits: &[Hit], focus: Option<&'a Focus>, tree: &Tree, globs: &Globs) -> Self {
+    pub(super) fn new(checks: &'a [Check], hits: &[Hit], focus: Option<&'a Focus>, context: &Context) -> Self {
         let ids: HashSet<&str> = checks.iter().map(Check::id).collect();
         let mut rules: HashSet<&str> = checks.iter().filter(|check| !check.is_pinned).map(Check::id).collect();
         let mut unread = HashSet::new();
@@ -34,12 +32,7 @@ impl<'a> Recordable<'a> {
                 unread.insert(hit.path().to_owned());
             }
         }
-        let mut hindered = HashSet::new();
-        for check in checks {
-            if unread.iter().any(|path| check.reads().iter().any(|glob| globs.covers(tree, glob, path))) {
-                hindered.insert(check.id());
-            }
-        }
+        let hindered = checks.iter().filter(|check| check.reads_any(&unread, context)).map(Check::id).collect();
         Self { rules, unread, hindered, focus }
     }
 

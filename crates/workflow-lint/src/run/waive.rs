@@ -1,6 +1,6 @@
 //! Drops the findings that a waiver excuses, and reports the waivers that excuse nothing.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
@@ -54,7 +54,7 @@ pub(crate) fn apply<'c>(
         }
         left.push(hit);
     }
-    let unused = unused_claims(&claims, &used, &left, &Known::new(checks, catalog), tree);
+    let unused = unused_claims(&claims, &used, &left, checks, catalog, tree);
     (left, unused)
 }
 
@@ -85,7 +85,7 @@ fn use_claims<'a>(hit: &Hit, claims: &'a Claims, used: &mut Used<'a>) -> bool {
     let other_line = hit.other_line.map(|line| line..=line);
     let mut is_excused = false;
     for lines in [&hit.lines].into_iter().chain(&other_line) {
-        for claim in claims_near(claims, lines).filter(|claim| claim.excuses(hit)) {
+        for claim in claims_near(claims, lines).filter(|it| it.id == hit.finding.rule && it.comment.covers(lines)) {
             used.insert((path, claim.comment.span.start));
             is_excused = true;
         }
@@ -93,10 +93,21 @@ fn use_claims<'a>(hit: &Hit, claims: &'a Claims, used: &mut Used<'a>) -> bool {
     is_excused
 }
 
-fn unused_claims(claims: &Claims, used: &Used, hits: &[Hit], known: &Known, tree: &Tree) -> Vec<Finding> {
+fn unused_claims(
+    claims: &Claims,
+    used: &Used,
+    hits: &[Hit],
+    checks: &[Check],
+    catalog: &Catalog,
+    tree: &Tree,
+) -> Vec<Finding> {
+    // All built-in packs are parsed only if a waiver has an id that the catalog lacks.
+    let built_in = LazyCell::new(Catalog::built_in);
+    let ids = LazyCell::new(|| built_in.as_ref().map(Catalog::check_ids).unwrap_or_default());
+    let is_built_in = |id: &str| ids.contains(id);
     // Where a file or a rule was skipped, no one can tell what a waiver would excuse.
     let skipped_files: BTreeSet<&str> =
-        hits.iter().filter(|hit| check_of(hit, known.checks).is_none()).map(Hit::path).collect();
+        hits.iter().filter(|hit| check_of(hit, checks).is_none()).map(Hit::path).collect();
     let skipped_rules: BTreeSet<&str> = hits.iter().filter(|hit| hit.is_notice).map(|hit| &*hit.finding.rule).collect();
     let mut unused = Vec::new();
     for (path, claims) in claims {
@@ -110,35 +121,12 @@ fn unused_claims(claims: &Claims, used: &Used, hits: &[Hit], known: &Known, tree
             if is_used || skipped_rules.contains(claim.id.as_str()) || claim.is_only_quoted(&file, &fences) {
                 continue;
             }
-            if let Some(fault) = claim.fault(known) {
+            if let Some(fault) = claim.fault(checks, catalog, is_built_in) {
                 unused.push(claim.warning(&fault, &file));
             }
         }
     }
     unused
-}
-
-/// The ids that a waiver can mean.
-struct Known<'a> {
-    /// The rules of this run.
-    checks: &'a [Check<'a>],
-    catalog: &'a Catalog,
-    /// Those of all built-in packs. They are parsed only if a waiver has an id that the catalog lacks.
-    built_in: OnceCell<BTreeSet<String>>,
-}
-
-impl<'a> Known<'a> {
-    fn new(checks: &'a [Check<'a>], catalog: &'a Catalog) -> Self {
-        Self { checks, catalog, built_in: OnceCell::new() }
-    }
-
-    fn is_built_in(&self, id: &str) -> bool {
-        let ids = self.built_in.get_or_init(|| match Catalog::built_in() {
-            Ok(all) => all.check_ids().into_iter().map(str::to_owned).collect(),
-            Err(_) => BTreeSet::new(),
-        });
-        ids.contains(id)
-    }
 }
 
 /// By first line, after those that cover the whole file.
@@ -162,17 +150,11 @@ fn claims_near<'a>(claims: &'a [Claim], lines: &RangeInclusive<usize>) -> impl I
 }
 
 impl Claim {
-    fn excuses(&self, hit: &Hit) -> bool {
-        self.id == hit.finding.rule
-            && (self.comment.covers(&hit.lines)
-                || hit.other_line.is_some_and(|line| self.comment.covers(&(line..=line))))
-    }
-
     /// Why an unused waiver is worth a warning. One for a rule that did not run is not.
-    fn fault(&self, known: &Known) -> Option<String> {
+    fn fault(&self, checks: &[Check], catalog: &Catalog, is_built_in: impl Fn(&str) -> bool) -> Option<String> {
         let id = self.id.as_str();
         let cannot_be_waived = format!("`{id}` cannot be waived, so remove it");
-        if let Some(check) = known.checks.iter().find(|check| check.id() == id) {
+        if let Some(check) = checks.iter().find(|check| check.id() == id) {
             if check.is_pinned {
                 return Some(cannot_be_waived);
             }
@@ -182,14 +164,14 @@ impl Claim {
                 None => format!("`{id}` finds nothing here, so remove it"),
             });
         }
-        let Catalog { rules, pins, .. } = known.catalog;
+        let Catalog { rules, pins, .. } = catalog;
         if rules.iter().any(|rule| rule.id() == id) {
             return None;
         }
         if pins.contains_key(id) || other_findings::has_id(id) {
             return Some(cannot_be_waived);
         }
-        if known.is_built_in(id) {
+        if is_built_in(id) {
             return None;
         }
         Some(format!("there is no rule `{id}`{}", suggestion(id, rules.iter().map(|rule| rule.id()))))

@@ -5,13 +5,11 @@ use std::ops::Range;
 
 use regex::regex;
 use rubric_core::Location;
-use rubric_core::markup::{FaultKind, Frontmatter};
+use rubric_core::markup::Frontmatter;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::text::{Line, file_name, suggestion, word_offsets};
 
@@ -33,7 +31,7 @@ type Declared<'a> = Vec<(&'a str, Line<'a>)>;
 impl Rule for AgentTools {
     fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let top = Location::new(source.path(), 1);
-        let Some(frontmatter) = frontmatter(source) else {
+        let Some(frontmatter) = source.closed_frontmatter() else {
             out.add(top, "no frontmatter: begin the file with `---`, a `tools:` line and `---`")
                 .subject("no frontmatter");
             return Ok(());
@@ -53,7 +51,7 @@ impl Rule for AgentTools {
                     "`{tool}` names the unknown MCP server `{server}`{}: correct it, or add it to \
                      `extend-servers` under `[settings.{}]`",
                     suggestion(server, self.servers.iter().map(String::as_str)),
-                    out.rule()
+                    out.rule
                 );
                 out.add(source.at(line.span()), message).subject(format!("declares {tool}"));
             }
@@ -101,15 +99,6 @@ impl AgentTools {
         let mut first = BTreeMap::new();
         first.extend(all);
         Ok(first)
-    }
-}
-
-/// The frontmatter, if it is at the top and closed.
-fn frontmatter(source: &LintedFile) -> Option<Frontmatter> {
-    let frontmatter = Frontmatter::read(source.text())?;
-    match frontmatter.fault.as_ref().map(|fault| fault.kind) {
-        Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
-        _ => Some(frontmatter),
     }
 }
 

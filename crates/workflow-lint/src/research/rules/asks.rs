@@ -10,9 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::research::{Workflow, WorkflowList};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Pattern, any_match};
 use crate::syntax::text::{Line, suggestion, word_offsets};
 

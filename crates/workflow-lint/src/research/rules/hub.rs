@@ -3,9 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Import, Node, NodeExt};
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +28,7 @@ impl Rule for FolderFileCount {
                     "`{name}` can hit the Hub's limit of files per folder: call `{}` first",
                     self.guards.join("` or `")
                 );
-                out.add(source.at_start(call.node.range()), message);
+                out.add(source.locate(call.node.range()), message);
             }
         }
         Ok(())
@@ -64,7 +62,7 @@ impl Rule for DotenvBeforeImport {
                 "plain `dotenv` does not set up `{hub}`: import `load_dotenv` from the project's \
                  `{wrapper_module}`"
             );
-            out.add(source.at_start(dotenv.statement.range()), message);
+            out.add(source.locate(dotenv.statement.range()), message);
         } else if let Some(import) = imports.iter().find(|i| i.is_under(hub) && depth(i) == 1)
             && let Some(load) = module.calls("load_dotenv").iter().find(|c| c.node.is_top_level())
             && import.statement.line() < load.node.line()
@@ -73,8 +71,8 @@ impl Rule for DotenvBeforeImport {
                 "`{hub}` reads its settings before `load_dotenv` has run: move the call above \
                  this import"
             );
-            out.add(source.at_start(import.statement.range()), message)
-                .related(source.at_start(load.node.range()), "the call")
+            out.add(source.locate(import.statement.range()), message)
+                .related(source.locate(load.node.range()), "the call")
                 .also_waived_at(dotenv.map(|import| import.statement.line()));
         }
         Ok(())

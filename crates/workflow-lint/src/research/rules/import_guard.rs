@@ -3,9 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Node, NodeExt};
 use crate::syntax::text::{has_word, line_around, word_offsets};
 
@@ -53,7 +51,7 @@ impl Rule for ImportGuard {
                     if function.is_some() { "deferred" } else { "module-top-level" },
                     self.package
                 );
-                out.add(source.at_start(import.range()), message);
+                out.add(source.locate(import.range()), message);
             }
         }
         Ok(())

@@ -8,8 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::budget::Budget;
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::text::{self, Line, excerpt, file_name};
 
 /// Each row `- NAME.md — trigger` of the lessons index, with its name.
@@ -122,7 +121,7 @@ impl LessonsIndex {
             let message = format!(
                 "{size} bytes is over the ratchet of {ratchet}: shorten the rows, or raise \
                  `ratchet` under `[settings.{}]` on purpose",
-                out.rule()
+                out.rule
             );
             out.add(top(), message).subject("ratchet").amount(size);
         } else if ratchet - size > slack {
@@ -130,7 +129,7 @@ impl LessonsIndex {
                 "{size} bytes is well below the ratchet of {ratchet}: set `ratchet = {}` under \
                  `[settings.{}]` so that it stays small",
                 size + slack,
-                out.rule()
+                out.rule
             );
             out.add(top(), message).subject("loose ratchet").warning();
         }

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt, parts};
 use crate::syntax::text::has_word;
 
@@ -44,7 +42,7 @@ impl Rule for JsonGuard {
                 && !names_any(&caught, &self.safe_errors)
             {
                 let message = "a file with bad bytes gets past this guard: catch `UnicodeDecodeError` too";
-                out.add(source.at_start(last.range()), message);
+                out.add(source.locate(last.range()), message);
             }
         }
         Ok(())

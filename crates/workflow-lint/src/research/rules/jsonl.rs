@@ -6,9 +6,7 @@ use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 use crate::syntax::text::holds;
 
@@ -52,7 +50,7 @@ impl Rule for JsonlSplitlines {
                 || is_in_jsonl_function(&call.node)
             {
                 out.add(
-                    source.at_start(call.node.range()),
+                    source.locate(call.node.range()),
                     "jsonl-splitlines: `.splitlines()` also breaks a record at U+2028 and the \
                      like: use `.split(\"\\n\")`, or iterate over the open file",
                 );

@@ -6,9 +6,7 @@ use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Pattern, PatternError, any_match};
 use crate::syntax::text::{Line, file_name, holds, is_comment};
 

@@ -9,9 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::conditions::{Condition, Surroundings};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::python::{Module, Node, NodeExt, parts};
 use crate::syntax::text::{excerpt, has_word, lines_around};
@@ -73,7 +71,7 @@ impl Rule for LaneOrder {
         for (span, lane) in wrong {
             let message =
                 format!("this says that `{lane}` is tried first, but the router tries `{head}` first: correct it");
-            out.add(source.at_start(span), message).related(router_top(&self.router, context), "the router");
+            out.add(source.locate(span), message).related(router_top(&self.router, context), "the router");
         }
         Ok(())
     }

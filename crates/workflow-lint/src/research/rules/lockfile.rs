@@ -10,9 +10,7 @@ use serde::Deserialize;
 use toml::Value;
 
 use crate::research::imports;
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::{file_name, holds};
 
 /// The names of Python 3.11's standard library, on all platforms.
@@ -78,7 +76,7 @@ impl Rule for LockedImports {
             if package.as_ref().is_some_and(|package| !known.is_extra(package)) || self.is_own_folder(module, context) {
                 continue;
             }
-            let spot = source.at_start(import.span);
+            let spot = source.locate(import.span);
             if package.is_some() {
                 let message = format!("`{module}` comes from an optional package, which a default install lacks");
                 out.add(spot, message).warning().once_per(module);
@@ -89,9 +87,7 @@ impl Rule for LockedImports {
                 let message = format!(
                     "`{module}` comes from no package of {} or {}: add its package with `uv add`, or name it in \
                      `extend-packages` under `[settings.{}]`",
-                    self.lock,
-                    self.project,
-                    out.rule()
+                    self.lock, self.project, out.rule
                 );
                 out.add(spot, message).once_per(format!("{module} in {}", source.path()));
             }

@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::research::Workflow;
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::text::{holds, squeeze};
 
 #[derive(Deserialize, JsonSchema)]

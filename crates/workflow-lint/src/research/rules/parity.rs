@@ -8,8 +8,7 @@ use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::text::{self, Line, excerpt};
 
@@ -152,8 +151,7 @@ impl Constant {
             let message = format!(
                 "{fault}, so `{name}` in {} cannot be checked: fix this file, or `values` under \
                  `[settings.{}]`",
-                document.file,
-                out.rule()
+                document.file, out.rule
             );
             out.add(Location::new(path.as_ref().unwrap_or(&site.file), 1), message)
                 .subject(format!("{name} {} {fault}", document.file));

@@ -7,11 +7,9 @@ use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
 use crate::rule::keys::OneOrMany;
-use crate::rule::linted_file::LintedFile;
 use crate::rule::waiver::Waiver;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 use crate::syntax::shell::{commands, without_comment};
 use crate::syntax::text::holds;

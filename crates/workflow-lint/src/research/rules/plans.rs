@@ -5,8 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::research::git::{self, Change, ChangeKind};
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 
 const REMEDY: &str = "restore it, and put the change in a new version";
 
@@ -51,7 +50,7 @@ impl PlanVersions {
             out.add(Location::new(path, 1), format!("this committed plan {fault}: {REMEDY}"));
         }
         // Reading the whole history is slow, so only the rule's own flag asks for it.
-        if !context.invocation.named_checks.iter().any(|id| id == out.rule()) {
+        if !context.invocation.named_checks.iter().any(|id| id == out.rule) {
             return Ok(());
         }
         for (commit, Change { path, kind }) in git::history(git, &self.plans)? {

@@ -4,9 +4,7 @@ use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::{self, Line, file_name, squeeze};
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,9 +6,7 @@ use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::shell::{Reader, heredoc_openers, without_comment};
 use crate::syntax::text::holds;

@@ -14,8 +14,7 @@ use subprocess::Exec;
 
 use crate::research::bash::{self, Ending, ScratchRepository};
 use crate::research::flags::ALLOW_COMMANDS;
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::shell::{ShellFence, shell_fences};
 use crate::syntax::text::{self, excerpt};
 
@@ -74,7 +73,7 @@ impl Rule for RootGuard {
             return Ok(());
         };
         if context.tree.kind(&self.script).is_none() {
-            let remedy = format!("restore it, or correct `script` under `[settings.{}]`", out.rule());
+            let remedy = format!("restore it, or correct `script` under `[settings.{}]`", out.rule);
             out.add(hook, format!("the hook is missing, so no recipe was checked: {remedy}")).stops_rule();
             return Ok(());
         }

@@ -3,9 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 use crate::syntax::text::{has_word, holds};
 
@@ -35,7 +33,7 @@ impl Rule for RootOnPath {
             if inside.any(|node| calls_any(&node, &resolvers) || is_tainted(&node, &resolvers, module)) {
                 let message = "this puts the shared checkout on `sys.path`, so its code is imported in place of this \
                                worktree's: build the path from `__file__`";
-                out.add(source.at_start(call.node.range()), message);
+                out.add(source.locate(call.node.range()), message);
             }
         }
         Ok(())

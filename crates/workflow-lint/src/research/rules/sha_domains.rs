@@ -7,8 +7,7 @@ use rubric_core::{File, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::text::{self, Line};
 
 #[derive(Deserialize, JsonSchema)]

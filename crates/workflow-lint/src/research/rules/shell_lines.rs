@@ -7,9 +7,7 @@ use rubric_core::markup::fence_lines;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::shell::{LogicalLine, Reader, heredoc_openers};
 use crate::syntax::text::{Line, covers, excerpt, fenced_spans, holds, is_comment, is_word_char};

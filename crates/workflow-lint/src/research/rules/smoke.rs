@@ -8,10 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::research::flags::{SMOKE_PLAN, SMOKE_SCRIPTS};
-use crate::rule::findings::{Findings, Spot};
 use crate::rule::invocation::GivenFile;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::python::{Call, Module, Node, NodeExt, parts};
 
@@ -65,15 +63,15 @@ impl Rule for SmokeBlindSpots {
 }
 
 impl SmokeBlindSpots {
-    fn hits_in(&self, script: &GivenFile) -> Result<Vec<(Spot, &'static str)>, String> {
+    fn hits_in(&self, script: &GivenFile) -> Result<Vec<(Location, &'static str)>, String> {
         let source = LintedFile::new(Arc::clone(script.file.as_ref()?));
         let module = source.python().ok_or("it is not valid Python")?;
         let work = Work::in_module(module);
         let mut hits = Vec::new();
         for node in module.root().dfs() {
             for hit in self.hits_at(&node, &work) {
-                let mut spot = source.at_start(node.range());
-                spot.location.path.clone_from(&script.path);
+                let mut spot = source.locate(node.range());
+                spot.path.clone_from(&script.path);
                 hits.push((spot, hit));
             }
         }

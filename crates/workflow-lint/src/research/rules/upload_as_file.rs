@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::python::{Call, Module, Node, NodeExt};
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,7 +48,7 @@ impl Rule for UploadAsFile {
             if is_wrong {
                 let message =
                     format!("`{}` is given a file, but expects a folder: pass `{}=True`", call.name, self.keyword);
-                out.add(source.at_start(call.node.range()), message);
+                out.add(source.locate(call.node.range()), message);
             }
         }
         Ok(())

@@ -5,9 +5,7 @@ use rubric_core::markup::line_around;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::has_word;
 
 #[derive(Deserialize, JsonSchema)]
@@ -27,7 +25,7 @@ impl Rule for ArgumentReplaced {
         if let Some((span, _)) = mistaken.next() {
             let slot = &text[span.clone()];
             out.add(
-                source.file().locate(span.clone()),
+                source.locate(span.clone()),
                 format!("Claude Code puts an argument in the place of `{slot}`, also in code"),
             )
             .help(format!("write `\\{slot}` wherever no argument is meant"));

@@ -10,9 +10,7 @@ use serde_json::Value;
 
 use super::entries;
 use super::refusal::{Refusal, is_documentation, without_blank_lines_above};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 const MOST_BYTES: usize = 1 << 20;
 const LONGEST_NAME: usize = 256;
@@ -24,10 +22,10 @@ pub(super) struct AgentDropped {}
 
 impl Rule for AgentDropped {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        if let Some(refusal) = refusal(source.file(), context.tree) {
+        if let Some(refusal) = refusal(source, context.tree) {
             // What is known of the loader was seen in a project's own agents.
             let is_in_plugin = context.prompt_at(source.path()).is_some_and(|prompt| prompt.is_in_plugin);
-            refusal.certain_if(!is_in_plugin).report(source.file(), "Claude Code", "agent", out);
+            refusal.certain_if(!is_in_plugin).report(source, "Claude Code", "agent", out);
         }
         Ok(())
     }
@@ -131,16 +129,13 @@ pub(super) struct AgentUnnamed {
 
 impl Rule for AgentUnnamed {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let top = source.file().locate(line_around(source.text(), 0));
+        let top = source.locate(line_around(source.text(), 0));
         let prompt = context.prompt_at(source.path());
         let is_in_plugin = prompt.as_ref().is_some_and(|prompt| prompt.is_in_plugin);
         let Some(frontmatter) = context.tree.frontmatter(source.path()) else {
             // A plugin's own folder of agents is no place for notes, though its subfolders may be.
             let is_at_top = prompt.is_some_and(|it| rubric_core::paths::parent(&it.path).ends_with(it.home.folder));
-            if is_in_plugin
-                && is_at_top
-                && !source.text().trim().is_empty()
-                && refusal(source.file(), context.tree).is_none()
+            if is_in_plugin && is_at_top && !source.text().trim().is_empty() && refusal(source, context.tree).is_none()
             {
                 out.add(top, "this agent of a plugin has no frontmatter, so Claude Code cannot tell when to use it")
                     .help("add `name:` and `description:` between two `---` lines, or move it if it is no agent");

@@ -10,11 +10,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::entries::{self, Entry};
-use super::lookup;
 use super::refusal::{Refusal, frontmatter_not_first, is_documentation, loader_of};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::file_name;
 
 pub(super) const CODEX_CONFIG: &str = ".codex/config.toml";
@@ -36,7 +33,7 @@ pub(super) struct CodexAgentDropped {
 
 impl Rule for CodexAgentDropped {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let (file, (tool, home)) = (source.file(), loader_of(source.path(), "codex", PromptKind::Agent, context));
+        let (file, (tool, home)) = (source, loader_of(source.path(), "codex", PromptKind::Agent, context));
         let refusals = entries::of_toml(file).map(|entries| {
             let mut refusals = entries::lacking(&entries, home, file);
             refusals.retain(|_| !is_declared(source.path(), context));
@@ -95,8 +92,8 @@ impl Rule for GeminiAgentDropped {
             return Ok(());
         }
         let is_in_plugin = context.prompt_at(source.path()).is_some_and(|prompt| prompt.is_in_plugin);
-        for refusal in self.refusals(source.file(), context).unwrap_or_else(|refusal| vec![refusal]) {
-            refusal.certain_if(!is_in_plugin).report(source.file(), "Gemini CLI", "agent", out);
+        for refusal in self.refusals(source, context).unwrap_or_else(|refusal| vec![refusal]) {
+            refusal.certain_if(!is_in_plugin).report(source, "Gemini CLI", "agent", out);
         }
         Ok(())
     }
@@ -158,7 +155,7 @@ pub(super) struct GeminiCommandDropped {}
 
 impl Rule for GeminiCommandDropped {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let (file, (tool, home)) = (source.file(), loader_of(source.path(), "gemini", PromptKind::Command, context));
+        let (file, (tool, home)) = (source, loader_of(source.path(), "gemini", PromptKind::Command, context));
         let refusal = entries::of_toml(file).map_or_else(Some, |it| entries::refusals(&it, tool, home, file).next());
         refusal.into_iter().for_each(|refusal| refusal.report(file, tool.names[0], "command", out));
         Ok(())
@@ -176,10 +173,10 @@ impl Rule for SkillDropped {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(prompt) = context.prompt_at(source.path()) else { return Ok(()) };
         if prompt.home.needs().next().is_some()
-            && let Some(refusal) = skill_refusal(source.file(), &prompt, context.tree)
+            && let Some(refusal) = skill_refusal(source, &prompt, context.tree)
         {
             let is_certain = !prompt.is_in_plugin && self.certain_for.iter().any(|id| id == prompt.tool.id);
-            refusal.certain_if(is_certain).report(source.file(), prompt.tool.names[0], "skill", out);
+            refusal.certain_if(is_certain).report(source, prompt.tool.names[0], "skill", out);
         }
         Ok(())
     }
@@ -231,12 +228,12 @@ pub(super) struct AgentRefused {
 
 impl Rule for AgentRefused {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let (file, tree) = (source.file(), context.tree);
+        let (file, tree) = (source, context.tree);
         let Some(prompt) = context.prompt_at(file.path()).filter(|it| !is_documentation(&it.path)) else {
             return Ok(());
         };
         let refusals = match (prompt.home.syntax, tree.frontmatter(file.path())) {
-            (Syntax::Json(key), _) => Vec::from_iter(json_refusal(file, key, tree)),
+            (Syntax::Json(key), _) => Vec::from_iter(json_refusal(file, key, context)),
             // Plain Markdown among the agents is a note, unless its name says otherwise.
             (_, None) if prompt.home.file == "{name}.md" => Vec::new(),
             (_, None) => entries::lacking(&[], prompt.home, file),
@@ -265,13 +262,13 @@ impl AgentRefused {
     }
 }
 
-fn json_refusal(file: &File, key: &str, tree: &Tree) -> Option<Refusal> {
+fn json_refusal(file: &File, key: &str, context: &Context) -> Option<Refusal> {
     if let Err(error) = serde_json::from_str::<Value>(file.text()) {
         let lines_above = file.text().split_inclusive('\n').take(error.line().saturating_sub(1));
         let remedy = "fix the syntax; JSON has no comments or trailing commas";
         return Some(Refusal::on_line(file, lines_above.map(str::len).sum(), "it is not valid JSON", remedy));
     }
-    let path = tree.document(file.path()).ok()?.prompt_path().filter(|path| !lookup::exists(tree, path))?;
+    let path = context.tree.document(file.path()).ok()?.prompt_path().filter(|path| !context.exists(path))?;
     let at = file.text().find(&format!("\"{key}\"")).unwrap_or(0);
     let remedy = "correct the path, which starts at this file's folder";
     Some(Refusal::on_line(file, at, format!("its prompt, {path}, does not exist"), remedy))

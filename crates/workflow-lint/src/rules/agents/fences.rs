@@ -5,9 +5,7 @@ use rubric_core::{Document, Fence, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::line_around;
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,17 +7,15 @@ use serde::Deserialize;
 
 use super::claude::{as_loaded, early_end};
 use super::refusal::{kind_at, without_blank_lines_above};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
 use crate::rule::loaded::strings_of;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct BrokenFrontmatter {}
 
 impl Rule for BrokenFrontmatter {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(Fault { kind, at }) = as_loaded(source.file(), context.tree).and_then(|read| read.fault) else {
+        let Some(Fault { kind, at }) = as_loaded(source, context.tree).and_then(|read| read.fault) else {
             return Ok(());
         };
         let effect = match (kind.is_certain(), kind_at(source.path(), context)) {
@@ -29,10 +27,10 @@ impl Rule for BrokenFrontmatter {
             (false, Some(PromptKind::Agent)) => "Claude Code may drop the agent",
             (false, _) => "Claude Code may ignore every key",
         };
-        let location = source.file().locate(line_around(source.text(), at));
+        let location = source.locate(line_around(source.text(), at));
         let hit = out.add(location, format!("{}, so {effect}", kind.cause())).help(kind.remedy());
         if kind == FaultKind::NotAtTop
-            && let Some(fix) = without_blank_lines_above(source.file())
+            && let Some(fix) = without_blank_lines_above(source)
         {
             hit.fix(fix);
         }
@@ -65,7 +63,7 @@ impl Rule for FrontmatterCut {
         if is_agent && lost.contains(&"tools") {
             message += ", so the agent has every tool";
         }
-        let hit = out.add(source.file().locate(end..end + "---".len()), message);
+        let hit = out.add(source.locate(end..end + "---".len()), message);
         hit.help("write one or two dashes in its place; quotes do not help");
         // It was seen in a project's own agents.
         if lost.is_empty() || !is_agent || prompt.is_some_and(|prompt| prompt.is_in_plugin) {
@@ -101,7 +99,7 @@ impl Rule for ValueCut {
                 field.key,
                 opening.join(" ")
             );
-            out.add(source.file().locate(lost), message).help("put the value in quotes");
+            out.add(source.locate(lost), message).help("put the value in quotes");
         }
         Ok(())
     }
@@ -123,12 +121,9 @@ impl Rule for RuleNeverMatches {
             // Only a `/` before its end ties a pattern to the root, and YAML takes no mark at a value's start.
             let stands_alone = rest.trim_end_matches('/').contains('/') && !rest.starts_with(['*', '{', '[', '@', '!']);
             let meant = if stands_alone { rest } else { &pattern[1..] };
-            out.add(
-                source.file().locate(span.clone()),
-                format!("`{pattern}` matches no file, because it begins with `./`"),
-            )
-            .help(format!("write `{meant}`"))
-            .fix(Fix::replace(source.path(), span, meant).safe());
+            out.add(source.locate(span.clone()), format!("`{pattern}` matches no file, because it begins with `./`"))
+                .help(format!("write `{meant}`"))
+                .fix(Fix::replace(source.path(), span, meant).safe());
         }
         Ok(())
     }

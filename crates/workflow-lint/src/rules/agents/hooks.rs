@@ -5,14 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::dead_paths::DeadPaths;
 use super::refusal::tool_of;
 use super::shell::{Script, Start, Words};
-use super::{claude, json, lookup};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
+use super::{claude, json};
 use crate::rule::loaded::{Owner, manifest_at};
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 /// The keys that hold a hook's command, in any tool.
 const COMMAND_KEYS: [&str; 2] = ["command", "bash"];
@@ -38,7 +35,7 @@ impl Hooks {
             let keys = serde_json::json!({ "hooks": field.value });
             return Ok(Some(Self { keys, start: field.span.start, owner: Owner { tool, base, is_plugin } }));
         }
-        let known = context.globs.loaded.hook_files(context.tree).get(source.path()).cloned();
+        let known = context.hook_files().get(source.path()).cloned();
         let owner = known.unwrap_or(Owner { tool: tool_of(None), base: String::new(), is_plugin: false });
         match serde_json::from_str(text) {
             Ok(keys) => Ok(Some(Self { keys, start: text.find("\"hooks\"").unwrap_or(0), owner })),
@@ -60,8 +57,6 @@ pub(super) struct MissingHookScript {
     project_variables: Vec<String>,
     /// Variables that hold the plugin's folder.
     plugin_variables: Vec<String>,
-    #[serde(skip)]
-    dead_paths: DeadPaths,
 }
 
 impl Rule for MissingHookScript {
@@ -84,8 +79,8 @@ impl Rule for MissingHookScript {
                 None => "the hook does nothing".to_owned(),
             };
             let span = json::span_of(source.text(), &script.path, hooks.start);
-            out.add(source.file().locate(span), format!("a hook runs `{path}`, which does not exist, so {effect}"))
-                .help(self.dead_paths.help(context.tree, &path, "add the script, or remove the hook"))
+            out.add(source.locate(span), format!("a hook runs `{path}`, which does not exist, so {effect}"))
+                .help(context.with_nearest(&path, "add the script, or remove the hook"))
                 .looked_for_at(&path)
                 .subject(path);
         }
@@ -106,8 +101,8 @@ impl MissingHookScript {
             // The project may be opened at any folder above a package.
             readings.extend(paths::folders_above(holder).filter_map(|folder| paths::join(folder, &script.path)));
         }
-        let is_there = readings.iter().any(|path| lookup::exists(context.tree, path));
-        if is_there || self.dead_paths.is_ignored(context.tree, &path) { None } else { Some(path) }
+        let is_there = readings.iter().any(|path| context.exists(path));
+        if is_there || context.is_ignored(&path) { None } else { Some(path) }
     }
 }
 
@@ -151,7 +146,7 @@ impl Rule for BrokenHook {
         let Ok(Some(hooks)) = Hooks::read(source, context) else { return Ok(()) };
         let is_json = source.path().ends_with(".json");
         // `agent-dropped` reports it.
-        if !is_json && claude::refusal(source.file(), context.tree).is_some() {
+        if !is_json && claude::refusal(source, context.tree).is_some() {
             return Ok(());
         }
         let misshapes = match &hooks.keys["hooks"] {
@@ -184,7 +179,7 @@ impl Rule for BrokenHook {
             } else {
                 json::span_of(source.text(), &key, hooks.start)
             };
-            out.add(source.file().locate(span), message).help(help).subject(key);
+            out.add(source.locate(span), message).help(help).subject(key);
         }
         Ok(())
     }

@@ -3,14 +3,11 @@
 use std::collections::{HashSet, VecDeque};
 
 use rubric_core::markup::line_around;
-use rubric_core::{PromptFile, PromptKind, ReferenceKind, References, Span, Tree, paths};
+use rubric_core::{PromptFile, PromptKind, ReferenceKind, References, Span, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::dead_paths::DeadPaths;
-use super::lookup;
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -19,13 +16,10 @@ pub(super) struct MissingImport {
     max_hops: usize,
     /// Endings that tell a file from a user or a package, as in `@name` and `@scope/name`.
     extensions: Vec<String>,
-    #[serde(skip)]
-    dead_paths: DeadPaths,
 }
 
 impl Rule for MissingImport {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        let tree = context.tree;
         let expands = |path: &String| context.prompt_at(path).is_none_or(|prompt| prompt.home.expands_imports);
         let (importers, others): (Vec<_>, Vec<_>) = context.paths().into_iter().partition(expands);
         for prompt in others.iter().filter_map(|path| context.prompt_at(path)) {
@@ -43,10 +37,10 @@ impl Rule for MissingImport {
                     continue;
                 }
                 let Some(path) = paths::join(paths::parent(&importer), &written) else { continue };
-                if !lookup::exists(tree, &path) {
-                    if self.must_exist(&written, &path, tree) {
+                if !context.exists(&path) {
+                    if self.must_exist(&written, &path, context) {
                         out.add(file.locate(span), format!("`@{written}` imports nothing: {path} does not exist"))
-                            .help(self.help(&written, &path, &importer, tree))
+                            .help(self.help(&written, &path, &importer, context))
                             .looked_for_at(&path)
                             .subject(path);
                     }
@@ -78,18 +72,18 @@ impl Rule for MissingImport {
 
 impl MissingImport {
     /// A personal or ignored file is not in every checkout.
-    fn must_exist(&self, written: &str, path: &str, tree: &Tree) -> bool {
-        self.names_a_file(written) && !path.contains(".local.") && !self.dead_paths.is_ignored(tree, path)
+    fn must_exist(&self, written: &str, path: &str, context: &Context) -> bool {
+        self.names_a_file(written) && !path.contains(".local.") && !context.is_ignored(path)
     }
 
-    fn help(&self, written: &str, path: &str, importer: &str, tree: &Tree) -> String {
+    fn help(&self, written: &str, path: &str, importer: &str, context: &Context) -> String {
         if let Some(from_root) = paths::join("", written)
-            && lookup::exists(tree, &from_root)
+            && context.exists(&from_root)
         {
             let up = "../".repeat(importer.matches('/').count());
             return format!("an import is relative to its own file: write `@{up}{from_root}`");
         }
-        self.dead_paths.help(tree, path, "correct the path, or put it in backticks if it is not an import")
+        context.with_nearest(path, "correct the path, or put it in backticks if it is not an import")
     }
 
     fn names_a_file(&self, written: &str) -> bool {
@@ -107,7 +101,7 @@ fn report_unexpanded(prompt: &PromptFile, context: &Context, out: &mut Findings)
     let Some(file) = prompts.first().filter(|_| is_in_use) else { return };
     for (span, written) in imports(file) {
         let line = file.text()[line_around(file.text(), span.start)].trim().trim_start_matches(['-', '*', ' ']);
-        let target = paths::join(paths::parent(&prompt.path), &written).filter(|it| lookup::exists(context.tree, it));
+        let target = paths::join(paths::parent(&prompt.path), &written).filter(|it| context.exists(it));
         if let Some(path) = target.filter(|_| line == &file.text()[span.clone()]) {
             let message = format!("`@{written}` imports nothing: {} reads it as plain text here", prompt.tool.names[0]);
             out.add(file.locate(span), message)

@@ -2,7 +2,7 @@
 
 use rubric_core::{Location, Span};
 
-use crate::rule::findings::Findings;
+use crate::rule::Findings;
 
 /// The first `part` at or after `from`, or else an empty span there.
 pub(super) fn span_of(text: &str, part: &str, from: usize) -> Span {

@@ -8,9 +8,7 @@ use serde::Deserialize;
 
 use super::entries::{self, Entry, letters};
 use super::refusal::loader_of;
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 /// Among shorter keys, one letter apart is often another word: `mode`, `model`.
 const SHORTEST_KEY_WITH_TYPOS: usize = 7;
@@ -33,7 +31,7 @@ pub(super) struct IgnoredKey {
 impl Rule for IgnoredKey {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
-        let (file, prompt) = (source.file(), context.prompt_at(source.path()));
+        let (file, prompt) = (source, context.prompt_at(source.path()));
         let kind = prompt.as_ref().map_or(PromptKind::Skill, PromptFile::kind);
         let (what, more) = match kind {
             PromptKind::Agent => ("an agent", &self.agent_keys),
@@ -101,7 +99,7 @@ pub(super) struct CodexUnknownKey {
 
 impl Rule for CodexUnknownKey {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let (file, (_, home)) = (source.file(), loader_of(source.path(), "codex", PromptKind::Agent, context));
+        let (file, (_, home)) = (source, loader_of(source.path(), "codex", PromptKind::Agent, context));
         let Ok(entries) = entries::of_toml(file) else { return Ok(()) };
         let known = || home.keys.iter().map(|key| key.name).chain(self.known_keys.iter().map(String::as_str));
         for entry @ Entry { key, span, .. } in &entries {

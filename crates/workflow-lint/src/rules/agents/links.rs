@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 
-use rubric_core::{Location, Reference, ReferenceKind, References, Span, Tree, paths};
+use rubric_core::{Location, Reference, ReferenceKind, References, Span, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::dead_paths::DeadPaths;
-use super::{cues, lookup};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use super::cues;
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -21,8 +18,6 @@ pub(super) struct DeadLink {
     placeholders: Vec<String>,
     /// Beginnings of words that, shortly before a link, say that it is only an example.
     cues: Vec<String>,
-    #[serde(skip)]
-    dead_paths: DeadPaths,
 }
 
 impl Rule for DeadLink {
@@ -42,7 +37,7 @@ impl DeadLink {
     fn check(&self, references: &References, context: &Context, out: &mut Findings) {
         let mut told = HashSet::new();
         for link in references.files.iter().filter(|file| file.kind == ReferenceKind::Link) {
-            if let Some(path) = self.missing(link, references, context.tree)
+            if let Some(path) = self.missing(link, references, context)
                 && told.insert(path.clone())
             {
                 let advice = "correct the path, which starts at this file's folder, or remove the link";
@@ -50,7 +45,7 @@ impl DeadLink {
                     references.locate(link.span.clone()),
                     format!("this link leads to {path}, which does not exist"),
                 )
-                .help(self.dead_paths.help(context.tree, &path, advice))
+                .help(context.with_nearest(&path, advice))
                 .looked_for_at(&path)
                 .subject(path);
             }
@@ -75,7 +70,7 @@ impl DeadLink {
         }
     }
 
-    fn missing(&self, link: &Reference, references: &References, tree: &Tree) -> Option<String> {
+    fn missing(&self, link: &Reference, references: &References, context: &Context) -> Option<String> {
         let (stem, extension) = link.path.rsplit_once('.')?;
         let is_checked = self.extensions.iter().any(|known| known == extension)
             && references.text()[link.span.end..].starts_with([')', '#', ' ', '>', '\n'])
@@ -90,11 +85,8 @@ impl DeadLink {
         let is_in_workflow = citer.starts_with(".github/workflows/");
         let path = paths::join(if is_in_workflow { "" } else { paths::parent(citer) }, &link.path)?;
         // An agent also finds a file from its skill's folder, or from the root.
-        let mut readings = paths::folders_above(citer).filter_map(|folder| paths::join(folder, &link.path));
-        let is_found = readings.any(|path| tree.kind(&path).is_some())
-            || lookup::exists(tree, &path)
-            || lookup::beside_link(tree, citer, &link.path);
-        if is_found || !self.is_meant(&link.span, references) || self.dead_paths.is_ignored(tree, &path) {
+        let is_found = context.is_found_from(citer, &link.path) || context.exists(&path);
+        if is_found || !self.is_meant(&link.span, references) || context.is_ignored(&path) {
             return None;
         }
         Some(path)

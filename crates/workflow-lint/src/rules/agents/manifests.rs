@@ -7,20 +7,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::dead_paths::DeadPaths;
-use super::{json, lookup};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
+use super::json;
 use crate::rule::loaded::{Owner, manifest_at, strings_of};
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) struct BrokenPlugin {
     /// The keys of a manifest that name files or folders of the plugin.
     path_keys: Vec<String>,
-    #[serde(skip)]
-    dead_paths: DeadPaths,
 }
 
 /// One manifest or marketplace under check.
@@ -43,7 +38,7 @@ impl Rule for BrokenPlugin {
             }
         };
         if !keys["name"].is_string() {
-            out.add(source.file().locate(0..0), format!("{effect}, because it has no `name`")).help("add one");
+            out.add(source.locate(0..0), format!("{effect}, because it has no `name`")).help("add one");
         }
         if manifest.owner.is_plugin {
             self.check_paths(&keys, &manifest.owner.base, 0, &manifest, out);
@@ -70,7 +65,7 @@ fn report_hidden(keys: &Value, Manifest { source, owner, context }: &Manifest, o
             prompts.filter(|it| paths::parent(it) == folder && !is_named(it) && !is_note(it, context.tree)).collect();
         let Some(first) = hidden.first() else { continue };
         let more = if hidden.len() > 1 { format!(" and {} more", hidden.len() - 1) } else { String::new() };
-        let location = source.file().locate(json::span_of_string(source.text(), key, 0));
+        let location = source.locate(json::span_of_string(source.text(), key, 0));
         let hit = out
             .add(location, format!("`{key}` takes the place of {folder}/, so Claude Code does not load {first}{more}"));
         hit.help(format!("list each file, or remove `{key}`")).subject(key);
@@ -91,13 +86,13 @@ impl BrokenPlugin {
             from = name_span.end;
             if !name.is_empty() && !names.insert(name) {
                 let message = format!("two plugins are named `{name}`, so only one can be installed");
-                out.add(manifest.source.file().locate(name_span), message).help("rename one, or remove it");
+                out.add(manifest.source.locate(name_span), message).help("rename one, or remove it");
             }
             // A source that is no string, or a URL, is in another repository.
             let Some(source) = entry["source"].as_str().filter(|source| !source.contains(':')) else { continue };
             let is_bare_name = !source.contains('/') && keys["metadata"]["pluginRoot"].is_string();
             if manifest.owner.tool.id == "claude" && !source.starts_with('.') && !is_bare_name {
-                let location = manifest.source.file().locate(json::span_of_string(text, source, entry_start));
+                let location = manifest.source.locate(json::span_of_string(text, source, entry_start));
                 out.add(
                     location,
                     format!("the plugin `{name}` cannot be installed: its `source` must begin with `./`"),
@@ -106,7 +101,7 @@ impl BrokenPlugin {
             }
             let starts = [Some(&manifest.owner.base), shelf.as_ref()];
             let folders: Vec<_> = starts.into_iter().flatten().filter_map(|start| paths::join(start, source)).collect();
-            match folders.iter().find(|folder| folder.is_empty() || lookup::exists(manifest.context.tree, folder)) {
+            match folders.iter().find(|folder| folder.is_empty() || manifest.context.exists(folder)) {
                 Some(folder) => self.check_paths(entry, folder, entry_start, manifest, out),
                 None => {
                     let Some(folder) = folders.first() else { continue };
@@ -119,7 +114,6 @@ impl BrokenPlugin {
 
     /// `keys` describe the plugin in `folder`, and stand after the offset `from`.
     fn check_paths(&self, keys: &Value, folder: &str, from: usize, manifest: &Manifest, out: &mut Findings) {
-        let tree = manifest.context.tree;
         for key in &self.path_keys {
             for written in strings_of(&keys[key]).filter(|path| !path.contains(['*', '$', ':'])) {
                 let Some(path) = paths::join(folder, written) else { continue };
@@ -128,21 +122,21 @@ impl BrokenPlugin {
                 if manifest.owner.tool.id != "claude" && paths::join(folder, key).as_ref() == Some(&path) {
                     continue;
                 }
-                if !path.is_empty() && !lookup::exists(tree, &path) {
+                if !path.is_empty() && !manifest.context.exists(&path) {
                     self.report_gone(&path, span, &format!("`{key}` loads nothing from it"), manifest, out);
                 } else if manifest.owner.tool.id == "claude" && !written.starts_with('.') {
                     let message = format!("a path under `{key}` must begin with `./`");
-                    out.add(manifest.source.file().locate(span), message).help(format!("write `./{written}`"));
+                    out.add(manifest.source.locate(span), message).help(format!("write `./{written}`"));
                 }
             }
         }
     }
 
     fn report_gone(&self, path: &str, span: Span, effect: &str, manifest: &Manifest, out: &mut Findings) {
-        if self.dead_paths.is_ignored(manifest.context.tree, path) {
+        if manifest.context.is_ignored(path) {
             return;
         }
-        out.add(manifest.source.file().locate(span), format!("{path} does not exist, so {effect}"))
+        out.add(manifest.source.locate(span), format!("{path} does not exist, so {effect}"))
             .help("correct the path, or remove it")
             .looked_for_at(path)
             .subject(path);

@@ -8,9 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::refusal::is_documentation;
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::file_name;
 
 #[derive(Deserialize, JsonSchema)]
@@ -43,8 +41,7 @@ impl Rule for NotLoaded {
         }
         for path in &inventory.others {
             let is_in_skill = paths::folders_above(path).any(|folder| skill_folders.contains(folder));
-            if !is_in_skill && !path.ends_with(".json") && !context.files.leaves_out(path, context.tree, context.globs)
-            {
+            if !is_in_skill && !path.ends_with(".json") && !context.leaves_out(path) {
                 self.check_other(path, context, out);
             }
         }
@@ -130,7 +127,7 @@ fn report_broken_links(base: &str, context: &Context, out: &mut Findings) {
                 continue;
             };
             let inside = tree.glob(&format!("{}/*", globset::escape(&folder))).files;
-            for path in inside.iter().chain([&folder]).filter(|it| !context.files.leaves_out(it, tree, context.globs)) {
+            for path in inside.iter().chain([&folder]).filter(|it| !context.leaves_out(it)) {
                 match tree.file(path) {
                     Ok(file) if context.prompt_at(path).is_none() => report_link_as_text(&file, tree, out),
                     Err(error) if error.to_string().contains("broken link") => {
@@ -149,7 +146,7 @@ pub(super) struct LinkAsText {}
 
 impl Rule for LinkAsText {
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        report_link_as_text(source.file(), context.tree, out);
+        report_link_as_text(source, context.tree, out);
         Ok(())
     }
 }

@@ -9,8 +9,7 @@ use serde::Deserialize;
 
 use super::refusal::tool_of;
 use super::{claude, entries};
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct DuplicateAgentName {}

@@ -10,10 +10,8 @@ use rubric_core::{EntryKind, Location, Reference, ReferenceKind, References, TOO
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::dead_paths::DeadPaths;
-use super::{cues, lookup};
-use crate::rule::findings::Findings;
-use crate::rule::{Checked, Context, Rule};
+use super::cues;
+use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::text::{file_name, has_word};
 
 /// A command is looked for this far before its script, in bytes.
@@ -32,8 +30,6 @@ pub(super) struct MissingPath {
     runners: Vec<String>,
     /// Folders that, named in a skill, are the skill's own, even if it has no such folder.
     skill_folders: Vec<String>,
-    #[serde(skip)]
-    dead_paths: DeadPaths,
 }
 
 /// The first in a file, excused if any there is.
@@ -61,17 +57,16 @@ struct Citer<'a> {
 
 impl Rule for MissingPath {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        let tree = context.tree;
         let files: Vec<_> = context.paths().par_iter().map(|path| self.missing_in(path, context)).collect();
         // A file that one prompt writes is there for the others to read.
         let excused: HashSet<_> = files.iter().flatten().filter(|it| it.is_excused).map(|it| &it.path).collect();
         for Mention { path, location, .. } in files.iter().flatten() {
-            if excused.contains(path) || self.dead_paths.is_ignored(tree, path) {
+            if excused.contains(path) || context.is_ignored(path) {
                 continue;
             }
             let advice = "correct the path or remove it; add a generated file to .gitignore";
             out.add(location.clone(), format!("`{path}` does not exist"))
-                .help(self.dead_paths.help(tree, path, advice))
+                .help(context.with_nearest(path, advice))
                 .looked_for_at(path)
                 .subject(path);
         }
@@ -101,7 +96,7 @@ impl MissingPath {
         for reference in &references.files {
             let Some(start) = self.start_of(reference, references) else { continue };
             let mention = resolved.entry((start, reference.path.as_str())).or_insert_with(|| {
-                let path = self.missing(&reference.path, start, &citer, context.tree)?;
+                let path = self.missing(&reference.path, start, &citer, context)?;
                 Some(Mention { path, location: references.locate(reference.span.clone()), is_excused: false })
             });
             if let Some(mention) = mention.as_mut().filter(|it| !it.is_excused && !is_miscased_tool(&it.path)) {
@@ -139,21 +134,20 @@ impl MissingPath {
     }
 
     /// Where `written` would be, if it is nowhere and its folder is ours.
-    fn missing(&self, written: &str, start: Start, citer: &Citer, tree: &Tree) -> Option<String> {
+    fn missing(&self, written: &str, start: Start, citer: &Citer, context: &Context) -> Option<String> {
         let path = match start {
             Start::Skill => paths::join(citer.skill?, written)?,
             Start::Plugin => paths::join(citer.plugin.as_ref()?, written)?,
-            Start::Unstated => self.likeliest(written, citer, tree)?,
+            Start::Unstated => self.likeliest(written, citer, context)?,
         };
         // TypeScript imports `db.ts` as `db.js`.
-        let has_source = path.strip_suffix(".js").is_some_and(|stem| lookup::exists(tree, &format!("{stem}.ts")));
-        if has_source || lookup::exists(tree, &path) { None } else { Some(path) }
+        let has_source = path.strip_suffix(".js").is_some_and(|stem| context.exists(&format!("{stem}.ts")));
+        if has_source || context.exists(&path) { None } else { Some(path) }
     }
 
-    fn likeliest(&self, written: &str, citer: &Citer, tree: &Tree) -> Option<String> {
-        let mut readings: Vec<_> = paths::folders_above(citer.path).filter_map(|it| paths::join(it, written)).collect();
-        if readings.iter().rev().any(|path| tree.kind(path).is_some()) || lookup::beside_link(tree, citer.path, written)
-        {
+    fn likeliest(&self, written: &str, citer: &Citer, context: &Context) -> Option<String> {
+        let tree = context.tree;
+        if context.is_found_from(citer.path, written) {
             return None;
         }
         let (first_folder, _) = written.trim_start_matches("./").split_once('/')?;
@@ -162,7 +156,7 @@ impl MissingPath {
             && (self.skill_folders.iter().any(|known| known == first_folder) || is_folder(tree, &own_folder))
         {
             // It may be the file of another skill that this one names.
-            let mut others = self.dead_paths.folders_with(tree, written).into_iter().map(file_name);
+            let mut others = context.folders_with(written).into_iter().map(file_name);
             let is_borrowed = others.any(|name| name != file_name(skill) && has_word(citer.text, name));
             return if is_borrowed { None } else { paths::join(skill, written) };
         }
@@ -173,10 +167,10 @@ impl MissingPath {
         if is_miscased_tool(written) || is_of_another_tool(written, tree) {
             return Some(written.to_owned());
         }
-        readings.retain(|path| is_in_our_folder(path, written, tree));
+        let readings = paths::folders_above(citer.path).filter_map(|folder| paths::join(folder, written));
+        let path = readings.filter(|path| is_in_our_folder(path, written, tree)).last()?;
         // It may start at another package's folder.
-        let path = readings.pop()?;
-        if self.dead_paths.folders_with(tree, written).is_empty() { Some(path) } else { None }
+        if context.folders_with(written).is_empty() { Some(path) } else { None }
     }
 }
 
@@ -184,7 +178,7 @@ impl<'a> Citer<'a> {
     fn of(references: &'a References, context: &Context) -> Self {
         let (path, text) = (references.path(), references.text());
         let (skill, prompt) = match context.skill_around(path) {
-            Some((folder, skill)) => (Some(folder), Some(skill)),
+            Some((folder, skill)) => (Some(folder), Some(skill.clone())),
             None => (None, context.prompt_at(path)),
         };
         Self { path, text, skill, plugin: prompt.filter(|prompt| prompt.is_in_plugin).map(|prompt| prompt.base) }

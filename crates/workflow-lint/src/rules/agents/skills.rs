@@ -8,10 +8,8 @@ use rubric_core::{Location, PromptFile, PromptKind, Span, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
 use crate::rule::loaded::strings_of;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -37,7 +35,7 @@ impl Rule for MissingSkill {
             if name.contains(':') || self.installed.iter().chain(&self.bundled).any(|skill| skill == name) {
                 continue;
             }
-            let location = source.file().locate(span_of(name, field, source.text()));
+            let location = source.locate(span_of(name, field, source.text()));
             match skills.get(name).into_iter().flatten().find(|skill| is_in_reach(skill, source.path())) {
                 Some(skill) if skill.is_for_users_only(context.tree) => {
                     let message =

@@ -8,9 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::cues;
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -51,7 +49,7 @@ impl Rule for MissingAgent {
             && let (Some(field), Some(name)) = (frontmatter.field("agent"), frontmatter.text("agent"))
             && self.is_missing(&name, context)
         {
-            self.report(&name, source.file().locate(field.span.clone()), context, out);
+            self.report(&name, source.locate(field.span.clone()), context, out);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use rubric_core::{Location, Tree};
 use serde_json::Value;
 
 use super::destination::split_address;
-use crate::rule::findings::Findings;
+use crate::rule::Findings;
 
 pub(super) enum Ceiling {
     /// The rule has none, or its file is absent.

@@ -7,8 +7,8 @@ use rubric_core::{EntryKind, Tree};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::rule::LintedFile;
 use crate::rule::keys::{OneOrMany, unlisted};
-use crate::rule::linted_file::LintedFile;
 use crate::syntax::python::{Module, Node, NodeExt, Query};
 use crate::syntax::text::{fits, has_word};
 

@@ -6,14 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::code_filter::CodeFilter;
-use super::must_exist::require_all;
 use super::units::{By, Exceptions, Per, units, usual_languages};
 use crate::rule::conditions::Condition;
 use crate::rule::files::Glob;
-use crate::rule::findings::Findings;
 use crate::rule::keys::{OneOrMany, unlisted};
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{BadSetting, Checked, Context, Rule};
+use crate::rule::{BadSetting, Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Match, Pattern, PatternError};
 use crate::syntax::python::Query;
 use crate::syntax::text::excerpt;
@@ -86,7 +83,7 @@ impl Rule for Forbid {
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        require_all(&self.must_exist, context, out);
+        context.require_all(&self.must_exist, out);
         Ok(())
     }
 
@@ -114,7 +111,7 @@ impl Rule for Forbid {
                     let text = excerpt(&unit.text[span], 80);
                     let message = match &self.message {
                         Some(template) => template.replace("{match}", &text),
-                        None => format!("`{text}` is forbidden: {}", out.why()),
+                        None => format!("`{text}` is forbidden: {}", out.why),
                     };
                     unit.report(spot, message, self.per, source, out);
                 }

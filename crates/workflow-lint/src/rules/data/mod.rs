@@ -5,7 +5,6 @@ mod ceiling;
 mod code_filter;
 mod destination;
 mod forbid;
-mod must_exist;
 mod reference;
 mod region;
 mod regions;

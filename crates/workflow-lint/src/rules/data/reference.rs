@@ -12,10 +12,8 @@ use super::destination::{Destination, Listed, Miss, fill, split_address};
 use super::units::{By, Exceptions, Per, units, usual_languages};
 use crate::research::{OnBranch, Workflow};
 use crate::rule::conditions::Condition;
-use crate::rule::findings::Findings;
 use crate::rule::keys::{OneOrMany, unlisted};
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{BadSetting, Checked, Context, Rule};
+use crate::rule::{BadSetting, Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::Pattern;
 use crate::syntax::text::{excerpt, suggestion};
 
@@ -112,7 +110,7 @@ impl Rule for Reference {
         if let Some(path) = self.lost_text(context) {
             let message = format!(
                 "this file is missing, so no name was checked: restore it, or correct `to` under `[settings.{}]`",
-                out.rule()
+                out.rule
             );
             out.add(Location::new(path, 1), message).stops_rule();
             return Ok(());

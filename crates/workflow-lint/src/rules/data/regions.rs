@@ -10,8 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::region::{Found, Pick, Region};
-use crate::rule::findings::Findings;
-use crate::rule::{BadSetting, Checked, Context, Rule};
+use crate::rule::{BadSetting, Checked, Context, Findings, Rule};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::text::{excerpt, file_name};
 
@@ -99,7 +98,7 @@ impl Regions {
         };
         let opening = document.locate(first.opening.clone());
         let name = name_of(region, search);
-        let restore = format!("restore it. Why: {}", out.why());
+        let restore = format!("restore it. Why: {}", out.why);
         for token in &region.tokens {
             let count: usize = found.iter().map(|found| region.count(token, found)).sum();
             if count < region.at_least && lacking.insert((document.file().path().to_owned(), token.clone())) {
@@ -116,7 +115,7 @@ impl Regions {
             }
         }
         for phrase in self.forbidden(region, &found)? {
-            let help = format!("remove it. Why: {}", out.why());
+            let help = format!("remove it. Why: {}", out.why);
             out.add(opening.clone(), format!("\"{phrase}\" undoes the rule of {name}")).help(help);
         }
         let inside = Search { document, within: first.span.clone(), outer: Some((&name, &opening)) };
@@ -185,7 +184,7 @@ fn report_gone(region: &Region, search: &Search, out: &mut Findings) {
             (Location::new(search.document.file().path(), 1), format!("the text that starts with \"{anchor}\"{fault}"))
         }
     };
-    let help = format!("restore it. Why: {}", out.why());
+    let help = format!("restore it. Why: {}", out.why);
     // Baselines know this finding by its message as it was first released.
     out.add(location, message).help(help).subject(format!("the text that opens \"{anchor}\"{fault}"));
 }

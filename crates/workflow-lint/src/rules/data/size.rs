@@ -8,13 +8,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::caps::{self, Caps};
-use super::must_exist::require_all;
 use crate::rule::budget::{Budget, removal};
 use crate::rule::files::Glob;
-use crate::rule::findings::Findings;
 use crate::rule::keys::{OneOrMany, unlisted};
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
 /// A size budget.
 #[derive(Deserialize, JsonSchema)]
@@ -83,7 +80,7 @@ impl Rule for Size {
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
-        if !require_all(&self.must_exist, context, out) {
+        if !context.require_all(&self.must_exist, out) {
             return Ok(());
         }
         let listed = match self.listed_caps(context) {
@@ -105,7 +102,7 @@ impl Rule for Size {
             return Ok(());
         }
         for path in self.caps.keys().chain(listed.keys()).filter(|path| !paths.contains(path)) {
-            let remove = removal("caps", self.file_with_cap_of(path), out.rule());
+            let remove = removal("caps", self.file_with_cap_of(path), out.rule);
             let message = match context.tree.kind(path) {
                 Some(_) => format!("this file has a cap but is not measured: {remove}"),
                 None => format!("this file has a cap but is gone: restore it, or {remove}"),

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rubric_core::Location;
-use rubric_core::markup::{FaultKind, Frontmatter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::conditions::{Condition, Surroundings};
-use crate::rule::findings::{Findings, Hit, Spot};
-use crate::rule::linted_file::LintedFile;
+use crate::rule::findings::{Hit, Spot};
+use crate::rule::{Findings, LintedFile};
 use crate::syntax::pattern::{Pattern, PatternError};
 use crate::syntax::shell::{Reader, ShellFence, shell_fences};
 use crate::syntax::text::{covers, fenced_spans, lines_around, lines_holding};
@@ -84,7 +83,9 @@ pub(super) fn units<'a, 'p>(
             Box::new(shell_fences(text, languages).into_iter().flat_map(|fence| commands(text, &fence)))
         }
         By::Frontmatter => {
-            let block = frontmatter(text).unwrap_or_default();
+            // The reader's block starts at the first key, and a comment may stand above that.
+            let block = source.closed_frontmatter().and_then(|read| Some(text.find('\n')? + 1..read.block.end));
+            let block = block.unwrap_or_default();
             Box::new(std::iter::once(Unit::new(&text[block.clone()], block, by)))
         }
     }
@@ -105,16 +106,6 @@ fn commands<'a>(text: &'a str, fence: &ShellFence) -> Vec<Unit<'a>> {
     commands
 }
 
-/// `None` unless it is at the top, and closed.
-fn frontmatter(text: &str) -> Option<Range<usize>> {
-    let frontmatter = Frontmatter::read(text)?;
-    match frontmatter.fault.map(|fault| fault.kind) {
-        Some(FaultKind::NotAtTop | FaultKind::NeverClosed) => None,
-        // The reader's block starts at the first key, and a comment may stand above that.
-        _ => Some(text.find('\n')? + 1..frontmatter.block.end),
-    }
-}
-
 impl<'a> Unit<'a> {
     fn new(text: &'a str, span: Range<usize>, by: By) -> Self {
         Self { text: text.into(), span, by, fence: None }
@@ -125,7 +116,7 @@ impl<'a> Unit<'a> {
         match (self.by, &self.fence) {
             (By::Fence, Some(opening)) => source.at(opening.clone()),
             (By::Frontmatter, _) if span.is_empty() => Location::new(source.path(), 1).into(),
-            (By::Python, _) => source.at_start(self.in_file(span)),
+            (By::Python, _) => source.locate(self.in_file(span)).into(),
             _ => source.at(self.in_file(span)),
         }
     }
@@ -141,7 +132,7 @@ impl<'a> Unit<'a> {
     ) -> &'h mut Hit {
         let line = spot.location.line;
         let hit = out.add(spot, message);
-        hit.also_waived_at(self.fence.clone().map(|opening| source.file().locate(opening).line));
+        hit.also_waived_at(self.fence.clone().map(|opening| source.locate(opening).line));
         match per {
             Some(Per::File) => hit.once_per(source.path()),
             Some(Per::WholeLine) => hit.once_per(format!("{}:{line}", source.path())),

@@ -11,9 +11,7 @@ use serde::Deserialize;
 
 use self::notes::{Destination, Notes, PrefixedCall};
 use self::numbers::{Route, numbers_in, own_number};
-use crate::rule::findings::Findings;
-use crate::rule::linted_file::LintedFile;
-use crate::rule::{Checked, Context, Rule};
+use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::{file_name, has_word};
 
 #[derive(Deserialize, JsonSchema)]

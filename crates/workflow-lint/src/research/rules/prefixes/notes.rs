@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::numbers::{Carriers, Yields, fields, sides_of_or};
-use crate::rule::findings::Spot;
-use crate::rule::linted_file::LintedFile;
+use crate::rule::LintedFile;
 use crate::syntax::python::{Call, Module, Node, NodeExt, parts};
 
 /// The argument that says where a call writes.
@@ -29,7 +29,7 @@ pub(super) struct Notes {
 pub(super) struct Wrapper {
     pub(super) name: String,
     pub(super) destination: Destination,
-    pub(super) spot: Spot,
+    pub(super) spot: Location,
     /// What the default value of that parameter yields.
     pub(super) default: Yields,
 }
@@ -37,7 +37,7 @@ pub(super) struct Wrapper {
 /// A call with an argument that yields a number.
 pub(super) struct PrefixedCall {
     pub(super) name: String,
-    pub(super) spot: Spot,
+    pub(super) spot: Location,
     positional: Vec<Yields>,
     keywords: BTreeMap<String, Yields>,
 }
@@ -85,7 +85,7 @@ impl Notes {
             for (destination, default) in parameters(&function) {
                 if passed.contains(&destination.keyword) {
                     let default = carriers.zip(default).map(|(carriers, value)| carriers.yields(&value));
-                    let spot = source.at_start(function.range());
+                    let spot = source.locate(function.range());
                     self.wrappers.push(Wrapper {
                         name: name.clone(),
                         destination,
@@ -104,7 +104,7 @@ impl Notes {
         if positional.iter().chain(keywords.values()).any(|yields| !yields.is_empty()) {
             self.calls.push(PrefixedCall {
                 name: call.name,
-                spot: source.at_start(call.node.range()),
+                spot: source.locate(call.node.range()),
                 positional,
                 keywords,
             });

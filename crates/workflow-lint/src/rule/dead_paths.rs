@@ -1,39 +1,44 @@
 //! What there is to say about a path that does not exist. Each folder is read once, however many such paths it has.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rubric_core::{Tree, paths};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::rule::Context;
 use crate::syntax::text::file_name;
 
-/// Keeps what it has read of one tree.
-#[derive(Default)]
-pub(super) struct DeadPaths {
-    /// By folder. `None` for a folder with no `.gitignore`.
-    ignore_files: Mutex<HashMap<String, Option<Gitignore>>>,
-    /// By folder.
-    listings: Mutex<HashMap<String, Listing>>,
-    /// Every file of the project, by its name.
-    by_name: OnceLock<HashMap<String, Vec<String>>>,
-}
-
 /// The files of one folder, found by a name that is one typo away.
-struct Listing {
+#[derive(Default)]
+pub(super) struct Listing {
     paths: Vec<String>,
     /// Each of the [`typo_keys`] of each file, with the index of its path. Sorted.
     keys: Vec<(u64, usize)>,
 }
 
-impl DeadPaths {
+impl<'a> Context<'a> {
+    /// A link that leaves the root counts: it cannot be read, but it is there.
+    pub(crate) fn exists(&self, path: &str) -> bool {
+        self.tree.kind(path).is_some() || self.tree.file(path).is_err_and(|error| !error.is_missing())
+    }
+
+    /// Whether `written` is found from a folder above `citer`. If a link leads to that file, from its real place too.
+    pub(crate) fn is_found_from(&self, citer: &str, written: &str) -> bool {
+        let is_above = |file: &str| {
+            let readings: Vec<_> =
+                paths::folders_above(file).filter_map(|folder| paths::join(folder, written)).collect();
+            readings.iter().rev().any(|path| self.tree.kind(path).is_some())
+        };
+        is_above(citer) || is_above(&self.tree.real_path(citer))
+    }
+
     /// Whether a `.gitignore` covers `path`, so that a clean checkout is not expected to have it.
-    pub(super) fn is_ignored(&self, tree: &Tree, path: &str) -> bool {
-        let mut ignore_files = self.ignore_files.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(crate) fn is_ignored(&self, path: &str) -> bool {
         for folder in paths::folders_above(path) {
-            let patterns = ignore_files.entry(folder.to_owned()).or_insert_with(|| read_gitignore(tree, folder));
-            let Some(patterns) = patterns else { continue };
+            let read = || read_gitignore(self.tree, folder).map(Arc::new);
+            let Some(patterns) = self.loaded.ignore_files.get(folder, read) else { continue };
             let found = patterns.matched_path_or_any_parents(path[folder.len()..].trim_start_matches('/'), false);
             // The nearest file that speaks of the path decides.
             if !found.is_none() {
@@ -44,10 +49,10 @@ impl DeadPaths {
     }
 
     /// The folders, anywhere in the project, from which a path leads to a file.
-    pub(super) fn folders_with(&self, tree: &Tree, ending: &str) -> Vec<&str> {
-        let by_name = self.by_name.get_or_init(|| {
+    pub(crate) fn folders_with(&self, ending: &str) -> Vec<&'a str> {
+        let by_name = self.loaded.by_name.get_or_init(|| {
             let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
-            for path in tree.glob("**").files {
+            for path in self.tree.glob("**").files {
                 by_name.entry(file_name(&path).to_owned()).or_default().push(path);
             }
             by_name
@@ -57,11 +62,9 @@ impl DeadPaths {
     }
 
     /// `advice`, and then the file in the same folder that `path` is a typo for, if there is one.
-    pub(super) fn help(&self, tree: &Tree, path: &str, advice: &str) -> String {
+    pub(crate) fn with_nearest(&self, path: &str, advice: &str) -> String {
         let folder = paths::parent(path);
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        let listing = listings.entry(folder.to_owned()).or_insert_with(|| Listing::read(tree, folder));
-        match listing.meant_by(path) {
+        match self.loaded.listings.get(folder, || Arc::new(Listing::read(self.tree, folder))).meant_by(path) {
             Some(meant) => format!("{advice}; the nearest is `{meant}`"),
             None => advice.to_owned(),
         }
