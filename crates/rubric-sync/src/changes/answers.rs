@@ -8,19 +8,10 @@ use rubric_core::{Answer, Outcome, Pair, Section, Side};
 use super::change::{Change, Standing};
 use crate::reader::question::Question;
 
-/// The head's sections, as three locks judge them.
-pub(super) struct Verdicts<'a> {
-    /// A lock that was started on the base's texts.
-    pub(super) since_texts: &'a Outcome,
-    /// The base's own lock. It differs where drift was committed, and taking that back needs no answer.
-    pub(super) since_lock: Option<&'a Outcome>,
-    /// The head's own lock, which has the answers.
-    pub(super) now: &'a Outcome,
-}
-
-pub(super) fn add(changes: &mut [Change], verdicts: &Verdicts<'_>) {
-    let (since_texts, now) = (by_address(verdicts.since_texts), by_address(verdicts.now));
-    let since_lock = verdicts.since_lock.map(by_address).unwrap_or_default();
+/// The outcomes are the head's, by three locks: one that was started on the base's texts, the base's own, and the
+/// head's own, which has the answers. The first two differ where drift was committed, and taking that back is free.
+pub(super) fn add(changes: &mut [Change], since_texts: &Outcome, since_lock: &Outcome, now: &Outcome) {
+    let [since_texts, since_lock, now] = [since_texts, since_lock, now].map(by_address);
     let newcomers = changes.iter().filter(|change| change.standing == Standing::NewlyGuarded);
     let newcomers: HashSet<_> = newcomers.map(|change| change.subject.clone()).collect();
     for change in changes {

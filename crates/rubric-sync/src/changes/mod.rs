@@ -20,17 +20,17 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rubric_core::{Answer, Config, Error, Finding, LOCK_PATH, Level, Location, Lock, Outcome, Tree, Workspace, check};
+use rubric_core::{
+    Answer, Config, Error, Finding, Git, LOCK_PATH, Level, Location, Lock, Outcome, Tree, Workspace, check,
+};
 use same_file::Handle;
 
 use crate::BuiltInRules;
 use crate::console::{self, Console};
 use crate::project::{no_config, twins_request};
 use crate::reader::ReaderArgs;
-use answers::Verdicts;
 use change::{Change, Standing};
 use config::Merged;
-use git::Git;
 use revision::Revision;
 use snapshot::Snapshot;
 use summary::Summary;
@@ -71,8 +71,8 @@ pub(crate) fn run(
     console: Console,
 ) -> Result<ExitCode, Error> {
     let (reader, approver) = (args.reader.reader()?, args.approver()?);
-    let git = Git::new(workspace.root());
-    let (first, last) = git.resolve(&args.range)?;
+    let git = &Git::new(workspace.root());
+    let (first, last) = git::resolve(git, &args.range)?;
     let head = End::open(workspace, last.map(|last| Snapshot::new(git, &last)).transpose()?)?;
     let (snapshot, at) = (Snapshot::new(git, &first)?, Location::new(workspace.config_path(), 1));
     let mut changes = Vec::new();
@@ -128,12 +128,8 @@ fn compare(base: &End, head: &End, rules: BuiltInRules, at: &Location) -> Result
     let (severities, titles) = (Severities::new(old_keys.severities()), Titles::between(&started, &outcome));
     let mut in_files = files::compare(&old, &Context { head: &new, severities, titles }, &reported);
     if !in_files.is_empty() {
-        let (since_texts, since_lock) =
-            (check_head(Some(&started.lock)), base.lock.as_ref().map(|it| check_head(Some(it))));
-        answers::add(
-            &mut in_files,
-            &Verdicts { since_texts: &since_texts, since_lock: since_lock.as_ref(), now: &outcome },
-        );
+        let since_lock = base.lock.as_ref().map(|lock| check_head(Some(lock))).unwrap_or_default();
+        answers::add(&mut in_files, &check_head(Some(&started.lock)), &since_lock, &outcome);
     }
     changes.extend(in_files);
     [base, head].iter().filter_map(|end| end.snapshot.as_ref()).try_for_each(Snapshot::require_whole)?;

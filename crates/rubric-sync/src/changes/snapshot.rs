@@ -6,9 +6,9 @@ use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rubric_core::paths::is_below;
-use rubric_core::{EntryKind, Error, ReadError, Source, max_bytes_of};
+use rubric_core::{EntryKind, Error, Git, GitError, ReadError, Source, max_bytes_of};
 
-use super::git::{Git, not_started};
+use super::git::failed;
 
 const MAX_LINKS: usize = 40;
 
@@ -43,12 +43,12 @@ struct ClosedSubmodule {
 
 impl Store {
     /// Adds the files of a commit, and of its submodules. `prefix` is the path of the repository, with its `/`.
-    fn add(&mut self, git: Git<'_>, commit: &str, prefix: &str) -> Result<(), Error> {
+    fn add(&mut self, git: &Git, commit: &str, prefix: &str) -> Result<(), GitError> {
         let listing = git.output(&["ls-tree", "-r", "-z", commit])?;
         let mut command = git.command(&["cat-file", "--batch"]);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let reader = self.readers.len();
-        self.readers.push(Mutex::new(child.map_err(not_started)?));
+        self.readers.push(Mutex::new(child?));
         for entry in listing.split('\0') {
             let Some((details, name)) = entry.split_once('\t') else { continue };
             let path = format!("{prefix}{name}");
@@ -58,7 +58,7 @@ impl Store {
             } else if let Some((_, commit)) = details.split_once(" commit ") {
                 let folder = git.root().join(name);
                 let is_checked_out = folder.join(".git").exists();
-                if !is_checked_out || self.add(Git::new(&folder), commit, &format!("{path}/")).is_err() {
+                if !is_checked_out || self.add(&Git::new(&folder), commit, &format!("{path}/")).is_err() {
                     self.closed.push(ClosedSubmodule { path, is_checked_out });
                 }
             }
@@ -74,10 +74,10 @@ impl Store {
 }
 
 impl Snapshot {
-    pub(super) fn new(git: Git<'_>, commit: &str) -> Result<Self, Error> {
+    pub(super) fn new(git: &Git, commit: &str) -> Result<Self, Error> {
         let mut store = Store::default();
-        store.folder = git.folder_in_repository();
-        store.add(git, commit, "")?;
+        store.folder = git.prefix().unwrap_or_default().trim_end_matches('/').to_owned();
+        store.add(git, commit, "").map_err(failed)?;
         Ok(Self(Arc::new(store)))
     }
 

@@ -3,9 +3,7 @@
 //! Only the command line names one. It gets a [`Question`] on stdin, and prints an [`Answer`].
 
 pub(crate) mod answer;
-pub(crate) mod before_after;
 mod program;
-mod progress;
 pub(crate) mod question;
 
 use std::num::NonZeroUsize;
@@ -13,13 +11,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use rubric_core::Error;
+use ::console::Term;
+use rubric_core::{Error, printable};
 use serde::de::DeserializeOwned;
 
 use answer::Answer;
 use program::Program;
-use progress::Progress;
 use question::Question;
+
+const BAR_WIDTH: usize = 20;
 
 /// The flags of a command that can ask a reader.
 #[derive(clap::Args)]
@@ -79,7 +79,7 @@ impl Reader {
         &self,
         questions: &[String],
     ) -> Vec<Result<Answer<V>, NoAnswer>> {
-        let mut progress = Progress::start(self.name(), questions.len());
+        self.draw_progress(0, questions.len());
         let next = AtomicUsize::new(0);
         let (sender, receiver) = mpsc::channel();
         let mut results = Vec::new();
@@ -97,11 +97,21 @@ impl Reader {
             drop(sender);
             for result in receiver {
                 results.push(result);
-                progress.advance();
+                self.draw_progress(results.len(), questions.len());
             }
         });
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The bar is gone once all is done. A bar that cannot be drawn must not stop the work.
+    fn draw_progress(&self, done: usize, total: usize) {
+        let terminal = Term::stderr();
+        if terminal.is_term() && total > 0 && terminal.clear_line().is_ok() && done < total {
+            let bar = "#".repeat(BAR_WIDTH * done / total);
+            let _ =
+                terminal.write_str(&format!("asking {} [{bar:-<BAR_WIDTH$}] {done}/{total}", printable(self.name())));
+        }
     }
 
     fn ask_one<V: DeserializeOwned>(&self, question: &str) -> Result<Answer<V>, NoAnswer> {
