@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rubric_core::{Finding, Level, Related, printable, rules};
-use serde::Serialize;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::project::Project;
@@ -16,28 +16,17 @@ const INFORMATION: u8 = 3;
 
 /// What the editor was last told, by URI.
 #[derive(Default)]
-pub(super) struct Published(BTreeMap<String, Vec<Diagnostic>>);
-
-#[derive(PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Diagnostic {
-    range: Range,
-    severity: u8,
-    code: String,
-    source: &'static str,
-    message: String,
-    related_information: Vec<Value>,
-}
+pub(super) struct Published(BTreeMap<String, Vec<Value>>);
 
 impl Published {
     /// Checks the projects, and gives a message for each file that has findings, or had some.
     pub(super) fn replace(&mut self, projects: &[Project]) -> Vec<Value> {
-        let mut now: BTreeMap<String, Vec<Diagnostic>> = BTreeMap::new();
+        let mut now: BTreeMap<String, Vec<Value>> = BTreeMap::new();
         for project in projects {
             for finding in project.findings() {
-                now.entry(project.uri(&finding.location.path)).or_default().push(Diagnostic::of(&finding, project));
+                now.entry(project.uri(&finding.location.path)).or_default().push(diagnostic(&finding, project));
                 if let Some(cause) = cause_of(&finding).filter(|cause| project.is_open(&cause.location.path)) {
-                    let pointer = Diagnostic::pointer_to(&finding, cause, project);
+                    let pointer = pointer_to(&finding, cause, project);
                     now.entry(project.uri(&cause.location.path)).or_default().push(pointer);
                 }
             }
@@ -50,7 +39,8 @@ impl Published {
     }
 
     pub(super) fn has_any(&self, uri: &str, range: &Range) -> bool {
-        self.0.get(uri).is_some_and(|all| all.iter().any(|diagnostic| diagnostic.range.shares_a_line_with(range)))
+        let mut ranges = self.0.get(uri).into_iter().flatten().flat_map(|it| Range::deserialize(&it["range"]));
+        ranges.any(|known| known.shares_a_line_with(range))
     }
 }
 
@@ -62,31 +52,24 @@ pub(super) fn cause_of(finding: &Finding) -> Option<&Related> {
     finding.related.iter().find(|related| related.location.path != finding.location.path)
 }
 
-impl Diagnostic {
-    fn of(finding: &Finding, project: &Project) -> Self {
-        let help = finding.help.as_ref().map(|help| format!("\n{}", printable(help))).unwrap_or_default();
-        let related = finding.related.iter();
-        Self {
-            range: project.range(&finding.location),
-            severity: if finding.level == Level::Error { ERROR } else { WARNING },
-            code: finding.rule.clone(),
-            source: TOOL,
-            message: format!("{}{help}", printable(&finding.message)),
-            related_information: related
-                .map(|it| json!({ "location": project.spot(&it.location), "message": it.message }))
-                .collect(),
-        }
-    }
+fn diagnostic(finding: &Finding, project: &Project) -> Value {
+    let help = finding.help.as_ref().map(|help| format!("\n{}", printable(help))).unwrap_or_default();
+    let related =
+        finding.related.iter().map(|it| json!({ "location": project.spot(&it.location), "message": it.message }));
+    json!({
+        "range": project.range(&finding.location),
+        "severity": if finding.level == Level::Error { ERROR } else { WARNING },
+        "code": finding.rule,
+        "source": TOOL,
+        "message": format!("{}{help}", printable(&finding.message)),
+        "relatedInformation": related.collect::<Value>(),
+    })
+}
 
-    fn pointer_to(finding: &Finding, cause: &Related, project: &Project) -> Self {
-        let Finding { location, message, .. } = finding;
-        Self {
-            range: project.range(&cause.location),
-            severity: INFORMATION,
-            code: finding.rule.clone(),
-            source: TOOL,
-            message: printable(&format!("{}:{} reports: {message}", location.path, location.line)).to_string(),
-            related_information: vec![json!({ "location": project.spot(location), "message": "the other side" })],
-        }
-    }
+fn pointer_to(Finding { location, message, rule, .. }: &Finding, cause: &Related, project: &Project) -> Value {
+    let message = format!("{}:{} reports: {message}", location.path, location.line);
+    let pointer = Finding::new(rule, cause.location.clone(), message).with_related(location.clone(), "the other side");
+    let mut pointer = diagnostic(&pointer, project);
+    pointer["severity"] = INFORMATION.into();
+    pointer
 }

@@ -12,10 +12,10 @@ use crate::cli::args::Shared;
 
 #[derive(Default)]
 pub(super) struct Editor {
-    capabilities: Value,
-    folders: Vec<PathBuf>,
+    pub(super) capabilities: Value,
+    pub(super) folders: Vec<PathBuf>,
     /// By their paths as the editor spells them, which may lead through links.
-    buffers: BTreeMap<PathBuf, Buffer>,
+    pub(super) buffers: BTreeMap<PathBuf, Buffer>,
 }
 
 pub(super) struct Buffer {
@@ -29,10 +29,6 @@ impl Editor {
         let root = client["rootUri"].as_str().and_then(path_of);
         let folders = paths_in(&client["workspaceFolders"]).chain(root).collect();
         Self { capabilities: client["capabilities"].clone(), folders, buffers: BTreeMap::new() }
-    }
-
-    pub(super) fn capabilities(&self) -> &Value {
-        &self.capabilities
     }
 
     /// Takes note of a message, and says whether the findings may have changed.
@@ -63,14 +59,6 @@ impl Editor {
             None => self.buffers.remove(&path),
         };
         true
-    }
-
-    pub(super) fn buffers(&self) -> &BTreeMap<PathBuf, Buffer> {
-        &self.buffers
-    }
-
-    pub(super) fn folders(&self) -> &[PathBuf] {
-        &self.folders
     }
 
     /// The roots of the open files and folders, each once.

@@ -17,12 +17,13 @@ use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use rubric_core::Error;
-use serde_json::{Value, from_value, json};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use self::diagnostics::Published;
 use self::editor::Editor;
 use self::project::Project;
-use self::protocol::{ActionParams, CommandParams, PositionParams, RenameParams};
+use self::protocol::{Position, Range};
 use self::transport::send;
 use super::args::Shared;
 
@@ -44,6 +45,15 @@ enum Phase {
     ShutDown,
 }
 
+/// Why a request has no result.
+struct Refusal(ErrorCode, String);
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(ErrorCode::RequestFailed, error.to_string())
+    }
+}
+
 pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
     let (editor, published) = (Editor::default(), Published::default());
     let mut server = Server { shared, editor, published, phase: Phase::Starting, needs_check: true };
@@ -53,7 +63,7 @@ pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
             Message::Request(request) => send(server.respond_to(request)),
             Message::Notification(note) if note.method == "exit" => break,
             Message::Notification(note) if note.method == "initialized" => {
-                protocol::request_to_watch_files(server.editor.capabilities()).into_iter().for_each(send);
+                protocol::request_to_watch_files(&server.editor.capabilities).into_iter().for_each(send);
             }
             Message::Notification(note) => server.needs_check |= server.editor.take(note),
             Message::Response(_) => {}
@@ -65,6 +75,10 @@ pub(super) fn run(shared: &Shared) -> Result<ExitCode, Error> {
         Phase::Serving => Ok(ExitCode::FAILURE),
         Phase::ShutDown => Ok(ExitCode::SUCCESS),
     }
+}
+
+fn read<'a, T: Deserialize<'a>>(parameter: &'a Value) -> Result<T, Refusal> {
+    T::deserialize(parameter).map_err(|error| Refusal(ErrorCode::InvalidParams, format!("cannot be read: {error}")))
 }
 
 fn broken(cause: impl std::fmt::Display) -> Error {
@@ -94,69 +108,72 @@ impl Server<'_> {
     }
 
     fn respond_to(&mut self, Request { id, method, params }: Request) -> Response {
-        let refuse =
-            |code: ErrorCode, cause: &str| Response::new_err(id.clone(), code as i32, format!("`{method}` {cause}"));
-        let result = match (self.phase, method.as_str()) {
-            (Phase::Starting, "initialize") => {
-                (self.phase, self.editor) = (Phase::Serving, Editor::new(&params));
-                Ok(Ok(protocol::introduction()))
+        match self.answer(&method, &params) {
+            Ok(result) => Response::new_ok(id, result),
+            Err(Refusal(ErrorCode::RequestFailed, cause)) => {
+                Response::new_err(id, ErrorCode::RequestFailed as i32, cause)
             }
-            (Phase::Starting, _) => return refuse(ErrorCode::ServerNotInitialized, "came before `initialize`"),
-            (Phase::ShutDown, _) | (_, "initialize") => return refuse(ErrorCode::InvalidRequest, "came too late"),
+            Err(Refusal(code, cause)) => Response::new_err(id, code as i32, format!("`{method}` {cause}")),
+        }
+    }
+
+    fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
+        let refuse = |code, cause: &str| Err(Refusal(code, cause.to_owned()));
+        match (self.phase, method) {
+            (Phase::Starting, "initialize") => {
+                (self.phase, self.editor) = (Phase::Serving, Editor::new(params));
+                Ok(protocol::introduction())
+            }
+            (Phase::Starting, _) => refuse(ErrorCode::ServerNotInitialized, "came before `initialize`"),
+            (Phase::ShutDown, _) | (_, "initialize") => refuse(ErrorCode::InvalidRequest, "came too late"),
             (_, "shutdown") => {
                 self.phase = Phase::ShutDown;
-                Ok(Ok(Value::Null))
+                Ok(Value::Null)
             }
-            (_, "textDocument/codeAction") => from_value(params).map(|params| self.code_actions(&params)),
-            (_, "textDocument/definition") => from_value(params).map(|params| self.definition(&params)),
-            (_, "textDocument/prepareRename") => from_value(params).map(|params| self.prepare_rename(&params)),
-            (_, "textDocument/rename") => from_value(params).map(|params| self.rename(&params)),
-            (_, "workspace/executeCommand") => from_value(params).map(|params| self.execute(&params)),
-            _ => return refuse(ErrorCode::MethodNotFound, "is not offered"),
-        };
-        match result {
-            Ok(Ok(result)) => Response::new_ok(id, result),
-            Ok(Err(error)) => Response::new_err(id, ErrorCode::RequestFailed as i32, error.to_string()),
-            Err(error) => refuse(ErrorCode::InvalidParams, &format!("cannot be read: {error}")),
+            (_, "textDocument/codeAction") => {
+                self.code_actions(read(&params["textDocument"]["uri"])?, &read(&params["range"])?)
+            }
+            (_, "textDocument/definition") => self.at_cursor(params, navigation::definition),
+            (_, "textDocument/prepareRename") => self.at_cursor(params, rename::prepare),
+            (_, "textDocument/rename") => {
+                let title = read(&params["newName"])?;
+                self.at_cursor(params, |project, path, offset| rename::run(project, path, offset, title))
+            }
+            (_, "workspace/executeCommand") => Ok(self.execute(
+                read(&params["command"])?,
+                &read::<Option<Vec<_>>>(&params["arguments"])?.unwrap_or_default(),
+            )?),
+            _ => refuse(ErrorCode::MethodNotFound, "is not offered"),
         }
     }
 
-    fn code_actions(&self, params: &ActionParams) -> Result<Value, Error> {
+    fn code_actions(&self, uri: &str, range: &Range) -> Result<Value, Refusal> {
         // Some editors ask each time the cursor moves, so this uses the last check if it is still true.
-        if !self.needs_check && !self.published.has_any(&params.text_document.uri, &params.range) {
+        if !self.needs_check && !self.published.has_any(uri, range) {
             return Ok(json!([]));
         }
-        let Some((project, path)) = self.project_of(&params.text_document.uri)? else { return Ok(json!([])) };
-        Ok(actions::at(&project, &path, &params.range).into())
+        Ok(self.project_of(uri)?.map(|(project, path)| actions::at(&project, &path, range)).unwrap_or_default().into())
     }
 
-    fn definition(&self, params: &PositionParams) -> Result<Value, Error> {
-        let Some((project, path)) = self.project_of(&params.text_document.uri)? else { return Ok(Value::Null) };
-        let targets = navigation::targets(&project, &path, project.offset_of(&path, params.position)?);
-        Ok(targets.iter().map(|target| project.spot(target)).collect())
+    /// Answers a request about a spot, which `answer` gets as a path and an offset.
+    fn at_cursor(
+        &self,
+        params: &Value,
+        answer: impl Fn(&Project, &str, usize) -> Result<Value, Error>,
+    ) -> Result<Value, Refusal> {
+        let position: Position = read(&params["position"])?;
+        let Some((project, path)) = self.project_of(read(&params["textDocument"]["uri"])?)? else {
+            return Ok(Value::Null);
+        };
+        let file = project.tree.file(&path).map_err(Error::from)?;
+        Ok(answer(&project, &path, position.offset_in(file.text()))?)
     }
 
-    fn prepare_rename(&self, params: &PositionParams) -> Result<Value, Error> {
-        let Some((project, path)) = self.project_of(&params.text_document.uri)? else { return Ok(Value::Null) };
-        rename::prepare(&project, &path, params.position)
-    }
-
-    fn rename(&self, RenameParams { at, new_name }: &RenameParams) -> Result<Value, Error> {
-        let Some((project, path)) = self.project_of(&at.text_document.uri)? else { return Ok(Value::Null) };
-        let renamed = rename::run(&project, &path, at.position, new_name)?;
-        if let Some(remark) = renamed.remark {
-            send(protocol::warning(&remark));
-        }
-        Ok(renamed.edit)
-    }
-
-    fn execute(&mut self, params: &CommandParams) -> Result<Value, Error> {
-        let (actions::SAME, [uri, address, offered]) = (params.command.as_str(), &params.arguments[..]) else {
+    fn execute(&mut self, command: &str, arguments: &[&str]) -> Result<Value, Error> {
+        let (actions::SAME, [uri, address, offered]) = (command, arguments) else {
             return Err(Error::Usage(format!("the only command is `{}`, as a code action gives it", actions::SAME)));
         };
-        let Some((project, _)) = self.project_of(uri)? else {
-            return Err(Error::Usage(format!("{uri} is in no repository")));
-        };
+        let (project, _) = self.project_of(uri)?.ok_or_else(|| Error::Usage(format!("{uri} is in no repository")))?;
         actions::accept_as_same(&project, address, offered)?;
         self.needs_check = true;
         Ok(Value::Null)
@@ -167,6 +184,6 @@ impl Server<'_> {
         let Some(file) = protocol::path_of(uri) else { return Ok(None) };
         let Some(root) = self.editor.root_of(&file, self.shared) else { return Ok(None) };
         let project = Project::open(&root, &self.editor, self.shared)?;
-        Ok(project.relative(&file).map(|path| (project, path)))
+        Ok(project.workspace.relative(&file).map(|path| (project, path)))
     }
 }

@@ -1,7 +1,8 @@
 //! "Go to definition": what a reference leads to, or else the same section in the other twin.
 
 use rubric_core::markup::CitableSections;
-use rubric_core::{Directory, Inventory, Location, References, Request, Side, Span, Tree, check};
+use rubric_core::{Directory, Error, Inventory, Location, References, Request, Side, Span, Tree, check};
+use serde_json::Value;
 
 use super::project::Project;
 
@@ -14,16 +15,16 @@ struct Cursor<'a> {
     tree: &'a Tree,
 }
 
-pub(super) fn targets(project: &Project, path: &str, offset: usize) -> Vec<Location> {
+pub(super) fn definition(project: &Project, path: &str, offset: usize) -> Result<Value, Error> {
     let tree = &project.tree;
-    let cursor = References::of(path, tree).ok().map(|references| Cursor { references, offset, tree });
-    let target = cursor.and_then(|cursor| cursor.target());
+    let target = References::of(path, tree).ok().and_then(|references| Cursor { references, offset, tree }.target());
     // The number in a heading reads as a citation of that heading.
-    let own_line = tree.file(path).ok().map(|file| file.locate(offset..offset).line);
-    match target {
-        Some(target) if target.path != path || Some(target.line) != own_line => vec![target],
+    let own_line = tree.file(path)?.locate(offset..offset).line;
+    let targets = match target {
+        Some(target) if target.path != path || target.line != own_line => vec![target],
         _ => counterparts(project, path, offset),
-    }
+    };
+    Ok(targets.iter().map(|target| project.spot(target)).collect())
 }
 
 impl Cursor<'_> {

@@ -31,7 +31,7 @@ impl<'a> Project<'a> {
     pub(super) fn open(root: &Path, editor: &'a Editor, shared: &'a Shared) -> Result<Self, Error> {
         let workspace = Workspace::open(Some(root), shared.config.as_deref())?;
         let (mut tree, mut open) = (workspace.tree().clone(), BTreeMap::new());
-        for (file, buffer) in editor.buffers() {
+        for (file, buffer) in &editor.buffers {
             let Some(path) = workspace.relative(file) else { continue };
             let edited = tree.with_file(&path, &buffer.text);
             // A file that is as it was saved stays out of a search that ignores it.
@@ -40,14 +40,10 @@ impl<'a> Project<'a> {
             }
             open.insert(path, buffer.uri.as_str());
         }
-        let mut known = editor.buffers().keys().chain(editor.folders()).flat_map(|path| path.ancestors());
+        let mut known = editor.buffers.keys().chain(&editor.folders).flat_map(|path| path.ancestors());
         let shown_root = known.find(|up| up.canonicalize().is_ok_and(|real| real == workspace.root()));
         let shown_root = shown_root.unwrap_or(workspace.root()).to_owned();
         Ok(Self { workspace, tree, packs: &shared.packs, shown_root, open, wide_characters: RefCell::default() })
-    }
-
-    pub(super) fn relative(&self, file: &Path) -> Option<String> {
-        self.workspace.relative(file)
     }
 
     pub(super) fn is_open(&self, path: &str) -> bool {
@@ -91,10 +87,6 @@ impl<'a> Project<'a> {
 
     pub(super) fn lock(&self) -> Result<Option<Lock>, Error> {
         crate::run::read_lock(&self.tree)
-    }
-
-    pub(super) fn offset_of(&self, path: &str, position: Position) -> Result<usize, Error> {
-        Ok(position.offset_in(self.tree.file(path)?.text()))
     }
 
     pub(super) fn uri(&self, path: &str) -> String {

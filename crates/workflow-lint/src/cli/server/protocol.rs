@@ -30,40 +30,6 @@ pub(super) struct Range {
     pub(super) end: Position,
 }
 
-#[derive(Deserialize)]
-pub(super) struct DocumentId {
-    pub(super) uri: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct PositionParams {
-    pub(super) text_document: DocumentId,
-    pub(super) position: Position,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct RenameParams {
-    #[serde(flatten)]
-    pub(super) at: PositionParams,
-    pub(super) new_name: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct ActionParams {
-    pub(super) text_document: DocumentId,
-    pub(super) range: Range,
-}
-
-#[derive(Deserialize)]
-pub(super) struct CommandParams {
-    pub(super) command: String,
-    #[serde(default)]
-    pub(super) arguments: Vec<String>,
-}
-
 /// The answer to `initialize`.
 pub(super) fn introduction() -> Value {
     json!({
