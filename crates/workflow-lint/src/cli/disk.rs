@@ -73,7 +73,7 @@ pub(super) fn refusal_of_files(
         None if !files.is_empty() && files.iter().all(|path| is_blank(path)) => "every path is blank".to_owned(),
         None => return Ok(None),
     };
-    Ok(research::refusal_of_files(&why, &catalog(workspace, packs, Wishes::default())?.packs_in_use))
+    Ok(research::refusal_of_files(&why, catalog(workspace, packs, Wishes::default())?.config.built_in_packs()))
 }
 
 fn is_blank(path: &Path) -> bool {

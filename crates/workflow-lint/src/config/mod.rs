@@ -2,7 +2,6 @@
 
 mod layer;
 pub(crate) mod other_findings;
-mod packs;
 mod rule_entry;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +11,6 @@ use rubric_core::{Config, Error, Location, Pack, Tree};
 
 use self::layer::{Bundle, Layer, Settings};
 pub(crate) use self::layer::{Example, Mention};
-pub(crate) use self::packs::ExtraPack;
 pub(crate) use self::rule_entry::{Check, Common, RuleEntry};
 use crate::rule::builtin::PackRules;
 use crate::rule::keys::invalid;
@@ -27,18 +25,15 @@ pub fn built_in_rules(pack: &'static Pack) -> Vec<String> {
     Layer::of_pack(pack).iter().flat_map(Layer::ids).map(str::to_owned).collect()
 }
 
+#[derive(Default)]
 pub(crate) struct Catalog {
     /// The twins, pins and levels.
     pub(crate) config: Config,
     pub(crate) rules: Vec<RuleEntry>,
     pub(crate) pins: BTreeMap<String, PinEntry>,
     pub(crate) bundles: BTreeMap<String, Vec<String>>,
-    /// The built-in packs that a run with no `--check` flag includes.
-    pub(crate) packs_in_use: Vec<&'static Pack>,
     /// Each other pack whose rules or pins the config adjusts, with one such id and its line.
     pub(crate) unused_packs: BTreeMap<&'static str, Mention>,
-    /// The config and the packs that were read from the tree.
-    pub(crate) paths: Vec<String>,
     /// The line of each key of `levels`.
     pub(crate) level_lines: BTreeMap<String, Location>,
 }
@@ -48,6 +43,12 @@ pub(crate) struct PinEntry {
     pub(crate) pack: Option<&'static str>,
     pub(crate) is_default: bool,
     pub(crate) example: Option<Example>,
+}
+
+/// A pack that the command line adds.
+pub(crate) enum ExtraPack {
+    BuiltIn(&'static Pack),
+    File(Box<Config>),
 }
 
 /// What the command line adds to the config.
@@ -64,7 +65,19 @@ pub(crate) struct Wishes<'a> {
 impl Catalog {
     /// `config` is the tree's own, if it has one.
     pub(crate) fn new(config: Option<Config>, tree: &Tree, wishes: &Wishes) -> Result<Self, Error> {
-        Self::merge(packs::add_to(config, tree, wishes)?, wishes)
+        let default_pack = || wishes.default_pack.or_else(|| Pack::marked_in(tree)).unwrap_or(Pack::DEFAULT);
+        let mut built_in = Vec::from_iter(config.is_none().then(default_pack));
+        let mut config = config.unwrap_or_default();
+        for extra in wishes.packs {
+            match extra {
+                ExtraPack::BuiltIn(pack) => built_in.push(pack),
+                ExtraPack::File(pack) => {
+                    built_in.extend(pack.extended_packs()?);
+                    config.inherit(Config::clone(pack));
+                }
+            }
+        }
+        Self::merge(config.with_built_in_packs(&built_in)?, wishes)
     }
 
     /// The built-in packs alone.
@@ -112,26 +125,15 @@ impl Catalog {
     fn merge(config: Config, wishes: &Wishes) -> Result<Self, Error> {
         let own = config.sources().iter().map(|(path, text)| Layer::parse(text, path));
         let mut own: Vec<Layer> = own.collect::<Result<_, _>>()?;
-        let mut catalog = Self {
-            paths: config.sources().iter().map(|(path, _)| path.clone()).collect(),
-            packs_in_use: config.built_in_packs().to_vec(),
-            config,
-            rules: Vec::new(),
-            pins: BTreeMap::new(),
-            bundles: BTreeMap::new(),
-            unused_packs: BTreeMap::new(),
-            level_lines: own
-                .iter()
-                .flat_map(|layer| layer.levels.clone())
-                .map(|level| (level.id, level.location))
-                .collect(),
-        };
+        let mut catalog = Self { config, ..Self::default() };
+        catalog.level_lines =
+            own.iter().flat_map(|layer| layer.levels.clone()).map(|it| (it.id, it.location)).collect();
         // What is added first stays, so the config comes first, and a pack before those that it extends.
         for layer in own.iter_mut().rev() {
             catalog.add(layer, None, true);
         }
         let mut in_use = Vec::new();
-        for pack in catalog.packs_in_use.clone() {
+        for pack in catalog.config.built_in_packs().to_vec() {
             let mut layer = Layer::of_pack(pack)?;
             catalog.add(&mut layer, Some(pack.name()), true);
             in_use.push(layer);
@@ -165,7 +167,7 @@ impl Catalog {
     /// Adds the packs that are not in use. Their checks run only when they are asked for.
     fn add_other_packs(&mut self) -> Result<(), Error> {
         for pack in Pack::ALL {
-            if self.packs_in_use.contains(pack) {
+            if self.config.built_in_packs().contains(pack) {
                 continue;
             }
             self.config.add_pins_of(pack)?;
@@ -199,7 +201,7 @@ impl Catalog {
 
     /// The code of the packs in use.
     pub(crate) fn pack_rules(&self) -> impl Iterator<Item = &'static PackRules> {
-        self.packs_in_use.iter().filter_map(|pack| rules::of_pack(pack))
+        self.config.built_in_packs().iter().filter_map(|pack| rules::of_pack(pack))
     }
 
     /// Whether the id runs something by itself. A bundle may share it.
@@ -258,7 +260,7 @@ impl Catalog {
         for mention in levels.chain(settings.iter().map(|settings| &settings.rule)) {
             let id = short_id(&mention.id);
             let Some(pack) = self.pack_of(id) else { continue };
-            if !runs_alone.contains(id) && self.packs_in_use.iter().all(|used| used.name() != pack) {
+            if !runs_alone.contains(id) && self.config.built_in_packs().iter().all(|used| used.name() != pack) {
                 unused.entry(pack).or_insert_with(|| mention.clone());
             }
         }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::layer::Example;
 use super::other_findings;
-use crate::rule::builtin::Builtin;
+use crate::rule::builtin::{Build, Builtin};
 use crate::rule::files::{FileSet, Glob, Tracked};
 use crate::rule::join::Join;
 use crate::rule::keys::{Keys, OneOrMany, field_names, invalid};
@@ -139,9 +139,9 @@ impl RuleEntry {
         if common.include.is_empty() && self.is_data() && kind.needs_files {
             return Err(self.refuse("checks nothing: `in` names no file"));
         }
-        let mut rule = match self.keys.slot_keys().next() {
-            Some(_) => (kind.build)(&self.keys.with_slots_filled())?,
-            None => (kind.build)(&self.keys)?,
+        let mut rule = match kind.build {
+            Build::FromKeys(build) => build(&self.keys.with_slots_filled())?,
+            Build::Plain(check) => Box::new(check),
         };
         rule.prepare().map_err(|bad| {
             let location = self.keys.get(bad.key).map_or(&self.keys.location, |key| &key.location);

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -13,14 +12,6 @@ use tempfile::TempDir;
 const MAX_STDERR_BYTES: u64 = 4096;
 /// How long stderr may stay open after the script has ended.
 const STDERR_WAIT: Duration = Duration::from_secs(1);
-
-/// How a run of a script ended.
-pub(super) enum Ending {
-    /// `stderr` is the start of what a script that failed wrote there.
-    Exited { status: ExitStatus, stderr: String },
-    /// It ran past the time limit, and was stopped.
-    TimedOut,
-}
 
 /// A temporary repository with one empty commit on `main`. It is deleted with this value.
 pub(super) struct ScratchRepository(TempDir);
@@ -35,7 +26,7 @@ impl ScratchRepository {
         ];
         for step in steps {
             let git = Exec::cmd("git").args(settings.iter().flat_map(|setting| ["-c", setting])).args(step);
-            let output = without_git_variables(git).cwd(repository.path()).stdin(Redirection::Null).capture()?;
+            let output = without_git_variables(git).cwd(repository.0.path()).stdin(Redirection::Null).capture()?;
             if !output.success() {
                 return Err(io::Error::other(format!("git said: {}", output.stderr_str().trim())));
             }
@@ -45,11 +36,7 @@ impl ScratchRepository {
 
     /// Makes the git commands of a script see this repository in place of the real one.
     pub(super) fn enter(&self, script: Exec) -> Exec {
-        without_git_variables(script).env("GIT_DIR", self.path().join(".git")).env("GIT_WORK_TREE", self.path())
-    }
-
-    fn path(&self) -> &Path {
-        self.0.path()
+        without_git_variables(script).env("GIT_DIR", self.0.path().join(".git")).env("GIT_WORK_TREE", self.0.path())
     }
 }
 
@@ -59,8 +46,9 @@ fn without_git_variables(command: Exec) -> Exec {
     std::env::vars_os().map(|(name, _)| name).filter(is_of_git).fold(command, Exec::env_remove)
 }
 
-/// Runs the script with `input` on its stdin.
-pub(super) fn run(script: Exec, input: String, time_limit: Duration) -> io::Result<Ending> {
+/// Runs the script with `input` on its stdin, and gives its status and, if it failed, the start of its stderr. `None`
+/// if it ran past the time limit, and was stopped.
+pub(super) fn run(script: Exec, input: String, time_limit: Duration) -> io::Result<Option<(ExitStatus, String)>> {
     let mut job = script.stdin(Redirection::Pipe).stdout(Redirection::Null).stderr(Redirection::Pipe).start()?;
     // The pipes get threads that no one joins: a script that does not read, or whose children
     // outlive it, must not hold the run past the time limit.
@@ -78,8 +66,8 @@ pub(super) fn run(script: Exec, input: String, time_limit: Duration) -> io::Resu
     }
     let Some(status) = job.wait_timeout(time_limit)? else {
         job.kill()?;
-        return Ok(Ending::TimedOut);
+        return Ok(None);
     };
     let stderr = if status.success() { String::new() } else { receiver.recv_timeout(STDERR_WAIT).unwrap_or_default() };
-    Ok(Ending::Exited { status, stderr })
+    Ok(Some((status, stderr)))
 }

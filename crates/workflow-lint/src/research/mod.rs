@@ -6,8 +6,8 @@
 mod bash;
 mod files_mode;
 mod flags;
-mod git;
 mod imports;
+mod on_branch;
 mod rules;
 mod workflow;
 
@@ -15,7 +15,7 @@ use rubric_core::Pack;
 
 pub(crate) use self::files_mode::refusal_of_files;
 pub(crate) use self::flags::Flags;
-pub(crate) use self::git::OnBranch;
+pub(crate) use self::on_branch::OnBranch;
 pub(crate) use self::workflow::{Workflow, WorkflowList};
 use crate::rule::builtin::PackRules;
 

@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
 use super::keys::{Keys, field_names};
-use super::{Context, Rule};
+use super::{Checked, Context, Findings, LintedFile, Rule};
 
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
@@ -13,8 +13,16 @@ pub(crate) struct Builtin {
     pub(crate) needs_files: bool,
     pub(crate) keys: fn() -> &'static [&'static str],
     pub(crate) schema: fn(&mut SchemaGenerator) -> Schema,
-    pub(crate) build: fn(&Keys) -> Result<Box<dyn Rule>, rubric_core::Error>,
+    pub(crate) build: Build,
 }
+
+pub(crate) enum Build {
+    FromKeys(fn(&Keys) -> Result<Box<dyn Rule>, rubric_core::Error>),
+    Plain(CheckFile),
+}
+
+/// A rule that has no settings, and looks at each file by itself.
+type CheckFile = fn(&LintedFile, &Context, &mut Findings);
 
 impl Builtin {
     pub(crate) const fn of<T: Rule + DeserializeOwned + JsonSchema + 'static>(name: &'static str) -> Self {
@@ -23,8 +31,20 @@ impl Builtin {
             needs_files: true,
             keys: field_names::<T>,
             schema: T::json_schema,
-            build: |keys| Ok(Box::new(keys.read::<T>()?)),
+            build: Build::FromKeys(|keys| Ok(Box::new(keys.read::<T>()?))),
         }
+    }
+
+    pub(crate) const fn plain(name: &'static str, check: CheckFile) -> Self {
+        let schema = |_: &mut SchemaGenerator| schemars::json_schema!({ "type": "object" });
+        Self { name, needs_files: true, keys: || &[], schema, build: Build::Plain(check) }
+    }
+}
+
+impl Rule for CheckFile {
+    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
+        self(source, context, out);
+        Ok(())
     }
 }
 

@@ -1,19 +1,20 @@
 //! `unless` and `when`: text that must, or must not, be near a match.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
 use crate::rule::keys::unlisted;
-use crate::syntax::pattern::{Pattern, PatternError};
+use crate::syntax::pattern::{Pattern, PatternError, try_any};
 use crate::syntax::text::{line_around, lines_around};
 
 /// A regex for the lines of a match or, as a table, for a window of lines around them.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
 pub(crate) enum Condition {
     OwnLines(Pattern),
     Window(Window),
@@ -98,27 +99,21 @@ impl<'a> Surroundings<'a> {
 
     fn is_close(&self, pattern: &Pattern, most: usize, span: &Range<usize>) -> Result<bool, PatternError> {
         let line = lines_around(self.text, span, 0, 0);
-        for found in pattern.matches(&self.text[line.clone()])? {
+        Ok(pattern.matches(&self.text[line.clone()])?.iter().any(|found| {
             let (start, end) = (line.start + found.span.start, line.start + found.span.end);
             let between = self.text.get(end.min(span.end)..start.max(span.start)).unwrap_or_default();
-            if between.chars().nth(most).is_none() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+            between.chars().nth(most).is_none()
+        }))
     }
 
     fn is_left_open(&self, window: &Window, span: &Range<usize>) -> Result<bool, PatternError> {
         let above = lines_around(self.text, span, window.above, 0).start..line_around(self.text, span.start).start;
         let (mut opened, mut closed) = (0, 0);
-        for line in self.text[above].lines().rev() {
+        try_any(self.text[above].lines().rev(), |line| {
             opened += line.matches('(').count();
             closed += line.matches(')').count();
-            if opened > closed && window.pattern.is_match(line)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+            Ok(opened > closed && window.pattern.is_match(line)?)
+        })
     }
 }
 
@@ -138,15 +133,5 @@ impl<'de> Deserialize<'de> for Condition {
             return Err(de::Error::custom("give lines, `characters` or `file`, and only one of these"));
         }
         Ok(Self::Window(window))
-    }
-}
-
-impl JsonSchema for Condition {
-    fn schema_name() -> Cow<'static, str> {
-        "Condition".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<Window>()] })
     }
 }

@@ -121,6 +121,11 @@ impl<'a> Context<'a> {
         self.matches(glob).files.clone()
     }
 
+    /// The first line of a glob's first file or, with none, of the glob itself.
+    pub(crate) fn top_of(&self, glob: &str) -> Location {
+        Location::new(self.matches(glob).files.first().map_or(glob, String::as_str), 1)
+    }
+
     fn matches(&self, glob: &str) -> Arc<Matches> {
         self.loaded.matches.get(glob, || match Group::named(glob) {
             Some(group) => Arc::new(group.list(self)),

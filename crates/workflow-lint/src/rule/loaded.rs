@@ -60,6 +60,14 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// A file that a config adds to a rule's `in` may lie in no tool's folder. It is then Claude Code's, from `base`.
+    pub(crate) fn owner_of(&self, path: &str, base: &str) -> Owner {
+        match self.prompt_at(path) {
+            Some(prompt) => Owner { tool: prompt.tool, base: prompt.base, is_plugin: prompt.is_in_plugin },
+            None => Owner { tool: &TOOLS[0], base: base.to_owned(), is_plugin: false },
+        }
+    }
+
     pub(super) fn listed_prompt(&self, path: &str) -> Option<&'a PromptFile> {
         let prompts = &self.inventory().prompts;
         prompts.get(prompts.binary_search_by(|prompt| prompt.path.as_str().cmp(path)).ok()?)

@@ -1,5 +1,7 @@
 //! Lists that a rule keeps as settings of their own, and uses in its patterns as `{{name}}`.
 
+use std::borrow::Cow;
+
 use toml::Value;
 
 use crate::rule::keys::{Key, Keys};
@@ -15,11 +17,11 @@ impl Keys {
     }
 
     /// The keys, with each text that has a slot written once for each value of that slot.
-    pub(crate) fn with_slots_filled(&self) -> Self {
-        let mut filled = self.clone();
+    pub(crate) fn with_slots_filled(&self) -> Cow<'_, Self> {
+        let mut filled = Cow::Borrowed(self);
         for key in self.slot_keys() {
             let values = key.value.as_array().map_or(std::slice::from_ref(&key.value), Vec::as_slice);
-            for template in filled.list.iter_mut().filter(|key| TEMPLATES.contains(&key.name.as_str())) {
+            for template in filled.to_mut().list.iter_mut().filter(|key| TEMPLATES.contains(&key.name.as_str())) {
                 template.value = fill(&template.value, &slot_of(key), values);
             }
         }

@@ -1,8 +1,8 @@
 //! Comments that excuse a finding: a rule's own waiver, and `workflow-lint: allow ID: reason`.
 
-use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
+use rubric_core::File;
 use rubric_core::markup::fence_lines;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
@@ -18,7 +18,8 @@ const GENERAL_MARK: &str = "workflow-lint:";
 const COMMENT_OPENERS: [&str; 5] = ["#", "<!--", "//", "/*", "--"];
 
 /// A rule's own waiver. The name `X` is short for the text `# X :`.
-pub(crate) struct Waiver(Form);
+#[derive(JsonSchema)]
+pub(crate) struct Waiver(#[schemars(schema_with = "name_or_form")] Form);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -88,11 +89,11 @@ impl Comment {
 }
 
 impl Waiver {
-    pub(crate) fn comments(&self, text: &str) -> Vec<Comment> {
+    pub(crate) fn comments(&self, file: &File) -> Vec<Comment> {
+        let text = file.text();
         let Form { text: form, reason, covers, exact, .. } = &self.0;
         let longest = form.split(' ').max_by_key(|piece| piece.len()).unwrap_or_default();
         let (before, after) = form.split_once(longest).unwrap_or_default();
-        let mut counter = LineCounter::new(text);
         let mut taken = 0;
         let comment = |at: usize| {
             // A waiver runs to the end of its line.
@@ -115,7 +116,7 @@ impl Waiver {
             }
             // The `#` may be a part of the longest piece.
             let opening = &text[line.start..at + longest.len()];
-            let lines = self.0.lines_covered(counter.line_of(at), opening, &text[line.end..])?;
+            let lines = self.0.lines_covered(file.locate(line.start..line.start).line, opening, &text[line.end..])?;
             taken = line.end;
             let short_of = (reason_length(rest, form.starts_with('#')) < *reason).then_some(*reason);
             Some(Comment { span: line.start + head.len()..line.end, lines, short_of })
@@ -153,15 +154,15 @@ impl Form {
 }
 
 /// Each `workflow-lint: allow ID: reason`, with its id.
-pub(crate) fn general_comments(text: &str) -> Vec<(&str, Comment)> {
-    let mut counter = LineCounter::new(text);
+pub(crate) fn general_comments(file: &File) -> Vec<(&str, Comment)> {
+    let text = file.text();
     let comment = |at: usize| {
         let line = line_around(text, at);
         let head = text[line.start..at].trim_end();
         let code = COMMENT_OPENERS.iter().find_map(|opener| head.strip_suffix(opener))?;
         let rest = text[at + GENERAL_MARK.len()..line.end].trim_start().strip_prefix("allow ")?.trim_start();
         let (id, rest) = rest.split_at(rest.find([':', ' ']).unwrap_or(rest.len()));
-        let number = counter.line_of(at);
+        let number = file.locate(line.start..line.start).line;
         // After code it speaks of its own line. Alone it speaks of the next, below any other waivers.
         let is_waiver = |line: &str| line.contains(GENERAL_MARK) && COMMENT_OPENERS.iter().any(|o| line.starts_with(o));
         let below = if code.trim().is_empty() { lines_to_next(&text[line.end..], is_waiver) } else { 0 };
@@ -185,25 +186,6 @@ fn reason_length(rest_of_line: &str, runs_to_line_end: bool) -> usize {
 fn lines_to_next(rest: &str, skip: impl Fn(&str) -> bool) -> usize {
     let mut below = text::lines(rest).take(MOST_LINES_BELOW);
     below.position(|line| !line.is_blank() && !skip(line.text.trim_start())).unwrap_or(0)
-}
-
-/// Gives the line of offsets that only grow.
-struct LineCounter<'a> {
-    text: &'a str,
-    offset: usize,
-    line: usize,
-}
-
-impl<'a> LineCounter<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, line: 1 }
-    }
-
-    fn line_of(&mut self, offset: usize) -> usize {
-        self.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.offset..offset]).count();
-        self.offset = offset;
-        self.line
-    }
 }
 
 fn usual_reason_length() -> usize {
@@ -234,12 +216,6 @@ impl<'de> Deserialize<'de> for Waiver {
     }
 }
 
-impl JsonSchema for Waiver {
-    fn schema_name() -> Cow<'static, str> {
-        "Waiver".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<Form>()] })
-    }
+fn name_or_form(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<Form>()] })
 }

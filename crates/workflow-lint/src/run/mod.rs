@@ -139,7 +139,8 @@ fn focus_of(files: &[String], tree: &Tree, catalog: &Catalog) -> Option<Focus> {
     }
     let focus = Focus::new(files, tree);
     // Every finding is about these files.
-    let mut governing = catalog.paths.iter().map(String::as_str).chain([LOCK_PATH, baseline::PATH]);
+    let mut governing =
+        catalog.config.sources().iter().map(|(path, _)| path.as_str()).chain([LOCK_PATH, baseline::PATH]);
     if governing.any(|path| focus.contains(path)) { None } else { Some(focus) }
 }
 

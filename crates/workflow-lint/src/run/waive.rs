@@ -74,7 +74,7 @@ fn read_claims<'c>(hits: &[Hit], mut coverage: Coverage<'c>, checks: &'c [Check<
     }
     let files: Vec<_> = coverage.iter().collect();
     let claims = map_in_parallel(&files, |&(path, checks)| {
-        tree.file(path).map(|file| claims_in(file.text(), checks)).unwrap_or_default()
+        tree.file(path).map(|file| claims_in(&file, checks)).unwrap_or_default()
     });
     coverage.into_keys().zip(claims).filter(|(_, claims)| !claims.is_empty()).collect()
 }
@@ -130,12 +130,12 @@ fn unused_claims(
 }
 
 /// By first line, after those that cover the whole file.
-fn claims_in(text: &str, checks: &[&Check]) -> Vec<Claim> {
+fn claims_in(file: &File, checks: &[&Check]) -> Vec<Claim> {
     let claim = |id: &str, comment, is_general| Claim { id: id.to_owned(), comment, is_general };
     let mut claims: Vec<Claim> =
-        general_comments(text).into_iter().map(|(id, comment)| claim(id, comment, true)).collect();
+        general_comments(file).into_iter().map(|(id, comment)| claim(id, comment, true)).collect();
     for check in checks {
-        let comments = check.waivers.iter().flat_map(|waiver| waiver.comments(text));
+        let comments = check.waivers.iter().flat_map(|waiver| waiver.comments(file));
         claims.extend(comments.map(|comment| claim(check.id(), comment, false)));
     }
     claims.sort_by_key(|claim| claim.comment.first_line());

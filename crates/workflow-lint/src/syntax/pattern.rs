@@ -1,11 +1,10 @@
 //! Regular expressions from a config or a pack, compiled on first use and bounded in cost.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use memchr::memmem::Finder;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::needed_text::{choices, longest_literal};
@@ -13,37 +12,22 @@ use super::needed_text::{choices, longest_literal};
 const SIZE_LIMIT_MIB: usize = 10;
 const BACKTRACK_LIMIT: usize = 1_000_000;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
+#[schemars(with = "String")]
 pub(crate) struct Pattern {
     source: String,
     engine: OnceLock<Result<Engine, PatternError>>,
-    shape: OnceLock<Shape>,
-}
-
-/// What is known of a pattern without compiling it.
-#[derive(Debug)]
-enum Shape {
-    /// With the longest text that every match holds. That may be empty.
-    Linear(Vec<u8>),
-    Backtracking,
+    /// The longest text that every match holds, found without compiling. `None` if the regex is not linear.
+    literal: OnceLock<Option<Vec<u8>>>,
 }
 
 #[derive(Debug)]
 enum Engine {
     Linear(regex::Regex),
-    /// Only for look-around and back-references, which the linear engine refuses.
-    Backtracking(fancy_regex::Regex, Needed),
-}
-
-/// A text that has a match holds one of these. The linear engine makes such a test by itself.
-#[derive(Debug)]
-struct Needed(Vec<Finder<'static>>);
-
-impl Needed {
-    fn is_in(&self, text: &str) -> bool {
-        self.0.iter().any(|choice| choice.find(text.as_bytes()).is_some())
-    }
+    /// Only for look-around and back-references, which the linear engine refuses. A text that has a match holds what
+    /// one of the finders looks for. The linear engine makes such a test by itself.
+    Backtracking(fancy_regex::Regex, Vec<Finder<'static>>),
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -94,7 +78,7 @@ impl Pattern {
     pub(crate) fn is_match(&self, text: &str) -> Result<bool, PatternError> {
         match self.engine()? {
             Engine::Linear(regex) => Ok(regex.is_match(text)),
-            Engine::Backtracking(_, needed) if !needed.is_in(text) => Ok(false),
+            Engine::Backtracking(_, needed) if holds_none(text, needed) => Ok(false),
             Engine::Backtracking(regex, _) => regex.is_match(text).map_err(|_| self.backtracked()),
         }
     }
@@ -102,7 +86,7 @@ impl Pattern {
     pub(crate) fn find(&self, text: &str) -> Result<Option<Range<usize>>, PatternError> {
         match self.engine()? {
             Engine::Linear(regex) => Ok(regex.find(text).map(|found| found.range())),
-            Engine::Backtracking(_, needed) if !needed.is_in(text) => Ok(None),
+            Engine::Backtracking(_, needed) if holds_none(text, needed) => Ok(None),
             Engine::Backtracking(regex, _) => {
                 Ok(regex.find(text).map_err(|_| self.backtracked())?.map(|found| found.range()))
             }
@@ -127,7 +111,7 @@ impl Pattern {
                     matches.push(Match::of(found.iter().map(|group| Some(group?.range()))));
                 }
             }
-            Engine::Backtracking(_, needed) if !needed.is_in(text) => {}
+            Engine::Backtracking(_, needed) if holds_none(text, needed) => {}
             Engine::Backtracking(regex, _) => {
                 for found in regex.captures_iter(text) {
                     let found = found.map_err(|_| self.backtracked())?;
@@ -141,22 +125,12 @@ impl Pattern {
 
     /// Whether it needs the engine that is many times slower.
     pub(crate) fn backtracks(&self) -> bool {
-        matches!(self.shape(), Shape::Backtracking)
+        self.literal().is_none()
     }
 
-    /// Bytes that every match holds, if some are known.
+    /// Bytes that every match holds, perhaps none. `None` if it backtracks.
     pub(crate) fn literal(&self) -> Option<&[u8]> {
-        match self.shape() {
-            Shape::Linear(literal) if !literal.is_empty() => Some(literal),
-            _ => None,
-        }
-    }
-
-    fn shape(&self) -> &Shape {
-        self.shape.get_or_init(|| match regex_syntax::parse(&self.source) {
-            Ok(tree) => Shape::Linear(longest_literal(&tree).to_vec()),
-            Err(_) => Shape::Backtracking,
-        })
+        self.literal.get_or_init(|| Some(longest_literal(&regex_syntax::parse(&self.source).ok()?).to_vec())).as_deref()
     }
 
     /// The span of a named group in one of this pattern's matches.
@@ -185,12 +159,19 @@ impl Pattern {
 }
 
 pub(crate) fn any_match(patterns: &[Pattern], text: &str) -> Result<bool, PatternError> {
-    for pattern in patterns {
-        if pattern.is_match(text)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    try_any(patterns, |pattern| pattern.is_match(text))
+}
+
+/// `Iterator::any`, for a test that uses a pattern.
+pub(crate) fn try_any<T>(
+    items: impl IntoIterator<Item = T>,
+    test: impl FnMut(T) -> Result<bool, PatternError>,
+) -> Result<bool, PatternError> {
+    items.into_iter().map(test).find(|result| !matches!(result, Ok(false))).unwrap_or(Ok(false))
+}
+
+fn holds_none(text: &str, needed: &[Finder]) -> bool {
+    needed.iter().all(|choice| choice.find(text.as_bytes()).is_none())
 }
 
 fn compile(source: &str) -> Result<Engine, PatternError> {
@@ -209,28 +190,18 @@ fn compile_backtracking(source: &str, size_limit: usize) -> Result<Engine, fancy
         .backtrack_limit(BACKTRACK_LIMIT)
         .build()?;
     let choices = choices(&fancy_regex::Expr::parse_tree(source)?.expr);
-    Ok(Engine::Backtracking(regex, Needed(choices.iter().map(|text| Finder::new(text).into_owned()).collect())))
+    Ok(Engine::Backtracking(regex, choices.iter().map(|text| Finder::new(text).into_owned()).collect()))
 }
 
 impl TryFrom<String> for Pattern {
     type Error = PatternError;
 
     fn try_from(source: String) -> Result<Self, PatternError> {
-        let pattern = Self { source, engine: OnceLock::new(), shape: OnceLock::new() };
+        let pattern = Self { source, engine: OnceLock::new(), literal: OnceLock::new() };
         // Parsing takes microseconds. Only a pattern that looks wrong is compiled now.
         if fancy_regex::Expr::parse_tree(&pattern.source).is_err() {
             pattern.engine()?;
         }
         Ok(pattern)
-    }
-}
-
-impl JsonSchema for Pattern {
-    fn schema_name() -> Cow<'static, str> {
-        "Regex".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
     }
 }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::research::{Workflow, WorkflowList};
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Pattern, any_match};
-use crate::syntax::text::{Line, suggestion, word_offsets};
+use crate::syntax::text::{Line, has_word, suggestion};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Asks {
@@ -31,24 +31,24 @@ impl Rule for Asks {
 
     fn check_tree(&self, context: &Context, _: &mut Findings) -> Checked {
         // An invalid workflow is reported even if no file asks.
-        self.keys(context);
+        Workflow::of(context);
         Ok(())
     }
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        let mentions = Mentions::of(&self.tool, text);
-        if mentions.is_empty() {
+        if !has_word(text, &self.tool) {
             return Ok(());
         }
+        let keys = self.keys.get_or_init(|| WorkflowList::Keys.names(context));
         let lines: Vec<Line> = source.lines().collect();
-        for ask in lines.iter().filter(|line| mentions.is_in(line)) {
+        for ask in lines.iter().filter(|line| has_word(line.text, &self.tool)) {
             let (above, below) = (lines[..ask.number - 1].iter().rev(), &lines[ask.number..]);
             let top = above.take(self.window).take_while(|line| !line.is_blank()).last();
             let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
             let start = top.unwrap_or(ask).start;
             let (upper, full) = (start..ask.end(), start..bottom.unwrap_or(ask).end());
-            if let Some(message) = self.fault(&text[upper], &text[full], self.keys(context)) {
+            if let Some(message) = self.fault(&text[upper], &text[full], keys) {
                 out.add(source.at(ask.span()), message)
                     .related(Location::new(Workflow::path(context), 1), "the gates are defined here");
             }
@@ -58,10 +58,6 @@ impl Rule for Asks {
 }
 
 impl Asks {
-    fn keys(&self, context: &Context) -> &BTreeSet<String> {
-        self.keys.get_or_init(|| WorkflowList::Keys.names(context))
-    }
-
     fn fault(&self, upper: &str, full: &str, keys: &BTreeSet<String>) -> Option<String> {
         if let Some(found) = regex!(r"(?-u)<!--\s*gate:\s*([\w.-]+?)\s*-->").captures(upper) {
             let key = &found[1];
@@ -78,24 +74,6 @@ impl Asks {
                 self.tool
             )
         })
-    }
-}
-
-/// The offsets at which a file names the tool. One search of the file is faster than one of each line.
-struct Mentions(Vec<usize>);
-
-impl Mentions {
-    fn of(tool: &str, text: &str) -> Self {
-        Self(word_offsets(text, tool).collect())
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    fn is_in(&self, line: &Line) -> bool {
-        let next = self.0.partition_point(|&offset| offset < line.start);
-        self.0.get(next).is_some_and(|&offset| offset < line.end())
     }
 }
 
@@ -119,8 +97,7 @@ pub(super) struct AutonomousAsks {
 impl Rule for AutonomousAsks {
     fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        let mentions = Mentions::of(&self.tool, text);
-        if mentions.is_empty() {
+        if !has_word(text, &self.tool) {
             return Ok(());
         }
         let is_heading =
@@ -129,7 +106,7 @@ impl Rule for AutonomousAsks {
         for paragraph in lines.split(Line::is_blank) {
             // A heading ends the text that an ask above it can lean on, but starts none.
             for part in paragraph.chunk_by(|_, next| !is_heading(next)) {
-                let found: Vec<_> = part.iter().filter(|line| mentions.is_in(line)).collect();
+                let found: Vec<_> = part.iter().filter(|line| has_word(line.text, &self.tool)).collect();
                 let window = &text[paragraph[0].start..part[part.len() - 1].end()];
                 if found.is_empty() || any_match(&self.accepted, window)? {
                     continue;

@@ -38,13 +38,10 @@ impl Rule for ImportGuard {
                 continue;
             }
             let function = scope.map(|scope| scope.node_id());
-            let is_guarded =
-                guards.iter().any(
-                    |&(guard_scope, line)| {
-                        if guard_scope == function { line < import.line() } else { guard_scope.is_none() }
-                    },
-                );
-            if !is_guarded {
+            let comes_first = |&(scope, line): &(Option<usize>, usize)| {
+                if scope == function { line < import.line() } else { scope.is_none() }
+            };
+            if !guards.iter().any(comes_first) {
                 let message = format!(
                     "scripts-import-guard: this {} import of `{}` fails when the file runs as a \
                      script: put the repository root on `sys.path` first",
@@ -70,8 +67,7 @@ impl ImportGuard {
 
     fn is_guard(&self, call: &Node) -> bool {
         call.field("function").is_some_and(|callee| {
-            let name = callee.field("attribute").unwrap_or_else(|| callee.clone());
-            let name = name.variable().unwrap_or_default().to_lowercase();
+            let name = callee.last_name().unwrap_or_default().to_lowercase();
             self.guards.iter().any(|guard| *guard == callee.text())
                 || self.guard_names.iter().any(|part| name.contains(&part.to_lowercase()))
         })
@@ -87,8 +83,5 @@ fn is_for_type_checking(node: &Node) -> bool {
     let branches = node.ancestors().filter_map(|block| {
         ["if_statement", "elif_clause"].iter().find_map(|kind| block.as_field(kind, "consequence"))
     });
-    branches.filter_map(|branch| branch.field("condition")).any(|condition| {
-        let name = condition.field("attribute").unwrap_or(condition);
-        name.variable().is_some_and(|name| name == "TYPE_CHECKING")
-    })
+    branches.filter_map(|branch| branch.field("condition")?.last_name()).any(|name| name == "TYPE_CHECKING")
 }

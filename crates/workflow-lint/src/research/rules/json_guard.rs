@@ -54,12 +54,8 @@ fn names_any(caught: &[Caught], errors: &[String]) -> bool {
 }
 
 fn handlers<'a>(try_statement: &Node<'a>) -> Vec<Caught<'a>> {
-    let mut handlers = Vec::new();
-    for handler in try_statement.children().filter(|child| child.is("except_clause")) {
-        let names = parts(&handler).first().map(exception_names).unwrap_or_default();
-        handlers.push((names, handler));
-    }
-    handlers
+    let handlers = try_statement.children().filter(|child| child.is("except_clause"));
+    handlers.map(|handler| (parts(&handler).first().map(exception_names).unwrap_or_default(), handler)).collect()
 }
 
 fn suppressed<'a>(with_statement: &Node<'a>, module: &Module) -> Caught<'a> {

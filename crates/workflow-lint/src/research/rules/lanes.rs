@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::conditions::{Condition, Surroundings};
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::Pattern;
-use crate::syntax::python::{Module, Node, NodeExt, parts};
+use crate::syntax::python::{Module, Node, NodeExt, final_value, parts, pieces};
 use crate::syntax::text::{excerpt, has_word, lines_around};
 
 /// The first file of the glob, if it names what a rule looks for.
@@ -43,9 +42,8 @@ impl Rule for LaneOrder {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         if self.head(context).is_none() {
-            let router = context.glob(&self.router).into_iter().next().unwrap_or_else(|| self.router.clone());
             let message = format!("skipped, since the first lane cannot be read from `{}` here", self.function);
-            out.add(Location::new(router, 1), message).notice();
+            out.add(context.top_of(&self.router), message).notice();
         }
         Ok(())
     }
@@ -71,7 +69,7 @@ impl Rule for LaneOrder {
         for (span, lane) in wrong {
             let message =
                 format!("this says that `{lane}` is tried first, but the router tries `{head}` first: correct it");
-            out.add(source.locate(span), message).related(router_top(&self.router, context), "the router");
+            out.add(source.locate(span), message).related(context.top_of(&self.router), "the router");
         }
         Ok(())
     }
@@ -84,10 +82,6 @@ impl LaneOrder {
         });
         head.as_deref()
     }
-}
-
-fn router_top(glob: &str, context: &Context) -> Location {
-    Location::new(context.glob(glob).first().map_or(glob, String::as_str), 1)
 }
 
 /// The string with which each tuple that the function returns begins.
@@ -148,7 +142,7 @@ impl Rule for DisabledLane {
         for span in found {
             let advice = excerpt(&source.text()[span.clone()], 80);
             let message = format!("`{advice}` points to a lane that is switched off: remove it, or say so next to it");
-            out.add(source.at(span), message).related(router_top(&self.router, context), "the router");
+            out.add(source.at(span), message).related(context.top_of(&self.router), "the router");
         }
         Ok(())
     }
@@ -159,12 +153,8 @@ impl DisabledLane {
     fn read_switch(&self, context: &Context) -> Option<bool> {
         let router = router_naming(&self.router, &self.switch, context)?;
         let targets = router.python()?.names(&self.switch);
-        let values = targets.iter().filter_map(|target| target.as_field("assignment", "left")?.field("right"));
-        let mut value = values.min_by_key(|value| value.ancestors().filter(|node| node.is("block")).count())?;
-        while value.is("assignment") {
-            value = value.field("right")?;
-        }
-        Some(value.bare().is("true"))
+        let values = targets.iter().filter_map(|target| final_value(&target.as_field("assignment", "left")?));
+        Some(values.min_by_key(|value| value.ancestors().filter(|node| node.is("block")).count())?.is("true"))
     }
 
     fn lines_of_long_strings(&self, source: &LintedFile) -> Vec<Range<usize>> {
@@ -181,19 +171,9 @@ fn longest_text(string: &Node) -> usize {
     if string.string_text().is_none() {
         return 0;
     }
-    let strings = if string.is("string") { vec![string.clone()] } else { parts(string) };
-    let (mut longest, mut length) = (0, 0);
-    for piece in strings.iter().flat_map(parts) {
-        match &*piece.kind() {
-            "interpolation" => length = 0,
-            "string_content" => {
-                // An escape stands for one character.
-                let escaped: usize = parts(&piece).iter().map(|escape| escape.text().chars().count() - 1).sum();
-                length += piece.text().chars().count() - escaped;
-            }
-            _ => {}
-        }
-        longest = longest.max(length);
-    }
-    longest
+    // An escape stands for one character.
+    let escaped = |text: &Node| parts(text).iter().map(|escape| escape.text().chars().count() - 1).sum::<usize>();
+    let length =
+        |piece: &Node| if piece.is("string_content") { piece.text().chars().count() - escaped(piece) } else { 0 };
+    pieces(string).split(|piece| piece.is("interpolation")).map(|run| run.iter().map(length).sum()).max().unwrap_or(0)
 }

@@ -1,15 +1,16 @@
 //! Each import of production code must come from a package that a fresh install has.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::OnceLock;
 
 use regex::regex;
 use rubric_core::{EntryKind, Location, parse_toml};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use toml::Value;
+use serde_json::Value;
 
 use crate::research::imports;
+use crate::rule::loaded::strings_of;
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::{file_name, holds};
 
@@ -40,9 +41,8 @@ pub(super) struct LockedImports {
 struct Known {
     /// The modules that need no package.
     modules: HashSet<String>,
-    locked: HashSet<String>,
-    default: HashSet<String>,
-    optional: HashSet<String>,
+    /// Whether a default install has each package.
+    is_installed: HashMap<String, bool>,
 }
 
 impl Rule for LockedImports {
@@ -72,12 +72,13 @@ impl Rule for LockedImports {
             if import.is_optional || known.modules.contains(module) {
                 continue;
             }
-            let package = self.package_of(module, known);
-            if package.as_ref().is_some_and(|package| !known.is_extra(package)) || self.is_own_folder(module, context) {
+            let mut names = std::iter::once(module).chain(self.packages.get(module).map(String::as_str));
+            let is_installed = names.find_map(|name| known.is_installed.get(&package_name(name)));
+            if is_installed == Some(&true) || self.is_own_folder(module, context) {
                 continue;
             }
             let spot = source.locate(import.span);
-            if package.is_some() {
+            if is_installed.is_some() {
                 let message = format!("`{module}` comes from an optional package, which a default install lacks");
                 out.add(spot, message).warning().once_per(module);
             } else if module.trim_start_matches('_').starts_with(&self.warn_prefix) {
@@ -99,7 +100,9 @@ impl Rule for LockedImports {
 impl LockedImports {
     fn known(&self, context: &Context) -> &Result<Known, Vec<(Location, String)>> {
         self.known.get_or_init(|| match (read_toml(&self.lock, context), read_toml(&self.project, context)) {
-            (Ok(lock), Ok(project)) => Ok(Known::new(self.free_modules(context), &lock, &project)),
+            (Ok(lock), Ok(project)) => {
+                Ok(Known { modules: self.free_modules(context), is_installed: packages(&lock, &project) })
+            }
             (lock, project) => Err(lock.err().into_iter().chain(project.err()).collect()),
         })
     }
@@ -116,74 +119,35 @@ impl LockedImports {
     fn is_own_folder(&self, module: &str, context: &Context) -> bool {
         self.folders.iter().any(|folder| context.tree.kind(&format!("{folder}/{module}")) == Some(EntryKind::Folder))
     }
-
-    fn package_of(&self, module: &str, known: &Known) -> Option<String> {
-        let names = std::iter::once(module).chain(self.packages.get(module).map(String::as_str));
-        names.map(package_name).find(|package| known.has(package))
-    }
 }
 
 fn read_toml(path: &str, context: &Context) -> Result<Value, (Location, String)> {
-    let cause = match context.tree.file(path) {
-        Ok(file) => match parse_toml(file.text(), path) {
-            Ok(value) => return Ok(value),
-            Err(error) => error.to_string(),
-        },
-        Err(error) => error.to_string(),
+    let file = context.tree.file(path).map_err(|error| error.to_string());
+    let value = file.and_then(|file| parse_toml(file.text(), path).map_err(|error| error.to_string()));
+    value.map_err(|cause| {
+        (Location::new(path, 1), format!("no import was checked, since this file cannot be used: {cause}"))
+    })
+}
+
+/// Each known package, and whether a default install has it.
+fn packages(lock: &Value, project: &Value) -> HashMap<String, bool> {
+    let default_groups = &project["tool"]["uv"]["default-groups"];
+    let is_default = |group: &str| {
+        if default_groups.is_array() { strings_of(default_groups).any(|it| it == group) } else { group == "dev" }
     };
-    Err((Location::new(path, 1), format!("no import was checked, since this file cannot be used: {cause}")))
-}
-
-impl Known {
-    fn new(modules: HashSet<String>, lock: &Value, project: &Value) -> Self {
-        let locked = items(lock.get("package")).iter().filter_map(|package| package.get("name")?.as_str());
-        let mut known = Self {
-            modules,
-            locked: locked.map(package_name).collect(),
-            default: requirements(at(project, &["project", "dependencies"])).collect(),
-            optional: HashSet::new(),
-        };
-        for (_, extra) in entries(at(project, &["project", "optional-dependencies"])) {
-            known.optional.extend(requirements(Some(extra)));
-        }
-        let default_groups = at(project, &["tool", "uv", "default-groups"]).and_then(Value::as_array);
-        for (name, group) in entries(project.get("dependency-groups")) {
-            let is_default = match default_groups {
-                Some(names) => names.iter().any(|listed| listed.as_str() == Some(name)),
-                None => name == "dev",
-            };
-            let packages = if is_default { &mut known.default } else { &mut known.optional };
-            packages.extend(requirements(Some(group)));
-        }
-        known
+    let extras = project["project"]["optional-dependencies"].as_object().into_iter().flatten();
+    let groups = project["dependency-groups"].as_object().into_iter().flatten();
+    let mut lists = vec![(true, &project["project"]["dependencies"])];
+    lists.extend(extras.map(|(_, list)| (false, list)).chain(groups.map(|(name, list)| (is_default(name), list))));
+    // The last word on a package stays.
+    lists.sort_by_key(|(is_default, _)| *is_default);
+    let locked = lock["package"].as_array().into_iter().flatten().filter_map(|package| package["name"].as_str());
+    let mut packages: HashMap<_, _> = locked.map(|name| (package_name(name), true)).collect();
+    for (is_default, list) in lists {
+        let names = strings_of(list).filter_map(|requirement| regex!(r"^[[:word:].-]+").find(requirement.trim_start()));
+        packages.extend(names.map(|name| (package_name(name.as_str()), is_default)));
     }
-
-    fn has(&self, package: &str) -> bool {
-        self.locked.contains(package) || self.default.contains(package) || self.optional.contains(package)
-    }
-
-    /// Whether a default install lacks it.
-    fn is_extra(&self, package: &str) -> bool {
-        self.optional.contains(package) && !self.default.contains(package)
-    }
-}
-
-fn at<'a>(root: &'a Value, keys: &[&str]) -> Option<&'a Value> {
-    keys.iter().try_fold(root, |value, key| value.get(key))
-}
-
-fn items(list: Option<&Value>) -> &[Value] {
-    list.and_then(Value::as_array).map_or(&[], Vec::as_slice)
-}
-
-fn entries(table: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
-    table.and_then(Value::as_table).into_iter().flatten()
-}
-
-/// The names of the packages in a list of requirements.
-fn requirements(list: Option<&Value>) -> impl Iterator<Item = String> {
-    let texts = items(list).iter().filter_map(Value::as_str);
-    texts.filter_map(|text| Some(package_name(regex!(r"^[[:word:].-]+").find(text.trim_start())?.as_str())))
+    packages
 }
 
 /// The form in which names of packages are compared.

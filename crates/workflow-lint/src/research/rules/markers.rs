@@ -6,7 +6,7 @@ use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::research::Workflow;
+use crate::research::workflow::{MARKER_FIELDS, Workflow};
 use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::text::{holds, squeeze};
 
@@ -21,17 +21,17 @@ impl Rule for GateIds {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(workflow) = Workflow::of(context) else { return Ok(()) };
         let mut first_with_id = HashMap::new();
-        let gates = workflow.gates();
-        for gate in &gates {
-            let first = *first_with_id.entry(gate.id).or_insert(gate);
-            if !std::ptr::eq(first, gate) {
-                let (id, name) = (gate.id, &gate.name.text);
-                let message =
-                    format!("duplicate gate id {id}: `{}` has it already, so give `{name}` a new one", first.name.text);
-                out.add(workflow.locate(&gate.name), message)
-                    .related(workflow.locate(&first.name), "the first gate with this id")
-                    .subject(format!("{id} {name}"));
-            }
+        for gate in workflow.gates() {
+            let (id, name) = (gate.id(), gate.text("name"));
+            let Some(&first) = first_with_id.get(&id) else {
+                first_with_id.insert(id, gate);
+                continue;
+            };
+            let message =
+                format!("duplicate gate id {id}: `{}` has it already, so give `{name}` a new one", first.text("name"));
+            out.add(workflow.locate(gate, "name"), message)
+                .related(workflow.locate(first, "name"), "the first gate with this id")
+                .subject(format!("{id} {name}"));
         }
         Ok(())
     }
@@ -40,7 +40,7 @@ impl Rule for GateIds {
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum FieldName {
-    // In the order of `Marker::named_fields`.
+    // In the order of `MARKER_FIELDS`.
     Kind,
     PostedBy,
     When,
@@ -68,14 +68,13 @@ impl Rule for MarkerFields {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(workflow) = Workflow::of(context) else { return Ok(()) };
-        let markers = workflow.markers();
         for RequiredText { kind, field, text } in &self.required {
-            let marker = markers.iter().find(|marker| marker.kind.text == *kind);
-            if let Some((name, field)) = marker.map(|marker| marker.named_fields()[*field as usize])
-                && !field.text.contains(text)
+            let name = MARKER_FIELDS[*field as usize];
+            if let Some(marker) = workflow.markers().find(|marker| marker.text("kind") == kind)
+                && !marker.text(name).contains(text)
             {
                 let message = format!("`{name}` of the marker `{kind}` lacks `{text}`: add it");
-                out.add(workflow.locate(field), message).subject(format!("{kind} {name} {text}"));
+                out.add(workflow.locate(marker, name), message).subject(format!("{kind} {name} {text}"));
             }
         }
         Ok(())
@@ -95,11 +94,11 @@ impl Rule for ScalarIntegrity {
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(workflow) = Workflow::of(context) else { return Ok(()) };
-        for marker in &workflow.markers() {
-            let kind = &marker.kind.text;
+        for marker in workflow.markers() {
+            let kind = marker.text("kind");
             let allowed = self.allow.get(kind).map_or(&[][..], Vec::as_slice);
-            for (index, (name, field)) in marker.named_fields().into_iter().enumerate() {
-                let text = field.text.trim_end();
+            for (index, name) in MARKER_FIELDS.into_iter().enumerate() {
+                let text = marker.text(name).trim_end();
                 let looks_cut = text.ends_with([',', '(']) || text.matches('(').count() != text.matches(')').count();
                 if looks_cut && !allowed.iter().any(|&field| field as usize == index) {
                     let start = text.char_indices().nth_back(59).map_or(0, |(at, _)| at);
@@ -108,7 +107,7 @@ impl Rule for ScalarIntegrity {
                          value, since YAML reads ` #` as a comment, or balance its parentheses",
                         squeeze(&text[start..])
                     );
-                    out.add(workflow.locate(field), message).subject(format!("{kind} {name}"));
+                    out.add(workflow.locate(marker, name), message).subject(format!("{kind} {name}"));
                 }
             }
         }
@@ -132,17 +131,17 @@ impl Rule for PollerConsumers {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let Some(workflow) = Workflow::of(context) else { return Ok(()) };
         let consumers = context.paths();
-        for marker in &workflow.markers() {
-            let kind = &marker.kind.text;
-            let posted_by = marker.posted_by.text.to_lowercase();
+        for marker in workflow.markers() {
+            let kind = marker.text("kind");
+            let posted_by = marker.text("posted_by").to_lowercase();
             let pollers: Vec<_> = self.pollers.iter().filter(|(n, _)| posted_by.contains(&n.to_lowercase())).collect();
-            if pollers.is_empty() || self.allow.contains(kind) {
+            if pollers.is_empty() || self.allow.iter().any(|allowed| allowed == kind) {
                 continue;
             }
             let is_named_in = |paths: &[String], out: &mut Findings| {
                 paths.iter().any(|p| context.read(p, out).is_some_and(|f| holds(f.text(), kind)))
             };
-            let location = workflow.locate(&marker.kind);
+            let location = workflow.locate(marker, "kind");
             if !is_named_in(&consumers, out) {
                 let message = format!(
                     "a poller posts `{kind}`, but no skill or poller script names it: say in a \

@@ -147,14 +147,12 @@ impl Constant {
         let Self { name, source, .. } = self;
         let (cited, defined) = (document.values(context, out)?, source.values(context, out)?);
         let cannot_compare = |site: &Site, fault: &str, out: &mut Findings| {
-            let path = context.glob(&site.file).into_iter().next();
             let message = format!(
                 "{fault}, so `{name}` in {} cannot be checked: fix this file, or `values` under \
                  `[settings.{}]`",
                 document.file, out.rule
             );
-            out.add(Location::new(path.as_ref().unwrap_or(&site.file), 1), message)
-                .subject(format!("{name} {} {fault}", document.file));
+            out.add(context.top_of(&site.file), message).subject(format!("{name} {} {fault}", document.file));
         };
         match (cited.as_deref(), defined.as_deref()) {
             (None, _) => cannot_compare(document, "the file is missing", out),

@@ -94,7 +94,7 @@ impl PhaseDone {
             child.lines().filter(|l| prints(without_comment(l.text))).map(|l| l.number).collect()
         };
         child.report_unparsed(out);
-        let waivers: Vec<_> = self.child_waiver.iter().flat_map(|waiver| waiver.comments(child.text())).collect();
+        let waivers: Vec<_> = self.child_waiver.iter().flat_map(|waiver| waiver.comments(&child)).collect();
         lines.into_iter().filter(|&line| !waivers.iter().any(|w| w.covers(&(line..=line)))).collect()
     }
 

@@ -1,10 +1,9 @@
 //! A version of a plan that is committed must never change.
 
-use rubric_core::{GitError, Location, paths};
+use rubric_core::{Git, GitError, Location, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::research::git::{self, Change, ChangeKind};
 use crate::rule::{Checked, Context, Findings, Rule};
 
 const REMEDY: &str = "restore it, and put the change in a new version";
@@ -39,22 +38,65 @@ impl Rule for PlanVersions {
 impl PlanVersions {
     fn check_plans(&self, context: &Context, out: &mut Findings) -> Result<(), GitError> {
         let git = context.invocation.git()?;
-        for Change { path, kind } in git::uncommitted(git, &self.plans)? {
-            let fault = match kind {
-                ChangeKind::Modified => "was modified".to_owned(),
-                ChangeKind::Deleted => "was deleted".to_owned(),
-                ChangeKind::Renamed { from, is_modified: true } => format!("was moved from {from} and modified"),
-                ChangeKind::Renamed { from, .. } if self.after_status(&from) == self.after_status(&path) => continue,
-                ChangeKind::Renamed { from, .. } => format!("was renamed from {from}"),
+        self.check_uncommitted(git, out)?;
+        // Reading the whole history is slow, so only the rule's own flag asks for it.
+        if context.invocation.named_checks.iter().any(|id| id == out.rule) {
+            self.check_history(git, out)?;
+        }
+        Ok(())
+    }
+
+    /// The committed plans that differ in the index or on disk.
+    fn check_uncommitted(&self, git: &Git, out: &mut Findings) -> Result<(), GitError> {
+        let status = git.output(&[
+            "status",
+            "--porcelain=v2",
+            "-z",
+            "--untracked-files=no",
+            "--find-renames",
+            "--",
+            &self.plans,
+        ])?;
+        // These paths start at the top of the checkout.
+        let prefix = git.prefix()?;
+        let mut records = status.split_terminator('\0');
+        while let Some(record) = records.next() {
+            let fields: Vec<&str> = match record.split(' ').next() {
+                Some("1") => record.splitn(9, ' ').collect(),
+                Some("2") => record.splitn(10, ' ').collect(),
+                _ => record.splitn(11, ' ').collect(),
+            };
+            let path = fields.last().and_then(|path| path.strip_prefix(&prefix)).unwrap_or_default();
+            let fault = match fields[..] {
+                ["1", state, ..] if state.contains('A') => continue,
+                ["1", state, ..] if state.contains('D') => "was deleted".to_owned(),
+                ["1" | "u", ..] => "was modified".to_owned(),
+                ["2", state, _, _, _, _, committed, staged, ..] => {
+                    match records.next().and_then(|from| from.strip_prefix(&prefix)).unwrap_or_default() {
+                        from if committed != staged || state != "R." => format!("was moved from {from} and modified"),
+                        from if self.after_status(from) == self.after_status(path) => continue,
+                        from => format!("was renamed from {from}"),
+                    }
+                }
+                _ => continue,
             };
             out.add(Location::new(path, 1), format!("this committed plan {fault}: {REMEDY}"));
         }
-        // Reading the whole history is slow, so only the rule's own flag asks for it.
-        if !context.invocation.named_checks.iter().any(|id| id == out.rule) {
-            return Ok(());
-        }
-        for (commit, Change { path, kind }) in git::history(git, &self.plans)? {
-            if !matches!(kind, ChangeKind::Renamed { is_modified: false, .. }) {
+        Ok(())
+    }
+
+    /// The plans that a commit of `HEAD` modified. Merges are left out.
+    fn check_history(&self, git: &Git, out: &mut Findings) -> Result<(), GitError> {
+        let which = ["log", "--no-merges", "--full-history", "--find-renames", "--diff-filter=MR", "--relative"];
+        let how =
+            ["--no-follow", "--no-show-signature", "--format=commit %H", "--name-status", "-z", "--", &self.plans];
+        let log = git.output(&[&which[..], &how].concat())?;
+        let (mut fields, mut commit) = (log.split_terminator('\0'), "");
+        while let Some(field) = fields.next().map(str::trim) {
+            if let Some(id) = field.strip_prefix("commit ") {
+                commit = id;
+            // A rename has the old path first.
+            } else if let Some(path) = fields.nth(usize::from(field.starts_with('R'))).filter(|_| field != "R100") {
                 let message = format!("commit {commit:.12} modified this plan: a change belongs in a new version");
                 out.add(Location::new(path, 1), message);
             }

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use subprocess::Exec;
 
-use crate::research::bash::{self, Ending, ScratchRepository};
+use crate::research::bash::{self, ScratchRepository};
 use crate::research::flags::ALLOW_COMMANDS;
 use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::shell::{ShellFence, shell_fences};
@@ -83,11 +83,8 @@ impl Rule for RootGuard {
         let runner = match self.scratch_repository.then(ScratchRepository::new).transpose() {
             Ok(scratch) => &Runner { root: git.root(), scratch },
             Err(error) => {
-                out.add(
-                    hook,
-                    format!("no recipe was checked, since a temporary repository could not be made: {error}"),
-                )
-                .stops_rule();
+                let message = format!("no recipe was checked, since a temporary repository could not be made: {error}");
+                out.add(hook, message).stops_rule();
                 return Ok(());
             }
         };
@@ -133,15 +130,13 @@ impl Rule for RootGuard {
 
 impl RootGuard {
     fn self_test(&self, runner: &Runner) -> Option<String> {
-        match self.ask(&self.must_block, runner) {
-            Answer::Allowed => Some(format!("it must exit 2 for `{}`", self.must_block)),
-            Answer::Unexpected(what) => Some(what),
-            Answer::Blocked(_) => match self.ask(&self.must_allow, runner) {
-                Answer::Allowed => None,
-                Answer::Blocked(_) => Some(format!("it must exit 0 for `{}`", self.must_allow)),
+        [(&self.must_block, 2), (&self.must_allow, 0)].iter().find_map(|(command, code)| {
+            match self.ask(command, runner) {
                 Answer::Unexpected(what) => Some(what),
-            },
-        }
+                answer if matches!(answer, Answer::Allowed) == (*code == 0) => None,
+                _ => Some(format!("it must exit {code} for `{command}`")),
+            }
+        })
     }
 
     /// Asks about a recipe, and asks again after an unexpected answer if that is only to warn.
@@ -160,12 +155,12 @@ impl RootGuard {
             script = scratch.enter(script);
         }
         match bash::run(script.env_extend(&self.variables), request, Duration::from_secs(seconds.into())) {
-            Ok(Ending::Exited { status, stderr }) => match status.code() {
+            Ok(Some((status, stderr))) => match status.code() {
                 Some(0) => Answer::Allowed,
                 Some(2) => Answer::Blocked(excerpt(stderr.trim().lines().next().unwrap_or("no reason given"), 200)),
                 _ => Answer::Unexpected(format!("it ended with {status}")),
             },
-            Ok(Ending::TimedOut) => Answer::Unexpected(format!("it ran past the limit of {seconds} s")),
+            Ok(None) => Answer::Unexpected(format!("it ran past the limit of {seconds} s")),
             Err(error) => Answer::Unexpected(format!("bash could not run it: {error}")),
         }
     }

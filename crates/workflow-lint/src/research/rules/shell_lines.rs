@@ -12,38 +12,32 @@ use crate::syntax::pattern::Pattern;
 use crate::syntax::shell::{LogicalLine, Reader, heredoc_openers};
 use crate::syntax::text::{Line, covers, excerpt, fenced_spans, holds, is_comment, is_word_char};
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct HeredocDotenv {}
-
-impl Rule for HeredocDotenv {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        if !holds(source.text(), "load_dotenv") || !regex!(r"load_dotenv\s*\(\s*\)").is_match(source.text()) {
-            return Ok(());
+pub(super) fn heredoc_dotenv(source: &LintedFile, _: &Context, out: &mut Findings) {
+    if !holds(source.text(), "load_dotenv") || !regex!(r"load_dotenv\s*\(\s*\)").is_match(source.text()) {
+        return;
+    }
+    let reads_stdin = regex!(r#"\bpython3?(?:\.[0-9]+)?["']?(?:(?:\s+-\S+)*\s+-(?:[\s"']|$)|\s*$)"#);
+    let import = regex!(r"^(?:[^#]*[;:])?\s*from\s+dotenv(?:\.\S+)?\s+import\b[^#;]*\bload_dotenv\b");
+    let call = regex!(r"(?:^|[^[:word:].])(dotenv\.)?load_dotenv\s*\(\s*\)");
+    let mut reader = Reader::new(source.text());
+    while let Some(command) = reader.next() {
+        let openers = heredoc_openers(&command.text);
+        let bodies = reader.heredoc_bodies(&openers);
+        if !openers.first().is_some_and(|o| reads_stdin.is_match(&command.text[..o.offset])) {
+            continue;
         }
-        let reads_stdin = regex!(r#"\bpython3?(?:\.[0-9]+)?["']?(?:(?:\s+-\S+)*\s+-(?:[\s"']|$)|\s*$)"#);
-        let import = regex!(r"^(?:[^#]*[;:])?\s*from\s+dotenv(?:\.\S+)?\s+import\b[^#;]*\bload_dotenv\b");
-        let call = regex!(r"(?:^|[^[:word:].])(dotenv\.)?load_dotenv\s*\(\s*\)");
-        let mut reader = Reader::new(source.text());
-        while let Some(command) = reader.next() {
-            let openers = heredoc_openers(&command.text);
-            let bodies = reader.heredoc_bodies(&openers);
-            if !openers.first().is_some_and(|o| reads_stdin.is_match(&command.text[..o.offset])) {
-                continue;
-            }
-            for body in bodies {
-                let is_imported = body.iter().any(|line| import.is_match(line.text));
-                for line in body.iter().filter(|line| !is_comment(line.text)) {
-                    if call.captures_iter(line.text).any(|c| is_imported || c.get(1).is_some()) {
-                        out.add(
-                            source.at(line.span()),
-                            "`load_dotenv()` crashes in Python that is read from stdin: pass it \
+        for body in bodies {
+            let is_imported = body.iter().any(|line| import.is_match(line.text));
+            for line in body.iter().filter(|line| !is_comment(line.text)) {
+                if call.captures_iter(line.text).any(|c| is_imported || c.get(1).is_some()) {
+                    out.add(
+                        source.at(line.span()),
+                        "`load_dotenv()` crashes in Python that is read from stdin: pass it \
                              the path of the .env file",
-                        );
-                    }
+                    );
                 }
             }
         }
-        Ok(())
     }
 }
 
@@ -79,45 +73,38 @@ impl Rule for PipedPush {
 /// How far before a `grep` its `git` is looked for.
 const LONGEST_GIT_OPTIONS: usize = 500;
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct GrepQuietInvert {}
-
-impl Rule for GrepQuietInvert {
-    fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
-        if !holds(source.text(), "grep") {
-            return Ok(());
-        }
-        let fenced = source.path().ends_with(".md").then(|| fenced_commands(source));
-        for line in fenced.as_deref().unwrap_or_else(|| source.shell()) {
-            let spot = LazyCell::new(|| source.at(line.span.clone()));
-            let invocation = regex!(r"(?-u)(u?grep)((?:\s+(?:--\w[\w-]*(?:=[!-~]*)?|-\w+))+)");
-            for (nth, found) in invocation.captures_iter(&line.text).enumerate() {
-                let start = found.get_match().start();
-                let before =
-                    &line.text[line.text.floor_char_boundary(start.saturating_sub(LONGEST_GIT_OPTIONS))..start];
-                let is_other_word = before.ends_with(|c| is_word_char(c) || c == '.' || c == '-');
-                let is_known_grep = &found[1] == "grep"
-                    && (before.ends_with('/')
-                        || regex!(r"(?-u)\bgit(?:\s+-[!-~]+(?:\s+[!-,.-~][!-~]*)?)*\s+$").is_match(before));
-                let has = |letter, long: &[&str]| {
-                    found[2].split_whitespace().any(|option| match option.strip_prefix("--") {
-                        Some(name) => long.contains(&name),
-                        None => option.contains(letter),
-                    })
-                };
-                let is_quiet_invert = has('q', &["quiet", "silent"]) && has('v', &["invert-match"]);
-                if is_quiet_invert && !is_other_word && !is_known_grep {
-                    let message = format!(
-                        "`{}`{} exits differently under ugrep: test the output instead, as in \
+pub(super) fn grep_quiet_invert(source: &LintedFile, _: &Context, out: &mut Findings) {
+    if !holds(source.text(), "grep") {
+        return;
+    }
+    let fenced = source.path().ends_with(".md").then(|| fenced_commands(source));
+    for line in fenced.as_deref().unwrap_or_else(|| source.shell()) {
+        let spot = LazyCell::new(|| source.at(line.span.clone()));
+        let invocation = regex!(r"(?-u)(u?grep)((?:\s+(?:--\w[\w-]*(?:=[!-~]*)?|-\w+))+)");
+        for (nth, found) in invocation.captures_iter(&line.text).enumerate() {
+            let start = found.get_match().start();
+            let before = &line.text[line.text.floor_char_boundary(start.saturating_sub(LONGEST_GIT_OPTIONS))..start];
+            let is_other_word = before.ends_with(|c| is_word_char(c) || c == '.' || c == '-');
+            let is_known_grep = &found[1] == "grep"
+                && (before.ends_with('/')
+                    || regex!(r"(?-u)\bgit(?:\s+-[!-~]+(?:\s+[!-,.-~][!-~]*)?)*\s+$").is_match(before));
+            let has = |letter, long: &[&str]| {
+                found[2].split_whitespace().any(|option| match option.strip_prefix("--") {
+                    Some(name) => long.contains(&name),
+                    None => option.contains(letter),
+                })
+            };
+            let is_quiet_invert = has('q', &["quiet", "silent"]) && has('v', &["invert-match"]);
+            if is_quiet_invert && !is_other_word && !is_known_grep {
+                let message = format!(
+                    "`{}`{} exits differently under ugrep: test the output instead, as in \
                          `[ -n \"$(grep -v ...)\" ]`",
-                        excerpt(&found[0], 60),
-                        if nth == 0 { String::new() } else { format!(" (grep {} here)", nth + 1) }
-                    );
-                    out.add(spot.clone(), message);
-                }
+                    excerpt(&found[0], 60),
+                    if nth == 0 { String::new() } else { format!(" (grep {} here)", nth + 1) }
+                );
+                out.add(spot.clone(), message);
             }
         }
-        Ok(())
     }
 }
 

@@ -66,28 +66,16 @@ impl SmokeBlindSpots {
     fn hits_in(&self, script: &GivenFile) -> Result<Vec<(Location, &'static str)>, String> {
         let source = LintedFile::new(Arc::clone(script.file.as_ref()?));
         let module = source.python().ok_or("it is not valid Python")?;
-        let work = Work::in_module(module);
+        let workers = working_functions(module);
         let mut hits = Vec::new();
         for node in module.root().dfs() {
-            for hit in self.hits_at(&node, &work) {
-                let mut spot = source.locate(node.range());
-                spot.path.clone_from(&script.path);
-                hits.push((spot, hit));
-            }
+            let Some(fork) = Fork::of(&node).filter(|fork| self.is_smoke_test(&fork.condition)) else { continue };
+            let mut spot = source.locate(node.range());
+            spot.path.clone_from(&script.path);
+            hits.extend(fork.is_one_sided(|code| has_work(code, &workers)).then(|| (spot.clone(), SUBSTITUTED)));
+            hits.extend(fork.is_one_sided(has_gate).then_some((spot, DOWNGRADED)));
         }
         Ok(hits)
-    }
-
-    fn hits_at(&self, node: &Node, work: &Work) -> Vec<&'static str> {
-        let Some(fork) = Fork::of(node).filter(|fork| self.is_smoke_test(&fork.condition)) else { return Vec::new() };
-        let mut hits = Vec::new();
-        if fork.is_one_sided(|code| work.is_in(code)) {
-            hits.push(SUBSTITUTED);
-        }
-        if fork.is_one_sided(has_gate) {
-            hits.push(DOWNGRADED);
-        }
-        hits
     }
 
     fn is_smoke_test(&self, condition: &Node) -> bool {
@@ -130,35 +118,21 @@ impl<'a> Fork<'a> {
     }
 }
 
-/// Tells real work: an import, or the call of a class or of a function of the file that has one of these.
-#[derive(Default)]
-struct Work {
-    functions: HashSet<String>,
+/// The functions of the file that do real work by themselves.
+fn working_functions(module: &Module) -> HashSet<String> {
+    let definitions =
+        parts(&module.root()).into_iter().map(|statement| statement.field("definition").unwrap_or(statement));
+    let working = definitions.filter(|it| it.is("function_definition") && has_work(it, &HashSet::new()));
+    working.filter_map(|function| function.field("name")?.variable()).collect()
 }
 
-impl Work {
-    fn in_module(module: &Module) -> Self {
-        let mut functions = HashSet::new();
-        for statement in module.root().children() {
-            let function = statement.field("definition").unwrap_or(statement);
-            if function.is("function_definition") && Self::default().is_in(&function) {
-                functions.extend(function.field("name").and_then(|name| name.variable()));
-            }
-        }
-        Self { functions }
-    }
-
-    fn is_in(&self, code: &Node) -> bool {
-        code.dfs().any(|node| self.is_work(&node) && node.enclosing(&["raise_statement"]).is_none())
-    }
-
-    fn is_work(&self, node: &Node) -> bool {
-        if node.is("import_statement") || node.is("import_from_statement") {
-            return true;
-        }
-        Call::of(node)
-            .is_some_and(|call| call.name.starts_with(char::is_uppercase) || self.functions.contains(&call.name))
-    }
+/// Real work is an import, or the call of a class or of one of the `workers`.
+fn has_work(code: &Node, workers: &HashSet<String>) -> bool {
+    let is_work = |node: &Node| match Call::of(node) {
+        Some(call) => call.name.starts_with(char::is_uppercase) || workers.contains(&call.name),
+        None => node.is("import_statement") || node.is("import_from_statement"),
+    };
+    code.dfs().any(|node| is_work(&node) && node.enclosing(&["raise_statement"]).is_none())
 }
 
 fn has_gate(code: &Node) -> bool {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
-use crate::syntax::pattern::{Pattern, PatternError, any_match};
+use crate::syntax::pattern::{Pattern, PatternError, any_match, try_any};
 use crate::syntax::shell::{Reader, heredoc_openers, without_comment};
 use crate::syntax::text::is_comment;
 
@@ -67,21 +67,12 @@ impl Rule for SwallowedUploads {
 
 impl SwallowedUploads {
     fn swallows_segment(&self, command: &str) -> Verdict {
-        any_line(segments(command).filter(|part| swallows(part)), &self.commands)
+        try_any(segments(command), |part| Ok(swallows(part) && any_match(&self.commands, part)?))
     }
 
     fn has_call<'a>(&self, code: impl Iterator<Item = &'a str>) -> Verdict {
-        any_line(code.filter(|line| !is_comment(line)), &self.calls)
+        try_any(code, |line| Ok(!is_comment(line) && any_match(&self.calls, line)?))
     }
-}
-
-fn any_line<'a>(lines: impl Iterator<Item = &'a str>, patterns: &[Pattern]) -> Verdict {
-    for line in lines {
-        if any_match(patterns, line)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 fn segments(command: &str) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use rubric_core::{Fix, Location};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::research::Workflow;
+use crate::research::workflow::{MARKER_FIELDS, Workflow};
 use crate::rule::{Checked, Context, Findings, Rule};
 use crate::syntax::text::{digest, line_around, offsets};
 
@@ -80,8 +80,8 @@ impl Tables {
             "\n| Kind | Posted by | When | Required fields |\
              \n|------|-----------|------|-----------------|\n",
         );
-        for marker in &workflow.markers() {
-            let [kind, by, when, fields] = marker.named_fields().map(|(_, field)| &field.text);
+        for marker in workflow.markers() {
+            let [kind, by, when, fields] = MARKER_FIELDS.map(|name| marker.text(name));
             let fields = fields.replace('\n', " ").replace('|', "\\|");
             let _ = writeln!(markers, "| `{kind}` | {by} | {when} | {} |", fields.trim());
         }
@@ -89,9 +89,9 @@ impl Tables {
             "\n| State | Who's working | User action needed? |\
              \n|-------|---------------|---------------------|\n",
         );
-        for status in workflow.statuses().iter().filter(|s| !self.omit_statuses.contains(&s.name)) {
-            let action = if status.user_gated { "**yes**" } else { "no" };
-            let _ = writeln!(statuses, "| `{}` | {} | {action} |", status.name, status.description);
+        for status in workflow.statuses().filter(|it| self.omit_statuses.iter().all(|name| name != it.text("name"))) {
+            let action = if status.is_user_gated() { "**yes**" } else { "no" };
+            let _ = writeln!(statuses, "| `{}` | {} | {action} |", status.text("name"), status.text("description"));
         }
         [
             Table { path: &self.markers_file, id: "marker-kinds", text: markers },

@@ -22,6 +22,8 @@ pub(super) const FAULT: (&str, &str) = (
 /// Stands in for what a short form leaves out.
 const UNSET: &str = "(unset)";
 
+pub(super) const MARKER_FIELDS: [&str; 4] = ["kind", "posted_by", "when", "fields"];
+
 const GATE_LISTS: [&str; 3] = ["gates.inline", "gates.park_and_wait", "gates.conditional"];
 
 /// Each list whose rows a prompt can cite, with the field that names a row.
@@ -52,28 +54,9 @@ pub(crate) enum WorkflowList {
     Markers,
 }
 
-pub(crate) struct Status {
-    pub(crate) name: String,
-    pub(crate) description: String,
-    pub(crate) user_gated: bool,
-}
-
-pub(crate) struct Gate {
-    pub(crate) id: i64,
-    pub(crate) name: Field,
-}
-
-pub(crate) struct Marker {
-    pub(crate) kind: Field,
-    pub(crate) posted_by: Field,
-    pub(crate) when: Field,
-    pub(crate) fields: Field,
-}
-
-pub(crate) struct Field {
-    pub(crate) text: String,
-    line: usize,
-}
+/// A status, a gate or a marker. Its short form is just its name.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a>(&'a Node);
 
 /// A run with `--files` checks the workflow only if it is among them, or if `--file` names it.
 pub(super) fn load_if_in_focus(context: &Context, is_in_focus: &dyn Fn(&str) -> bool) {
@@ -98,21 +81,21 @@ impl<'a> Workflow<'a> {
         context.invocation.files_of(FILE).first().map_or(Self::USUAL_PATH, |given| &given.path)
     }
 
-    pub(super) fn statuses(&self) -> Vec<Status> {
-        self.root.select("statuses").into_iter().map(Status::of).collect()
+    pub(super) fn statuses(&self) -> impl Iterator<Item = Row<'a>> {
+        self.root.select("statuses").into_iter().map(Row)
     }
 
-    pub(super) fn gates(&self) -> Vec<Gate> {
-        GATE_LISTS.iter().flat_map(|list| self.root.select(list)).map(Gate::of).collect()
+    pub(super) fn gates(&self) -> impl Iterator<Item = Row<'a>> {
+        GATE_LISTS.iter().flat_map(|list| self.root.select(list)).map(Row)
     }
 
-    pub(super) fn markers(&self) -> Vec<Marker> {
+    pub(super) fn markers(&self) -> impl Iterator<Item = Row<'a>> {
         let rows = self.root.get("markers").map(|list| list.get("names").unwrap_or(list));
-        rows.iter().flat_map(|list| list.items()).map(|row| Marker::of(row)).collect()
+        rows.into_iter().flat_map(Node::items).map(|row| Row(row))
     }
 
-    pub(super) fn locate(&self, field: &Field) -> Location {
-        Location::new(self.path, field.line)
+    pub(super) fn locate(&self, row: Row, key: &str) -> Location {
+        Location::new(self.path, row.0.get(key).unwrap_or(row.0).line)
     }
 
     /// All that `workflow.yaml § KEY` may name.
@@ -124,9 +107,9 @@ impl<'a> Workflow<'a> {
             let rows = self.root.select(&format!("{list}.{field}"));
             keys.extend(rows.iter().filter_map(|n| n.text()).map(|name| format!("{list}.{name}")));
         }
-        keys.extend(self.statuses().iter().map(|status| format!("statuses.{}", status.name)));
-        keys.extend(self.gates().iter().map(|gate| format!("gates.{}", gate.name.text)));
-        keys.extend(self.markers().iter().map(|marker| format!("markers.{}", marker.kind.text)));
+        keys.extend(self.statuses().map(|status| format!("statuses.{}", status.text("name"))));
+        keys.extend(self.gates().map(|gate| format!("gates.{}", gate.text("name"))));
+        keys.extend(self.markers().map(|marker| format!("markers.{}", marker.text("kind"))));
         keys
     }
 }
@@ -148,57 +131,28 @@ impl WorkflowList {
         let Some(workflow) = Workflow::of(context) else { return BTreeSet::new() };
         match self {
             Self::Keys => workflow.keys(),
-            Self::Statuses => workflow.statuses().into_iter().map(|status| status.name).collect(),
-            Self::Markers => workflow.markers().into_iter().map(|marker| marker.kind.text).collect(),
+            Self::Statuses => workflow.statuses().map(|status| status.text("name").to_owned()).collect(),
+            Self::Markers => workflow.markers().map(|marker| marker.text("kind").to_owned()).collect(),
         }
     }
 }
 
-impl Status {
-    fn of(row: &Node) -> Self {
-        Self {
-            name: Field::of(row, "name", row.text().unwrap_or_default()).text,
-            description: Field::of(row, "description", "").text,
-            user_gated: row.get("user_gated").and_then(boolean).unwrap_or(false),
-        }
-    }
-}
-
-impl Gate {
-    fn of(row: &Node) -> Self {
-        Self { id: row.get("id").and_then(integer).unwrap_or(0), name: Field::of(row, "name", "") }
-    }
-}
-
-impl Marker {
-    fn of(row: &Node) -> Self {
-        Self {
-            kind: Field::of(row, "kind", row.text().unwrap_or_default()),
-            posted_by: Field::of(row, "posted_by", UNSET),
-            when: Field::of(row, "when", UNSET),
-            fields: Field::of(row, "fields", ""),
-        }
+impl<'a> Row<'a> {
+    pub(super) fn text(self, key: &str) -> &'a str {
+        self.0.get(key).and_then(Node::text).unwrap_or(match key {
+            "name" | "kind" => self.0.text().unwrap_or_default(),
+            "posted_by" | "when" => UNSET,
+            _ => "",
+        })
     }
 
-    pub(crate) fn named_fields(&self) -> [(&'static str, &Field); 4] {
-        [("kind", &self.kind), ("posted_by", &self.posted_by), ("when", &self.when), ("fields", &self.fields)]
+    pub(super) fn id(self) -> i64 {
+        self.0.get("id").and_then(integer).unwrap_or(0)
     }
-}
 
-impl Field {
-    fn of(row: &Node, key: &str, default: &str) -> Self {
-        let value = row.get(key);
-        let text = value.and_then(Node::text).unwrap_or(default).to_owned();
-        Self { text, line: value.unwrap_or(row).line }
+    pub(super) fn is_user_gated(self) -> bool {
+        self.0.get("user_gated").and_then(boolean) == Some(true)
     }
-}
-
-fn status_names(root: &Node) -> Vec<&Node> {
-    root.select("statuses").into_iter().map(|row| row.get("name").unwrap_or(row)).collect()
-}
-
-fn marker_kinds(root: &Node) -> Vec<&Node> {
-    [root.select("markers.kind"), root.select("markers.names")].concat()
 }
 
 fn integer(node: &Node) -> Option<i64> {

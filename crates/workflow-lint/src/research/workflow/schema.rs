@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use self::Shape::{Bool, Either, Integer, List, NonEmpty, Nullable, Record, Text};
-use super::{UNSET, boolean, integer, marker_kinds, status_names};
+use super::{UNSET, boolean, integer};
 use crate::syntax::yaml::{Node, Scalar, Value};
 
 /// What is wrong, and on which line.
@@ -13,7 +13,7 @@ pub(super) type Violation = (usize, String);
 /// Each wrong shape, or else the first name that does not resolve or is repeated.
 pub(super) fn violations(root: &Node) -> Vec<Violation> {
     let mut found = Vec::new();
-    check_shape(root, &WORKFLOW, &KeyPath::Top, &mut found);
+    check_shape(root, &WORKFLOW, format_args!(""), &mut found);
     if found.is_empty() {
         found.extend(check_names(root).err());
     }
@@ -100,26 +100,9 @@ const STEP: Shape = Record(&[
     ("posts_marker?", Nullable(&Text)),
 ]);
 
-/// The way to a value, such as `gates.inline[2].id`. It is spelt out only for a violation.
-enum KeyPath<'a> {
-    Top,
-    Key(&'a Self, &'a str),
-    Item(&'a Self, usize),
-}
-
-impl fmt::Display for KeyPath<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Top => Ok(()),
-            Self::Key(Self::Top, key) => out.write_str(key),
-            Self::Key(outer, key) => write!(out, "{outer}.{key}"),
-            Self::Item(outer, index) => write!(out, "{outer}[{index}]"),
-        }
-    }
-}
-
-fn check_shape(node: &Node, shape: &Shape, path: &KeyPath, found: &mut Vec<Violation>) {
-    let subject = || if matches!(path, KeyPath::Top) { "the file".to_owned() } else { format!("`{path}`") };
+/// `path` is the way to the value, such as `gates.inline[2].id`. It is spelt out only for a violation.
+fn check_shape(node: &Node, shape: &Shape, path: fmt::Arguments, found: &mut Vec<Violation>) {
+    let subject = || path.to_string().strip_prefix('.').map_or("the file".to_owned(), |path| format!("`{path}`"));
     let expected = match (shape, &node.value) {
         (Text, Value::Scalar(_, Scalar::Text)) => return,
         (Nullable(_), Value::Scalar(_, Scalar::Null)) => return,
@@ -133,7 +116,7 @@ fn check_shape(node: &Node, shape: &Shape, path: &KeyPath, found: &mut Vec<Viola
         (NonEmpty(_), _) if node.items().is_empty() => "a list of at least one item".to_owned(),
         (List(shape) | NonEmpty(shape), Value::List(items)) => {
             for (index, item) in items.iter().enumerate() {
-                check_shape(item, shape, &KeyPath::Item(path, index), found);
+                check_shape(item, shape, format_args!("{path}[{index}]"), found);
             }
             return;
         }
@@ -141,7 +124,7 @@ fn check_shape(node: &Node, shape: &Shape, path: &KeyPath, found: &mut Vec<Viola
             for (field, shape) in *fields {
                 let key = field.trim_end_matches('?');
                 match node.get(key) {
-                    Some(value) => check_shape(value, shape, &KeyPath::Key(path, key), found),
+                    Some(value) => check_shape(value, shape, format_args!("{path}.{key}"), found),
                     None if field.ends_with('?') => {}
                     None => found.push((node.line, format!("{} lacks `{key}`", subject()))),
                 }
@@ -162,8 +145,8 @@ fn check_shape(node: &Node, shape: &Shape, path: &KeyPath, found: &mut Vec<Viola
 
 fn check_names(root: &Node) -> Result<(), Violation> {
     let columns = root.select("columns.name");
-    let statuses = status_names(root);
-    let markers = marker_kinds(root);
+    let statuses: Vec<_> = root.select("statuses").into_iter().map(|row| row.get("name").unwrap_or(row)).collect();
+    let markers = [root.select("markers.kind"), root.select("markers.names")].concat();
     let steps = root.select("steps.id");
 
     let entry_labels = root.select("steps.entry_status_label");

@@ -2,35 +2,27 @@
 
 use rubric_core::Span;
 use rubric_core::markup::line_around;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
+use crate::rule::{Context, Findings, LintedFile};
 use crate::syntax::text::has_word;
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct ArgumentReplaced {}
-
-impl Rule for ArgumentReplaced {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let (text, frontmatter) = (source.text(), context.tree.frontmatter(source.path()));
-        let slots = slots_in(text, frontmatter.as_ref().map_or(0, |read| read.block.end));
-        let has_hint = frontmatter.is_some_and(|read| read.text("argument-hint").or(read.text("arguments")).is_some());
-        if slots.is_empty() || !has_hint && !text.contains("$ARGUMENTS") {
-            return Ok(());
-        }
-        // Nobody takes a fifth argument and no fourth.
-        let is_alone = |number: usize| number > 1 && slots.iter().all(|(_, other)| other + 1 != number);
-        let mut mistaken = slots.iter().filter(|(span, number)| is_for_a_program(text, span) || is_alone(*number));
-        if let Some((span, _)) = mistaken.next() {
-            let slot = &text[span.clone()];
-            out.add(
-                source.locate(span.clone()),
-                format!("Claude Code puts an argument in the place of `{slot}`, also in code"),
-            )
-            .help(format!("write `\\{slot}` wherever no argument is meant"));
-        }
-        Ok(())
+pub(super) fn argument_replaced(source: &LintedFile, context: &Context, out: &mut Findings) {
+    let (text, frontmatter) = (source.text(), context.tree.frontmatter(source.path()));
+    let slots = slots_in(text, frontmatter.as_ref().map_or(0, |read| read.block.end));
+    let has_hint = frontmatter.is_some_and(|read| read.text("argument-hint").or(read.text("arguments")).is_some());
+    if slots.is_empty() || !has_hint && !text.contains("$ARGUMENTS") {
+        return;
+    }
+    // Nobody takes a fifth argument and no fourth.
+    let is_alone = |number: usize| number > 1 && slots.iter().all(|(_, other)| other + 1 != number);
+    let mut mistaken = slots.iter().filter(|(span, number)| is_for_a_program(text, span) || is_alone(*number));
+    if let Some((span, _)) = mistaken.next() {
+        let slot = &text[span.clone()];
+        out.add(
+            source.locate(span.clone()),
+            format!("Claude Code puts an argument in the place of `{slot}`, also in code"),
+        )
+        .help(format!("write `\\{slot}` wherever no argument is meant"));
     }
 }
 

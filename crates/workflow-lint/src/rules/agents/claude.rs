@@ -17,17 +17,11 @@ const LONGEST_NAME: usize = 256;
 /// Frontmatter further down than this many lines is an example in a document.
 const MOST_LINES_ABOVE: usize = 5;
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct AgentDropped {}
-
-impl Rule for AgentDropped {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        if let Some(refusal) = refusal(source, context.tree) {
-            // What is known of the loader was seen in a project's own agents.
-            let is_in_plugin = context.prompt_at(source.path()).is_some_and(|prompt| prompt.is_in_plugin);
-            refusal.certain_if(!is_in_plugin).report(source, "Claude Code", "agent", out);
-        }
-        Ok(())
+pub(super) fn agent_dropped(source: &LintedFile, context: &Context, out: &mut Findings) {
+    if let Some(refusal) = refusal(source, context.tree) {
+        // What is known of the loader was seen in a project's own agents.
+        let is_in_plugin = context.prompt_at(source.path()).is_some_and(|prompt| prompt.is_in_plugin);
+        refusal.certain_if(!is_in_plugin).report(source, "Claude Code", "agent", out);
     }
 }
 

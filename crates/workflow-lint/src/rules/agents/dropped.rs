@@ -150,16 +150,10 @@ fn unknown_variable(text: &str, from: usize) -> Option<Refusal> {
     })
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct GeminiCommandDropped {}
-
-impl Rule for GeminiCommandDropped {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let (file, (tool, home)) = (source, loader_of(source.path(), "gemini", PromptKind::Command, context));
-        let refusal = entries::of_toml(file).map_or_else(Some, |it| entries::refusals(&it, tool, home, file).next());
-        refusal.into_iter().for_each(|refusal| refusal.report(file, tool.names[0], "command", out));
-        Ok(())
-    }
+pub(super) fn gemini_command_dropped(source: &LintedFile, context: &Context, out: &mut Findings) {
+    let (file, (tool, home)) = (source, loader_of(source.path(), "gemini", PromptKind::Command, context));
+    let refusal = entries::of_toml(file).map_or_else(Some, |it| entries::refusals(&it, tool, home, file).next());
+    refusal.into_iter().for_each(|refusal| refusal.report(file, tool.names[0], "command", out));
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,70 +6,57 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::claude::{as_loaded, early_end};
-use super::refusal::{kind_at, without_blank_lines_above};
+use super::refusal::without_blank_lines_above;
 use crate::rule::loaded::strings_of;
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct BrokenFrontmatter {}
-
-impl Rule for BrokenFrontmatter {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(Fault { kind, at }) = as_loaded(source, context.tree).and_then(|read| read.fault) else {
-            return Ok(());
-        };
-        let effect = match (kind.is_certain(), kind_at(source.path(), context)) {
-            _ if kind == FaultKind::TooLong => "it is not checked",
-            // `agent-dropped` reports it.
-            (true, Some(PromptKind::Agent)) => return Ok(()),
-            (true, Some(PromptKind::Rule)) => "Claude Code loses the rule's `paths` and always loads it",
-            (true, _) => "Claude Code ignores the description and every other key",
-            (false, Some(PromptKind::Agent)) => "Claude Code may drop the agent",
-            (false, _) => "Claude Code may ignore every key",
-        };
-        let location = source.locate(line_around(source.text(), at));
-        let hit = out.add(location, format!("{}, so {effect}", kind.cause())).help(kind.remedy());
-        if kind == FaultKind::NotAtTop
-            && let Some(fix) = without_blank_lines_above(source)
-        {
-            hit.fix(fix);
-        }
-        Ok(())
+pub(super) fn broken_frontmatter(source: &LintedFile, context: &Context, out: &mut Findings) {
+    let Some(Fault { kind, at }) = as_loaded(source, context.tree).and_then(|read| read.fault) else {
+        return;
+    };
+    let effect = match (kind.is_certain(), context.prompt_at(source.path()).map(|prompt| prompt.kind())) {
+        _ if kind == FaultKind::TooLong => "it is not checked",
+        // `agent-dropped` reports it.
+        (true, Some(PromptKind::Agent)) => return,
+        (true, Some(PromptKind::Rule)) => "Claude Code loses the rule's `paths` and always loads it",
+        (true, _) => "Claude Code ignores the description and every other key",
+        (false, Some(PromptKind::Agent)) => "Claude Code may drop the agent",
+        (false, _) => "Claude Code may ignore every key",
+    };
+    let location = source.locate(line_around(source.text(), at));
+    let hit = out.add(location, format!("{}, so {effect}", kind.cause())).help(kind.remedy());
+    if kind == FaultKind::NotAtTop
+        && let Some(fix) = without_blank_lines_above(source)
+    {
+        hit.fix(fix);
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct FrontmatterCut {}
-
-impl Rule for FrontmatterCut {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let text = source.text();
-        let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
-        let Some(end) = early_end(text, &frontmatter) else { return Ok(()) };
-        let is_only_closing = frontmatter.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::NeverClosed);
-        if is_only_closing || text[end..frontmatter.block.end].trim_matches(['-', ' ', '\n']).is_empty() {
-            return Ok(());
-        }
-        let lost: Vec<_> =
-            frontmatter.fields.iter().filter(|it| it.span.start > end).map(|it| it.key.as_str()).collect();
-        let prompt = context.prompt_at(source.path());
-        let is_agent = prompt.as_ref().is_some_and(|prompt| prompt.kind() == PromptKind::Agent);
-        let mut message = "Claude Code ends the frontmatter at this `---`, and loses ".to_owned();
-        if lost.is_empty() {
-            message += "the rest of the value";
-        } else {
-            message += &format!("`{}`", lost.join("`, `"));
-        }
-        if is_agent && lost.contains(&"tools") {
-            message += ", so the agent has every tool";
-        }
-        let hit = out.add(source.locate(end..end + "---".len()), message);
-        hit.help("write one or two dashes in its place; quotes do not help");
-        // It was seen in a project's own agents.
-        if lost.is_empty() || !is_agent || prompt.is_some_and(|prompt| prompt.is_in_plugin) {
-            hit.warning();
-        }
-        Ok(())
+pub(super) fn frontmatter_cut(source: &LintedFile, context: &Context, out: &mut Findings) {
+    let text = source.text();
+    let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return };
+    let Some(end) = early_end(text, &frontmatter) else { return };
+    let is_only_closing = frontmatter.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::NeverClosed);
+    if is_only_closing || text[end..frontmatter.block.end].trim_matches(['-', ' ', '\n']).is_empty() {
+        return;
+    }
+    let lost: Vec<_> = frontmatter.fields.iter().filter(|it| it.span.start > end).map(|it| it.key.as_str()).collect();
+    let prompt = context.prompt_at(source.path());
+    let is_agent = prompt.as_ref().is_some_and(|prompt| prompt.kind() == PromptKind::Agent);
+    let mut message = "Claude Code ends the frontmatter at this `---`, and loses ".to_owned();
+    if lost.is_empty() {
+        message += "the rest of the value";
+    } else {
+        message += &format!("`{}`", lost.join("`, `"));
+    }
+    if is_agent && lost.contains(&"tools") {
+        message += ", so the agent has every tool";
+    }
+    let hit = out.add(source.locate(end..end + "---".len()), message);
+    hit.help("write one or two dashes in its place; quotes do not help");
+    // It was seen in a project's own agents.
+    if lost.is_empty() || !is_agent || prompt.is_some_and(|prompt| prompt.is_in_plugin) {
+        hit.warning();
     }
 }
 
@@ -105,26 +92,20 @@ impl Rule for ValueCut {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct RuleNeverMatches {}
-
-impl Rule for RuleNeverMatches {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
-        let Some(field) = frontmatter.field("paths") else { return Ok(()) };
-        let written = &source.text()[field.span.clone()];
-        for pattern in strings_of(&field.value).flat_map(|list| list.split(',')).map(str::trim) {
-            let Some(rest) = pattern.strip_prefix("./") else { continue };
-            let mut starts = written.match_indices(pattern).map(|(at, _)| at);
-            let Some(at) = starts.find(|&at| !written[..at].ends_with('.')) else { continue };
-            let span = field.span.start + at..field.span.start + at + pattern.len();
-            // Only a `/` before its end ties a pattern to the root, and YAML takes no mark at a value's start.
-            let stands_alone = rest.trim_end_matches('/').contains('/') && !rest.starts_with(['*', '{', '[', '@', '!']);
-            let meant = if stands_alone { rest } else { &pattern[1..] };
-            out.add(source.locate(span.clone()), format!("`{pattern}` matches no file, because it begins with `./`"))
-                .help(format!("write `{meant}`"))
-                .fix(Fix::replace(source.path(), span, meant).safe());
-        }
-        Ok(())
+pub(super) fn rule_never_matches(source: &LintedFile, context: &Context, out: &mut Findings) {
+    let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return };
+    let Some(field) = frontmatter.field("paths") else { return };
+    let written = &source.text()[field.span.clone()];
+    for pattern in strings_of(&field.value).flat_map(|list| list.split(',')).map(str::trim) {
+        let Some(rest) = pattern.strip_prefix("./") else { continue };
+        let mut starts = written.match_indices(pattern).map(|(at, _)| at);
+        let Some(at) = starts.find(|&at| !written[..at].ends_with('.')) else { continue };
+        let span = field.span.start + at..field.span.start + at + pattern.len();
+        // Only a `/` before its end ties a pattern to the root, and YAML takes no mark at a value's start.
+        let stands_alone = rest.trim_end_matches('/').contains('/') && !rest.starts_with(['*', '{', '[', '@', '!']);
+        let meant = if stands_alone { rest } else { &pattern[1..] };
+        out.add(source.locate(span.clone()), format!("`{pattern}` matches no file, because it begins with `./`"))
+            .help(format!("write `{meant}`"))
+            .fix(Fix::replace(source.path(), span, meant).safe());
     }
 }

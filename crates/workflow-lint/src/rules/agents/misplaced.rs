@@ -18,14 +18,6 @@ pub(super) struct NotLoaded {
     prompt_keys: Vec<String>,
 }
 
-/// A home in one project, package or plugin.
-struct Shelf {
-    tool: &'static Tool,
-    home: &'static Home,
-    /// From the root.
-    folder: String,
-}
-
 impl Rule for NotLoaded {
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
         let inventory = context.inventory();
@@ -58,7 +50,7 @@ impl Rule for NotLoaded {
 
 impl NotLoaded {
     fn check_other(&self, path: &str, context: &Context, out: &mut Findings) {
-        let Some(Shelf { tool, home, folder }) = shelf_of(path, context) else { return };
+        let Some((tool, home, folder)) = home_around(path, context) else { return };
         let file = file_name(path);
         let is_skill_file = file.eq_ignore_ascii_case("SKILL.md");
         // Subfolders also hold the templates and notes that prompts name.
@@ -72,7 +64,7 @@ impl NotLoaded {
         }
         let name = if is_skill_file { file_name(paths::parent(path)) } else { file.split('.').next().unwrap_or(file) };
         let wanted = home.file.replace("{name}", if is_skill_file && is_at_top { "NAME" } else { name });
-        let wanted_folder = if home.is_deep && !is_skill_file { paths::parent(path) } else { &folder };
+        let wanted_folder = if home.is_deep && !is_skill_file { paths::parent(path) } else { folder };
         let wanted = format!("{wanted_folder}/{wanted}");
         // Then this one is its source, or a copy for another tool.
         if context.prompt_at(&wanted).is_some() && context.tree.kind(&wanted).is_some() {
@@ -92,15 +84,15 @@ impl NotLoaded {
     }
 }
 
-/// The nearest home that holds the path.
-fn shelf_of(path: &str, context: &Context) -> Option<Shelf> {
+/// The nearest home that holds the path, with its folder from the root.
+fn home_around<'p>(path: &'p str, context: &Context) -> Option<(&'static Tool, &'static Home, &'p str)> {
     let plugins = &context.inventory().plugins;
     for folder in paths::folders_above(path) {
         for tool in TOOLS {
             let mut homes =
                 tool.homes.iter().filter(|home| !matches!(home.kind, PromptKind::Instructions | PromptKind::Review));
             if let Some(home) = homes.find(|home| paths::without_ending(folder, home.folder).is_some()) {
-                return Some(Shelf { tool, home, folder: folder.to_owned() });
+                return Some((tool, home, folder));
             }
         }
         // A plugin's other folders often serve several tools at once.
@@ -112,7 +104,7 @@ fn shelf_of(path: &str, context: &Context) -> Option<Shelf> {
         if let Some(home) = homes.find(|home| home.kind == PromptKind::Skill)
             && paths::without_ending(folder, home.folder) == Some(&plugin.folder)
         {
-            return Some(Shelf { tool: plugin.tool, home, folder: folder.to_owned() });
+            return Some((plugin.tool, home, folder));
         }
     }
     None
@@ -141,14 +133,8 @@ fn report_broken_links(base: &str, context: &Context, out: &mut Findings) {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct LinkAsText {}
-
-impl Rule for LinkAsText {
-    fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        report_link_as_text(source, context.tree, out);
-        Ok(())
-    }
+pub(super) fn link_as_text(source: &LintedFile, context: &Context, out: &mut Findings) {
+    report_link_as_text(source, context.tree, out);
 }
 
 /// Where git cannot make links, it writes a file that holds the link's target.

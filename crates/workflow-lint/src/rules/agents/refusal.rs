@@ -1,11 +1,11 @@
 //! Why a tool does not load a file, and how that is reported.
 
 use rubric_core::markup::{Frontmatter, line_around};
-use rubric_core::{File, Fix, Home, PromptFile, PromptKind, Span, TOOLS, Tool};
+use rubric_core::{File, Fix, Home, PromptKind, Span, TOOLS, Tool};
 
 use super::entries;
-use crate::rule::Context;
-use crate::rule::findings::{Findings, Hit};
+use crate::rule::findings::Hit;
+use crate::rule::{Context, Findings};
 use crate::syntax::text::file_name;
 
 pub(super) struct Refusal {
@@ -83,19 +83,9 @@ pub(super) fn is_documentation(path: &str) -> bool {
     name.starts_with("readme") || name.starts_with('_')
 }
 
-/// A file that a config adds to a rule's `in` lies in no tool's folder. It counts as one of Claude Code's.
-pub(super) fn tool_of(prompt: Option<&PromptFile>) -> &'static Tool {
-    prompt.map_or(&TOOLS[0], |prompt| prompt.tool)
-}
-
 /// The tool of a rule, and the home of a file there. One that a config adds to the rule's `in` has the usual home.
 pub(super) fn loader_of(path: &str, id: &str, kind: PromptKind, context: &Context) -> (&'static Tool, &'static Home) {
     let tool = Tool::with_id(id).unwrap_or(&TOOLS[0]);
     let own = context.prompt_at(path).filter(|prompt| prompt.tool.id == id).map(|prompt| prompt.home);
     (tool, own.or_else(|| tool.homes_of(kind).next()).unwrap_or(&tool.homes[0]))
-}
-
-/// `None` for a file that lies in no tool's folder.
-pub(super) fn kind_at(path: &str, context: &Context) -> Option<PromptKind> {
-    context.prompt_at(path).map(|prompt| prompt.kind())
 }

@@ -65,10 +65,10 @@ type Bound<'a> = HashMap<&'a str, HashSet<String>>;
 
 impl CodeFilter {
     /// `queries` are the rule's own patterns.
-    pub(super) fn prepare(&mut self, queries: &[&Query]) -> Result<(), String> {
+    pub(super) fn prepare(&mut self, queries: &[Query]) -> Result<(), String> {
         self.also_queries = self.also.iter().map(|code| Query::new(code)).collect::<Result<_, _>>()?;
         for name in self.imported.keys().chain(self.strings.keys()) {
-            if !queries.iter().copied().chain(&self.also_queries).any(|query| query.has_wildcard(name)) {
+            if !queries.iter().chain(&self.also_queries).any(|query| query.has_wildcard(name)) {
                 return Err(format!("no pattern has the wildcard `${name}`"));
             }
         }

@@ -1,6 +1,7 @@
 //! Where a reference must lead.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::sync::OnceLock;
 
 use rubric_core::{EntryKind, Tree};
@@ -42,12 +43,6 @@ pub(super) struct Miss {
     pub(super) is_list_unread: bool,
 }
 
-impl Miss {
-    fn new(path: String, cause: String, hint: String) -> Self {
-        Self { path, cause, hint, is_list_unread: false }
-    }
-}
-
 /// The names of a target that lists them, or why it has none. They are read once.
 pub(super) type Listed = OnceLock<Result<BTreeSet<String>, String>>;
 
@@ -60,19 +55,38 @@ impl Destination {
         listed: &Listed,
         context: &Context,
     ) -> Option<Miss> {
-        match self {
-            Self::File(path) => missing_entry(fill(path, slot), EntryKind::File, context.tree),
-            Self::Folder(path) => missing_entry(fill(path, slot), EntryKind::Folder, context.tree),
-            Self::Heading(path) => missing_heading(fill(path, slot), name, context.tree),
-            Self::Text(path) => missing_text(fill(path, slot), name, context.tree),
-            Self::Yaml(address) => {
-                let (path, keys) = split_address(address);
-                missing_name(name, path, listed.get_or_init(|| yaml_names(path, keys, context.tree)))
-            }
-            Self::Workflow(list) => {
-                missing_name(name, Workflow::path(context), listed.get_or_init(|| Ok(list.names(context))))
-            }
-        }
+        let tree = context.tree;
+        let path = match self {
+            Self::File(path) | Self::Folder(path) | Self::Heading(path) | Self::Text(path) => fill(path, slot),
+            Self::Yaml(address) => split_address(address).0.to_owned(),
+            Self::Workflow(_) => Workflow::path(context).to_owned(),
+        };
+        let unread = |error: &dyn Display| (format!("cannot be read: {error}"), String::new());
+        let lacking_in = |names: &Result<BTreeSet<String>, String>| match names {
+            Ok(names) if names.contains(name) => None,
+            Ok(names) => Some(("lacks it".to_owned(), suggestion(name, names.iter().map(String::as_str)))),
+            Err(cause) => Some(unread(cause)),
+        };
+        let (cause, hint) = match self {
+            Self::File(_) => (why_not(EntryKind::File, &path, tree)?.to_owned(), String::new()),
+            Self::Folder(_) => (why_not(EntryKind::Folder, &path, tree)?.to_owned(), String::new()),
+            Self::Heading(_) => match tree.document(&path) {
+                Ok(document) if document.has_heading(name) => return None,
+                Ok(document) => (
+                    "has no such heading".to_owned(),
+                    suggestion(name, document.headings().iter().map(|it| &*it.title)),
+                ),
+                Err(error) => unread(&error),
+            },
+            Self::Text(_) => match tree.file(&path) {
+                Ok(file) if holds_whole(file.text(), name) => return None,
+                Ok(_) => ("lacks it".to_owned(), String::new()),
+                Err(error) => unread(&error),
+            },
+            Self::Yaml(address) => lacking_in(listed.get_or_init(|| yaml_names(address, tree)))?,
+            Self::Workflow(list) => lacking_in(listed.get_or_init(|| Ok(list.names(context))))?,
+        };
+        Some(Miss { path, cause, hint, is_list_unread: listed.get().is_some_and(Result::is_err) })
     }
 
     pub(super) fn is_same_from_every_file(&self) -> bool {
@@ -138,38 +152,15 @@ pub(super) fn fill<'a>(template: &str, slot: &dyn Fn(&str) -> &'a str) -> String
     parts.join("/")
 }
 
-fn missing_entry(path: String, kind: EntryKind, tree: &Tree) -> Option<Miss> {
-    let cause = match (!path.starts_with("../")).then(|| tree.kind(&path)) {
-        None => "is outside the root",
-        Some(None) => "does not exist",
-        Some(Some(found)) if found == kind => return None,
-        Some(Some(EntryKind::File)) => "is a file",
-        Some(Some(EntryKind::Folder)) => "is a folder",
-    };
-    Some(Miss::new(path, cause.to_owned(), String::new()))
-}
-
-fn missing_heading(path: String, name: &str, tree: &Tree) -> Option<Miss> {
-    let document = match tree.document(&path) {
-        Ok(document) => document,
-        Err(error) => {
-            return Some(Miss::new(path, format!("cannot be read: {error}"), String::new()));
-        }
-    };
-    if document.has_heading(name) {
-        return None;
+/// `None` if the path is of this kind.
+fn why_not(kind: EntryKind, path: &str, tree: &Tree) -> Option<&'static str> {
+    match (!path.starts_with("../")).then(|| tree.kind(path)) {
+        None => Some("is outside the root"),
+        Some(None) => Some("does not exist"),
+        Some(Some(found)) if found == kind => None,
+        Some(Some(EntryKind::File)) => Some("is a file"),
+        Some(Some(EntryKind::Folder)) => Some("is a folder"),
     }
-    let hint = suggestion(name, document.headings().iter().map(|heading| &*heading.title));
-    Some(Miss::new(path, "has no such heading".to_owned(), hint))
-}
-
-fn missing_text(path: String, name: &str, tree: &Tree) -> Option<Miss> {
-    let cause = match tree.file(&path) {
-        Ok(file) if holds_whole(file.text(), name) => return None,
-        Ok(_) => "lacks it".to_owned(),
-        Err(error) => format!("cannot be read: {error}"),
-    };
-    Some(Miss::new(path, cause, String::new()))
 }
 
 /// `#41` is not in `#412`, but it is in `task#41`.
@@ -181,20 +172,12 @@ fn splits_word(text: &str, at: usize) -> bool {
     text[..at].ends_with(is_word_char) && text[at..].starts_with(is_word_char)
 }
 
-fn missing_name(name: &str, path: &str, names: &Result<BTreeSet<String>, String>) -> Option<Miss> {
-    let (cause, hint) = match names {
-        Ok(names) if names.contains(name) => return None,
-        Ok(names) => ("lacks it".to_owned(), suggestion(name, names.iter().map(String::as_str))),
-        Err(cause) => (format!("cannot be read: {cause}"), String::new()),
-    };
-    Some(Miss { path: path.to_owned(), cause, hint, is_list_unread: names.is_err() })
-}
-
 pub(super) fn split_address(address: &str) -> (&str, &str) {
     address.split_once(" > ").unwrap_or((address, ""))
 }
 
-fn yaml_names(path: &str, keys: &str, tree: &Tree) -> Result<BTreeSet<String>, String> {
+fn yaml_names(address: &str, tree: &Tree) -> Result<BTreeSet<String>, String> {
+    let (path, keys) = split_address(address);
     let file = tree.file(path).map_err(|error| error.to_string())?;
     let root = yaml::parse(file.text(), yaml::Tags::Any).map_err(|error| format!("line {}: {error}", error.line))?;
     let names = root.select(keys).into_iter().flat_map(|node| node.keys().chain(node.text()));

@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::code_filter::CodeFilter;
-use super::units::{By, Exceptions, Per, units, usual_languages};
+use super::units::{By, Exceptions, Per, Unit, units, usual_languages};
 use crate::rule::conditions::Condition;
 use crate::rule::files::Glob;
 use crate::rule::keys::{OneOrMany, unlisted};
 use crate::rule::{BadSetting, Checked, Context, Findings, LintedFile, Rule};
-use crate::syntax::pattern::{Match, Pattern, PatternError};
+use crate::syntax::pattern::{Match, Pattern};
 use crate::syntax::python::Query;
 use crate::syntax::text::excerpt;
 
@@ -48,38 +48,34 @@ pub(crate) struct Forbid {
     /// What a finding says, with `{match}` for the text. The default quotes the text and `why`.
     message: Option<String>,
     #[serde(skip)]
-    matchers: Vec<Matcher>,
-}
-
-enum Matcher {
-    Text(Pattern),
-    Python(Query),
+    patterns: Vec<Pattern>,
+    #[serde(skip)]
+    queries: Vec<Query>,
 }
 
 impl Rule for Forbid {
     fn prepare(&mut self) -> Result<(), BadSetting> {
-        let matcher = |source: &String| match self.by {
-            _ if source.is_empty() => Err("an empty pattern matches everything".to_owned()),
-            By::Python => Query::new(source).map(Matcher::Python),
-            _ => Pattern::try_from(source.clone()).map(Matcher::Text).map_err(|e| e.to_string()),
-        };
-        let matchers = match &self.forbid[..] {
-            [] => Err("an empty list checks nothing".to_owned()),
-            sources => sources.iter().map(matcher).collect(),
-        };
-        self.matchers = matchers.map_err(|cause| BadSetting { key: "forbid", cause })?;
+        let refuse = |key, cause: &str| BadSetting { key, cause: cause.to_owned() };
+        if self.forbid.is_empty() {
+            return Err(refuse("forbid", "an empty list checks nothing"));
+        }
+        for source in self.forbid.iter() {
+            match self.by {
+                _ if source.is_empty() => return Err(refuse("forbid", "an empty pattern matches everything")),
+                By::Python => self.queries.push(Query::new(source).map_err(|cause| refuse("forbid", &cause))?),
+                _ => self
+                    .patterns
+                    .push(Pattern::try_from(source.clone()).map_err(|it| refuse("forbid", &it.to_string()))?),
+            }
+        }
         if !matches!(self.by, By::Fence | By::FenceCommand) && self.languages != usual_languages() {
-            return Err(BadSetting {
-                key: "languages",
-                cause: "it needs `by = \"fence\"` or `\"fence-command\"`".to_owned(),
-            });
+            return Err(refuse("languages", "it needs `by = \"fence\"` or `\"fence-command\"`"));
         }
-        let Some(filter) = &mut self.code_filter else { return Ok(()) };
-        let queries: Vec<&Query> = self.matchers.iter().filter_map(Matcher::query).collect();
-        if queries.is_empty() {
-            return Err(BadSetting { key: "where", cause: "it needs `by = \"python\"`".to_owned() });
+        match &mut self.code_filter {
+            Some(_) if self.by != By::Python => Err(refuse("where", "it needs `by = \"python\"`")),
+            Some(filter) => filter.prepare(&self.queries).map_err(|cause| refuse("where", &cause)),
+            None => Ok(()),
         }
-        filter.prepare(&queries).map_err(|cause| BadSetting { key: "where", cause })
     }
 
     fn check_tree(&self, context: &Context, out: &mut Findings) -> Checked {
@@ -89,32 +85,20 @@ impl Rule for Forbid {
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
-        let patterns = self.matchers.iter().filter_map(|matcher| match matcher {
-            Matcher::Text(pattern) => Some(pattern),
-            Matcher::Python(_) => None,
-        });
-        for unit in units(source, self.by, &self.languages, patterns) {
-            for matcher in &self.matchers {
-                if matches!(matcher, Matcher::Text(pattern) if pattern.backtracks())
-                    && exceptions.cover_all_of(&unit)?
-                {
+        for unit in units(source, self.by, &self.languages, &self.patterns) {
+            for pattern in &self.patterns {
+                if pattern.backtracks() && exceptions.cover_all_of(&unit)? {
                     continue;
                 }
-                let mut last_line = 0;
-                for span in self.spans(matcher, &unit.text, source, context)? {
-                    let spot = unit.spot(&span, source);
-                    let is_repeat = spot.location.line == last_line && self.per != Some(Per::Match);
-                    if is_repeat || exceptions.cover(&unit, &span)? {
-                        continue;
-                    }
-                    last_line = spot.location.line;
-                    let text = excerpt(&unit.text[span], 80);
-                    let message = match &self.message {
-                        Some(template) => template.replace("{match}", &text),
-                        None => format!("`{text}` is forbidden: {}", out.why),
-                    };
-                    unit.report(spot, message, self.per, source, out);
-                }
+                // A match in which the group `at` took no part is no finding.
+                let reported =
+                    |found: Match| if pattern.has_group("at") { pattern.group(&found, "at") } else { Some(found.span) };
+                self.report(pattern.matches(&unit.text)?.into_iter().filter_map(reported), &unit, &exceptions, out)?;
+            }
+            for query in &self.queries {
+                let spans =
+                    self.code_filter.as_ref().unwrap_or(&CodeFilter::default()).spans(query, source, context.tree);
+                self.report(spans, &unit, &exceptions, out)?;
             }
         }
         Ok(())
@@ -122,33 +106,29 @@ impl Rule for Forbid {
 }
 
 impl Forbid {
-    fn spans(
+    /// `spans` are the matches of one pattern in a unit.
+    fn report(
         &self,
-        matcher: &Matcher,
-        text: &str,
-        source: &LintedFile,
-        context: &Context,
-    ) -> Result<Vec<Range<usize>>, PatternError> {
-        match (matcher, &self.code_filter) {
-            (Matcher::Text(pattern), _) => {
-                Ok(pattern.matches(text)?.into_iter().filter_map(|found| reported_span(pattern, found)).collect())
+        spans: impl IntoIterator<Item = Range<usize>>,
+        unit: &Unit,
+        exceptions: &Exceptions,
+        out: &mut Findings,
+    ) -> Checked {
+        let mut last_line = 0;
+        for span in spans {
+            let spot = unit.spot(&span);
+            let is_repeat = spot.location.line == last_line && self.per != Some(Per::Match);
+            if is_repeat || exceptions.cover(unit, &span)? {
+                continue;
             }
-            (Matcher::Python(query), Some(filter)) => Ok(filter.spans(query, source, context.tree)),
-            (Matcher::Python(query), None) => Ok(CodeFilter::default().spans(query, source, context.tree)),
+            last_line = spot.location.line;
+            let text = excerpt(&unit.text[span], 80);
+            let message = match &self.message {
+                Some(template) => template.replace("{match}", &text),
+                None => format!("`{text}` is forbidden: {}", out.why),
+            };
+            unit.report(spot, message, self.per, out);
         }
+        Ok(())
     }
-}
-
-impl Matcher {
-    fn query(&self) -> Option<&Query> {
-        match self {
-            Self::Python(query) => Some(query),
-            Self::Text(_) => None,
-        }
-    }
-}
-
-/// `None` if the pattern has a group `at`, and that took no part in the match.
-fn reported_span(pattern: &Pattern, found: Match) -> Option<Range<usize>> {
-    if pattern.has_group("at") { pattern.group(&found, "at") } else { Some(found.span) }
 }

@@ -1,7 +1,5 @@
 //! The four kinds of rule that are data.
 
-mod caps;
-mod ceiling;
 mod code_filter;
 mod destination;
 mod forbid;

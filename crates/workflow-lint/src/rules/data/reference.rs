@@ -6,8 +6,8 @@ use std::sync::{OnceLock, RwLock};
 use rubric_core::Location;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::ceiling::Ceiling;
 use super::destination::{Destination, Listed, Miss, fill, split_address};
 use super::units::{By, Exceptions, Per, units, usual_languages};
 use crate::research::{OnBranch, Workflow};
@@ -58,7 +58,7 @@ pub(crate) struct Reference {
     #[serde(skip)]
     listed: Vec<Listed>,
     #[serde(skip)]
-    ceiling: OnceLock<Ceiling>,
+    ceiling: OnceLock<Result<Option<i64>, String>>,
     /// One for each pattern, if a name resolves alike in every file.
     #[serde(skip)]
     resolved: Option<Vec<Resolved>>,
@@ -116,7 +116,14 @@ impl Rule for Reference {
             return Ok(());
         }
         if let Some(address) = &self.up_to {
-            self.ceiling(context).report(address, out);
+            let top = Location::new(split_address(address).0, 1);
+            match self.ceiling(context) {
+                Ok(Some(_)) => {}
+                Ok(None) => _ = out.add(top, "this file is missing, so numbers of any size are checked").warning(),
+                Err(cause) => {
+                    out.add(top, format!("no name was checked, since this file cannot be used: {cause}")).stops_rule();
+                }
+            }
         }
         for name in &self.reserved {
             for path in self.to.iter().filter_map(|to| to.entry_of(name, context.tree)) {
@@ -128,22 +135,21 @@ impl Rule for Reference {
     }
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
-        let ceiling = self.ceiling(context);
-        if matches!(ceiling, Ceiling::Broken(_)) || self.lost_text(context).is_some() {
-            return Ok(());
-        }
+        let (Ok(ceiling), None) = (self.ceiling(context), self.lost_text(context)) else { return Ok(()) };
         let exceptions = Exceptions::new(&self.unless, &self.when, self.skip_fences, source);
         let folder = source.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
         let mut reported = HashSet::new();
         let in_this_file = self.none_resolved();
         let resolved = self.resolved.as_ref().unwrap_or(&in_this_file);
-        for unit in units(source, self.by, &usual_languages(), self.reference.iter()) {
+        for unit in units(source, self.by, &usual_languages(), &self.reference) {
             for (pattern, resolved) in self.reference.iter().zip(resolved) {
                 for found in pattern.matches_where(&unit.text, |whole| !resolved.contains(whole))? {
                     let span = pattern.group(&found, "name").unwrap_or_else(|| found.capture());
                     let name = &unit.text[span.clone()];
                     let whole = &unit.text[found.span.clone()];
-                    let is_allowed = resolved.contains(whole) || self.allows(name) || ceiling.is_below(name);
+                    let is_allowed = resolved.contains(whole)
+                        || self.allows(name)
+                        || ceiling.is_some_and(|highest| is_above(name, highest));
                     if is_allowed || exceptions.cover(&unit, &span)? {
                         continue;
                     }
@@ -159,11 +165,11 @@ impl Rule for Reference {
                         }
                         continue;
                     };
-                    let spot = unit.spot(&span, source);
+                    let spot = unit.spot(&span);
                     if self.per == Some(Per::Line) && !reported.insert((spot.location.line, name.to_owned())) {
                         continue;
                     }
-                    let hit = unit.report(spot, self.message(name, &misses), self.per, source, out);
+                    let hit = unit.report(spot, self.message(name, &misses), self.per, out);
                     if let Some(other) = &self.on_branch
                         && other.has(&fill(&other.path, &slot), context)
                     {
@@ -194,8 +200,18 @@ impl Reference {
         self.allow.iter().chain(&self.reserved).any(covers)
     }
 
-    fn ceiling(&self, context: &Context) -> &Ceiling {
-        self.ceiling.get_or_init(|| Ceiling::read(self.up_to.as_deref(), context.tree))
+    /// The number of `up-to`, or why its file gives none. `None` if there is no such file.
+    fn ceiling(&self, context: &Context) -> &Result<Option<i64>, String> {
+        self.ceiling.get_or_init(|| {
+            let Some((path, key)) = self.up_to.as_deref().map(split_address) else { return Ok(None) };
+            let file = match context.tree.file(path) {
+                Err(error) if error.is_missing() => return Ok(None),
+                file => file.map_err(|error| error.to_string())?,
+            };
+            let json: Value = serde_json::from_str(file.text()).map_err(|error| format!("it is not JSON ({error})"))?;
+            let highest = key.split('.').try_fold(&json, |value, part| value.get(part)).and_then(Value::as_i64);
+            highest.map(Some).ok_or_else(|| format!("it has no whole number `{key}`"))
+        })
     }
 
     /// The file in which all names are sought, if it is gone. Then one finding is enough.
@@ -219,4 +235,10 @@ impl Reference {
         let cause = if causes.is_empty() { "`allow` lacks it".to_owned() } else { causes.join(", and ") };
         format!("`{name}` does not resolve{hint}: {cause}")
     }
+}
+
+/// Whether the name ends in a higher number. One that is too long to read is higher than any.
+fn is_above(name: &str, highest: i64) -> bool {
+    let digits = &name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+    !digits.is_empty() && digits.parse().unwrap_or(i64::MAX) > highest
 }

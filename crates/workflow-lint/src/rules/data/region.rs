@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::rule::keys::{OneOrMany, unlisted};
-use crate::syntax::pattern::{Pattern, PatternError};
+use crate::syntax::pattern::{Pattern, PatternError, try_any};
 use crate::syntax::text::{line_around, offsets, squeeze};
 
 #[derive(Deserialize, JsonSchema)]
@@ -159,12 +159,10 @@ impl Region {
     }
 
     fn ends_before(&self, offset: usize, document: &Document) -> Result<bool, PatternError> {
-        for pattern in self.end.iter() {
-            if pattern.matches(&document.body()[..offset])?.iter().any(|end| document.is_live(end.span.start)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let before = &document.body()[..offset];
+        try_any(self.end.iter(), |pattern| {
+            Ok(pattern.matches(before)?.iter().any(|end| document.is_live(end.span.start)))
+        })
     }
 
     fn read(&self, span: Range<usize>, document: &Document) -> String {

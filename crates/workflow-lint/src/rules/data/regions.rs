@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::region::{Found, Pick, Region};
 use crate::rule::{BadSetting, Checked, Context, Findings, Rule};
-use crate::syntax::pattern::{Pattern, PatternError};
+use crate::syntax::pattern::{Pattern, PatternError, try_any};
 use crate::syntax::text::{excerpt, file_name};
 
 /// Regions that must keep their phrases.
@@ -110,7 +110,7 @@ impl Regions {
             }
         }
         for pattern in region.matches.iter() {
-            if !is_matched(pattern, &found)? {
+            if !try_any(&found, |found| pattern.is_match(&found.written))? {
                 out.add(opening.clone(), format!("{name} has no match for `{}`", pattern.as_str())).help(&restore);
             }
         }
@@ -187,15 +187,6 @@ fn report_gone(region: &Region, search: &Search, out: &mut Findings) {
     let help = format!("restore it. Why: {}", out.why);
     // Baselines know this finding by its message as it was first released.
     out.add(location, message).help(help).subject(format!("the text that opens \"{anchor}\"{fault}"));
-}
-
-fn is_matched(pattern: &Pattern, found: &[Found]) -> Result<bool, PatternError> {
-    for found in found {
-        if pattern.is_match(&found.written)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 fn compare(copies: &[(Location, String)], out: &mut Findings) {

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use rubric_core::Location;
+use rubric_core::{Location, Tree, paths};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::caps::{self, Caps};
 use crate::rule::budget::{Budget, removal};
 use crate::rule::files::Glob;
 use crate::rule::keys::{OneOrMany, unlisted};
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
+use crate::syntax::text;
 
 /// A size budget.
 #[derive(Deserialize, JsonSchema)]
@@ -123,7 +123,7 @@ impl Size {
 
     fn listed_caps(&self, context: &Context) -> &Caps {
         self.listed_caps.get_or_init(|| match &self.caps_file {
-            Some(path) => caps::read(path, context.files.folder(), context.tree),
+            Some(path) => read_caps(path, context.files.folder(), context.tree),
             None => Ok(BTreeMap::new()),
         })
     }
@@ -132,4 +132,38 @@ impl Size {
     fn file_with_cap_of(&self, path: &str) -> Option<&str> {
         if self.caps.contains_key(path) { None } else { self.caps_file.as_deref() }
     }
+}
+
+/// The cap of each path, or where and why the file cannot be used.
+type Caps = Result<BTreeMap<String, usize>, (Location, String)>;
+
+/// Each line has the name of a file in `folder`, and its cap.
+fn read_caps(path: &str, folder: &str, tree: &Tree) -> Caps {
+    let file = tree.file(path).map_err(|error| {
+        (Location::new(path, 1), format!("the caps cannot be read ({error}): restore the file, even with no entries"))
+    })?;
+    let mut caps = BTreeMap::new();
+    for line in text::lines(file.text()) {
+        let entry = line.text.split('#').next().unwrap_or_default();
+        if entry.trim().is_empty() {
+            continue;
+        }
+        let Some((capped, cap)) = parse_entry(entry, folder) else {
+            let message = "write a file name with no folder and its cap, such as `planner.md 45_000`";
+            return Err((file.locate(line.span()), message.to_owned()));
+        };
+        if caps.contains_key(&capped) {
+            return Err((file.locate(line.span()), format!("{capped} has a second cap here: keep one")));
+        }
+        caps.insert(capped, cap);
+    }
+    Ok(caps)
+}
+
+fn parse_entry(entry: &str, folder: &str) -> Option<(String, usize)> {
+    let [name, cap] = entry.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    if name.contains('/') || !name.contains('.') {
+        return None;
+    }
+    Some((paths::join(folder, name)?, cap.replace('_', "").parse().ok()?))
 }

@@ -1,6 +1,7 @@
 //! The pieces of a file that a pattern is matched against.
 
 use std::borrow::Cow;
+use std::iter::{from_fn, once};
 use std::ops::Range;
 
 use rubric_core::Location;
@@ -10,8 +11,8 @@ use serde::Deserialize;
 use crate::rule::conditions::{Condition, Surroundings};
 use crate::rule::findings::{Hit, Spot};
 use crate::rule::{Findings, LintedFile};
-use crate::syntax::pattern::{Pattern, PatternError};
-use crate::syntax::shell::{Reader, ShellFence, shell_fences};
+use crate::syntax::pattern::{Pattern, PatternError, try_any};
+use crate::syntax::shell::{LogicalLine, Reader, ShellFence, shell_fences};
 use crate::syntax::text::{covers, fenced_spans, lines_around, lines_holding};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -48,6 +49,7 @@ pub(super) enum Per {
 }
 
 pub(super) struct Unit<'a> {
+    source: &'a LintedFile,
     pub(super) text: Cow<'a, str>,
     span: Range<usize>,
     by: By,
@@ -60,59 +62,46 @@ pub(super) fn usual_languages() -> Vec<String> {
 }
 
 /// `languages` are the tags of a shell fence. Lines that none of the patterns can match may be left out.
-pub(super) fn units<'a, 'p>(
+pub(super) fn units<'a>(
     source: &'a LintedFile,
     by: By,
     languages: &[String],
-    patterns: impl Iterator<Item = &'p Pattern>,
+    patterns: &[Pattern],
 ) -> Box<dyn Iterator<Item = Unit<'a>> + 'a> {
     let text = source.text();
+    let unit = move |span: Range<usize>| Unit { source, text: text[span.clone()].into(), span, by, fence: None };
+    let fences = || shell_fences(text, languages).into_iter();
     match by {
-        By::Line => match patterns.map(Pattern::literal).collect::<Option<Vec<_>>>() {
-            Some(literals) => Box::new(
-                lines_holding(text, &literals).into_iter().map(move |line| Unit::new(&text[line.clone()], line, by)),
-            ),
-            None => Box::new(source.lines().map(move |line| Unit::new(line.text, line.span(), by))),
-        },
-        By::Shell => Box::new(source.shell().iter().map(move |line| Unit::new(&line.text, line.span.clone(), by))),
-        By::File | By::Python => Box::new(std::iter::once(Unit::new(text, 0..text.len(), by))),
-        By::Fence => Box::new(shell_fences(text, languages).into_iter().map(move |ShellFence { opening, body }| {
-            Unit { fence: Some(opening), ..Unit::new(&text[body.clone()], body, by) }
-        })),
-        By::FenceCommand => {
-            Box::new(shell_fences(text, languages).into_iter().flat_map(|fence| commands(text, &fence)))
+        By::Line => {
+            match patterns.iter().map(|it| it.literal().filter(|bytes| !bytes.is_empty())).collect::<Option<Vec<_>>>() {
+                Some(literals) => Box::new(lines_holding(text, &literals).into_iter().map(unit)),
+                None => Box::new(source.lines().map(move |line| unit(line.span()))),
+            }
         }
+        By::Shell => {
+            Box::new(source.shell().iter().map(move |it| Unit { text: (&it.text).into(), ..unit(it.span.clone()) }))
+        }
+        By::File | By::Python => Box::new(once(unit(0..text.len()))),
+        By::Fence => Box::new(fences().map(move |fence| Unit { fence: Some(fence.opening), ..unit(fence.body) })),
+        By::FenceCommand => Box::new(fences().flat_map(move |ShellFence { opening, body }| {
+            let mut reader = Reader::new(&text[body.clone()]);
+            from_fn(move || reader.next_command()).map(move |LogicalLine { text, span }| {
+                let span = body.start + span.start..body.start + span.end;
+                Unit { text: text.into(), fence: Some(opening.clone()), ..unit(span) }
+            })
+        })),
         By::Frontmatter => {
             // The reader's block starts at the first key, and a comment may stand above that.
             let block = source.closed_frontmatter().and_then(|read| Some(text.find('\n')? + 1..read.block.end));
-            let block = block.unwrap_or_default();
-            Box::new(std::iter::once(Unit::new(&text[block.clone()], block, by)))
+            Box::new(once(unit(block.unwrap_or_default())))
         }
     }
 }
 
-fn commands<'a>(text: &'a str, fence: &ShellFence) -> Vec<Unit<'a>> {
-    let base = fence.body.start;
-    let mut reader = Reader::new(&text[fence.body.clone()]);
-    let mut commands = Vec::new();
-    while let Some(command) = reader.next_command() {
-        commands.push(Unit {
-            text: command.text.into(),
-            span: base + command.span.start..base + command.span.end,
-            by: By::FenceCommand,
-            fence: Some(fence.opening.clone()),
-        });
-    }
-    commands
-}
-
-impl<'a> Unit<'a> {
-    fn new(text: &'a str, span: Range<usize>, by: By) -> Self {
-        Self { text: text.into(), span, by, fence: None }
-    }
-
+impl Unit<'_> {
     /// Where a span of this unit's text is reported.
-    pub(super) fn spot(&self, span: &Range<usize>, source: &LintedFile) -> Spot {
+    pub(super) fn spot(&self, span: &Range<usize>) -> Spot {
+        let source = self.source;
         match (self.by, &self.fence) {
             (By::Fence, Some(opening)) => source.at(opening.clone()),
             (By::Frontmatter, _) if span.is_empty() => Location::new(source.path(), 1).into(),
@@ -127,10 +116,9 @@ impl<'a> Unit<'a> {
         spot: Spot,
         message: String,
         per: Option<Per>,
-        source: &LintedFile,
         out: &'h mut Findings,
     ) -> &'h mut Hit {
-        let line = spot.location.line;
+        let (source, line) = (self.source, spot.location.line);
         let hit = out.add(spot, message);
         hit.also_waived_at(self.fence.clone().map(|opening| source.locate(opening).line));
         match per {
@@ -181,30 +169,16 @@ impl<'a> Exceptions<'a> {
         if !matches!(unit.by, By::Line | By::Shell) || unit.text.contains('\n') {
             return Ok(false);
         }
-        for condition in self.unless {
-            if let Condition::OwnLines(pattern) = condition
-                && pattern.is_match(&unit.text)?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        try_any(self.unless, |condition| match condition {
+            Condition::OwnLines(pattern) => pattern.is_match(&unit.text),
+            Condition::Window(_) => Ok(false),
+        })
     }
 
     pub(super) fn cover(&self, unit: &Unit, span: &Range<usize>) -> Result<bool, PatternError> {
-        if covers(&self.fences, unit.span.start + span.start) {
-            return Ok(true);
-        }
-        for condition in self.when {
-            if !self.surroundings.meet(condition, unit.text_around(span), &unit.in_file(span))? {
-                return Ok(true);
-            }
-        }
-        for condition in self.unless {
-            if self.surroundings.meet(condition, unit.text_around(span), &unit.in_file(span))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let is_met = |condition| self.surroundings.meet(condition, unit.text_around(span), &unit.in_file(span));
+        Ok(covers(&self.fences, unit.span.start + span.start)
+            || try_any(self.when, |condition| Ok(!is_met(condition)?))?
+            || try_any(self.unless, is_met)?)
     }
 }

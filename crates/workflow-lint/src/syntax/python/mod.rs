@@ -11,7 +11,7 @@ use ast_grep_core::matcher::PatternBuilder;
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc, TSLanguage};
 use ast_grep_core::{AstGrep, Language, Pattern, PatternError};
 
-pub(crate) use self::nodes::{Call, Import, NodeExt, parts};
+pub(crate) use self::nodes::{Call, Import, NodeExt, final_value, parts, pieces};
 pub(crate) use self::query::Query;
 use crate::syntax::text;
 

@@ -60,11 +60,7 @@ impl<'a> NodeExt<'a> for Node<'a> {
     }
 
     fn bare(&self) -> Node<'a> {
-        let mut node = self.clone();
-        while let Some(inner) = node.unwrapped() {
-            node = inner;
-        }
-        node
+        std::iter::successors(self.unwrapped(), Node::unwrapped).last().unwrap_or_else(|| self.clone())
     }
 
     fn variable(&self) -> Option<String> {
@@ -73,19 +69,13 @@ impl<'a> NodeExt<'a> for Node<'a> {
     }
 
     fn string_text(&self) -> Option<String> {
-        let node = self.bare();
-        let strings = match &*node.kind() {
-            "string" => vec![node.clone()],
-            "concatenated_string" => parts(&node),
-            _ => return None,
-        };
         let piece = |part: Node| match &*part.kind() {
             "string_start" if part.text().contains(['b', 'B']) => None,
             "string_content" => Some(part.text().into_owned()),
             "interpolation" => Some("{}".to_owned()),
             _ => Some(String::new()),
         };
-        strings.iter().flat_map(parts).map(piece).collect()
+        Some(pieces(self)).filter(|pieces| !pieces.is_empty())?.into_iter().map(piece).collect()
     }
 
     fn string_literal(&self) -> Option<String> {
@@ -169,6 +159,22 @@ pub(crate) fn parts<'a>(node: &Node<'a>) -> Vec<Node<'a>> {
     node.children().filter(|child| child.is_named() && !child.is_extra()).collect()
 }
 
+/// The quotes, texts and fields of a string, even one that is written as several. Any other node has none.
+pub(crate) fn pieces<'a>(node: &Node<'a>) -> Vec<Node<'a>> {
+    let node = node.bare();
+    match &*node.kind() {
+        "string" => parts(&node),
+        "concatenated_string" => parts(&node).iter().flat_map(parts).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// What an assignment assigns. In `a = b = c`, both names get `c`.
+pub(crate) fn final_value<'a>(assignment: &Node<'a>) -> Option<Node<'a>> {
+    let mut values = std::iter::successors(assignment.field("right"), |value| value.field("right"));
+    values.find(|value| !value.is("assignment")).map(|value| value.bare())
+}
+
 pub(crate) struct Call<'a> {
     pub(crate) node: Node<'a>,
     /// The function's or method's own name.
@@ -205,10 +211,7 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn keyword(&self, name: &str) -> Option<Node<'a>> {
-        let is_named = |argument: &Node| {
-            argument.is("keyword_argument") && argument.field("name").is_some_and(|key| key.text() == name)
-        };
-        self.arguments().into_iter().find(is_named)?.field("value").map(|value| value.bare())
+        self.keywords().into_iter().find(|(keyword, _)| keyword == name).map(|(_, value)| value.bare())
     }
 
     /// The name and value of each argument that has a keyword.

@@ -85,13 +85,8 @@ impl Notes {
             for (destination, default) in parameters(&function) {
                 if passed.contains(&destination.keyword) {
                     let default = carriers.zip(default).map(|(carriers, value)| carriers.yields(&value));
-                    let spot = source.locate(function.range());
-                    self.wrappers.push(Wrapper {
-                        name: name.clone(),
-                        destination,
-                        spot,
-                        default: default.unwrap_or_default(),
-                    });
+                    let (name, spot) = (name.clone(), source.locate(function.range()));
+                    self.wrappers.push(Wrapper { name, destination, spot, default: default.unwrap_or_default() });
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use regex::regex;
 
-use crate::syntax::python::{Call, Module, Node, NodeExt, parts};
+use crate::syntax::python::{Call, Module, Node, NodeExt, final_value, parts, pieces};
 
 /// How a number reaches an expression.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,14 +24,8 @@ pub(super) struct Carriers<'a> {
     imports: HashMap<String, u64>,
     constants: HashMap<String, BTreeSet<u64>>,
     options: HashMap<String, Yields>,
-    /// The values that each function assigns to each of its variables, in order, with their lines.
-    locals: HashMap<String, Vec<Local<'a>>>,
-}
-
-struct Local<'a> {
-    function: usize,
-    line: usize,
-    value: Node<'a>,
+    /// By function and name, the values that are assigned to a variable, in order, with their lines.
+    locals: HashMap<(usize, String), Vec<(usize, Node<'a>)>>,
 }
 
 /// The number of `issue12_fit`, as the name of a script or a module.
@@ -45,9 +39,7 @@ pub(super) fn numbers_in(text: &str) -> impl Iterator<Item = u64> {
 
 /// The expressions in the fields of an f-string.
 pub(super) fn fields<'a>(string: &Node<'a>) -> Vec<Node<'a>> {
-    let strings = if string.is("concatenated_string") { parts(string) } else { vec![string.clone()] };
-    let fields = strings.iter().flat_map(parts).filter(|piece| piece.is("interpolation"));
-    fields.filter_map(|field| field.field("expression")).collect()
+    pieces(string).iter().filter_map(|piece| piece.field("expression")).collect()
 }
 
 /// The two sides of `a or b`.
@@ -69,15 +61,12 @@ impl<'a> Carriers<'a> {
                 carriers.imports.insert(name, number);
             }
         }
-        let mut locals: HashMap<String, Vec<Local>> = HashMap::new();
+        let mut locals: HashMap<_, Vec<_>> = HashMap::new();
         for assignment in module.root().dfs().filter(|node| node.is("assignment")) {
-            let Some((name, value)) = name_and_value(&assignment) else { continue };
+            let name = assignment.field("left").and_then(|left| left.variable());
+            let Some((name, value)) = name.zip(final_value(&assignment)) else { continue };
             if let Some(function) = assignment.enclosing(&["function_definition"]) {
-                locals.entry(name).or_default().push(Local {
-                    function: function.node_id(),
-                    line: assignment.line(),
-                    value,
-                });
+                locals.entry((function.node_id(), name)).or_default().push((assignment.line(), value));
             } else if assignment.is_top_level() {
                 carriers.add_constant(name, &value);
             }
@@ -161,9 +150,9 @@ impl<'a> Carriers<'a> {
 
     /// What the variable's function assigned to it last, on an earlier line.
     fn last_value(&self, variable: &Node<'a>) -> Option<&Node<'a>> {
-        let assignments = self.locals.get(&*variable.text())?;
-        let (function, line) = (variable.enclosing(&["function_definition"])?.node_id(), variable.line());
-        Some(&assignments.iter().rfind(|local| local.function == function && local.line < line)?.value)
+        let function = variable.enclosing(&["function_definition"])?.node_id();
+        let assignments = self.locals.get(&(function, variable.text().into_owned()))?;
+        Some(&assignments.iter().rfind(|(line, _)| *line < variable.line())?.1)
     }
 
     fn of_attribute(&self, attribute: &Node) -> Option<Yields> {
@@ -177,15 +166,6 @@ impl<'a> Carriers<'a> {
 
 fn by_route(yields: Yields, route: Route) -> Yields {
     yields.into_iter().map(|(number, _)| (number, route)).collect()
-}
-
-fn name_and_value<'a>(assignment: &Node<'a>) -> Option<(String, Node<'a>)> {
-    let mut value = assignment.field("right")?;
-    // In `a = b = c`, both names get `c`.
-    while value.is("assignment") {
-        value = value.field("right")?;
-    }
-    Some((assignment.field("left")?.variable()?, value.bare()))
 }
 
 /// The attribute under which `argparse` stores the option.
