@@ -33,7 +33,6 @@ use change::{Change, Standing};
 use config::Merged;
 use revision::Revision;
 use snapshot::Snapshot;
-use summary::Summary;
 use titles::Titles;
 use words::{Context, Severities};
 
@@ -91,14 +90,14 @@ pub(crate) fn run(
     }
     changes.sort_by_cached_key(|change| (change.standing, change.location.clone()));
 
-    let summary = Summary { range: &args.range, changes: &changes, approver };
+    let summary = |is_terminal| summary::markdown(&changes, &args.range, approver, is_terminal);
     if let Some(path) = &args.summary {
-        append(path, &summary.markdown(false))?;
+        append(path, &summary(false))?;
     }
     // The findings say what the summary says, so one screen gets only one of them.
     let is_one_stream = Handle::stdout().is_ok_and(|stdout| Handle::stderr().is_ok_and(|stderr| stdout == stderr));
     if !(console.format.uses_stdout() || args.check && is_one_stream) {
-        console::print(&summary.markdown(std::io::stdout().is_terminal()))?;
+        console::print(&summary(std::io::stdout().is_terminal()))?;
         if !args.check {
             return Ok(ExitCode::SUCCESS);
         }

@@ -10,33 +10,24 @@ use crate::word_diff::{self, Mark, Run};
 /// A change with more sentences than this is folded away.
 const MAX_OPEN_LINES: usize = 12;
 
-pub(super) struct Summary<'a> {
-    pub(super) range: &'a str,
-    /// Sorted by their standing.
-    pub(super) changes: &'a [Change],
-    pub(super) approver: Option<&'a str>,
-}
-
-impl Summary<'_> {
-    /// A terminal gets the marks of `git diff --word-diff`, and a page gets HTML.
-    pub(super) fn markdown(&self, is_terminal: bool) -> String {
-        let range = format!("{} {}", if self.range.contains("..") { "in" } else { "since" }, code(self.range));
-        if self.changes.is_empty() {
-            return format!("The bar has not moved {range}.\n");
-        }
-        let mut page = format!("## Rubric changes {range}\n");
-        if let Some(name) = self.approver {
-            let _ = writeln!(page, "\nApproved by {}.", code(name));
-        }
-        for group in self.changes.chunk_by(|first, second| first.standing == second.standing) {
-            let (title, meaning) = heading(group[0].standing);
-            let _ = writeln!(page, "\n### {title} ({})\n\n{meaning}\n", group.len());
-            for change in group {
-                page += &item(change, is_terminal);
-            }
-        }
-        page
+/// The changes are sorted by their standing. A terminal gets the marks of `git diff --word-diff`, and a page gets HTML.
+pub(super) fn markdown(changes: &[Change], range: &str, approver: Option<&str>, is_terminal: bool) -> String {
+    let range = format!("{} {}", if range.contains("..") { "in" } else { "since" }, code(range));
+    if changes.is_empty() {
+        return format!("The bar has not moved {range}.\n");
     }
+    let mut page = format!("## Rubric changes {range}\n");
+    if let Some(name) = approver {
+        let _ = writeln!(page, "\nApproved by {}.", code(name));
+    }
+    for group in changes.chunk_by(|first, second| first.standing == second.standing) {
+        let (title, meaning) = heading(group[0].standing);
+        let _ = writeln!(page, "\n### {title} ({})\n\n{meaning}\n", group.len());
+        for change in group {
+            page += &item(change, is_terminal);
+        }
+    }
+    page
 }
 
 fn heading(standing: Standing) -> (&'static str, &'static str) {

@@ -74,14 +74,16 @@ impl Keys {
 
     /// The line of the key whose value holds this string.
     pub(crate) fn locate_value(&self, text: &str) -> &Location {
-        fn holds(value: &Value, text: &str) -> bool {
-            match value {
-                Value::Array(items) => items.iter().any(|item| holds(item, text)),
-                Value::Table(table) => table.values().any(|item| holds(item, text)),
-                other => other.as_str() == Some(text),
-            }
-        }
-        self.list.iter().find(|key| holds(&key.value, text)).map_or(&self.location, |k| &k.location)
+        self.list.iter().find(|key| any_text(&key.value, &|it| it == text)).map_or(&self.location, |k| &k.location)
+    }
+}
+
+/// Whether a string at any depth of the value passes the test.
+pub(super) fn any_text(value: &Value, test: &dyn Fn(&str) -> bool) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(|item| any_text(item, test)),
+        Value::Table(table) => table.values().any(|item| any_text(item, test)),
+        other => other.as_str().is_some_and(test),
     }
 }
 

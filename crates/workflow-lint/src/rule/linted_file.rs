@@ -60,11 +60,6 @@ impl LintedFile {
         self.python.get_or_init(|| Module::parse(self.text())).as_ref().ok()
     }
 
-    /// The syntax, if a rule has had the file parsed already.
-    pub(crate) fn python_if_parsed(&self) -> Option<&Module> {
-        self.python.get()?.as_ref().ok()
-    }
-
     /// The parsed file, if it holds one of these names.
     pub(crate) fn python_naming(&self, names: &[String]) -> Option<&Module> {
         names.iter().any(|name| text::has_word(self.text(), name)).then(|| self.python())?

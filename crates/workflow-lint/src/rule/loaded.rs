@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use globset::GlobMatcher;
 use ignore::gitignore::Gitignore;
 use rubric_core::markup::CitableSections;
-use rubric_core::{Finding, Inventory, Matches, Plugin, PromptFile, References, TOOLS, Tool, Tree, YamlPrompt, paths};
+use rubric_core::{
+    Directory, Finding, Inventory, Matches, Plugin, PromptFile, References, TOOLS, Tool, Tree, YamlPrompt, paths,
+};
 use serde_json::Value;
 
 use super::Context;
@@ -19,6 +21,7 @@ pub(crate) struct Loaded {
     /// Whether a glob also matches files that git ignores.
     pub(crate) with_ignored: bool,
     inventory: OnceLock<Inventory>,
+    directory: OnceLock<Directory>,
     hook_files: OnceLock<BTreeMap<String, Owner>>,
     references: Cache<Arc<Vec<References>>>,
     citable: Cache<Option<Arc<CitableSections>>>,
@@ -45,6 +48,11 @@ pub(crate) struct Owner {
 impl<'a> Context<'a> {
     pub(crate) fn inventory(&self) -> &'a Inventory {
         self.loaded.inventory.get_or_init(|| Inventory::of(self.tree))
+    }
+
+    /// The prompts by their names.
+    pub(crate) fn directory(&self) -> &'a Directory {
+        self.loaded.directory.get_or_init(|| Directory::new(self.tree, self.inventory(), []))
     }
 
     /// What the file is to the tool that loads it, if one does. A run on a few files does not list the tree for this.

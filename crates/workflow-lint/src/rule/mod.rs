@@ -40,7 +40,7 @@ pub(crate) struct BadSetting {
 /// A rule is its settings. Its id, reason, files, level and waivers are kept for it.
 ///
 /// A file is parsed at most once for all rules, and its syntax is then let go. So a rule that compares files keeps what
-/// it needs in `take_notes`, and reports in `conclude`.
+/// it needs in `check_file`, and reports in `conclude`.
 ///
 /// `--files` runs a rule on the named files, or on all of its files if it `reads` a named one or a named path is gone.
 /// A finding about another file must give that file as a related place, or `--files` drops it.
@@ -54,9 +54,6 @@ pub(crate) trait Rule: Send + Sync {
     fn check_tree(&self, _context: &Context, _out: &mut Findings) -> Checked {
         Ok(())
     }
-
-    /// Called for each file of the rule's `in` once all rules have seen it, to keep what `conclude` needs.
-    fn take_notes(&self, _source: &LintedFile, _context: &Context) {}
 
     /// Called once, after all files.
     fn conclude(&self, _context: &Context, _out: &mut Findings) -> Checked {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use toml::Value;
 
-use crate::rule::keys::{Key, Keys};
+use crate::rule::keys::{Key, Keys, any_text};
 
 /// The keys whose texts may hold slots.
 const TEMPLATES: [&str; 3] = ["forbid", "reference", "where"];
@@ -13,7 +13,8 @@ impl Keys {
     /// The keys that a pattern has a slot for.
     pub(crate) fn slot_keys(&self) -> impl Iterator<Item = &Key> {
         let templates: Vec<&Key> = TEMPLATES.iter().filter_map(|name| self.get(name)).collect();
-        self.list.iter().filter(move |key| templates.iter().any(|template| has_slot(&template.value, &slot_of(key))))
+        let is_used = move |slot: &str| templates.iter().any(|key| any_text(&key.value, &|text| text.contains(slot)));
+        self.list.iter().filter(move |key| is_used(&slot_of(key)))
     }
 
     /// The keys, with each text that has a slot written once for each value of that slot.
@@ -31,15 +32,6 @@ impl Keys {
 
 fn slot_of(key: &Key) -> String {
     ["{{", &key.name, "}}"].concat()
-}
-
-fn has_slot(template: &Value, slot: &str) -> bool {
-    match template {
-        Value::String(text) => text.contains(slot),
-        Value::Array(items) => items.iter().any(|item| has_slot(item, slot)),
-        Value::Table(table) => table.values().any(|item| has_slot(item, slot)),
-        _ => false,
-    }
 }
 
 fn fill(template: &Value, slot: &str, values: &[Value]) -> Value {

@@ -20,17 +20,11 @@ const TEXT_WIDTH: usize = 120;
 
 #[derive(Default)]
 pub(crate) struct Baseline {
-    entries: Vec<Saved>,
-}
-
-/// An entry, and its line in the baseline.
-struct Saved {
-    finding: OldFinding,
-    line: usize,
+    entries: Vec<Spanned<OldFinding>>,
 }
 
 /// The entries that have excused nothing yet, by path, rule and text.
-type Spare<'a> = HashMap<(&'a str, &'a str, &'a str), Vec<&'a Saved>>;
+type Spare<'a> = HashMap<(&'a str, &'a str, &'a str), Vec<&'a Spanned<OldFinding>>>;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -73,12 +67,7 @@ impl Baseline {
             );
             return Err(Error::invalid(PATH, file.locate(version.span()).line, message));
         }
-        let read: BaselineFile<Spanned<OldFinding>> = parse_toml(file.text(), PATH)?;
-        let mut entries = Vec::new();
-        for old in read.finding {
-            entries.push(Saved { line: file.locate(old.span()).line, finding: old.into_inner() });
-        }
-        Ok(Self { entries })
+        Ok(Self { entries: parse_toml::<BaselineFile<_>>(file.text(), PATH)?.finding })
     }
 
     /// Gives the hits that no entry excuses, and a warning for each entry that excuses nothing
@@ -89,7 +78,7 @@ impl Baseline {
         }
         let mut spare = Spare::new();
         for saved in &self.entries {
-            spare.entry(saved.finding.key()).or_default().push(saved);
+            spare.entry(saved.get_ref().key()).or_default().push(saved);
         }
         let found = entries_of(&hits, tree);
         let mut left: Vec<_> = hits.into_iter().zip(&found).collect();
@@ -100,12 +89,10 @@ impl Baseline {
         for (_, found) in &left {
             spare.remove(&found.key());
         }
-        let mut stale = Vec::new();
-        for Saved { finding, line } in spare.into_values().flatten() {
-            if recordable.has_checked(&finding.rule, &finding.path) {
-                stale.push(finding.stale(*line));
-            }
-        }
+        let unused =
+            spare.into_values().flatten().filter(|it| recordable.has_checked(&it.get_ref().rule, &it.get_ref().path));
+        let stale =
+            unused.filter_map(|it| Some(it.get_ref().stale(tree.file(PATH).ok()?.locate(it.span()).line))).collect();
         (left.into_iter().map(|(hit, _)| hit).collect(), stale)
     }
 
@@ -120,7 +107,7 @@ impl Baseline {
         let found = entries_of(&hits, tree);
         // A file that one rule skipped may still have been checked by another.
         let renewed: HashSet<_> = found.iter().map(OldFinding::key).collect();
-        let old = self.entries.iter().map(|saved| &saved.finding);
+        let old = self.entries.iter().map(Spanned::get_ref);
         let kept =
             old.filter(|entry| !recordable.has_checked(&entry.rule, &entry.path) && !renewed.contains(&entry.key()));
         let mut finding: Vec<OldFinding> = kept.chain(&found).cloned().collect();
@@ -135,11 +122,8 @@ impl Baseline {
 /// Takes the first entry that excuses `found` and `fits`, and tells whether there was one.
 fn use_entry<'a>(spare: &mut Spare<'a>, found: &'a OldFinding, fits: impl Fn(&OldFinding) -> bool) -> bool {
     let Some(entries) = spare.get_mut(&found.key()) else { return false };
-    let Some(index) = entries.iter().position(|saved| found.size <= saved.finding.size && fits(&saved.finding)) else {
-        return false;
-    };
-    entries.remove(index);
-    true
+    let index = entries.iter().position(|saved| found.size <= saved.get_ref().size && fits(saved.get_ref()));
+    index.map(|index| entries.remove(index)).is_some()
 }
 
 /// The hits are in order of their paths.

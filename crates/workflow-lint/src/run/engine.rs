@@ -159,9 +159,6 @@ fn check_file(path: &str, checks: &[&Check], shared: &Context) -> Result<Vec<Hit
             Ok(())
         })?);
     }
-    for check in checks {
-        check.rule.take_notes(&source, &check.context(shared));
-    }
     Ok(hits)
 }
 

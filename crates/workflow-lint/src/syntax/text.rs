@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use memchr::memmem;
 use rubric_core::markup::{Nesting, fenced_blocks};
-pub(crate) use rubric_core::markup::{covers, line_around};
 use rubric_core::nearest;
+
+pub(crate) use rubric_core::markup::{covers, line_around};
 pub(crate) use rubric_core::paths::file_name;
 
 /// One physical line, without its line end.
@@ -99,6 +100,11 @@ pub(crate) fn offsets<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = 
 pub(crate) fn word_offsets<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
     offsets(text, word)
         .filter(|&at| !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char))
+}
+
+/// Whether neither end of a span splits a run of the characters that belong together.
+pub(crate) fn stands_alone(text: &str, span: &Range<usize>, belongs: fn(char) -> bool) -> bool {
+    [span.start, span.end].iter().all(|&at| !text[..at].ends_with(belongs) || !text[at..].starts_with(belongs))
 }
 
 pub(crate) fn has_word(text: &str, word: &str) -> bool {

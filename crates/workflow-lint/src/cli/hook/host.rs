@@ -14,12 +14,6 @@ pub(in crate::cli) struct Host {
     protocol: &'static HookProtocol,
 }
 
-/// The text for the model, on the stream where the host looks for it.
-pub(super) enum Answer {
-    Stdout(String),
-    Stderr(String),
-}
-
 impl Host {
     pub(in crate::cli) fn ids() -> impl Iterator<Item = &'static str> {
         Self::all().map(|host| host.id)
@@ -65,7 +59,8 @@ impl Host {
         std::path::absolute(folder).ok()
     }
 
-    pub(super) fn answer(self, event: &Event, moment: Moment, text: String) -> Answer {
+    /// The text for the model as JSON for stdout. `None` if the tool looks for it on stderr.
+    pub(super) fn answer(self, event: &Event, moment: Moment, text: &str) -> Option<String> {
         let (forms, usual_name) = match moment {
             Moment::AfterEdit => (self.protocol.edit_answers, self.protocol.edit_event),
             Moment::Stop => (self.protocol.stop_answers, self.protocol.stop_events[0]),
@@ -74,7 +69,7 @@ impl Host {
         let mut object = json!({});
         for form in forms {
             match *form {
-                HookAnswer::Stderr => return Answer::Stderr(text),
+                HookAnswer::Stderr => return None,
                 HookAnswer::Context => {
                     object["hookSpecificOutput"] = json!({ "hookEventName": name, "additionalContext": text });
                 }
@@ -88,7 +83,7 @@ impl Host {
                 }
             }
         }
-        Answer::Stdout(format!("{object}\n"))
+        Some(format!("{object}\n"))
     }
 }
 

@@ -12,7 +12,7 @@ use rubric_core::{
 };
 
 use self::event::{Event, Moment};
-use self::host::{Answer, Host};
+use self::host::Host;
 use super::args::Shared;
 use super::{TOOL, disk, output, schema_failure};
 use crate::run::{Options, lint};
@@ -40,9 +40,10 @@ pub(super) fn run(named_host: Option<Host>, shared: &Shared) -> Result<ExitCode,
     if errors.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }
-    match host.answer(&event, moment, shortened(&errors)) {
-        Answer::Stdout(json) => output::print(&json),
-        Answer::Stderr(text) => {
+    let text = shortened(&errors);
+    match host.answer(&event, moment, &text) {
+        Some(json) => output::print(&json),
+        None => {
             output::say(&text);
             Ok(ExitCode::from(BLOCK))
         }
@@ -57,7 +58,7 @@ pub(crate) fn read_and_answer(input: &str) {
     event.edited_files();
     let text = shortened(input);
     assert!(text.len() < 10_000);
-    if let Answer::Stdout(json) = host.answer(&event, moment, text) {
+    if let Some(json) = host.answer(&event, moment, &text) {
         assert!(serde_json::from_str::<serde_json::Value>(&json).is_ok());
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub(crate) use self::explain::{explain, page};
 pub(crate) use self::schema::schema;
-use crate::config::{Catalog, TWINS};
+use crate::config::{Catalog, PinEntry, TWINS};
 use crate::syntax::text::excerpt;
 
 /// One pin or rule, with all the entries that share its id.
@@ -35,16 +35,9 @@ fn summaries(catalog: &Catalog) -> Result<Vec<Summary<'_>>, Error> {
     };
     let mut all = Vec::new();
     for pin in catalog.config.pins() {
-        let (id, why) = (pin.id(), pin.why().to_owned());
-        let Some(entry) = catalog.pins.get(id) else { continue };
-        all.push(Summary {
-            id,
-            kind: "pin",
-            pack: entry.pack,
-            level: level(id, pin.level()),
-            default: entry.is_default,
-            why,
-        });
+        let Some(PinEntry { pack, is_default, .. }) = catalog.pins.get(pin.id()) else { continue };
+        let (id, level, why) = (pin.id(), level(pin.id(), pin.level()), pin.why().to_owned());
+        all.push(Summary { id, kind: "pin", pack: *pack, level, default: *is_default, why });
     }
     for entry in &catalog.rules {
         let (id, check) = (entry.id(), entry.build()?);

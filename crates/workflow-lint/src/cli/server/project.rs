@@ -97,15 +97,16 @@ impl<'a> Project<'a> {
     pub(super) fn range(&self, location: &Location) -> Range {
         let Ok(file) = self.tree.file(&location.path) else { return Range::default() };
         let Some(span) = file.line_span(location.line) else { return Range::default() };
-        let (line, last_column) = (location.line, file.locate(span.end..span.end).column);
-        let mut known = self.wide_characters.borrow_mut();
-        let wide = known.entry(location.path.clone()).or_insert_with(|| wide_characters(&file));
-        let wide_before = |column| wide.partition_point(|&spot| spot < (line, column));
-        let at = |column: usize| {
-            let column = column.clamp(1, last_column);
-            Position { line: line - 1, character: column - 1 + wide_before(column) - wide_before(1) }
-        };
+        let last_column = file.locate(span.end..span.end).column;
+        let at = |column: usize| self.position(&file, location.line, column.clamp(1, last_column));
         Range { start: at(location.column), end: at(location.end_column.unwrap_or(last_column)) }
+    }
+
+    fn position(&self, file: &File, line: usize, column: usize) -> Position {
+        let mut known = self.wide_characters.borrow_mut();
+        let wide = known.entry(file.path().to_owned()).or_insert_with(|| wide_characters(file));
+        let wide_before = |column| wide.partition_point(|&spot| spot < (line, column));
+        Position { line: line - 1, character: column - 1 + wide_before(column) - wide_before(1) }
     }
 
     /// A location in the protocol's form.
@@ -124,10 +125,21 @@ impl<'a> Project<'a> {
         for path in fixed.files.keys() {
             let (old, new) = (self.tree.file(path)?, fixed.tree.file(path)?);
             if old.text() != new.text() {
-                changes.insert(self.uri(path), json!([text_edit(&old, new.text())]));
+                changes.insert(self.uri(path), json!([self.text_edit(&old, new.text())]));
             }
         }
         Ok(if changes.is_empty() { None } else { Some(json!({ "changes": changes })) })
+    }
+
+    /// Replaces what lies between the common start and the common end, so the cursor and marks outside it stay.
+    fn text_edit(&self, file: &File, new: &str) -> Value {
+        let old = file.text();
+        let start = shared_bytes(old.chars(), new.chars());
+        let tail = shared_bytes(old[start..].chars().rev(), new[start..].chars().rev());
+        let text = new[start..new.len() - tail].replace('\n', file.usual_line_end());
+        let [start, end] =
+            [start, old.len() - tail].map(|at| file.locate(at..at)).map(|at| self.position(file, at.line, at.column));
+        json!({ "range": Range { start, end }, "newText": text })
     }
 }
 
@@ -139,15 +151,6 @@ fn wide_characters(file: &File) -> Vec<(usize, usize)> {
 
 fn has_same_text(one: &Tree, other: &Tree, path: &str) -> bool {
     matches!((one.file(path), other.file(path)), (Ok(one), Ok(other)) if one.text() == other.text())
-}
-
-/// Replaces what lies between the common start and the common end, so the cursor and marks outside it stay.
-fn text_edit(file: &File, new: &str) -> Value {
-    let old = file.text();
-    let start = shared_bytes(old.chars(), new.chars());
-    let tail = shared_bytes(old[start..].chars().rev(), new[start..].chars().rev());
-    let text = new[start..new.len() - tail].replace('\n', file.usual_line_end());
-    json!({ "range": Range::of(old, &(start..old.len() - tail)), "newText": text })
 }
 
 fn shared_bytes(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use lsp_server::{Notification, Request};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rubric_core::Span;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -83,16 +82,6 @@ pub(super) fn uri_of(path: &Path) -> String {
 }
 
 impl Position {
-    /// `text` has `\n` line ends.
-    pub(super) fn of(text: &str, offset: usize) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let last_line = before.rsplit('\n').next().unwrap_or_default();
-        Self {
-            line: memchr::memchr_iter(b'\n', before.as_bytes()).count(),
-            character: last_line.encode_utf16().count(),
-        }
-    }
-
     /// A position past the end of its line, or of the text, is at that end.
     pub(super) fn offset_in(self, text: &str) -> usize {
         let start: usize = text.split_inclusive('\n').take(self.line).map(str::len).sum();
@@ -108,10 +97,6 @@ impl Position {
 }
 
 impl Range {
-    pub(super) fn of(text: &str, span: &Span) -> Self {
-        Self { start: Position::of(text, span.start), end: Position::of(text, span.end) }
-    }
-
     pub(super) fn shares_a_line_with(&self, other: &Self) -> bool {
         self.start.line <= other.end.line && other.start.line <= self.end.line
     }

@@ -41,13 +41,9 @@ impl DeadLink {
                 && told.insert(path.clone())
             {
                 let advice = "correct the path, which starts at this file's folder, or remove the link";
-                out.add(
-                    references.locate(link.span.clone()),
-                    format!("this link leads to {path}, which does not exist"),
-                )
-                .help(context.with_nearest(&path, advice))
-                .looked_for_at(&path)
-                .subject(path);
+                let message = format!("this link leads to {path}, which does not exist");
+                let hit = out.add(references.locate(link.span.clone()), message);
+                hit.help(context.with_nearest(&path, advice)).looked_for_at(&path).subject(path);
             }
         }
         for (span, link) in references.anchors() {

@@ -1,8 +1,5 @@
 //! Skills that an agent preloads.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
 use rubric_core::markup::Field;
 use rubric_core::{Location, PromptFile, PromptKind, Span, paths};
 use schemars::JsonSchema;
@@ -10,6 +7,7 @@ use serde::Deserialize;
 
 use crate::rule::loaded::strings_of;
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
+use crate::syntax::text::{offsets, stands_alone};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -18,9 +16,6 @@ pub(super) struct MissingSkill {
     installed: Vec<String>,
     /// Skills that come with Claude Code.
     bundled: Vec<String>,
-    /// The skills and commands that have each name. They are read when the first agent preloads one.
-    #[serde(skip)]
-    skills: OnceLock<BTreeMap<String, Vec<PromptFile>>>,
 }
 
 impl Rule for MissingSkill {
@@ -28,7 +23,6 @@ impl Rule for MissingSkill {
         let Some(frontmatter) = context.tree.frontmatter(source.path()) else { return Ok(()) };
         let Some(field) = frontmatter.field("skills") else { return Ok(()) };
         let agent = context.prompt_at(source.path());
-        let skills = self.skills.get_or_init(|| skills_by_name(context));
         let names = strings_of(&field.value).flat_map(|list| list.split(',')).map(str::trim);
         for name in names.filter(|name| !name.is_empty()) {
             // `plugin:skill` may live in a plugin from elsewhere.
@@ -36,7 +30,10 @@ impl Rule for MissingSkill {
                 continue;
             }
             let location = source.locate(span_of(name, field, source.text()));
-            match skills.get(name).into_iter().flatten().find(|skill| is_in_reach(skill, source.path())) {
+            // A package's skills serve only its own agents. Any plugin may be installed.
+            let in_reach =
+                skills_named(name, context).filter(|it| it.is_in_plugin || paths::is_below(source.path(), &it.base));
+            match in_reach.min_by_key(|skill| skill.kind() == PromptKind::Command) {
                 Some(skill) if skill.is_for_users_only(context.tree) => {
                     let message =
                         format!("the skill `{name}` sets `disable-model-invocation`, so it cannot be preloaded");
@@ -50,7 +47,7 @@ impl Rule for MissingSkill {
                     let places = agent.as_ref().map(|agent| agent.places_of_skill(name)).unwrap_or_default();
                     let folder = places.first().map_or("the project", |path| paths::parent(paths::parent(path)));
                     let hit = out.add(location, format!("the preloaded skill `{name}` is not in {folder}"));
-                    hit.help(suggest(name, skills)).subject(name);
+                    hit.help(suggest(name, context)).subject(name);
                     for path in &places {
                         hit.looked_for_at(path);
                     }
@@ -68,40 +65,21 @@ impl Rule for MissingSkill {
 /// Where the name stands as a whole word in the field's value, or else the field's key.
 fn span_of(name: &str, field: &Field, text: &str) -> Span {
     let start = field.key_span().end;
-    let written = &text[start..field.span.end];
-    for (at, _) in written.match_indices(name) {
-        if !written[..at].ends_with(is_in_name) && !written[at + name.len()..].starts_with(is_in_name) {
-            return start + at..start + at + name.len();
-        }
-    }
-    field.key_span()
+    let mut spans = offsets(&text[start..field.span.end], name).map(|at| start + at..start + at + name.len());
+    spans
+        .find(|span| stands_alone(text, span, |c| c.is_alphanumeric() || "-_:".contains(c)))
+        .unwrap_or(field.key_span())
 }
 
-fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() || "-_:".contains(c)
+/// Claude Code's skills and commands with a name.
+fn skills_named<'a>(name: &str, context: &Context<'a>) -> impl Iterator<Item = &'a PromptFile> {
+    context.directory().named(name).filter(|prompt| prompt.tool.id == "claude" && prompt.kind() != PromptKind::Agent)
 }
 
-/// Of two skills with one name, the one that is found first comes first.
-fn skills_by_name(context: &Context) -> BTreeMap<String, Vec<PromptFile>> {
-    let mut skills: BTreeMap<String, Vec<PromptFile>> = BTreeMap::new();
-    for kind in [PromptKind::Skill, PromptKind::Command] {
-        for prompt in context.inventory().prompts.iter().filter(|it| it.kind() == kind && it.tool.id == "claude") {
-            let label = context.tree.frontmatter(&prompt.path).and_then(|read| read.text("name"));
-            for name in [prompt.name.clone()].into_iter().chain(label) {
-                skills.entry(name).or_default().push(prompt.clone());
-            }
-        }
-    }
-    skills
-}
-
-/// A package's skills serve only its own agents. Any plugin may be installed.
-fn is_in_reach(skill: &PromptFile, agent: &str) -> bool {
-    skill.is_in_plugin || paths::is_below(agent, &skill.base)
-}
-
-fn suggest(name: &str, skills: &BTreeMap<String, Vec<PromptFile>>) -> String {
-    match rubric_core::nearest(name, skills.keys().map(String::as_str).filter(|known| *known != name)) {
+fn suggest(name: &str, context: &Context) -> String {
+    let mut known = &context.directory().names(PromptKind::Skill) | &context.directory().names(PromptKind::Command);
+    known.retain(|known| *known != name && skills_named(known, context).next().is_some());
+    match rubric_core::nearest(name, known) {
         Some(meant) => format!("write `{meant}`"),
         None => "add the skill, or if it is installed elsewhere, list it in `installed` under [settings.missing-skill]"
             .to_owned(),

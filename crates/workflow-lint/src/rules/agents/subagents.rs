@@ -1,9 +1,8 @@
 //! Subagents that a prompt starts, and that are gone.
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
 
-use rubric_core::{Directory, Location, NameMention, PromptKind, References};
+use rubric_core::{Location, NameMention, PromptKind, References};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,8 +22,6 @@ pub(super) struct MissingAgent {
     cues: Vec<String>,
     /// Words that mark a name as a placeholder when they are part of it.
     placeholders: Vec<String>,
-    #[serde(skip)]
-    directory: OnceLock<Directory>,
 }
 
 impl Rule for MissingAgent {
@@ -60,10 +57,6 @@ impl Rule for MissingAgent {
 }
 
 impl MissingAgent {
-    fn directory(&self, context: &Context) -> &Directory {
-        self.directory.get_or_init(|| Directory::new(context.tree, context.inventory(), []))
-    }
-
     fn is_missing(&self, written: &str, context: &Context) -> bool {
         let is_known = self.installed.iter().chain(&self.built_in).any(|known| known.eq_ignore_ascii_case(written));
         if is_known || cues::is_placeholder(&self.placeholders, written) {
@@ -77,7 +70,7 @@ impl MissingAgent {
             return false;
         }
         // Prompts also call a skill an agent, so any prompt of that name will do.
-        [name, &name.to_lowercase()].iter().all(|name| self.directory(context).named(name).next().is_none())
+        [name, &name.to_lowercase()].iter().all(|name| context.directory().named(name).next().is_none())
     }
 
     fn is_started(&self, mention: &NameMention, references: &References) -> bool {
@@ -87,13 +80,10 @@ impl MissingAgent {
     }
 
     fn report(&self, name: &str, location: Location, context: &Context, out: &mut Findings) {
-        let help = match rubric_core::nearest(name, self.directory(context).names(PromptKind::Agent)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => {
-                "name another, or if it is installed elsewhere, list it in `installed` under [settings.missing-agent]"
-                    .to_owned()
-            }
-        };
+        let nearest = rubric_core::nearest(name, context.directory().names(PromptKind::Agent));
+        let advice =
+            "name another, or if it is installed elsewhere, list it in `installed` under [settings.missing-agent]";
+        let help = nearest.map_or(advice.to_owned(), |meant| format!("did you mean `{meant}`?"));
         out.add(location, format!("there is no agent `{name}`")).help(help).subject(name);
     }
 }

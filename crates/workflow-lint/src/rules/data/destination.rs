@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::research::{Workflow, WorkflowList};
 use crate::rule::Context;
 use crate::rule::keys::unlisted;
-use crate::syntax::text::{is_word_char, offsets, suggestion};
+use crate::syntax::text::{is_word_char, offsets, stands_alone, suggestion};
 use crate::syntax::yaml;
 
 /// In a path, `{name}` is the name, `{folder}` the folder of the file that holds it, and any other
@@ -165,11 +165,7 @@ fn why_not(kind: EntryKind, path: &str, tree: &Tree) -> Option<&'static str> {
 
 /// `#41` is not in `#412`, but it is in `task#41`.
 fn holds_whole(text: &str, name: &str) -> bool {
-    offsets(text, name).any(|at| !splits_word(text, at) && !splits_word(text, at + name.len()))
-}
-
-fn splits_word(text: &str, at: usize) -> bool {
-    text[..at].ends_with(is_word_char) && text[at..].starts_with(is_word_char)
+    offsets(text, name).any(|at| stands_alone(text, &(at..at + name.len()), is_word_char))
 }
 
 pub(super) fn split_address(address: &str) -> (&str, &str) {

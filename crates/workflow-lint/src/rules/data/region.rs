@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::rule::keys::{OneOrMany, unlisted};
 use crate::syntax::pattern::{Pattern, PatternError, try_any};
-use crate::syntax::text::{line_around, offsets, squeeze};
+use crate::syntax::text::{line_around, offsets, squeeze, stands_alone};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -132,7 +132,7 @@ impl Region {
     /// How often a region that was found holds a phrase.
     pub(super) fn count(&self, phrase: &str, found: &Found) -> usize {
         let wanted = self.comparable(phrase);
-        offsets(&found.text, &wanted).filter(|&at| stands_alone(&found.text, at..at + wanted.len())).count()
+        offsets(&found.text, &wanted).filter(|&at| splits_no_number(&found.text, at..at + wanted.len())).count()
     }
 
     fn has_lead(&self, before: &str) -> Result<bool, PatternError> {
@@ -185,17 +185,15 @@ impl Region {
     /// Each copy of the anchor that counts.
     fn openings(&self, document: &Document, within: &Range<usize>) -> Vec<Range<usize>> {
         let body = &document.body()[..within.end];
-        let mut openings = Vec::new();
         let Some(first_word) = self.anchor.split_whitespace().next() else {
-            openings.push(within.start..within.start);
-            return openings;
+            return Vec::from_iter(Some(within.start..within.start));
         };
         let counts_in_comments = self.exact || self.anchor.starts_with("<!--");
-        let mut from = within.start;
+        let (mut openings, mut from) = (Vec::new(), within.start);
         while let Some(start) = offsets(&body[from..], first_word).next().map(|at| from + at) {
             if let Some(end) = self.anchor_end(body, start)
                 && (counts_in_comments || document.is_live(start))
-                && stands_alone(body, start..end)
+                && splits_no_number(body, start..end)
             {
                 openings.push(start..end);
             }
@@ -220,10 +218,6 @@ impl Region {
 }
 
 /// `0.55` is not in `10.55` or `0.555`.
-fn stands_alone(text: &str, span: Range<usize>) -> bool {
-    !splits_number(text, span.start) && !splits_number(text, span.end)
-}
-
-fn splits_number(text: &str, at: usize) -> bool {
-    text[..at].ends_with(|c: char| c.is_ascii_digit()) && text[at..].starts_with(|c: char| c.is_ascii_digit())
+fn splits_no_number(text: &str, span: Range<usize>) -> bool {
+    stands_alone(text, &span, |c| c.is_ascii_digit())
 }

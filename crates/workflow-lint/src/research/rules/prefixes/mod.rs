@@ -6,11 +6,13 @@ mod numbers;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use rubric_core::File;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::notes::{Destination, Notes, PrefixedCall};
 use self::numbers::{Route, numbers_in, own_number};
+use crate::rule::threads::map_large;
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::text::{file_name, has_word};
 
@@ -31,16 +33,10 @@ type Destinations = BTreeMap<String, Vec<Destination>>;
 impl Rule for UploadPrefix {
     fn check_file(&self, source: &LintedFile, context: &Context, _: &mut Findings) -> Checked {
         if self.names_writer(source.text()) && self.has_issue_script(context) {
-            source.python();
-        }
-        Ok(())
-    }
-
-    fn take_notes(&self, source: &LintedFile, context: &Context) {
-        if source.python_if_parsed().is_some() && self.has_issue_script(context) {
             let notes = self.notes_on(source);
             self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(source.path().to_owned(), notes);
         }
+        Ok(())
     }
 
     fn conclude(&self, context: &Context, out: &mut Findings) -> Checked {
@@ -88,20 +84,10 @@ impl UploadPrefix {
     }
 
     /// Parses the files that are needed and have no notes yet.
-    fn add_notes(
-        &self,
-        notes: &mut BTreeMap<String, Notes>,
-        context: &Context,
-        is_needed: impl Fn(&LintedFile) -> bool,
-    ) {
-        for path in context.paths() {
-            if !notes.contains_key(&path)
-                && let Ok(source) = context.tree.file(&path).map(LintedFile::new)
-                && is_needed(&source)
-            {
-                notes.insert(path, self.notes_on(&source));
-            }
-        }
+    fn add_notes(&self, notes: &mut BTreeMap<String, Notes>, context: &Context, is_needed: impl Fn(&File) -> bool) {
+        let files = context.paths().into_iter().filter(|path| !notes.contains_key(path));
+        let files: Vec<_> = files.flat_map(|path| context.tree.file(&path)).filter(|file| is_needed(file)).collect();
+        notes.extend(map_large(&files, |file| (file.path().to_owned(), self.notes_on(&LintedFile::new(file.clone())))));
     }
 
     fn destinations(&self, notes: &BTreeMap<String, Notes>) -> Destinations {
@@ -118,7 +104,7 @@ impl UploadPrefix {
 }
 
 /// Whether it is an issue's script, and has a number anywhere.
-fn is_judged(source: &LintedFile) -> bool {
+fn is_judged(source: &File) -> bool {
     own_number(file_name(source.path())).is_some() && numbers_in(source.text()).next().is_some()
 }
 
