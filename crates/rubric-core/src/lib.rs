@@ -107,7 +107,7 @@ pub use {
     compose::compose,
     config::{CONFIG_PATH, Pack},
     coverage::{Checked, Unguarded},
-    document::{Document, Fence, Heading},
+    document::{Document, Fence},
     file::{File, ReadError},
     fix::Fix,
     fixer::{Fixed, Refusal, apply_fixes},

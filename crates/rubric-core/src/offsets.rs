@@ -114,6 +114,12 @@ pub(crate) fn meets(spans: &[Span], other: &Span) -> bool {
     spans.get(spans.partition_point(|span| span.end <= other.start)).is_some_and(|span| span.start < other.end)
 }
 
+/// The entries of a list, which are sorted and apart, that have text in common with a span.
+pub(crate) fn meeting<'a, T>(list: &'a [T], span: &Span, span_of: impl Fn(&T) -> &Span) -> &'a [T] {
+    let ahead = &list[list.partition_point(|entry| span_of(entry).end <= span.start)..];
+    &ahead[..ahead.partition_point(|entry| span_of(entry).start < span.end)]
+}
+
 /// The entries of a sorted list that start inside the span.
 pub(crate) fn starting_in<'a, T>(list: &'a [T], span: &Span, start: impl Fn(&T) -> usize) -> &'a [T] {
     let first = list.partition_point(|entry| start(entry) < span.start);
@@ -128,12 +134,22 @@ pub fn line_around(text: &str, offset: usize) -> Span {
     start..memchr::memchr(b'\n', after).map_or(text.len(), |feed| before.len() + feed)
 }
 
+/// Each line that holds some of the offsets, which are sorted, with the first of them. A long line is read once.
+pub(crate) fn lines_with(text: &str, offsets: impl Iterator<Item = usize>) -> impl Iterator<Item = (Span, usize)> {
+    let mut line = 0..0;
+    offsets.filter_map(move |offset| {
+        (offset >= line.end).then(|| {
+            line = line_around(text, offset);
+            (line.clone(), offset)
+        })
+    })
+}
+
 /// What is left of a span without the holes, which are sorted and apart.
 pub(crate) fn outside(span: &Span, holes: &[Span]) -> Vec<Span> {
     let mut kept = Vec::new();
     let mut start = span.start;
-    let ahead = &holes[holes.partition_point(|hole| hole.end <= span.start)..];
-    for hole in ahead.iter().take_while(|hole| hole.start < span.end) {
+    for hole in meeting(holes, span, |hole| hole) {
         if start < hole.start {
             kept.push(start..hole.start);
         }

@@ -254,8 +254,8 @@ impl JudgedPair {
         if pair.lost.is_empty() {
             return;
         }
-        let headings = Side::BOTH.into_iter().flat_map(|side| pair.passage(side).document.headings());
-        let mut elsewhere: HashSet<_> = headings.map(|heading| heading.title).collect();
+        let titles = Side::BOTH.into_iter().flat_map(|side| pair.passage(side).document.titles());
+        let mut elsewhere: HashSet<_> = titles.map(str::to_owned).collect();
         for (_, section) in pair.rubric() {
             elsewhere.remove(without_repeat(&section.key).0);
         }

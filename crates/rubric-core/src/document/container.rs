@@ -1,12 +1,12 @@
 //! Finds the prompt inside a Markdown, TOML or JSON file, and says how to spell it there.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::frontmatter::split_frontmatter;
 use super::keys::keys_of;
-use super::string_literal::{self, Quoting};
+use super::string_literal::Quoting;
 use super::yaml::{StringId, Yaml};
-use super::yaml_string::{YamlString, escaped};
+use super::yaml_string::YamlString;
 use crate::file::{File, ReadError};
 use crate::offsets::{Edit, FileSpan, OffsetMap};
 use crate::paths;
@@ -32,17 +32,20 @@ pub(crate) enum Container {
     },
     /// TOML or JSON that lacks this key, such as a settings file. It is read as plain text.
     NoPrompt(&'static str),
+    /// The value of one key, in place of the prompt. It is plain text.
+    Value,
     Plain,
 }
 
-type Opened<'a> = (Container, Cow<'a, str>, OffsetMap);
-
 /// The container, the body, and the map from the body to the file's text.
-pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
+pub(super) fn open(file: &File) -> Result<(Container, Arc<str>, OffsetMap), ReadError> {
     let text = file.text();
     let extension = paths::extension(file.path());
     if MARKDOWN_EXTENSIONS.contains(&&*extension) {
-        return Ok(open_markdown(text));
+        let (frontmatter, start) = split_frontmatter(text).unzip();
+        let (start, mut map) = (start.unwrap_or(0), OffsetMap::default());
+        map.mark(0, start);
+        return Ok((Container::Markdown { frontmatter }, text[start..].into(), map));
     }
     let keys = tools::prompt_keys(file.path(), &extension);
     let Some(&usual_key) = keys.first() else { return Ok((Container::Plain, text.into(), OffsetMap::default())) };
@@ -50,8 +53,8 @@ pub(super) fn open(file: &File) -> Result<Opened<'_>, ReadError> {
     let key = keys.iter().find_map(|name| present.iter().find(|key| key.name == *name));
     match key.and_then(|key| Some((key.literal.clone(), key.value.as_str()?))) {
         Some((literal, value)) => {
-            let quoting = if extension == "json" { Quoting::Json } else { Quoting::of_toml(&text[literal.clone()]) };
-            let (body, map) = string_literal::trace(text, &literal, quoting, value);
+            let (quoting, content) = Quoting::of(text, &literal);
+            let (body, map) = quoting.trace(text, content, value);
             Ok((Container::Quoted { literal, quoting }, body.into(), map))
         }
         None if file.path().split('/').any(|folder| folder == "agents") => Err(no_prompt(file.path(), usual_key)),
@@ -73,7 +76,7 @@ impl Container {
     pub(super) fn encode(&self, text: &str) -> String {
         match self {
             Self::Quoted { quoting, .. } => quoting.encode(text),
-            Self::Yaml { string, .. } => string.encode(text),
+            Self::Yaml { string, .. } => string.quoting.encode(text),
             _ => text.to_owned(),
         }
     }
@@ -81,11 +84,14 @@ impl Container {
     /// The ways to write the whole string anew, for a body that its present quotes cannot hold.
     pub(super) fn requotings(&self, file: &File, body: &str) -> Vec<Vec<Edit>> {
         match self {
-            Self::Quoted { literal, quoting } if *quoting != Quoting::Json => {
+            Self::Quoted { literal, .. } if paths::extension(file.path()) == "toml" => {
                 vec![vec![Edit::new(literal.clone(), format!("\"\"\"\n{}\"\"\"", Quoting::MultiLine.encode(body)))]]
             }
             Self::Yaml { string, .. } => {
-                vec![string.as_block(file.text(), body), string.as_line(&format!("\"{}\"", escaped(body)))]
+                vec![
+                    string.as_block(file.text(), body),
+                    string.as_line(&format!("\"{}\"", Quoting::Basic.encode(body))),
+                ]
             }
             _ => Vec::new(),
         }
@@ -95,7 +101,7 @@ impl Container {
     pub(super) fn reads_back(&self, old: &File, new: &File, body: &str) -> bool {
         let Self::Yaml { id, .. } = self else {
             return open(new).is_ok_and(|(container, read, _)| {
-                read == body && container.surroundings(new) == self.surroundings(old)
+                *read == *body && container.surroundings(new) == self.surroundings(old)
             });
         };
         let (Ok(old), Ok(new)) = (Yaml::of(old), Yaml::of(new)) else { return false };
@@ -113,12 +119,4 @@ impl Container {
             _ => ("", ""),
         }
     }
-}
-
-fn open_markdown(text: &str) -> Opened<'_> {
-    let found = split_frontmatter(text);
-    let start = found.as_ref().map_or(0, |(_, body_start)| *body_start);
-    let mut map = OffsetMap::default();
-    map.mark(0, start);
-    (Container::Markdown { frontmatter: found.map(|(span, _)| span) }, text[start..].into(), map)
 }

@@ -4,7 +4,7 @@
 
 use memchr::memmem;
 
-use crate::offsets::{Span, line_around};
+use crate::offsets::{Span, line_around, lines_with};
 
 /// A fenced block.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,15 +76,7 @@ pub fn fence_lines(text: &str) -> impl Iterator<Item = FenceLine<'_>> {
     let bytes = text.as_bytes();
     let mut starts: Vec<_> = memmem::find_iter(bytes, "```").chain(memmem::find_iter(bytes, "~~~")).collect();
     starts.sort_unstable();
-    let mut done = 0;
-    starts.into_iter().filter_map(move |start| {
-        if start < done {
-            return None;
-        }
-        let line = line_around(text, start);
-        done = line.end;
-        FenceLine::read(text, line, start)
-    })
+    lines_with(text, starts.into_iter()).filter_map(|(line, start)| FenceLine::read(text, line, start))
 }
 
 impl<'a> FencedBlock<'a> {

@@ -2,44 +2,21 @@
 
 use std::sync::Arc;
 
-use super::markdown::Markdown;
-use super::{Container, Document, Kind};
+use super::{Container, Document, Piece, Sources};
 use crate::file::ReadError;
 use crate::finding::Location;
 use crate::offsets::{self, Edit, OffsetMap, Span};
 
-/// What a joined body is made of.
-#[derive(Debug)]
-pub(super) struct Sources {
-    host: Arc<Document>,
-    /// In order. What lies between two pieces stands in no file: line ends, indentation and heading marks.
-    pieces: Vec<Piece>,
-    /// All that is not the host's, sorted and apart.
-    followed: Vec<Span>,
-    /// The words that only point to a followed part, sorted and apart.
-    pointer_text: Vec<Span>,
-}
-
-/// A stretch of the joined body that is a copy of a stretch of a real one.
-#[derive(Debug)]
-struct Piece {
-    span: Span,
-    document: Arc<Document>,
-    source_start: usize,
-}
-
 /// Builds a joined body from left to right.
 pub(crate) struct Splicer {
+    host: Arc<Document>,
     body: String,
     sources: Sources,
 }
 
 impl Splicer {
     pub(crate) fn new(host: Arc<Document>) -> Self {
-        Self {
-            body: String::new(),
-            sources: Sources { host, pieces: Vec::new(), followed: Vec::new(), pointer_text: Vec::new() },
-        }
+        Self { host, body: String::new(), sources: Sources::default() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -51,21 +28,16 @@ impl Splicer {
         if source.is_empty() {
             return;
         }
-        let start = self.body.len();
+        let span = self.body.len()..self.body.len() + source.len();
         self.body.push_str(&document.body()[source.clone()]);
-        if !Arc::ptr_eq(document, &self.sources.host) {
-            extend(&mut self.sources.followed, start..self.body.len());
+        if !Arc::ptr_eq(document, &self.host) {
+            extend(&mut self.sources.followed, span.clone());
         }
-        let ahead = &pointer_text[pointer_text.partition_point(|words| words.end <= source.start)..];
-        for words in ahead.iter().take_while(|words| words.start < source.end) {
-            let (from, to) = (words.start.max(source.start), words.end.min(source.end));
-            extend(&mut self.sources.pointer_text, start + from - source.start..start + to - source.start);
+        let moved = |offset: usize| span.start + offset.clamp(source.start, source.end) - source.start;
+        for words in offsets::meeting(pointer_text, &source, |words| words) {
+            extend(&mut self.sources.pointer_text, moved(words.start)..moved(words.end));
         }
-        self.sources.pieces.push(Piece {
-            span: start..self.body.len(),
-            document: document.clone(),
-            source_start: source.start,
-        });
+        self.sources.pieces.push(Piece { span, document: document.clone(), source_start: source.start });
     }
 
     /// Adds text that stands in no file.
@@ -77,18 +49,9 @@ impl Splicer {
     }
 
     pub(crate) fn finish(self) -> Result<Document, ReadError> {
-        let (sources, whole) = (self.sources, 0..self.body.len());
-        let markdown = Markdown::parse(self.body.into(), whole).map_err(|too_deep| {
-            let at = sources.locate(&(too_deep.offset..too_deep.offset));
-            ReadError::new(&at.path, too_deep).at_line(at.line)
-        })?;
-        Ok(Document {
-            file: sources.host.file.clone(),
-            container: Container::Plain,
-            map: OffsetMap::default(),
-            markdown: Arc::new(markdown),
-            kind: Kind::Joined(sources),
-        })
+        let plain = Document::plain(self.host.file.clone(), Container::Plain, self.body.into(), OffsetMap::default());
+        Document { key: self.host.key.clone(), sources: Sources { host: Some(self.host), ..self.sources }, ..plain }
+            .parsed()
     }
 }
 
@@ -100,110 +63,81 @@ fn extend(spans: &mut Vec<Span>, span: Span) {
     }
 }
 
-impl Sources {
-    pub(super) fn host(&self) -> &Arc<Document> {
-        &self.host
-    }
-
-    /// A span that runs on into another file is cut at the end of its first.
-    pub(super) fn locate(&self, span: &Span) -> Location {
-        let pieces = &self.pieces[self.pieces.partition_point(|piece| piece.span.end <= span.start)..];
-        let Some(first) = pieces.first() else {
-            return self.host.locate(self.host.body().len()..self.host.body().len());
-        };
-        let reached = &pieces[..pieces.partition_point(|piece| piece.span.start < span.end)];
-        let last = reached.iter().take_while(|piece| Arc::ptr_eq(&piece.document, &first.document)).last();
-        let start = first.source_of(span.start);
-        first.document.locate(start..last.unwrap_or(first).source_of(span.end).max(start))
-    }
-
-    /// The real document that an edit belongs in. What reaches over followed text is an edit of the host alone, and
-    /// so is an addition right after that text.
-    fn route(&self, edit: Edit, body: &str) -> (Arc<Document>, Edit) {
-        let span = edit.span.clone();
-        let run = self.followed.get(self.followed.partition_point(|run| run.end <= span.start));
-        let inside = run.map(|run| offsets::trim(body, run.clone())).unwrap_or_default();
-        let pieces = &self.pieces[self.pieces.partition_point(|piece| piece.span.end <= span.start)..];
-        if let Some(first) = pieces.first()
-            && inside.contains(&span.start)
-            && span.end <= inside.end
-        {
-            let reached = pieces.iter().take_while(|piece| piece.span.start < span.end);
-            let last = reached.filter(|piece| Arc::ptr_eq(&piece.document, &first.document)).last().unwrap_or(first);
-            let start = first.source_of(span.start);
-            return (first.document.clone(), Edit::new(start..last.source_of(span.end).max(start), edit.text));
-        }
-        self.route_to_host(edit)
-    }
-
-    fn route_to_host(&self, Edit { span, text }: Edit) -> (Arc<Document>, Edit) {
-        (self.host.clone(), Edit::new(self.host_offset(span.start)..self.host_offset(span.end), text))
-    }
-
-    /// An offset in followed text gives the spot where that text was set in.
-    fn host_offset(&self, offset: usize) -> usize {
-        let before = &self.pieces[..self.pieces.partition_point(|piece| piece.span.start <= offset)];
-        let own = before.iter().rfind(|piece| Arc::ptr_eq(&piece.document, &self.host));
-        own.map_or(0, |piece| piece.source_of(offset))
-    }
-}
-
 impl Piece {
     fn source_of(&self, offset: usize) -> usize {
         self.source_start + offset.clamp(self.span.start, self.span.end) - self.span.start
     }
+
+    fn is_from(&self, document: &Document) -> bool {
+        std::ptr::eq(&*self.document, document)
+    }
 }
 
 impl Document {
-    fn sources(&self) -> Option<&Sources> {
-        if let Kind::Joined(sources) = &self.kind { Some(sources) } else { None }
+    /// Where a span of the body is in the real file. One that runs on into another file is cut at the end of its first.
+    pub fn locate(&self, span: Span) -> Location {
+        let Some(host) = &self.sources.host else { return self.file.locate(self.map.source_span(&span)) };
+        let Some((first, reached)) = self.pieces_at(&span) else {
+            return host.locate(host.body().len()..host.body().len());
+        };
+        let last = reached.iter().take_while(|piece| piece.is_from(&first.document)).last().unwrap_or(first);
+        let start = first.source_of(span.start);
+        first.document.locate(start..last.source_of(span.end).max(start))
     }
 
     /// The spans of the body that come from followed files, sorted and apart.
     pub(crate) fn followed(&self) -> &[Span] {
-        self.sources().map_or(&[], |sources| &sources.followed)
+        &self.sources.followed
     }
 
     /// The spans of the body whose words only point to a followed part, sorted and apart. They demand nothing.
     pub(crate) fn pointer_text(&self) -> &[Span] {
-        self.sources().map_or(&[], |sources| &sources.pointer_text)
+        &self.sources.pointer_text
     }
 
-    /// The document of a real file that an edit of this body belongs in, and the same edit of that one's body.
+    /// The document of a real file that an edit of this body belongs in, and the same edit of that one's body. What
+    /// reaches over followed text is an edit of the host alone, and so is an addition right after that text.
     pub(crate) fn route(self: &Arc<Self>, edit: Edit) -> (Arc<Self>, Edit) {
-        match self.sources() {
-            Some(sources) => sources.route(edit, self.body()),
-            None => (self.clone(), edit),
-        }
+        let (span, followed) = (&edit.span, self.followed());
+        let run = followed.get(followed.partition_point(|run| run.end <= span.start));
+        let inside = run.map(|run| offsets::trim(self.body(), run.clone())).unwrap_or_default();
+        let is_inside = inside.contains(&span.start) && span.end <= inside.end;
+        let Some((first, reached)) = self.pieces_at(span).filter(|_| is_inside) else { return self.route_to_own(edit) };
+        let last = reached.iter().rfind(|piece| piece.is_from(&first.document)).unwrap_or(first);
+        let start = first.source_of(span.start);
+        (first.document.clone(), Edit::new(start..last.source_of(span.end).max(start), edit.text))
     }
 
-    /// The prompt without its followed parts, and what an edit of this body changes there.
+    /// The prompt without its followed parts, and what an edit of this body changes there. An offset in followed text
+    /// stands for the spot where that text was set in.
     pub(crate) fn route_to_own(self: &Arc<Self>, edit: Edit) -> (Arc<Self>, Edit) {
-        match self.sources() {
-            Some(sources) => sources.route_to_host(edit),
-            None => (self.clone(), edit),
-        }
+        let Sources { host: Some(host), pieces, .. } = &self.sources else { return (self.clone(), edit) };
+        let in_host = |offset: usize| {
+            let before = &pieces[..pieces.partition_point(|piece| piece.span.start <= offset)];
+            before.iter().rfind(|piece| piece.is_from(host)).map_or(0, |piece| piece.source_of(offset))
+        };
+        (host.clone(), Edit::new(in_host(edit.span.start)..in_host(edit.span.end), edit.text))
     }
 
     /// Where each followed piece starts that has text in a span of this body.
     pub(crate) fn followed_locations(&self, span: &Span) -> Vec<Location> {
-        let Some(sources) = self.sources() else { return Vec::new() };
-        let ahead = &sources.pieces[sources.pieces.partition_point(|piece| piece.span.end <= span.start)..];
-        let mut found = Vec::new();
-        for piece in ahead.iter().take_while(|piece| piece.span.start < span.end) {
-            if !Arc::ptr_eq(&piece.document, &sources.host) {
-                let start = piece.source_of(span.start);
-                found.push(piece.document.locate(start..start));
-            }
-        }
-        found
+        let pieces = offsets::meeting(&self.sources.pieces, span, |piece| &piece.span).iter();
+        let locate = |piece: &Piece| piece.document.locate(piece.source_of(span.start)..piece.source_of(span.start));
+        pieces.filter(|piece| !piece.is_from(self.own())).map(locate).collect()
     }
 
     /// Where an offset of the host's own body is in this one.
     pub(crate) fn offset_of_own(&self, offset: usize) -> usize {
-        let Some(sources) = self.sources() else { return offset };
-        let mut own = sources.pieces.iter().filter(|piece| Arc::ptr_eq(&piece.document, &sources.host));
+        let Some(host) = &self.sources.host else { return offset };
+        let mut own = self.sources.pieces.iter().filter(|piece| piece.is_from(host));
         let holder = own.find(|piece| offset < piece.source_start + piece.span.len());
         holder.map_or(self.body().len(), |piece| piece.span.start + offset.saturating_sub(piece.source_start))
+    }
+
+    /// The first piece that ends after the start of a span, and the pieces that have text of the span.
+    fn pieces_at(&self, span: &Span) -> Option<(&Piece, &[Piece])> {
+        let pieces = &self.sources.pieces;
+        let first = pieces.get(pieces.partition_point(|piece| piece.span.end <= span.start))?;
+        Some((first, offsets::meeting(pieces, span, |piece| &piece.span)))
     }
 }

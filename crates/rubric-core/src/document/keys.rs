@@ -9,7 +9,7 @@ use toml::de::ValueDeserializer;
 
 use super::Frontmatter;
 use super::frontmatter::split_frontmatter;
-use super::string_literal::{self, Quoting};
+use super::string_literal::Quoting;
 use super::yaml::Yaml;
 use crate::file::{File, ReadError};
 use crate::offsets::{self, Edit, FileSpan, OffsetMap};
@@ -23,7 +23,6 @@ pub(crate) struct Key {
     pub(crate) value: Value,
     /// The value as it is written, with its quotes.
     pub(crate) literal: FileSpan,
-    syntax: KeySyntax,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,17 +103,12 @@ impl Key {
     /// Its [`text`](Self::text), and where each part of that is written in the file.
     pub(super) fn trace(&self, file: &File) -> (String, OffsetMap) {
         let (text, written) = (self.text(), &file.text()[self.literal.clone()]);
-        let is_string = self.value.is_string() && written.starts_with(['"', '\'']);
-        match self.syntax {
-            KeySyntax::Toml if is_string => {
-                string_literal::trace(file.text(), &self.literal, Quoting::of_toml(written), &text)
-            }
-            KeySyntax::Json if is_string => string_literal::trace(file.text(), &self.literal, Quoting::Json, &text),
-            _ => {
-                let map = map_by_words(&text, written, self.literal.start);
-                (text, map)
-            }
+        if KeySyntax::of(file) != KeySyntax::Frontmatter && self.value.is_string() && written.starts_with(['"', '\'']) {
+            let (quoting, content) = Quoting::of(file.text(), &self.literal);
+            return quoting.trace(file.text(), content, &text);
         }
+        let map = map_by_words(&text, written, self.literal.start);
+        (text, map)
     }
 }
 
@@ -155,8 +149,7 @@ impl KeySyntax {
     fn literal(self, text: &str) -> String {
         match self {
             Self::Frontmatter => yaml_string(text),
-            Self::Toml => format!("\"{}\"", Quoting::Basic.encode(text)),
-            Self::Json => Value::from(text).to_string(),
+            Self::Toml | Self::Json => format!("\"{}\"", Quoting::Basic.encode(text)),
         }
     }
 
@@ -192,12 +185,7 @@ fn frontmatter_keys(text: &str) -> Vec<Key> {
             Some(comment) if !written.contains('\n') => comment.max(start),
             _ => field.span.end,
         };
-        keys.push(Key {
-            name: field.key.to_owned(),
-            value: field.value,
-            literal: start..end,
-            syntax: KeySyntax::Frontmatter,
-        });
+        keys.push(Key { name: field.key, value: field.value, literal: start..end });
     }
     keys
 }
@@ -215,7 +203,7 @@ fn toml_keys(file: &File) -> Result<Vec<Key>, ReadError> {
             Some(text) => text.into(),
             None => Value::deserialize(ValueDeserializer::from(written.clone())).unwrap_or_default(),
         };
-        keys.push(Key { name, value, literal: written.span(), syntax: KeySyntax::Toml });
+        keys.push(Key { name, value, literal: written.span() });
     }
     Ok(keys)
 }
@@ -233,7 +221,7 @@ fn json_keys(file: &File) -> Result<Vec<Key>, ReadError> {
     for (name, raw) in object {
         let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
         let value = serde_json::from_str(raw.get()).map_err(refuse)?;
-        keys.push(Key { name, value, literal: start..start + raw.get().len(), syntax: KeySyntax::Json });
+        keys.push(Key { name, value, literal: start..start + raw.get().len() });
     }
     Ok(keys)
 }

@@ -2,9 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::fold::{self, Class};
-use super::marks::{InlineMarks, list_marker};
-use crate::offsets::{self, BodySpan, LiveSpan, OffsetMap, Span};
+use super::fold::{self, Folded};
+use crate::offsets::{self, BodySpan, LiveSpan, OffsetMap};
 
 const ABBREVIATIONS: [&str; 7] = ["e.g", "i.e", "vs", "cf", "incl", "approx", "resp"];
 
@@ -14,88 +13,24 @@ pub(crate) struct Live {
     pub(crate) text: String,
     map: OffsetMap,
     long_dashes: Vec<usize>,
-    block_starts: Placed<usize>,
-    code: Placed<Span>,
-    body_end: usize,
-}
-
-/// A body, and the spans of each kind that the parser found in it.
-pub(super) struct Marked<'a> {
-    pub(super) body: &'a str,
-    pub(super) raw: &'a [Span],
-    pub(super) code: &'a [Span],
-    pub(super) marks: &'a [Span],
-    pub(super) dead: &'a [Span],
-    pub(super) is_plain: bool,
-}
-
-/// Offsets of the body, which are placed in the live text on first use. A pin that only looks for a token needs none.
-#[derive(Debug)]
-struct Placed<T> {
-    in_body: Vec<T>,
-    live: OnceLock<Vec<T>>,
-}
-
-impl<T> Placed<T> {
-    fn later(in_body: Vec<T>) -> Self {
-        Self { in_body, live: OnceLock::new() }
-    }
-}
-
-/// What is found in the body before it is folded.
-#[derive(Default)]
-struct Layout {
-    inline: InlineMarks,
-    block_starts: Vec<usize>,
+    /// Where each paragraph, item, row or heading starts in the body, in fences too.
+    blocks: Vec<usize>,
+    /// The inline code spans of the body, in fences too.
+    code: Vec<BodySpan>,
+    /// The same two in the live text. A pin that only looks for a token needs neither.
+    live_blocks: OnceLock<Vec<usize>>,
+    live_code: OnceLock<Vec<LiveSpan>>,
 }
 
 impl Live {
-    /// The live text of a span of the body: all of it, or whole lines outside raw text.
-    /// `blocks` has the start of each block.
-    pub(super) fn of(markdown: &Marked<'_>, blocks: impl Iterator<Item = usize>, span: Span) -> Self {
-        let body = markdown.body;
-        let is_inside = |part: &&Span| part.start <= span.end && span.start <= part.end;
-        let mut layout = Layout::default();
-        layout.block_starts.extend(blocks.filter(|&start| is_inside(&&(start..start))));
-        for raw in markdown.raw.iter().filter(is_inside) {
-            layout.scan_raw(body, raw.clone(), markdown.is_plain);
-        }
-        let mut classes = vec![Class::Prose; span.len()];
-        let mut classify = |parts: &[Span], class| {
-            let offset = |at: usize| at.clamp(span.start, span.end) - span.start;
-            for part in parts.iter().filter(is_inside) {
-                classes.get_mut(offset(part.start)..offset(part.end)).unwrap_or_default().fill(class);
-            }
-        };
-        classify(markdown.raw, Class::Verbatim);
-        classify(markdown.code, Class::Verbatim);
-        classify(markdown.marks, Class::Dropped);
-        classify(&layout.inline.marks, Class::Dropped);
-        classify(markdown.dead, Class::Dropped);
-        let fold::Folded { text, map, long_dashes, .. } = fold::fold(body, span.clone(), &classes);
-        let not_dead = |mut starts: Vec<usize>| {
-            starts.retain(|&start| !offsets::covers(markdown.dead, start));
-            Placed::later(starts)
-        };
-        Self {
-            text,
-            map,
-            long_dashes,
-            block_starts: not_dead(layout.block_starts),
-            code: Placed::later(markdown.code.iter().filter(is_inside).chain(&layout.inline.code).cloned().collect()),
-            body_end: span.end,
-        }
+    pub(super) fn new(Folded { text, map, long_dashes, .. }: Folded, blocks: Vec<usize>, code: Vec<BodySpan>) -> Self {
+        Self { text, map, long_dashes, blocks, code, live_blocks: OnceLock::new(), live_code: OnceLock::new() }
     }
 
-    /// Where each paragraph, item, row or heading starts, in fences too.
     fn block_starts(&self) -> &[usize] {
-        self.starts(&self.block_starts)
-    }
-
-    fn starts<'a>(&self, starts: &'a Placed<usize>) -> &'a [usize] {
-        starts.live.get_or_init(|| {
-            let live_start = |&start: &usize| self.span_of(&(start..self.body_end)).start;
-            let mut live: Vec<_> = starts.in_body.iter().map(live_start).collect();
+        self.live_blocks.get_or_init(|| {
+            let end = self.map.source_of(self.text.len());
+            let mut live: Vec<_> = self.blocks.iter().map(|&start| self.span_of(&(start..end)).start).collect();
             live.sort_unstable();
             // An item whose text is all struck starts where the next block does, and is no item.
             live.dedup();
@@ -105,8 +40,8 @@ impl Live {
 
     /// The inline code spans, in fences too.
     pub(crate) fn code(&self) -> &[LiveSpan] {
-        self.code.live.get_or_init(|| {
-            let spans = self.code.in_body.iter().map(|code| self.span_of(code));
+        self.live_code.get_or_init(|| {
+            let spans = self.code.iter().map(|code| self.span_of(code));
             let mut live: Vec<_> = spans.filter(|code| !code.is_empty()).collect();
             live.sort_by_key(|code| code.start);
             live
@@ -173,24 +108,5 @@ impl Live {
         let goes_on = ABBREVIATIONS.iter().any(is_short_for) || offsets::covers(self.code(), stop);
         (!goes_on && (rest.is_empty() || rest.starts_with(|c| c == ' ' || fold::is_unspaced(c))))
             .then_some(block.end - rest.len())
-    }
-}
-
-impl Layout {
-    /// Fences hold prompts too, so their paragraphs, items and inline marks are found line by line.
-    fn scan_raw(&mut self, body: &str, raw: Span, is_plain: bool) {
-        let mut paragraph = raw.start;
-        for line in offsets::lines(body, raw.clone()) {
-            let content = offsets::trim(body, line.clone());
-            let text = &body[content.clone()];
-            let marker = list_marker(text).filter(|marker| !is_plain && marker.len() < text.len());
-            if text.is_empty() || marker.is_some() || text.starts_with('|') && text.ends_with('|') {
-                self.inline.scan(body, paragraph..line.start);
-                paragraph = content.start + marker.map_or(0, str::len);
-                self.inline.marks.push(content.start..paragraph);
-                self.block_starts.push(content.start);
-            }
-        }
-        self.inline.scan(body, paragraph..raw.end);
     }
 }

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::body::Body;
-use super::live::{Live, Marked};
+use super::fold::{Class, fold};
+use super::live::Live;
+use super::marks::InlineMarks;
 use crate::limits::MAX_NESTING;
 use crate::offsets::{self, Span, starting_in};
 
 #[derive(Debug, Default)]
 pub(crate) struct Markdown {
-    pub(crate) body: Body,
+    pub(crate) body: Arc<str>,
     /// The whole body, or the content of one fence.
     pub(crate) span: Span,
     pub(crate) parts: Vec<Part>,
@@ -113,7 +114,7 @@ impl Part {
 }
 
 impl Markdown {
-    pub(super) fn plain(body: Body) -> Self {
+    pub(super) fn plain(body: Arc<str>) -> Self {
         let span = 0..body.len();
         let block = Block { start: 0, kind: BlockKind::Code, items_around: 0, quotes_around: 0 };
         Self { raw: vec![span.clone()], blocks: vec![block], body, span, is_plain: true, ..Self::default() }
@@ -123,10 +124,26 @@ impl Markdown {
         self.live.get_or_init(|| self.live_of(self.span.clone()))
     }
 
+    /// The live text of a span of the body: all of it, or whole lines outside raw text.
     fn live_of(&self, span: Span) -> Live {
-        let blocks = self.blocks.iter().map(|block| block.start);
-        let Self { body, raw, code, marks, dead, is_plain, .. } = self;
-        Live::of(&Marked { body, raw, code, marks, dead, is_plain: *is_plain }, blocks, span)
+        let is_inside = |part: &&Span| part.start <= span.end && span.start <= part.end;
+        let mut blocks: Vec<_> = self.blocks.iter().map(|block| block.start).collect();
+        let mut inline = InlineMarks::default();
+        for raw in self.raw.iter().filter(is_inside) {
+            blocks.extend(inline.scan_raw(&self.body, raw.clone(), self.is_plain));
+        }
+        blocks.retain(|&start| is_inside(&&(start..start)) && !self.is_dead(start));
+        let mut classes = vec![Class::Prose; span.len()];
+        let offset = |at: usize| at.clamp(span.start, span.end) - span.start;
+        let verbatim = [&self.raw, &self.code].map(|parts| (parts, Class::Verbatim));
+        let dropped = [&self.marks, &inline.marks, &self.dead].map(|parts| (parts, Class::Dropped));
+        for (parts, class) in verbatim.into_iter().chain(dropped) {
+            for part in parts.iter().filter(is_inside) {
+                classes.get_mut(offset(part.start)..offset(part.end)).unwrap_or_default().fill(class);
+            }
+        }
+        let code = self.code.iter().filter(is_inside).cloned().chain(inline.code).collect();
+        Live::new(fold(&self.body, span, &classes), blocks, code)
     }
 
     /// The live text of only the lines around a span, with the span's place in it. Near the span it equals the whole
@@ -168,6 +185,11 @@ impl Markdown {
         around.into_iter().rev()
     }
 
+    /// The nearest heading at or above an offset.
+    pub(crate) fn heading_around(&self, offset: usize) -> Option<&Part> {
+        self.parts_around(offset).rfind(|part| part.kind == PartKind::Heading)
+    }
+
     pub(crate) fn fence_around(&self, offset: usize) -> Option<&Fence> {
         let fence = self.fences.get(self.fences.partition_point(|fence| fence.content.end <= offset))?;
         fence.content.contains(&offset).then_some(fence)
@@ -189,11 +211,6 @@ impl Markdown {
     /// Whether Markdown's marks have their meaning at an offset.
     pub(crate) fn is_prose(&self, offset: usize) -> bool {
         !offsets::covers(&self.raw, offset) && !offsets::covers(&self.code, offset)
-    }
-
-    /// Whether a comment or struck text starts right at an offset.
-    pub(crate) fn opens_dead_text(&self, offset: usize) -> bool {
-        self.dead.binary_search_by_key(&offset, |dead| dead.start).is_ok()
     }
 
     pub(crate) fn is_dead(&self, offset: usize) -> bool {

@@ -1,7 +1,6 @@
 //! Finds Markdown's marks where the parser gives no position for them, or does not look.
 
-use crate::offsets;
-use crate::offsets::Span;
+use crate::offsets::{self, Span};
 
 /// The bullet or number that opens a list item.
 pub fn list_marker(line: &str) -> Option<&str> {
@@ -29,10 +28,10 @@ pub(super) fn heading_text(text: &str, heading: Span) -> Span {
 }
 
 /// The HTML comments. One may open in the middle of a line and run over blank lines, as its writer meant it to.
-pub(super) fn comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) -> Vec<Span> {
+/// `openers` are the offsets of each `<!--` outside code.
+pub(super) fn comments(text: &str, span: Span, openers: impl Iterator<Item = usize>) -> Vec<Span> {
     let bytes = &text.as_bytes()[..span.end];
-    let openers = memchr::memmem::find_iter(&bytes[span.start..], "<!--").map(|offset| span.start + offset);
-    let openers: Vec<_> = openers.filter(|&offset| !in_code(offset) && !text[..offset].ends_with('\\')).collect();
+    let openers: Vec<_> = openers.filter(|&offset| !text[..offset].ends_with('\\')).collect();
     let closers = memchr::memmem::Finder::new("-->");
     // The first closer after the last opener. It is searched again only once it is passed, so no text is read twice.
     let mut next_closer = Some(0);
@@ -61,14 +60,9 @@ pub(super) fn comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) 
 /// Link definitions that lead nowhere, such as `[//]: # (text)`: the way to write a comment in plain Markdown.
 pub(super) fn link_comments(text: &str, span: Span, in_code: impl Fn(usize) -> bool) -> Vec<Span> {
     let mut found: Vec<Span> = Vec::new();
-    let mut done = 0;
-    for colon in memchr::memmem::find_iter(text[span.clone()].as_bytes(), "]:").map(|offset| span.start + offset) {
-        if colon < done {
-            continue;
-        }
-        let around = offsets::line_around(text, colon);
-        let line = offsets::trim(text, around.start.max(span.start)..around.end.min(span.end));
-        done = around.end;
+    let colons = memchr::memmem::find_iter(text[span.clone()].as_bytes(), "]:").map(|offset| span.start + offset);
+    for (line, colon) in offsets::lines_with(text, colons) {
+        let line = offsets::trim(text, line.start.max(span.start)..line.end.min(span.end));
         let target = text[colon + 2..line.end].trim_start();
         let Some(remark) = target.strip_prefix('#').or_else(|| target.strip_prefix("<>")) else { continue };
         let has_no_target = remark.is_empty() || remark.starts_with([' ', '\t']);
@@ -112,6 +106,24 @@ pub(super) struct InlineMarks {
 }
 
 impl InlineMarks {
+    /// Fences hold prompts too, so their paragraphs and items are found line by line. It gives the start of each.
+    pub(super) fn scan_raw(&mut self, body: &str, raw: Span, is_plain: bool) -> Vec<usize> {
+        let (mut starts, mut paragraph) = (Vec::new(), raw.start);
+        for line in offsets::lines(body, raw.clone()) {
+            let content = offsets::trim(body, line.clone());
+            let text = &body[content.clone()];
+            let marker = list_marker(text).filter(|marker| !is_plain && marker.len() < text.len());
+            if text.is_empty() || marker.is_some() || text.starts_with('|') && text.ends_with('|') {
+                self.scan(body, paragraph..line.start);
+                paragraph = content.start + marker.map_or(0, str::len);
+                self.marks.push(content.start..paragraph);
+                starts.push(content.start);
+            }
+        }
+        self.scan(body, paragraph..raw.end);
+        starts
+    }
+
     pub(super) fn scan(&mut self, text: &str, paragraph: Span) {
         const MAX_OPEN: usize = 8;
         let bytes = &text.as_bytes()[..paragraph.end];

@@ -1,6 +1,5 @@
 //! A prompt's Markdown body, whatever file holds it.
 
-mod body;
 mod container;
 mod fences;
 mod fold;
@@ -18,19 +17,17 @@ mod writable;
 mod yaml;
 mod yaml_string;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use body::Body;
 pub(crate) use container::Container;
 pub use fences::{FenceLine, FencedBlock, Nesting, fence_lines, fenced_blocks};
 pub(crate) use fold::{fold_loosely, fold_plainly, is_latin, is_unspaced, joins_word};
 pub use frontmatter::{Fault, FaultKind, Field, Frontmatter};
-use joined::Sources;
 pub(crate) use joined::Splicer;
 pub(crate) use keys::{Key, key_of, keys_of, with_key};
 pub(crate) use live::Live;
 pub use markdown::Fence;
+use markdown::TooDeep;
 pub(crate) use markdown::{Block, BlockKind, Markdown, Part, PartKind, names_prose};
 pub use marks::list_marker;
 pub use prose::Prose;
@@ -39,7 +36,6 @@ pub(crate) use string_literal::Quoting;
 pub(crate) use yaml::{StringId, Yaml, is_yaml};
 
 use crate::file::{File, ReadError};
-use crate::finding::Location;
 use crate::offsets::{self, Edit, OffsetMap, Span};
 use crate::paths;
 
@@ -55,64 +51,65 @@ pub struct Document {
     /// From the body to the file's text.
     map: OffsetMap,
     markdown: Arc<Markdown>,
-    kind: Kind,
+    /// The name of the key whose value it is.
+    key: Option<String>,
+    sources: Sources,
 }
 
-/// What the body is.
+/// What a prompt with its followed parts is made of. For any other document it is empty.
+#[derive(Debug, Default)]
+struct Sources {
+    /// The prompt without those parts.
+    host: Option<Arc<Document>>,
+    /// In order. What lies between two pieces stands in no file: line ends, indentation and heading marks.
+    pieces: Vec<Piece>,
+    /// All that is not the host's, sorted and apart.
+    followed: Vec<Span>,
+    /// The words that only point to a followed part, sorted and apart.
+    pointer_text: Vec<Span>,
+}
+
+/// A stretch of a joined body that is a copy of a stretch of a real one.
 #[derive(Debug)]
-enum Kind {
-    Prompt,
-    /// The value of the key with this name.
-    Value(String),
-    /// The string of a YAML file with this name.
-    YamlString(String),
-    /// The prompt with its followed parts.
-    Joined(Sources),
-}
-
-/// A heading of a [`Document`].
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Heading {
-    /// 1 to 6.
-    pub level: usize,
-    /// Its live text.
-    pub title: String,
-    /// From the heading to the next one of its level or above, in the body.
-    pub span: Span,
+struct Piece {
+    span: Span,
+    document: Arc<Document>,
+    source_start: usize,
 }
 
 impl Document {
     pub(crate) fn new(file: Arc<File>) -> Result<Self, ReadError> {
         let (container, body, map) = container::open(&file)?;
-        let whole = 0..body.len();
-        let body = match body {
-            Cow::Borrowed(_) => Body::InFile(file.clone(), map.source_span(&whole)),
-            Cow::Owned(decoded) => decoded.into(),
-        };
-        let markdown = match container {
-            Container::Plain | Container::NoPrompt(_) => {
-                let mut markdown = Markdown::plain(body);
-                markdown.dead = comments_of(&file);
-                markdown
-            }
-            _ => parse(body, &file, &map)?,
-        };
-        Ok(Self { file, container, map, markdown: Arc::new(markdown), kind: Kind::Prompt })
+        let mut document = Self::plain(file, container, body, map);
+        if !matches!(document.container, Container::Plain | Container::NoPrompt(_)) {
+            return document.parsed();
+        }
+        if let Some(markdown) = Arc::get_mut(&mut document.markdown) {
+            markdown.dead = comments_of(&document.file);
+        }
+        Ok(document)
     }
 
     /// One string of a YAML file, read as Markdown.
     pub(crate) fn of_yaml(file: Arc<File>, yaml: &Yaml, id: StringId) -> Result<Self, ReadError> {
         let string = yaml.string(id).ok_or_else(|| ReadError::new(file.path(), "its prompt is gone"))?.clone();
-        let map = string.map(file.text());
-        let markdown = Arc::new(parse(string.value.as_str().into(), &file, &map)?);
-        Ok(Self {
-            file,
-            container: Container::Yaml { id, string },
-            map,
-            markdown,
-            kind: Kind::YamlString(yaml.name_of(id)),
-        })
+        let (body, map) = (string.value.as_str().into(), string.map(file.text()));
+        Self { key: Some(yaml.name_of(id)), ..Self::plain(file, Container::Yaml { id, string }, body, map) }.parsed()
+    }
+
+    fn plain(file: Arc<File>, container: Container, body: Arc<str>, map: OffsetMap) -> Self {
+        Self { file, container, map, markdown: Arc::new(Markdown::plain(body)), key: None, sources: Sources::default() }
+    }
+
+    /// The same with its body read as Markdown.
+    fn parsed(self) -> Result<Self, ReadError> {
+        let markdown = Markdown::parse(self.markdown.body.clone(), self.markdown.span.clone());
+        Ok(Self { markdown: Arc::new(markdown.map_err(|too_deep| self.refusal(too_deep))?), ..self })
+    }
+
+    pub(crate) fn refusal(&self, too_deep: TooDeep) -> ReadError {
+        let at = self.locate(too_deep.offset..too_deep.offset);
+        ReadError::new(&at.path, too_deep).at_line(at.line)
     }
 
     /// The same prompt in a new text of its file.
@@ -126,30 +123,26 @@ impl Document {
 
     /// No text, for a file that is missing or is not read as a prompt.
     pub(crate) fn blank(path: &str) -> Self {
-        let (file, markdown) = (Arc::new(File::new(path, String::new())), Arc::new(Markdown::plain("".into())));
-        Self { file, container: Container::Plain, map: OffsetMap::default(), markdown, kind: Kind::Prompt }
+        Self::plain(Arc::new(File::new(path, String::new())), Container::Plain, "".into(), OffsetMap::default())
     }
 
     /// The value of a key in place of the prompt. It is plain text.
     pub(crate) fn of_key(file: Arc<File>, key: &Key) -> Self {
         let (text, map) = key.trace(&file);
-        let markdown = Arc::new(Markdown::plain(text.into()));
-        Self { file, container: Container::Plain, map, markdown, kind: Kind::Value(key.name.clone()) }
+        Self { key: Some(key.name.clone()), ..Self::plain(file, Container::Value, text.into(), map) }
     }
 
     /// The name of the key whose value it is.
     pub(crate) fn key(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Prompt => None,
-            Kind::Value(name) | Kind::YamlString(name) => Some(name),
-            Kind::Joined(sources) => sources.host().key(),
-        }
+        self.key.as_deref()
     }
 
     /// The file that holds the text, if the prompt is only its path, as in Kiro's `file://./review.md`.
     pub fn prompt_path(&self) -> Option<String> {
-        let Container::Quoted { quoting: Quoting::Json, .. } = self.container else { return None };
-        paths::join(paths::parent(self.file.path()), self.body().trim().strip_prefix(FILE_SCHEME)?)
+        let is_json =
+            matches!(self.container, Container::Quoted { .. }) && paths::extension(self.file.path()) == "json";
+        let path = self.body().trim().strip_prefix(FILE_SCHEME).filter(|_| is_json)?;
+        paths::join(paths::parent(self.file.path()), path)
     }
 
     pub(crate) fn shared_file(&self) -> Arc<File> {
@@ -174,22 +167,9 @@ impl Document {
         }
     }
 
-    /// Where a span of the body is in the real file.
-    pub fn locate(&self, span: Span) -> Location {
-        match &self.kind {
-            Kind::Joined(sources) => sources.locate(&span),
-            _ => self.file.locate(self.map.source_span(&span)),
-        }
-    }
-
-    /// The headings, in order. What looks like one inside a fence, a quote or a comment is not.
-    pub fn headings(&self) -> Vec<Heading> {
-        let heading = |part: &Part| Heading {
-            level: part.depth,
-            title: self.markdown.title(part).to_owned(),
-            span: part.span.clone(),
-        };
-        self.markdown.parts.iter().filter(|part| part.kind == PartKind::Heading).map(heading).collect()
+    /// The live text of each heading, in order. What looks like one inside a fence, a quote or a comment is not.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        self.markdown.headings_in(&self.markdown.span).map(|heading| self.markdown.title(heading))
     }
 
     /// The fenced blocks, in order.
@@ -199,7 +179,7 @@ impl Document {
 
     /// Whether an offset of the body is outside comments and struck text.
     pub fn is_live(&self, offset: usize) -> bool {
-        !offsets::covers(&self.markdown.dead, offset)
+        !self.markdown.is_dead(offset)
     }
 
     pub(crate) fn markdown(&self) -> &Arc<Markdown> {
@@ -207,7 +187,12 @@ impl Document {
     }
 
     pub(crate) fn container(&self) -> &Container {
-        if let Kind::Joined(sources) = &self.kind { sources.host().container() } else { &self.container }
+        &self.own().container
+    }
+
+    /// The prompt without its followed parts.
+    fn own(&self) -> &Self {
+        self.sources.host.as_deref().unwrap_or(self)
     }
 
     /// The whole file as it would be saved after edits of the body. The result is parsed again, and refused
@@ -216,14 +201,16 @@ impl Document {
         edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
         edits.dedup();
         let body = offsets::apply(self.body(), edits.clone()).ok_or("two different edits reach the same text")?;
-        match &self.kind {
-            Kind::YamlString(_) if yaml::is_workflow(self.file.path()) && adds_expression(self.body(), &body) => {
+        match (&self.container, &self.key) {
+            // Its edits must first be routed to the real files.
+            _ if self.sources.host.is_some() => return Err("it would get the text of the files that it follows"),
+            (Container::Yaml { .. }, _)
+                if yaml::is_workflow(self.file.path()) && adds_expression(self.body(), &body) =>
+            {
                 return Err("GitHub would run the new `${{ }}`; reword it, or make this change by hand");
             }
-            Kind::Prompt | Kind::YamlString(_) => {}
-            Kind::Value(name) => return with_key(&self.file, name, &body),
-            // Its edits must first be routed to the real files.
-            Kind::Joined(_) => return Err("it would get the text of the files that it follows"),
+            (Container::Value, Some(name)) => return with_key(&self.file, name, &body),
+            _ => {}
         }
         let encode = |edit: Edit| Edit::new(self.map.source_span(&edit.span), self.container.encode(&edit.text));
         let spliced = edits.into_iter().map(encode).collect();
@@ -232,14 +219,6 @@ impl Document {
             .find(|saved| self.container.reads_back(&self.file, &File::new(self.file.path(), saved.clone()), &body))
             .ok_or("the file would not read back as written")
     }
-}
-
-fn parse(body: Body, file: &File, map: &OffsetMap) -> Result<Markdown, ReadError> {
-    let whole = 0..body.len();
-    Markdown::parse(body, whole).map_err(|too_deep| {
-        let offset = map.source_of(too_deep.offset);
-        ReadError::new(file.path(), too_deep).at_line(file.locate(offset..offset).line)
-    })
 }
 
 /// The comments of a file that is read as plain text.

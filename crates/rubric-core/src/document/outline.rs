@@ -5,18 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::body::Body;
 use super::markdown::{Block, BlockKind, Fence, Markdown, Part, PartKind, TooDeep};
 use super::{fences, marks};
 use crate::limits::MAX_NESTING;
-use crate::offsets;
-use crate::offsets::Span;
+use crate::offsets::{self, Span};
 
 impl Markdown {
-    pub(super) fn parse(body: Body, span: Span) -> Result<Self, TooDeep> {
+    pub(super) fn parse(body: Arc<str>, span: Span) -> Result<Self, TooDeep> {
         let masked = mask_tags(&body[span.clone()]);
         let markdown = Markdown { body: body.clone(), span: span.clone(), ..Markdown::default() };
-        let mut outline = Outline { text: &body, markdown, lists: Vec::new(), items: Vec::new(), ..Outline::default() };
+        let mut outline = Outline { text: &body, markdown, ..Outline::default() };
         let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
         for (event, range) in Parser::new_ext(&masked, options).into_offset_iter() {
             let start = body.floor_char_boundary(span.start + range.start);
@@ -201,7 +199,9 @@ impl Outline<'_> {
     fn finish(self) -> Markdown {
         let mut markdown = self.markdown;
         let in_code = |offset| offsets::covers(&markdown.code, offset) || offsets::covers(&self.code_blocks, offset);
-        let mut dead = marks::comments(self.text, markdown.span.clone(), in_code);
+        let openers = memchr::memmem::find_iter(self.text[markdown.span.clone()].as_bytes(), "<!--");
+        let openers = openers.map(|offset| markdown.span.start + offset).filter(|&offset| !in_code(offset));
+        let mut dead = marks::comments(self.text, markdown.span.clone(), openers);
         dead.extend(marks::link_comments(self.text, markdown.span.clone(), in_code));
         dead.extend(marks::struck_by_tags(self.text, markdown.span.clone(), in_code));
         dead.append(&mut markdown.dead);

@@ -1,7 +1,7 @@
 //! Which files a command may write.
 
 use super::frontmatter::split_frontmatter;
-use super::{Container, Document, Kind};
+use super::{Container, Document};
 use crate::paths;
 
 /// Prose that is not read as Markdown.
@@ -13,8 +13,7 @@ impl Document {
     /// Why it is only checked and never written, if so. Only prompts are written: Markdown, text, and strings of TOML,
     /// JSON and YAML, and only in a file that is not generated.
     pub fn why_read_only(&self) -> Option<&'static str> {
-        let is_prompt = matches!(self.kind, Kind::Value(_))
-            || !matches!(self.container(), Container::Plain | Container::NoPrompt(_))
+        let is_prompt = !matches!(self.container(), Container::Plain | Container::NoPrompt(_))
             || TEXT_EXTENSIONS.contains(&paths::extension(self.file.path()).as_str());
         if !is_prompt {
             return Some("it is source code or settings, and only prompts are written; make this change by hand");
@@ -28,17 +27,11 @@ impl Document {
         let (head, rest) = match split_frontmatter(text) {
             Some((_, body_start)) => text.split_at(body_start),
             None if is_markdown => ("", text),
-            None => (&text[..self.own_start()], self.body()),
+            None => (&text[..text.floor_char_boundary(self.own().map.source_of(0))], self.body()),
         };
         let is_plain = self.markdown.is_plain;
         head.lines().take(if is_markdown { usize::MAX } else { BANNER_LINES }).any(|line| is_banner(line, true))
             || rest.trim_start().lines().take(BANNER_LINES).any(|line| is_banner(line, is_plain))
-    }
-
-    /// Where the body starts in its file.
-    fn own_start(&self) -> usize {
-        let own = if let Kind::Joined(sources) = &self.kind { sources.host() } else { self };
-        self.file.text().floor_char_boundary(own.map.source_of(0))
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::iter;
 
-use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
+use serde_saphyr::granit_parser::{Event, Parser};
 
-use super::yaml_string::{Style, YamlString};
+use super::yaml_string::YamlString;
 use crate::file::{File, ReadError};
 use crate::limits::MAX_NESTING;
 use crate::offsets::{self, Span};
@@ -58,7 +58,7 @@ pub(super) fn is_workflow(path: &str) -> bool {
 }
 
 fn file_stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = paths::file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
@@ -98,7 +98,7 @@ impl Yaml {
                     }
                     around => {
                         let key = around.as_ref().and_then(|open| open.key.as_ref()).map(|(_, key)| key);
-                        let string = YamlString::new(text, &value, style_of(style), span, key);
+                        let string = YamlString::new(text, &value, style, span, key);
                         yaml.scalars.push(string.content());
                         anchored.insert(anchor_id, yaml.add(around, Some(string)));
                     }
@@ -224,15 +224,5 @@ impl Yaml {
         let mut comments = signs.map(|at| at..offsets::line_around(text, at).end).collect();
         offsets::merge(&mut comments);
         comments
-    }
-}
-
-fn style_of(style: ScalarStyle) -> Style {
-    match style {
-        ScalarStyle::SingleQuoted { .. } => Style::SingleQuoted,
-        ScalarStyle::DoubleQuoted { .. } => Style::DoubleQuoted,
-        ScalarStyle::Literal { .. } => Style::Literal,
-        ScalarStyle::Folded { .. } => Style::Folded,
-        _ => Style::Plain,
     }
 }

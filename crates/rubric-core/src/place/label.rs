@@ -112,9 +112,7 @@ impl Document {
     /// Whether a heading fits the name as it would fit a step of an address, or has it as its link anchor.
     pub fn has_heading(&self, name: &str) -> bool {
         let (wanted, anchor) = (Wanted::new(name), name.to_lowercase());
-        let markdown = self.markdown();
-        let mut titles = markdown.headings_in(&markdown.span).map(|heading| markdown.title(heading));
-        titles.any(|title| wanted.fit(title, title).is_some() || anchor_of(title) == anchor)
+        self.titles().any(|title| wanted.fit(title, title).is_some() || anchor_of(title) == anchor)
     }
 }
 

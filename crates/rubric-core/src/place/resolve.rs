@@ -205,10 +205,7 @@ impl Passage {
     /// A passage that starts inside a fence ends with it, and is read as Markdown.
     fn enter_fence(self, start: usize) -> Result<Self, Finding> {
         let Some(fence) = self.markdown.fence_around(start) else { return Ok(self) };
-        let markdown = self.markdown.inside(fence).map_err(|too_deep| {
-            let at = self.document.locate(too_deep.offset..too_deep.offset);
-            ReadError::new(&at.path, too_deep).at_line(at.line).finding()
-        })?;
+        let markdown = self.markdown.inside(fence).map_err(|too_deep| self.document.refusal(too_deep).finding())?;
         let span = start..self.hull().end.min(fence.content.end);
         Ok(Self { markdown, spans: vec![span], ..self })
     }
@@ -221,8 +218,8 @@ impl Passage {
             let all = self.spans.iter().flat_map(|span| offsets::lines(self.body(), span.clone()));
             all.filter(|line| {
                 let start = offsets::trim(self.body(), line.clone()).start;
-                line.start >= first
-                    && (!self.markdown.is_dead(start) || is_marker && self.markdown.opens_dead_text(start))
+                let opens_comment = || self.markdown.dead.binary_search_by_key(&start, |dead| dead.start).is_ok();
+                line.start >= first && (!self.markdown.is_dead(start) || is_marker && opens_comment())
             })
         };
         let as_written = |line: &Span| self.body()[line.clone()].trim_start().starts_with(step.text());

@@ -20,8 +20,7 @@ pub struct References {
     /// The paths, links and imports, in order.
     pub files: Vec<Reference>,
     text: Text,
-    /// Fences and comments.
-    hidden: Vec<Span>,
+    prose: Prose,
     code: OnceLock<Vec<Span>>,
 }
 
@@ -50,8 +49,7 @@ impl References {
     }
 
     fn read(text: Text) -> Self {
-        let hidden = Prose::new(text.as_str()).into_hidden();
-        Self { files: Reference::all_in(text.as_str()), text, hidden, code: OnceLock::new() }
+        Self { files: Reference::all_in(text.as_str()), prose: Prose::new(text.as_str()), text, code: OnceLock::new() }
     }
 
     /// The path of the file.
@@ -77,12 +75,13 @@ impl References {
 
     /// Whether an offset is outside every fence and comment.
     pub fn is_prose(&self, offset: usize) -> bool {
-        !offsets::covers(&self.hidden, offset)
+        self.prose.holds(offset)
     }
 
     /// Whether an offset is in a code span that opens on its line.
     pub fn is_code(&self, offset: usize) -> bool {
-        offsets::covers(self.code.get_or_init(|| code_spans(self.text())), offset)
+        let read = || code_spans(self.text(), memchr::memchr_iter(b'`', self.text().as_bytes()));
+        offsets::covers(self.code.get_or_init(read), offset)
     }
 
     /// The cited sections, in order. `words` are those that stand before a section's number, such as `Step`.

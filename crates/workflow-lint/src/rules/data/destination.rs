@@ -72,10 +72,7 @@ impl Destination {
             Self::Folder(_) => (why_not(EntryKind::Folder, &path, tree)?.to_owned(), String::new()),
             Self::Heading(_) => match tree.document(&path) {
                 Ok(document) if document.has_heading(name) => return None,
-                Ok(document) => (
-                    "has no such heading".to_owned(),
-                    suggestion(name, document.headings().iter().map(|it| &*it.title)),
-                ),
+                Ok(document) => ("has no such heading".to_owned(), suggestion(name, document.titles())),
                 Err(error) => unread(&error),
             },
             Self::Text(_) => match tree.file(&path) {
