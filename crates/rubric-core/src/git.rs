@@ -82,6 +82,6 @@ impl Git {
     }
 }
 
-fn checkout_around(folder: &Path) -> Option<&Path> {
+pub(crate) fn checkout_around(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|up| up.join(".git").exists())
 }

@@ -66,9 +66,7 @@ impl<'a> Texts<'a> {
 
     /// Each place of the pins that are on, with the sentences that the pin matches there.
     pub fn pinned(&self) -> Vec<(Passage, Vec<String>)> {
-        let config = self.0.config;
-        let pins = config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some());
-        pins.flat_map(|pin| matched_sentences(pin, &self.0)).collect()
+        self.0.config.pins_on().flat_map(|pin| matched_sentences(pin, &self.0)).collect()
     }
 
     /// The files whose text an agent may be given. A page at the root counts only if a tool loads it.

@@ -1,4 +1,4 @@
-//! The top-level `follow` and `watch`, which name files.
+//! The top-level `exclude`, `follow` and `watch`, which name files.
 
 use globset::GlobMatcher;
 use toml::Spanned;
@@ -19,10 +19,11 @@ impl Globs {
             if text.starts_with('/') || text.split('/').any(|part| part == "..") {
                 return Err(refuse("is outside the root"));
             }
-            if text.is_empty() || text.ends_with('/') {
+            // Only `exclude` takes folders.
+            if key != "exclude" && (text.is_empty() || text.ends_with('/')) {
                 return Err(refuse("names no files; write a glob such as `rules/*.md`"));
             }
-            let compiled = compile_glob(text.trim_start_matches("./"));
+            let compiled = compile_glob(text.trim_start_matches("./").trim_end_matches('/'));
             matchers.push(compiled.map_err(|error| lines.error(&glob.span(), error))?.compile_matcher());
         }
         Ok(Self(matchers))

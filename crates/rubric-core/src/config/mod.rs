@@ -1,15 +1,12 @@
 //! The config file, `.claude/rubric.toml`.
 
-mod exclude;
 mod globs;
 mod packs;
 mod pin;
-mod skip;
 mod twins;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use exclude::Exclude;
 pub(crate) use globs::Globs;
 pub use packs::Pack;
 pub use pin::Pin;
@@ -23,7 +20,9 @@ pub use twins::{Mode, Twins};
 use crate::error::Error;
 use crate::finding::{Level, Location};
 use crate::limits::MAX_PACK_DEPTH;
+use crate::paths;
 use crate::place::{Place, Start};
+use crate::rules::short_id;
 use crate::toml_text::{Lines, parse_toml, require_version};
 use crate::tree::Tree;
 use crate::wording::nearest;
@@ -36,8 +35,9 @@ pub const CONFIG_PATH: &str = ".claude/rubric.toml";
 pub struct Config {
     twins: Vec<Twins>,
     pins: Vec<Pin>,
-    extends: Option<Vec<(String, Location)>>,
-    exclude: Exclude,
+    /// The packs named in `extends` that were not read from the tree, each with its line.
+    extends: Vec<(String, Location)>,
+    exclude: Globs,
     follow: Globs,
     watch: Globs,
     /// Whether it was read from a file that has no `extends`.
@@ -122,14 +122,12 @@ impl Config {
         require_unique("[[twins]] entry named", twins.iter().map(|entry| (entry.name(), &entry.origin)))?;
         require_unique("pin with the id", pins.iter().map(|pin| (pin.full_id(), pin.location())))?;
         let locate = |pack: Spanned<String>| (pack.get_ref().clone(), lines.locate(&pack.span()));
-        let extends: Option<Vec<_>> = file.extends.map(|packs| packs.into_iter().map(locate).collect());
-        let exclude = Exclude::read(&file.exclude, &lines)?;
         Ok(Self {
             twins,
             pins,
-            uses_default_pack: extends.is_none(),
-            extends,
-            exclude,
+            uses_default_pack: file.extends.is_none(),
+            extends: file.extends.into_iter().flatten().map(locate).collect(),
+            exclude: Globs::read("exclude", &file.exclude, &lines)?,
             follow: Globs::read("follow", &file.follow, &lines)?,
             watch: Globs::read("watch", &file.watch, &lines)?,
             levels: file.levels,
@@ -156,12 +154,14 @@ impl Config {
             named.push(Pack::DEFAULT);
         }
         named.extend(more);
-        for pack in packs::with_their_bases(&named) {
-            if self.built_in_packs.contains(&pack) {
-                continue;
+        let mut bases_first = Vec::new();
+        named.iter().for_each(|pack| pack.add_after_its_bases(&mut bases_first));
+        // A pack goes before those that it extends, since the first wins.
+        for pack in bases_first.into_iter().rev() {
+            if !self.built_in_packs.contains(&pack) {
+                self.built_in_packs.push(pack);
+                self.inherit(self.part_of(pack)?);
             }
-            self.built_in_packs.push(pack);
-            self.inherit(self.part_of(pack)?);
         }
         Ok(self)
     }
@@ -188,7 +188,7 @@ impl Config {
     #[doc(hidden)]
     pub fn extended_packs(&self) -> Result<Vec<&'static Pack>, Error> {
         let mut packs = Vec::new();
-        for (name, at) in self.extends().unwrap_or_default() {
+        for (name, at) in &self.extends {
             packs.push(Pack::named(name).map_err(|error| Error::invalid(&at.path, at.line, error.to_string()))?);
         }
         Ok(packs)
@@ -216,16 +216,14 @@ impl Config {
         &self.pins
     }
 
-    /// The packs named in `extends` that were not read from the tree, each with its line.
-    /// `None` if the key is absent.
-    #[doc(hidden)]
-    pub fn extends(&self) -> Option<&[(String, Location)]> {
-        self.extends.as_deref()
+    /// The pins that `levels` has not switched off.
+    pub(crate) fn pins_on(&self) -> impl Iterator<Item = &Pin> {
+        self.pins.iter().filter(|pin| self.level(pin.id(), pin.level()).is_some())
     }
 
     /// Whether the top-level `exclude` hides a file from `init`, `find` and the rules.
     pub fn excludes(&self, path: &str) -> bool {
-        self.exclude.hides(path)
+        paths::way_to(path).any(|step| self.exclude.matches(step))
     }
 
     pub(crate) fn follow(&self) -> &Globs {
@@ -304,14 +302,21 @@ impl Config {
 
     pub(crate) fn with_packs(self, tree: &Tree) -> Result<Self, Error> {
         let config = self.read_packs(tree, &mut Vec::new())?;
-        config.pins.iter().try_for_each(|pin| config.require_known_twins(pin))?;
+        for (place, at) in config.pins.iter().flat_map(|pin| &pin.places) {
+            if let Start::Twins(name) = &place.start
+                && !config.twins.iter().any(|entry| entry.is_called(name))
+            {
+                let closest = nearest(name, config.twins.iter().map(Twins::name));
+                let hint = closest.map(|closest| format!("; did you mean `@{closest}`?")).unwrap_or_default();
+                return Err(Error::invalid(&at.path, at.line, format!("`@{name}` names no [[twins]] entry{hint}")));
+            }
+        }
         Ok(config)
     }
 
     /// `chain` holds the packs that led here.
     fn read_packs(mut self, tree: &Tree, chain: &mut Vec<String>) -> Result<Self, Error> {
-        let Some(extends) = self.extends.take() else { return Ok(self) };
-        let (paths, mut names): (Vec<_>, Vec<_>) = extends.into_iter().partition(|(name, _)| Pack::is_path(name));
+        let (paths, mut names): (Vec<_>, Vec<_>) = self.extends.drain(..).partition(|(name, _)| Pack::is_path(name));
         // Later packs win, and what is inherited first stays.
         for (name, at) in paths.into_iter().rev() {
             let refuse =
@@ -327,26 +332,10 @@ impl Config {
             chain.push(path.to_owned());
             let mut pack = Self::parse(file.text(), path)?.read_packs(tree, chain)?;
             chain.pop();
-            names.splice(0..0, pack.extends.take().unwrap_or_default());
+            names.splice(0..0, pack.extends.drain(..));
             self.inherit(pack);
         }
-        Ok(Self { extends: Some(names), ..self })
-    }
-
-    fn require_known_twins(&self, pin: &Pin) -> Result<(), Error> {
-        for (place, at) in &pin.places {
-            let Start::Twins(name) = &place.start else { continue };
-            if !self.twins.iter().any(|entry| entry.is_called(name)) {
-                return Err(Error::invalid(&at.path, at.line, self.unknown_twins(name)));
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn unknown_twins(&self, name: &str) -> String {
-        let closest = nearest(name, self.twins.iter().map(Twins::name));
-        let hint = closest.map(|closest| format!("; did you mean `@{closest}`?")).unwrap_or_default();
-        format!("`@{name}` names no [[twins]] entry{hint}")
+        Ok(Self { extends: names, ..self })
     }
 }
 
@@ -354,7 +343,7 @@ impl Config {
 fn rule_ids(rules: &toml::Value) -> HashSet<String> {
     let tables = rules.as_array().into_iter().flatten();
     let full_ids = tables.filter_map(|rule| rule.get("id")?.as_str());
-    full_ids.map(|id| id.split_once('/').map_or(id, |(short, _)| short).to_owned()).collect()
+    full_ids.map(|id| short_id(id).to_owned()).collect()
 }
 
 fn require_unique<'a>(what: &str, entries: impl Iterator<Item = (&'a str, &'a Location)>) -> Result<(), Error> {

@@ -48,10 +48,8 @@ impl Pack {
             return Ok(pack);
         }
         let names: Vec<&str> = Self::ALL.iter().map(|pack| pack.name).collect();
-        let hint = match nearest(name, names.iter().copied()) {
-            Some(meant) => format!(" (did you mean `{meant}`?)"),
-            None => String::new(),
-        };
+        let hint =
+            nearest(name, names.iter().copied()).map(|it| format!(" (did you mean `{it}`?)")).unwrap_or_default();
         let names = names.join("`, `");
         Err(Error::Usage(format!("there is no pack `{name}`{hint}; use `{names}`, or a path that ends in .toml")))
     }
@@ -87,32 +85,20 @@ impl Pack {
     pub fn text(&self) -> Option<&'static str> {
         self.text
     }
+
+    /// Adds it and all that it extends to a list, each once.
+    pub(super) fn add_after_its_bases(&'static self, list: &mut Vec<&'static Self>) {
+        if !list.contains(&self) {
+            self.extends.iter().for_each(|base| base.add_after_its_bases(list));
+            list.push(self);
+        }
+    }
 }
 
 impl PartialEq for Pack {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
-}
-
-/// The packs with all that they extend, each once. A pack comes before those that it extends, since the first wins.
-pub(super) fn with_their_bases(packs: &[&'static Pack]) -> Vec<&'static Pack> {
-    let mut bases_first = Vec::new();
-    for pack in packs {
-        add_after_its_bases(pack, &mut bases_first);
-    }
-    bases_first.reverse();
-    bases_first
-}
-
-fn add_after_its_bases(pack: &'static Pack, list: &mut Vec<&'static Pack>) {
-    if list.contains(&pack) {
-        return;
-    }
-    for base in pack.extends {
-        add_after_its_bases(base, list);
-    }
-    list.push(pack);
 }
 
 #[cfg(test)]

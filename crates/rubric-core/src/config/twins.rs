@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use globset::{Glob, GlobSet};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::is_name;
-use super::skip::Skip;
 use crate::error::Error;
 use crate::finding::Location;
 use crate::place::{Place, Step};
@@ -51,7 +51,8 @@ pub struct Twins {
     pub(crate) tags: Option<Vec<Step>>,
     pub(crate) except: Vec<Keyed<String>>,
     pub(crate) pair: Vec<Keyed<String>>,
-    pub(crate) skip: Skip,
+    /// A set looks up plain names, and `init` may write hundreds of them.
+    pub(crate) skip: GlobSet,
     pub(crate) replace: BTreeMap<String, String>,
     pub(crate) keys: Vec<String>,
     pub(crate) complete: bool,
@@ -200,6 +201,8 @@ impl Twins {
             Some((_, InlinesValue::Pointer(is_pointer))) => is_pointer.then_some(Inlines::Pointer),
             None => None,
         };
+        let glob = |name: &Spanned<String>| Glob::new(name.get_ref()).map_err(|error| lines.error(&name.span(), error));
+        let skip = table.skip.iter().map(glob).collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             mode: table.mode,
             primary: side(&table.primary, lines)?,
@@ -210,7 +213,7 @@ impl Twins {
             tags: table.tags.as_ref().map(steps).transpose()?,
             except: keyed(table.except, "a reason", lines)?,
             pair: keyed(table.pair, "the twin's title", lines)?,
-            skip: Skip::read(&table.skip, lines)?,
+            skip: GlobSet::new(&skip).map_err(|error| lines.error(&span, error))?,
             replace: table.replace,
             is_folder: is_folder(&table.twin),
             keys: table.keys,

@@ -6,7 +6,7 @@ use super::settings::Settings;
 use super::{PromptFile, Scope};
 use crate::document::with_key;
 use crate::file::{File, ReadError};
-use crate::tools::{Home, Meaning, PromptKind, Syntax, TOOLS, Takes, Tool, yaml_string};
+use crate::tools::{Home, Meaning, PromptKind, Syntax, TOOLS, Takes, Tool, all_homes, yaml_string};
 use crate::tree::Tree;
 
 /// Why a twin is not created.
@@ -85,8 +85,7 @@ fn is_markdown(path: &str) -> bool {
 
 /// The first home for files of that syntax, of that kind if there is one.
 fn likely_home(path: &str, kind: PromptKind) -> Option<(&'static Tool, &'static Home)> {
-    let homes = TOOLS.iter().flat_map(|tool| tool.homes.iter().map(move |home| (tool, home)));
-    let fitting = homes.filter(|(_, home)| match home.syntax {
+    let fitting = all_homes().filter(|(_, home)| match home.syntax {
         Syntax::Markdown => is_markdown(path),
         Syntax::Toml(_) => path.ends_with(".toml"),
         Syntax::Json(_) => path.ends_with(".json"),

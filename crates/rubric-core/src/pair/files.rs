@@ -93,7 +93,7 @@ fn members(entry: &Twins, tree: &Tree, lock: Option<&Lock>, findings: &mut Vec<F
         has_twin.extend(members.into_iter().map(|member| (member, false)));
     }
     has_twin.extend(patterns.twin.members(tree, findings).into_iter().map(|member| (member, true)));
-    has_twin.retain(|member, _| !entry.skip.matches(member));
+    has_twin.retain(|member, _| !entry.skip.is_match(member));
     if has_twin.is_empty() && findings.is_empty() {
         let message = format!("no file matches `{}`, the twin of `{}`", patterns.twin.text, entry.name());
         let finding = Finding::new(rules::PLACE_NOT_FOUND, entry.origin.clone(), message);

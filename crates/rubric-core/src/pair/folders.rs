@@ -35,7 +35,7 @@ pub(super) fn pairs_in(folders: &Files, entry: &Twins, tree: &Tree, findings: &m
             depth_in_folder: Some(file.matches('/').count()),
             twinless_folder: folders.member().filter(|_| folders.is_whole).map(str::to_owned),
         };
-        if !files.member().is_some_and(|member| entry.skip.matches(member)) && !files.is_ignored(tree) {
+        if !files.member().is_some_and(|member| entry.skip.is_match(member)) && !files.is_ignored(tree) {
             pairs.push(files);
         }
     }

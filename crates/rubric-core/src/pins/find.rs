@@ -43,7 +43,7 @@ pub fn find(config: &Config, tree: &Tree, text: &str) -> (Vec<Occurrence>, Vec<F
     for path in Inventory::of(tree).prompt_texts(tree).into_iter().filter(|path| !config.excludes(path)) {
         files.entry(path).or_default();
     }
-    for pin in config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some()) {
+    for pin in config.pins_on() {
         for target in targets.of_pin(pin).0 {
             let file = files.entry(target.passage.path().to_owned()).or_default();
             file.pinned.push(Pinned { pin, target, held: OnceCell::new() });

@@ -5,6 +5,7 @@ mod hooks;
 mod keys;
 mod table;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use home::Spot;
@@ -123,39 +124,30 @@ impl Tool {
 
 /// The folders that tools keep in a project, such as `.claude` and `.agents`.
 pub(crate) fn tool_folders() -> BTreeSet<&'static str> {
-    let homes = TOOLS.iter().flat_map(|tool| tool.homes);
-    homes.filter_map(|home| home.folder.split('/').next()).filter(|folder| !folder.is_empty()).collect()
+    all_homes().filter_map(|(_, home)| home.folder.split('/').next()).filter(|folder| !folder.is_empty()).collect()
 }
 
 /// The home that a path lies in, in a project or a package. Plugins are not known from a path alone.
 pub(crate) fn home_of(path: &str) -> Option<(&'static Tool, &'static Home, Spot<'_>)> {
-    let mut best: Option<(&Tool, &Home, Spot<'_>)> = None;
-    for tool in TOOLS {
-        for home in tool.homes {
-            let Some(spot) = home.spot_of(path) else { continue };
-            // `.claude/CLAUDE.md` fits two homes, and belongs to the project above `.claude`.
-            if best.as_ref().is_none_or(|(_, known, _)| home.folder.len() > known.folder.len()) {
-                best = Some((tool, home, spot));
-            }
-        }
-    }
-    best
+    let fitting = all_homes().filter_map(|(tool, home)| Some((tool, home, home.spot_of(path)?)));
+    // `.claude/CLAUDE.md` fits two homes, and belongs to the project above `.claude`.
+    fitting.min_by_key(|(_, home, _)| Reverse(home.folder.len()))
+}
+
+pub(crate) fn all_homes() -> impl Iterator<Item = (&'static Tool, &'static Home)> {
+    TOOLS.iter().flat_map(|tool| tool.homes.iter().map(move |home| (tool, home)))
 }
 
 /// The keys that may hold the prompt of a TOML or JSON file, the likeliest first.
 pub(crate) fn prompt_keys(path: &str, extension: &str) -> Vec<&'static str> {
-    let homes = match home_of(path) {
-        Some((_, home, _)) => vec![home],
-        None => TOOLS.iter().flat_map(|tool| tool.homes).collect(),
+    let key = |home: &Home| match (home.syntax, extension) {
+        (Syntax::Toml(key), "toml") | (Syntax::Json(key), "json") => Some(key),
+        _ => None,
     };
-    let mut keys = Vec::new();
-    for home in homes {
-        match (home.syntax, extension) {
-            (Syntax::Toml(key), "toml") | (Syntax::Json(key), "json") if !keys.contains(&key) => keys.push(key),
-            _ => {}
-        }
+    match home_of(path) {
+        Some((_, home, _)) => Vec::from_iter(key(home)),
+        None => all_homes().filter_map(|(_, home)| key(home)).collect(),
     }
-    keys
 }
 
 /// A value that every loader reads back as this string.

@@ -9,6 +9,7 @@ use super::gitignore::Ignores;
 use super::read::{is_absent, read_entry, read_file};
 use super::source::{EntryKind, Source};
 use crate::file::ReadError;
+use crate::git::checkout_around;
 use crate::paths;
 
 /// A path of more names is left to the system, so that no input can make the lookup recurse deeply.
@@ -247,8 +248,7 @@ impl Source for Disk {
     }
 
     fn folder_in_repository(&self) -> String {
-        let Some(top) = self.root.ancestors().find(|up| up.join(".git").exists()) else { return String::new() };
-        path_below(top, &self.root).unwrap_or_default()
+        checkout_around(&self.root).and_then(|top| path_below(top, &self.root)).unwrap_or_default()
     }
 }
 

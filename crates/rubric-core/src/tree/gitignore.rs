@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
 use super::read::read_file;
-use crate::git::Git;
+use crate::git::{Git, checkout_around};
 
 /// The rules of every `.gitignore`, of `info/exclude` and of `core.excludesFile`. Paths are absolute, with no link on
 /// their way.
@@ -46,7 +46,7 @@ struct Repository {
 
 impl Ignores {
     pub(super) fn new(root: &Path) -> Self {
-        let top = root.ancestors().find(|up| up.join(".git").exists()).unwrap_or(root).to_owned();
+        let top = checkout_around(root).unwrap_or(root).to_owned();
         Self { top: Some(top), ..Self::none() }
     }
 

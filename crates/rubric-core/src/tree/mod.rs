@@ -64,12 +64,8 @@ impl Tree {
     /// A tree over any source.
     #[doc(hidden)]
     pub fn new(source: impl Source + 'static) -> Self {
-        let shared = Shared {
-            source: Box::new(source),
-            slots: Mutex::default(),
-            listings: Mutex::default(),
-            folder_in_repository: OnceLock::new(),
-        };
+        let (slots, listings, folder_in_repository) = Default::default();
+        let shared = Shared { source: Box::new(source), slots, listings, folder_in_repository };
         Self { shared: Arc::new(shared), changed: BTreeMap::new() }
     }
 
@@ -276,10 +272,8 @@ impl Tree {
                 return Matches { unreadable: vec![finding], ..Matches::default() };
             }
         };
-        let is_match = |path: &str| match &matcher {
-            Some(matcher) => matcher.is_match(path),
-            None => path.strip_prefix(folder).is_some_and(|below| below.starts_with('/')),
-        };
+        let is_match =
+            |path: &str| matcher.as_ref().map_or_else(|| paths::is_below(path, folder), |it| it.is_match(path));
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
         let listing = cached(&self.shared.listings, (folder.to_owned(), depth, with_ignored));
         let source = &self.shared.source;
