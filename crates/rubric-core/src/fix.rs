@@ -2,36 +2,26 @@
 
 use crate::offsets::{Edit, Span};
 
+/// An edit of this span gives the whole file, exactly as it is to be saved.
+pub(crate) const WHOLE_FILE: Span = 0..usize::MAX;
+
 /// Edits of one or more files, which are made together or not at all. A fix is not safe until it is marked so.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
-    pub(crate) edits: Vec<FileEdit>,
+    /// Each with the path of its file.
+    pub(crate) edits: Vec<(String, Edit)>,
     is_safe: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct FileEdit {
-    pub(crate) path: String,
-    pub(crate) change: Change,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Change {
-    /// An edit of the file's clean text.
-    Part(Edit),
-    /// The whole file, exactly as it is to be saved.
-    Whole(String),
 }
 
 impl Fix {
     /// Replaces a span of [`File::text`](crate::File::text). The file keeps its line ends and its byte-order mark.
     pub fn replace(path: impl Into<String>, span: Span, text: impl Into<String>) -> Self {
-        Self::of(path.into(), Change::Part(Edit::new(span, text)))
+        Self { edits: vec![(path.into(), Edit::new(span, text))], is_safe: false }
     }
 
     /// Writes a whole file, which may be new, exactly as given.
     pub fn write(path: impl Into<String>, saved: impl Into<String>) -> Self {
-        Self::of(path.into(), Change::Whole(saved.into()))
+        Self::replace(path, WHOLE_FILE, saved)
     }
 
     /// Adds the edits of another fix. The result is safe only if both are.
@@ -50,9 +40,5 @@ impl Fix {
     /// Whether it cannot change what a prompt asks for.
     pub fn is_safe(&self) -> bool {
         self.is_safe
-    }
-
-    fn of(path: String, change: Change) -> Self {
-        Self { edits: vec![FileEdit { path, change }], is_safe: false }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::file::File;
-use crate::fix::{Change, Fix};
+use crate::fix::{Fix, WHOLE_FILE};
 use crate::offsets::{Edit, Span};
 use crate::tree::Tree;
 
@@ -59,11 +58,6 @@ pub enum Refusal {
     Ignored,
 }
 
-struct Refused {
-    path: String,
-    why: Refusal,
-}
-
 /// Applies the fixes that `fixes_for` gives for a tree, and asks again, until nothing changes.
 ///
 /// Of two fixes that touch the same text, the first is made, and the other waits for the next round. When a file is
@@ -74,7 +68,7 @@ pub fn apply_fixes(tree: &Tree, mut fixes_for: impl FnMut(&Tree) -> Vec<Fix>) ->
     loop {
         match settle(tree, &mut fixes_for, &refused) {
             Ok(fixed) => return fixed,
-            Err(more) => refused.extend(more.into_iter().map(|Refused { path, why }| (path, why))),
+            Err(more) => refused.extend(more),
         }
     }
 }
@@ -83,25 +77,22 @@ fn settle(
     original: &Tree,
     fixes_for: &mut impl FnMut(&Tree) -> Vec<Fix>,
     refused: &BTreeMap<String, Refusal>,
-) -> Result<Fixed, Vec<Refused>> {
+) -> Result<Fixed, Vec<(String, Refusal)>> {
     let mut tree = original.clone();
     let mut files: BTreeMap<String, String> = BTreeMap::new();
     for number in 1.. {
-        let mut round = Round::default();
-        for fix in fixes_for(&tree) {
-            if !fix.edits.iter().any(|edit| refused.contains_key(&edit.path)) {
-                round.add(fix, &tree);
-            }
-        }
-        let texts = round.new_texts(&tree)?;
+        let mut fixes = fixes_for(&tree);
+        fixes.retain(|fix| !fix.edits.iter().any(|(path, _)| refused.contains_key(path)));
+        let texts = new_texts(fixes, &tree)?;
         if texts.is_empty() {
             break;
         }
         if number > MAX_ROUNDS {
-            return Err(texts.into_keys().map(|path| Refused { path, why: Refusal::NeverSettles }).collect());
+            return Err(texts.into_keys().map(|path| (path, Refusal::NeverSettles)).collect());
         }
         tree = tree.with_files(texts.clone());
-        let broken: Vec<_> = texts.keys().filter_map(|path| breakage(path, original, &tree)).collect();
+        let broken =
+            Vec::from_iter(texts.keys().filter_map(|path| Some((path.clone(), breakage(path, original, &tree)?))));
         if !broken.is_empty() {
             return Err(broken);
         }
@@ -111,105 +102,63 @@ fn settle(
     Ok(Fixed { tree, files, refused: refused.clone() })
 }
 
-/// A file that was broken before the fixes may stay so.
-fn breakage(path: &str, original: &Tree, fixed: &Tree) -> Option<Refused> {
-    let error = fixed.document(path).err()?;
-    if original.document(path).is_err_and(|error| !error.is_missing()) {
-        return None;
+/// One round: the new text of each file that the fixes change.
+fn new_texts(fixes: Vec<Fix>, tree: &Tree) -> Result<BTreeMap<String, String>, Vec<(String, Refusal)>> {
+    // For each file, its edits by their starts.
+    let mut files: BTreeMap<String, BTreeMap<usize, Edit>> = BTreeMap::new();
+    let (mut texts, mut refused) = (BTreeMap::new(), Vec::new());
+    for mut fix in fixes {
+        // An edit that changes nothing must not keep another fix waiting.
+        fix.edits.retain(|(path, edit)| !is_already_made(edit, path, tree));
+        if fix.edits.iter().any(|(path, edit)| files.get(path).is_some_and(|edits| touches(edits, &edit.span))) {
+            continue;
+        }
+        for (path, edit) in fix.edits {
+            let edits = files.entry(path.clone()).or_default();
+            if touches(edits, &edit.span) {
+                refused.push((path, Refusal::DoesNotFit));
+            } else {
+                edits.insert(edit.span.start, edit);
+            }
+        }
     }
-    Some(Refused { path: path.to_owned(), why: Refusal::Breaks(error.to_string()) })
+    for (path, edits) in files {
+        match applied(edits.into_values().collect(), &path, tree) {
+            Some(text) if is_saved_as(tree, &path, &text) => {}
+            Some(_) if tree.is_ignored(&path) => refused.push((path, Refusal::Ignored)),
+            Some(text) => drop(texts.insert(path, text)),
+            None => refused.push((path, Refusal::DoesNotFit)),
+        }
+    }
+    if refused.is_empty() { Ok(texts) } else { Err(refused) }
+}
+
+/// Whether an edit overlaps the span, or starts where it does, so that their order would matter.
+fn touches(edits: &BTreeMap<usize, Edit>, span: &Span) -> bool {
+    let last = edits.range(..span.end).next_back();
+    edits.contains_key(&span.start) || last.is_some_and(|(_, edit)| edit.span.end > span.start)
+}
+
+fn applied(mut edits: Vec<Edit>, path: &str, tree: &Tree) -> Option<String> {
+    if let Some(whole) = edits.pop_if(|edit| edit.span == WHOLE_FILE) {
+        return Some(whole.text);
+    }
+    let file = tree.file(path).ok()?;
+    if edits.iter().all(|edit| file.text().get(edit.span.clone()).is_some()) { file.splice_all(edits) } else { None }
+}
+
+/// A file that was broken before the fixes may stay so.
+fn breakage(path: &str, original: &Tree, fixed: &Tree) -> Option<Refusal> {
+    let error = fixed.document(path).err()?;
+    let was_broken = original.document(path).is_err_and(|error| !error.is_missing());
+    (!was_broken).then(|| Refusal::Breaks(error.to_string()))
+}
+
+fn is_already_made(edit: &Edit, path: &str, tree: &Tree) -> bool {
+    edit.span == WHOLE_FILE && is_saved_as(tree, path, &edit.text)
+        || tree.file(path).is_ok_and(|file| file.text().get(edit.span.clone()) == Some(&edit.text))
 }
 
 fn is_saved_as(tree: &Tree, path: &str, text: &str) -> bool {
     tree.file(path).is_ok_and(|file| file.saved() == text)
-}
-
-/// The changes of one round, for each file.
-#[derive(Default)]
-struct Round {
-    files: BTreeMap<String, Changes>,
-}
-
-#[derive(Default)]
-struct Changes {
-    /// By the start of the text that each replaces.
-    by_start: BTreeMap<usize, Change>,
-    /// Two edits of one fix touch the same text.
-    has_clash: bool,
-}
-
-impl Round {
-    fn add(&mut self, mut fix: Fix, tree: &Tree) {
-        // An edit that changes nothing must not keep another fix waiting.
-        fix.edits.retain(|edit| !is_already_made(&edit.change, &edit.path, tree));
-        let must_wait = fix
-            .edits
-            .iter()
-            .any(|edit| self.files.get(&edit.path).is_some_and(|changes| changes.touch(&reach(&edit.change))));
-        if must_wait {
-            return;
-        }
-        for edit in fix.edits {
-            let changes = self.files.entry(edit.path).or_default();
-            let span = reach(&edit.change);
-            changes.has_clash |= changes.touch(&span);
-            changes.by_start.insert(span.start, edit.change);
-        }
-    }
-
-    fn new_texts(self, tree: &Tree) -> Result<BTreeMap<String, String>, Vec<Refused>> {
-        let mut texts = BTreeMap::new();
-        let mut refused = Vec::new();
-        for (path, changes) in self.files {
-            match changes.apply(tree.file(&path).ok().as_deref()) {
-                Some(text) if is_saved_as(tree, &path, &text) => {}
-                Some(_) if tree.is_ignored(&path) => refused.push(Refused { path, why: Refusal::Ignored }),
-                Some(text) => drop(texts.insert(path, text)),
-                None => refused.push(Refused { path, why: Refusal::DoesNotFit }),
-            }
-        }
-        if refused.is_empty() { Ok(texts) } else { Err(refused) }
-    }
-}
-
-impl Changes {
-    /// Whether a change overlaps the span, or starts where it does, so that their order would matter.
-    fn touch(&self, span: &Span) -> bool {
-        let before = self.by_start.range(..=span.start).next_back();
-        let after = self.by_start.range(span.start..).next();
-        before.is_some_and(|(&start, change)| start == span.start || reach(change).end > span.start)
-            || after.is_some_and(|(&start, _)| start < span.end)
-    }
-
-    fn apply(self, file: Option<&File>) -> Option<String> {
-        if self.has_clash {
-            return None;
-        }
-        let mut edits: Vec<Edit> = Vec::new();
-        for change in self.by_start.into_values() {
-            match change {
-                Change::Whole(saved) => return Some(saved),
-                Change::Part(edit) => {
-                    file?.text().get(edit.span.clone())?;
-                    edits.push(edit);
-                }
-            }
-        }
-        file?.splice_all(edits)
-    }
-}
-
-fn is_already_made(change: &Change, path: &str, tree: &Tree) -> bool {
-    match change {
-        Change::Part(edit) => tree.file(path).is_ok_and(|file| file.text().get(edit.span.clone()) == Some(&edit.text)),
-        Change::Whole(saved) => is_saved_as(tree, path, saved),
-    }
-}
-
-/// The text that a change replaces.
-fn reach(change: &Change) -> Span {
-    match change {
-        Change::Part(edit) => edit.span.clone(),
-        Change::Whole(_) => 0..usize::MAX,
-    }
 }
