@@ -8,7 +8,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use similar::algorithms::{Capture, Compact, Replace, myers};
-use similar::{DiffOp, DiffTag, TextDiff};
+use similar::{DiffTag, TextDiff};
 
 /// A run of entries that both lists have, or a run that was removed, added or replaced.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,27 +47,7 @@ fn steps_of_numbers(old: &[usize], new: &[usize]) -> Vec<Step> {
     steps
 }
 
-/// The steps around each change, with at most `context` equal entries at both ends.
-pub(crate) fn grouped(steps: Vec<Step>, context: usize) -> Vec<Vec<Step>> {
-    let groups = similar::group_diff_ops(steps.into_iter().map(Step::into_op).collect(), context);
-    groups.iter().map(|group| group.iter().map(Step::of_op).collect()).collect()
-}
-
 /// Two texts of a file as a patch. It is empty if they are equal.
 pub fn unified(path: &str, old: &str, new: &str) -> String {
     TextDiff::from_lines(old, new).unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
-}
-
-impl Step {
-    fn of_op(op: &DiffOp) -> Self {
-        Self { is_equal: op.tag() == DiffTag::Equal, old: op.old_range(), new: op.new_range() }
-    }
-
-    fn into_op(self) -> DiffOp {
-        let (old_index, new_index) = (self.old.start, self.new.start);
-        if self.is_equal {
-            return DiffOp::Equal { old_index, new_index, len: self.old.len() };
-        }
-        DiffOp::Replace { old_index, old_len: self.old.len(), new_index, new_len: self.new.len() }
-    }
 }

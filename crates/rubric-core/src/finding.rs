@@ -31,8 +31,6 @@ pub struct Finding {
     pub related: Vec<Related>,
     fix: Option<Box<Fix>>,
     drift: Option<Box<Drift>>,
-    /// The text as it is and as it should be, where both are at hand.
-    pub(crate) contrast: Option<Box<(String, String)>>,
 }
 
 impl Finding {
@@ -49,7 +47,6 @@ impl Finding {
             related: Vec::new(),
             fix: None,
             drift: None,
-            contrast: None,
         }
     }
 
@@ -86,11 +83,6 @@ impl Finding {
     /// Points to another spot.
     pub fn with_related(mut self, location: Location, message: impl Into<String>) -> Self {
         self.related.push(Related { location, message: message.into() });
-        self
-    }
-
-    pub(crate) fn with_contrast(mut self, found: impl Into<String>, wanted: impl Into<String>) -> Self {
-        self.contrast = Some(Box::new((found.into(), wanted.into())));
         self
     }
 

@@ -76,10 +76,6 @@ impl File {
         Some(start..self.line_starts().get(number).map_or(self.text().len(), |next| next - 1))
     }
 
-    pub(crate) fn line(&self, number: usize) -> Option<&str> {
-        Some(&self.text()[self.line_span(number)?])
-    }
-
     /// A prompt in JSON is one long line, so counting from its start for each finding would be slow.
     fn characters_in(&self, span: Span) -> usize {
         if span.len() < BLOCK_BYTES {

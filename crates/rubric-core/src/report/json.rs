@@ -23,9 +23,9 @@ pub(super) fn render(report: &Report) -> String {
         if !finding.notes.is_empty() {
             object["notes"] = json!(finding.notes);
         }
-        for (side, name) in [(Side::Primary, "primary"), (Side::Twin, "twin")] {
+        for side in Side::BOTH {
             if let Some(change) = finding.change(side) {
-                object["change"][name] = json!({ "old": change.old, "new": change.new });
+                object["change"][side.name()] = json!({ "old": change.old, "new": change.new });
             }
         }
         object

@@ -80,12 +80,11 @@ pub struct Report {
 impl Report {
     /// `tool` is the command's name, such as `workflow-lint`.
     pub fn new(tool: &str, mut findings: Vec<Finding>) -> Self {
-        findings.sort_by(|a, b| {
-            (&a.location, &a.rule, &a.message, &a.help).cmp(&(&b.location, &b.rule, &b.message, &b.help))
-        });
-        findings.dedup_by(|a, b| {
-            (&a.location, &a.rule, &a.message, &a.help) == (&b.location, &b.rule, &b.message, &b.help)
-        });
+        fn key(finding: &Finding) -> impl Ord {
+            (&finding.location, &finding.rule, &finding.message, &finding.help)
+        }
+        findings.sort_by(|a, b| key(a).cmp(&key(b)));
+        findings.dedup_by(|a, b| key(a) == key(b));
         Self { tool: tool.to_owned(), findings, reasons: BTreeMap::new(), checked: None, more_errors: 0 }
     }
 

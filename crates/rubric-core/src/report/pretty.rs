@@ -5,17 +5,11 @@ use std::borrow::Cow;
 use annotate_snippets::{Annotation, AnnotationKind, Element, Origin, Renderer, Snippet};
 
 use super::{Report, printable};
-use crate::diffs;
 use crate::file::File;
 use crate::finding::{Finding, Level, Location};
 use crate::offsets::Span;
 use crate::tree::Tree;
-use crate::wording::clip;
 
-/// Words of unchanged text on each side of a difference.
-const CONTEXT_WORDS: usize = 5;
-const MAX_DIFFERENCES: usize = 4;
-const MAX_DIFF_WORDS: usize = 3000;
 /// A prompt in JSON is one line. Of a line longer than this, only the part around the finding is laid out.
 const MAX_LINE_BYTES: usize = 4000;
 const CONTEXT_BYTES: usize = 30;
@@ -42,9 +36,6 @@ fn render_one(finding: &Finding, tree: &Tree, width: usize) -> String {
         title.id(printable(&finding.rule)).element(excerpt(&finding.location, None, tree, &mut corrections));
     for related in &finding.related {
         group = group.element(excerpt(&related.location, Some(&related.message), tree, &mut corrections));
-    }
-    for difference in finding.contrast.iter().flat_map(|texts| differences(&texts.0, &texts.1)) {
-        group = group.element(Label::NOTE.with_name("diff").message(wrap(&difference, LABEL_WIDTH)));
     }
     if let Some(help) = &finding.help {
         group = group.element(Label::HELP.message(wrap(help, LABEL_WIDTH)));
@@ -105,11 +96,8 @@ impl ShownLine {
         }
         let marked = marked_in(text, &line, at);
         if line.len() <= MAX_LINE_BYTES {
-            return Some(Self::new(
-                &text[line.start..marked.start],
-                &text[marked.clone()],
-                &text[marked.end..line.end],
-            ));
+            let (before, after) = (line.start..marked.start, marked.end..line.end);
+            return Some(Self::new(&text[before], &text[marked], &text[after]));
         }
         let start = text.ceil_char_boundary(marked.start.saturating_sub(CONTEXT_BYTES)).max(line.start);
         let marked_end = text.floor_char_boundary(marked.start + CONTEXT_BYTES * 2).min(marked.end);
@@ -144,29 +132,4 @@ fn marked_in(text: &str, line: &Span, at: &Location) -> Span {
 fn offset_of(text: &str, line: &Span, column: usize) -> usize {
     let found = text[line.clone()].char_indices().nth(column.saturating_sub(1));
     found.map_or(line.end, |(offset, _)| line.start + offset)
-}
-
-/// Each stretch where the texts differ, as `kept [-found-]{+wanted+} kept`.
-fn differences(found: &str, wanted: &str) -> Vec<String> {
-    let found: Vec<_> = found.split_whitespace().take(MAX_DIFF_WORDS).collect();
-    let wanted: Vec<_> = wanted.split_whitespace().take(MAX_DIFF_WORDS).collect();
-    let mut stretches = Vec::new();
-    for group in diffs::grouped(diffs::steps(&found, &wanted), CONTEXT_WORDS).into_iter().take(MAX_DIFFERENCES) {
-        let mut runs = Vec::new();
-        for step in group {
-            let (old, new) = (clip(&found[step.old].join(" "), 200), clip(&wanted[step.new].join(" "), 200));
-            if step.is_equal {
-                runs.push(old);
-                continue;
-            }
-            if !old.is_empty() {
-                runs.push(format!("[-{old}-]"));
-            }
-            if !new.is_empty() {
-                runs.push(format!("{{+{new}+}}"));
-            }
-        }
-        stretches.push(runs.join(" "));
-    }
-    stretches
 }

@@ -81,7 +81,7 @@ fn physical(at: &Location, tree: &Tree) -> Value {
 }
 
 fn line_text(at: &Location, tree: &Tree) -> String {
-    tree.file(&at.path).ok().and_then(|file| file.line(at.line).map(str::to_owned)).unwrap_or_default()
+    tree.file(&at.path).ok().and_then(|file| Some(file.text()[file.line_span(at.line)?].to_owned())).unwrap_or_default()
 }
 
 /// Braces are placeholders in a SARIF message, and brackets are links.

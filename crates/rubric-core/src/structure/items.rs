@@ -94,7 +94,6 @@ pub(super) fn stale_quotes(pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<
         let finding = Finding::new(rules::TWIN_STALE_TITLE, place.locate_live(quote), message)
             .with_place(&pair.sections[index].address)
             .with_related(primary.passage.location(), "the heading")
-            .with_contrast(quoted, without_remark(&primary.title))
             .with_help(if is_written { "run `rubric-sync` to retitle it" } else { "quote the heading as it is now" });
         faults.push(Fault {
             finding,
