@@ -138,10 +138,11 @@ pub fn line_around(text: &str, offset: usize) -> Span {
 pub(crate) fn lines_with(text: &str, offsets: impl Iterator<Item = usize>) -> impl Iterator<Item = (Span, usize)> {
     let mut line = 0..0;
     offsets.filter_map(move |offset| {
-        (offset >= line.end).then(|| {
-            line = line_around(text, offset);
-            (line.clone(), offset)
-        })
+        if offset < line.end {
+            return None;
+        }
+        line = line_around(text, offset);
+        Some((line.clone(), offset))
     })
 }
 

@@ -38,7 +38,7 @@ pub(crate) struct TooDeep {
     pub(crate) offset: usize,
 }
 
-/// In the order in which a step prefers them.
+/// A heading beats a lead paragraph, which beats an item, however well each fits a step or a citation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PartKind {
     Heading,
@@ -104,6 +104,10 @@ impl Fence {
 pub(crate) fn names_prose(info: &str) -> bool {
     let language = info.split(' ').next().unwrap_or_default().to_lowercase();
     ["", "markdown", "md", "text", "txt", "plaintext", "prompt"].contains(&language.as_str())
+}
+
+impl PartKind {
+    pub(crate) const ALL: [Self; 3] = [Self::Heading, Self::Lead, Self::Item];
 }
 
 impl Part {

@@ -3,6 +3,7 @@
 //! An address must lead to one text, so it is matched strictly. A citation only has to have a meaning, so this errs
 //! toward finding a section: people cite headings, bold leads, list items and the lines of fenced templates alike.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
@@ -43,15 +44,15 @@ pub enum SectionName<'a> {
 /// The sections of a Markdown file that can be cited. It reads lines, since a full parse of each cited file is slow.
 pub struct CitableSections {
     file: Arc<File>,
-    /// Sorted by the digits that open their ids.
-    labels: Vec<Label>,
-    /// The words that stand before a number in a heading, in lower case.
-    heading_words: HashSet<String>,
     /// The heading lines outside fences and comments.
-    headings: Vec<Span>,
+    headings: OnceLock<Vec<Span>>,
+    /// Sorted by the digits that open their ids.
+    labels: OnceLock<Vec<Label>>,
+    /// The words that stand before a number in a heading, in lower case.
+    heading_words: OnceLock<HashSet<String>>,
     letters: OnceLock<String>,
-    /// How many headings have an anchor with these letters.
-    anchors: OnceLock<HashMap<String, usize>>,
+    /// The heading lines, by the letters of their anchors.
+    anchors: OnceLock<HashMap<String, Vec<Span>>>,
 }
 
 /// The id that opens a line, with the word before it.
@@ -73,45 +74,34 @@ enum LineKind {
 }
 
 impl CitableSections {
-    /// Reads the file's lines once.
+    /// It reads only as much of the file as the questions need, and that once.
     pub fn new(file: Arc<File>) -> Self {
-        let text = file.text();
-        let prose = Prose::new(text);
-        let mut labels = Vec::new();
-        let mut headings = Vec::new();
-        let mut next_start = 0;
-        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
-            let line = text[next_start..end].trim_ascii_start();
-            let start = end - line.len();
-            let is_underlined = text[end..].starts_with("\n===") || text[end..].starts_with("\n---");
-            let is_heading = is_underlined || line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
-            if is_heading && prose.holds(start) {
-                headings.push(start..end);
-            }
-            let reach = if is_heading { LONGEST_HEADING } else { LONGEST_LEAD };
-            labels.extend(number_starts(line, reach).filter_map(|at| Label::read(line, at, start, is_heading)));
-            next_start = end + 1;
-        }
-        labels.sort_by_key(|label| number_of(&text[label.id.clone()]));
-        // "Notes on Step 5" does not show that steps are headings.
-        let in_headings = labels.iter().filter(|label| label.kind == LineKind::Heading && label.opens_line);
-        let heading_words = in_headings.map(|label| text[label.word.clone()].to_ascii_lowercase()).collect();
-        Self { file, labels, heading_words, headings, letters: OnceLock::new(), anchors: OnceLock::new() }
+        let (headings, labels, heading_words, letters, anchors) = Default::default();
+        Self { file, headings, labels, heading_words, letters, anchors }
     }
 
-    /// Whether the name can mean something in the file.
+    /// Whether the name can mean something in the file. For a title, its words may stand anywhere, with any marks.
     pub fn has(&self, name: &SectionName<'_>) -> bool {
-        match name {
-            SectionName::Numbered { word, id } => self.has_id(*word, id),
-            SectionName::Titled { title, quoted: true } => self.has_words(&opening(title, WORDS_OF_A_QUOTED_TITLE)),
-            SectionName::Titled { title, quoted: false } => self.has_bare_title(title),
-        }
+        let (title, quoted) = match name {
+            SectionName::Numbered { word, id } => return self.labels_for(*word, id).next().is_some(),
+            SectionName::Titled { title, quoted } => (title, quoted),
+        };
+        let words = opening(title, if *quoted { WORDS_OF_A_QUOTED_TITLE } else { WORDS_OF_A_BARE_TITLE });
+        // The cheapest test comes first.
+        memchr::memmem::find(self.file.text().as_bytes(), words.as_bytes()).is_some()
+            || self.line_of(name).is_some()
+            || self.letters.get_or_init(|| letters_of(self.file.text())).contains(&letters_of(&words))
     }
 
     /// Whether the file numbers its headings as the name does, with its word or with none.
     pub fn has_headings_like(&self, name: &SectionName<'_>) -> bool {
         let SectionName::Numbered { word, .. } = name else { return false };
-        self.heading_words.contains(&word.unwrap_or_default().to_ascii_lowercase())
+        let words = self.heading_words.get_or_init(|| {
+            // "Notes on Step 5" does not show that steps are headings.
+            let in_headings = self.labels().iter().filter(|label| label.kind == LineKind::Heading && label.opens_line);
+            in_headings.map(|label| self.word(label).to_ascii_lowercase()).collect()
+        });
+        words.contains(&word.unwrap_or_default().to_ascii_lowercase())
     }
 
     /// Whether an item has this number: under the section, if a heading has that name, or else anywhere in the file.
@@ -121,34 +111,43 @@ impl CitableSections {
         starts.any(|start| scopes.is_empty() || scopes.iter().any(|scope| scope.contains(&start)))
     }
 
-    /// Whether a link with this anchor can mean a heading. Sites spell anchors differently, so only letters count.
+    /// Whether a link with this anchor can mean a heading, or an anchor that is set by hand.
     pub fn has_anchor(&self, anchor: &str) -> bool {
-        let titles = self.anchors.get_or_init(|| self.anchor_counts());
-        // `notes-1` is the second heading "Notes".
-        let repeated = anchor.rsplit_once('-').filter(|(_, count)| count.parse::<u8>().is_ok());
-        let is_repeated = repeated.is_some_and(|(first, _)| titles.get(&letters_of(&first.to_lowercase())) > Some(&1));
-        if titles.contains_key(&letters_of(&anchor.to_lowercase())) || is_repeated {
-            return true;
-        }
-        let is_set_by_hand = ["\"", "'", "{#"].iter().any(|mark| self.file.text().contains(&format!("{mark}{anchor}")));
-        is_set_by_hand || anchor.contains('%') || anchor == "top"
+        self.line_of_anchor(anchor).is_some()
+            || ["\"", "'", "{#"].iter().any(|mark| self.file.text().contains(&format!("{mark}{anchor}")))
+            || anchor.contains('%')
+            || anchor == "top"
     }
 
     /// The line that a citation most likely means, as a span of the file's text. A heading goes before other lines.
     pub fn line_of(&self, name: &SectionName<'_>) -> Option<Span> {
-        match name {
-            SectionName::Numbered { word, id } => self.line_of_id(*word, id, self.has_headings_like(name)),
-            SectionName::Titled { title, quoted } => self.line_of_title(title, *quoted),
-        }
+        let offset = match name {
+            SectionName::Numbered { word, id } => {
+                let rank = |label: &&Label| (label.kind, self.id(label) != *id, label.word.is_empty());
+                self.labels_for(*word, id).min_by_key(rank)?.id.start
+            }
+            SectionName::Titled { title, quoted } => self.start_of_title(title, *quoted)?,
+        };
+        Some(line_around(self.file.text(), offset))
     }
 
-    /// The line of the heading that has an anchor, as a span of the file's text.
+    /// The line of the heading that has an anchor. Sites spell anchors differently, so only letters count.
     pub fn line_of_anchor(&self, anchor: &str) -> Option<Span> {
-        if let Some(line) = self.anchored_as(anchor).next() {
-            return Some(line.clone());
+        let anchors = self.anchors.get_or_init(|| {
+            let mut anchors: HashMap<_, Vec<_>> = HashMap::new();
+            for (line, text) in self.heading_lines() {
+                anchors.entry(letters_of(&anchor_of_line(text))).or_default().push(line.clone());
+            }
+            anchors
+        });
+        let headings_with = |anchor: &str| anchors.get(&letters_of(&anchor.to_lowercase()));
+        if let Some(lines) = headings_with(anchor) {
+            return lines.first().cloned();
         }
+        // `notes-1` is the second heading "Notes".
         let (first, repeat) = anchor.rsplit_once('-')?;
-        self.anchored_as(first).nth(repeat.parse().ok()?).cloned()
+        let lines = headings_with(first).filter(|lines| lines.len() > 1)?;
+        lines.get(usize::from(repeat.parse::<u8>().ok()?)).or(lines.last()).cloned()
     }
 
     /// The anchor of the heading that a missing one most likely became.
@@ -165,49 +164,39 @@ impl CitableSections {
         Some(line.trim_matches(['#', ' ']))
     }
 
-    fn line_of_id(&self, word: Option<&str>, id: &str, has_such_headings: bool) -> Option<Span> {
-        let labels = self.numbered_as(id).filter(|label| self.can_be_meant(label, word, has_such_headings));
-        let kin = labels.filter(|label| {
-            let own = self.id(label);
-            own.eq_ignore_ascii_case(id) || is_part_of(own, id) || is_part_of(id, own)
-        });
-        let best = kin.min_by_key(|label| (label.kind, self.id(label) != id, label.word.is_empty()))?;
-        Some(line_around(self.file.text(), best.id.start))
+    /// The labels that have the id or a part of it, and then those that may have it as a part.
+    fn labels_for(&self, word: Option<&str>, cited: &str) -> impl Iterator<Item = &Label> {
+        let has_such_headings = self.has_headings_like(&SectionName::Numbered { word, id: cited });
+        let labels = self.numbered_as(cited).filter(move |label| self.can_be_meant(label, word, has_such_headings));
+        let ids = labels.clone().map(|label| self.id(label));
+        // "Step 9" means 9a and 9b together, but the steps 0.5 and 0.6 are no parts of a "Step 0".
+        let is_in =
+            move |own: &str| own.eq_ignore_ascii_case(cited) || is_part_of(own, cited) && !cited.starts_with('0');
+        let is_around = move |own| is_part_of(cited, own) && self.can_be_unlabelled_part(cited, own, ids.clone());
+        labels.clone().filter(move |it| is_in(self.id(it))).chain(labels.filter(move |it| is_around(self.id(it))))
     }
 
-    /// The heading that holds the most of the title's opening words, or else a bold lead with the first.
-    fn line_of_title(&self, title: &str, is_quoted: bool) -> Option<Span> {
-        let text = self.file.text();
+    /// The heading that holds the most of the title's opening words, or else a bold lead with the first. Without
+    /// quotes, only the first word surely belongs to the title.
+    fn start_of_title(&self, title: &str, is_quoted: bool) -> Option<usize> {
         let fewest = if is_quoted { WORDS_OF_A_QUOTED_TITLE } else { 1 };
-        for count in (fewest..=WORDS_OF_A_QUOTED_TITLE).rev() {
-            let letters = letters_of(&opening(title, count));
-            let holders = self.headings.iter().filter(|line| letters_of(&text[(*line).clone()]).contains(&letters));
-            if let Some(line) = holders.min_by_key(|line| line.len()) {
-                return Some(line.clone());
-            }
-        }
-        text.find(&format!("**{}", opening(title, fewest))).map(|at| line_around(text, at))
-    }
-
-    fn anchored_as(&self, anchor: &str) -> impl Iterator<Item = &Span> {
-        let letters = letters_of(&anchor.to_lowercase());
-        let text = self.file.text();
-        self.headings.iter().filter(move |line| letters_of(&anchor_of_line(&text[(*line).clone()])) == letters)
-    }
-
-    fn anchor_counts(&self) -> HashMap<String, usize> {
-        let mut counts = HashMap::new();
-        for line in self.heading_lines() {
-            *counts.entry(letters_of(&anchor_of_line(line))).or_default() += 1;
-        }
-        counts
+        let openings =
+            Vec::from_iter((fewest..=WORDS_OF_A_QUOTED_TITLE).map(|count| letters_of(&opening(title, count))));
+        let holders = self.heading_lines().filter_map(|(line, text)| {
+            let letters = letters_of(text);
+            Some((Reverse(openings.iter().rposition(|opening| letters.contains(opening))?), line.len(), line.start))
+        });
+        holders
+            .min()
+            .map(|(.., start)| start)
+            .or_else(|| self.file.text().find(&format!("**{}", opening(title, fewest))))
     }
 
     /// The text below each heading that has the name, up to the next heading of its level or above.
     fn scopes_of(&self, name: &SectionName<'_>) -> Vec<Span> {
         let text = self.file.text();
         let mut scopes = Vec::new();
-        for (index, line) in self.headings.iter().enumerate() {
+        for (index, line) in self.headings().iter().enumerate() {
             let is_named = match name {
                 SectionName::Numbered { id, .. } => {
                     self.numbered_as(id).any(|label| line.contains(&label.id.start) && self.id(label) == *id)
@@ -216,26 +205,11 @@ impl CitableSections {
             };
             if is_named {
                 let level = level_of(&text[line.clone()]);
-                let next = self.headings[index + 1..].iter().find(|next| level_of(&text[(*next).clone()]) <= level);
+                let next = self.headings()[index + 1..].iter().find(|next| level_of(&text[(*next).clone()]) <= level);
                 scopes.push(line.end..next.map_or(text.len(), |next| next.start));
             }
         }
         scopes
-    }
-
-    fn has_id(&self, word: Option<&str>, cited: &str) -> bool {
-        let has_such_headings = self.heading_words.contains(&word.unwrap_or_default().to_ascii_lowercase());
-        let ids = self
-            .numbered_as(cited)
-            .filter(move |label| self.can_be_meant(label, word, has_such_headings))
-            .map(|label| self.id(label));
-        for own in ids.clone() {
-            // "Step 9" means 9a and 9b together, but the steps 0.5 and 0.6 are no parts of a "Step 0".
-            if own.eq_ignore_ascii_case(cited) || is_part_of(own, cited) && !cited.starts_with('0') {
-                return true;
-            }
-        }
-        ids.clone().any(|whole| is_part_of(cited, whole) && self.can_be_unlabelled_part(cited, whole, ids.clone()))
     }
 
     /// Whether a citation with this word can mean the label. Once headings carry such ids, a plain line is not meant.
@@ -243,7 +217,7 @@ impl CitableSections {
         let is_plain = label.kind == LineKind::Plain;
         match (self.word(label), word) {
             ("", Some(word)) => !is_plain || !has_such_headings || word.starts_with(char::is_lowercase),
-            ("", None) => !is_plain || self.headings.len() <= 1,
+            ("", None) => !is_plain || self.headings().len() <= 1,
             (own, Some(word)) => own.eq_ignore_ascii_case(word) && (!is_plain || !has_such_headings),
             (_, None) => label.kind == LineKind::Heading,
         }
@@ -252,7 +226,8 @@ impl CitableSections {
     /// "Step 3.2" can be the second item of Step 3, unless Step 3 has labelled parts of that kind.
     fn can_be_unlabelled_part<'a>(&self, cited: &str, whole: &str, ids: impl Iterator<Item = &'a str>) -> bool {
         let suffix = &cited[whole.len()..];
-        if suffix.starts_with('-') && !self.has_dashed_parts(whole) {
+        let is_dashed = |label: &Label| self.id(label).strip_prefix(whole).is_some_and(|it| it.starts_with('-'));
+        if suffix.starts_with('-') && !self.numbered_as(whole).any(is_dashed) {
             return true;
         }
         let mut parts = ids.filter(|own| is_part_of(own, whole));
@@ -260,38 +235,11 @@ impl CitableSections {
             return false;
         }
         match suffix.strip_prefix('.') {
-            Some(ordinal) if ordinal.starts_with(|c: char| c.is_ascii_digit()) => self.has_item(ordinal),
+            Some(ordinal) if ordinal.starts_with(|c: char| c.is_ascii_digit()) => {
+                self.numbered_as(ordinal).any(|label| label.word.is_empty() && self.id(label) == ordinal)
+            }
             _ => true,
         }
-    }
-
-    fn has_dashed_parts(&self, whole: &str) -> bool {
-        let mut suffixes = self.numbered_as(whole).filter_map(|label| self.id(label).strip_prefix(whole));
-        suffixes.any(|suffix| suffix.starts_with('-'))
-    }
-
-    fn has_item(&self, ordinal: &str) -> bool {
-        self.numbered_as(ordinal).any(|label| label.word.is_empty() && self.id(label) == ordinal)
-    }
-
-    /// Whether the words stand anywhere in the file, with any marks between them.
-    fn has_words(&self, words: &str) -> bool {
-        let text = self.file.text();
-        memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some()
-            || self.letters.get_or_init(|| letters_of(text)).contains(&letters_of(words))
-    }
-
-    /// Only its first word surely belongs to the title, so that is enough in a heading or a bold lead.
-    fn has_bare_title(&self, title: &str) -> bool {
-        let first_word = opening(title, 1);
-        let letters = letters_of(&first_word);
-        let words = opening(title, WORDS_OF_A_BARE_TITLE);
-        let text = self.file.text();
-        // The cheapest test comes first.
-        memchr::memmem::find(text.as_bytes(), words.as_bytes()).is_some()
-            || self.heading_lines().any(|line| letters_of(line).contains(&letters))
-            || text.contains(&format!("**{first_word}"))
-            || self.has_words(&words)
     }
 
     fn nearest_by_id(&self, word: &str, id: &str) -> Option<&str> {
@@ -303,21 +251,40 @@ impl CitableSections {
 
     fn nearest_by_title(&self, title: &str) -> Option<&str> {
         let title = letters_of(title);
-        let scored = self.heading_lines().map(|line| (strsim::sorensen_dice(&letters_of(line), &title), line));
+        let scored = self.heading_lines().map(|(_, line)| (strsim::sorensen_dice(&letters_of(line), &title), line));
         let (likeness, line) = scored.max_by(|(one, _), (other, _)| one.total_cmp(other))?;
         (likeness >= MIN_LIKENESS).then_some(line)
     }
 
     /// The labels whose ids open with the same digits as `id`.
     fn numbered_as(&self, id: &str) -> std::slice::Iter<'_, Label> {
-        let number = number_of(id);
-        let start = self.labels.partition_point(|label| number_of(self.id(label)) < number);
-        let end = self.labels.partition_point(|label| number_of(self.id(label)) <= number);
-        self.labels[start..end].iter()
+        let (labels, number) = (self.labels(), number_of(id));
+        let start = labels.partition_point(|label| number_of(self.id(label)) < number);
+        labels[start..labels.partition_point(|label| number_of(self.id(label)) <= number)].iter()
     }
 
-    fn heading_lines(&self) -> impl Iterator<Item = &str> {
-        self.headings.iter().map(|line| &self.file.text()[line.clone()])
+    fn labels(&self) -> &[Label] {
+        self.labels.get_or_init(|| {
+            let (text, mut labels) = (self.file.text(), Vec::new());
+            for (span, is_heading) in lines_of(text) {
+                let (line, reach) = (&text[span.clone()], if is_heading { LONGEST_HEADING } else { LONGEST_LEAD });
+                labels
+                    .extend(number_starts(line, reach).filter_map(|at| Label::read(line, at, span.start, is_heading)));
+            }
+            labels.sort_by_cached_key(|label| number_of(&text[label.id.clone()]));
+            labels
+        })
+    }
+
+    fn headings(&self) -> &[Span] {
+        self.headings.get_or_init(|| {
+            let prose = Prose::new(self.file.text());
+            heading_lines(self.file.text()).filter(|line| prose.holds(line.start)).collect()
+        })
+    }
+
+    fn heading_lines(&self) -> impl Iterator<Item = (&Span, &str)> {
+        self.headings().iter().map(|line| (line, &self.file.text()[line.clone()]))
     }
 
     fn id(&self, label: &Label) -> &str {
@@ -352,6 +319,21 @@ impl Label {
         let id = id_start..id_start + leading_id(&line[at..], IdContext::Citation).len();
         Some(Self { kind, opens_line, word: line_start + marks.len()..line_start + before.len(), id })
     }
+}
+
+/// Each line without its indentation, and whether it looks like a heading.
+fn lines_of(text: &str) -> impl Iterator<Item = (Span, bool)> {
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).map(move |end| {
+        let line = text[std::mem::replace(&mut start, end + 1)..end].trim_ascii_start();
+        let is_underlined = text[end..].starts_with("\n===") || text[end..].starts_with("\n---");
+        (end - line.len()..end, is_underlined || line.starts_with('#') && line.trim_start_matches('#').starts_with(' '))
+    })
+}
+
+/// The lines that look like headings, in fences too.
+pub(crate) fn heading_lines(text: &str) -> impl Iterator<Item = Span> {
+    lines_of(text).filter_map(|(line, is_heading)| is_heading.then_some(line))
 }
 
 fn level_of(heading: &str) -> usize {

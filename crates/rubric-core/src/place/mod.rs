@@ -17,8 +17,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use address::address_of;
-pub(crate) use citable::anchor_of_line;
 pub use citable::{CitableSections, SectionName};
+pub(crate) use citable::{anchor_of_line, heading_lines};
 pub(crate) use id::{IdContext, leading_id};
 pub(crate) use label::{Fit, Wanted, anchor_of, without_emoji, without_number};
 pub use passage::Passage;

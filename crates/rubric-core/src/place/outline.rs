@@ -42,13 +42,9 @@ impl Passage {
     /// Each numbered item that lies in no other, with a title such as `item 3: Seeds`.
     pub(crate) fn numbered_items(&self) -> Vec<(String, Self)> {
         let mut items = Vec::new();
-        let mut covered_to = 0;
-        for part in self.parts() {
-            let Some(ordinal) = part.ordinal else { continue };
-            if part.span.start < covered_to {
-                continue;
-            }
-            covered_to = part.span.end;
+        let mut numbered: Vec<_> = self.parts().filter_map(|part| Some((part, part.ordinal?))).collect();
+        numbered.dedup_by(|(next, _), (kept, _)| next.span.start < kept.span.end);
+        for (part, ordinal) in numbered {
             let is_bold = part.title != part.label;
             let words = self.markdown.title(part).split(' ').take(if is_bold { usize::MAX } else { TITLE_WORDS });
             let (step, name) = (format!("item {ordinal}"), words.collect::<Vec<_>>().join(" "));

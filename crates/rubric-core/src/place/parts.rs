@@ -11,8 +11,6 @@ use crate::offsets::Span;
 const MIN_INDEXED_PARTS: usize = 256;
 /// How much of a label the index holds.
 const KEY_BYTES: usize = 120;
-/// A heading beats a lead paragraph, which beats an item, however well each fits.
-const KINDS: [PartKind; 3] = [PartKind::Heading, PartKind::Lead, PartKind::Item];
 
 /// How well a part fits a step, among parts of its kind. The lowest wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +23,7 @@ impl Passage {
     /// The parts that fit a step best, in order. More than one is a tie.
     pub(crate) fn best_parts(&self, step: &str) -> Vec<&Part> {
         let wanted = Wanted::new(step);
-        for kind in KINDS {
+        for kind in PartKind::ALL {
             let of_kind = self.candidates(&wanted).filter(|part| part.kind == kind);
             let ranked: Vec<_> = of_kind.filter_map(|part| Some((self.rank(part, &wanted)?, part))).collect();
             let Some(best) = ranked.iter().map(|(rank, _)| *rank).min() else { continue };

@@ -129,13 +129,10 @@ fn value_of(file: Arc<File>, name: &str) -> Result<Arc<Document>, Finding> {
     let closest = nearest(name, names.iter().map(String::as_str));
     let hint = closest.map(|name| format!(" (the nearest is `{name}`)")).unwrap_or_default();
     let path = quote_step(file.path());
-    Err(Finding::new(
-        rules::PLACE_NOT_FOUND,
-        Location::new(file.path(), 1),
-        format!("`{path}` has no key `{name}`{hint}"),
-    )
-    .with_place(format!("{path} > {}", Step::Key(name.to_owned())))
-    .with_help("restore it, or correct the address in the config"))
+    let message = format!("`{path}` has no key `{name}`{hint}");
+    Err(Finding::new(rules::PLACE_NOT_FOUND, Location::new(file.path(), 1), message)
+        .with_place(format!("{path} > {}", Step::Key(name.to_owned())))
+        .with_help("restore it, or correct the address in the config"))
 }
 
 impl Passage {
@@ -177,11 +174,9 @@ impl Passage {
         };
         match fences.iter().filter(|fence| holds_text(&fence.content)).collect::<Vec<_>>()[..] {
             [fence] => self.narrowed(vec![fence.content.clone()], step).enter_fence(fence.content.start),
-            [] => Err(self.not_found(
-                step,
-                "fence",
-                fences.iter().map(|fence| clip(self.live().text_of(&fence.content), 40)),
-            )),
+            [] => {
+                Err(self.not_found(step, "fence", fences.iter().map(|it| clip(self.live().text_of(&it.content), 40))))
+            }
             [first, second, ..] => Err(self.ambiguous(step, &first.span, &second.span)),
         }
     }

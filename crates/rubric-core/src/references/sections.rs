@@ -85,7 +85,7 @@ pub(super) fn sections_in(text: &str, files: &[Reference], words: &[impl AsRef<s
     let mut scanner = Scanner { text, files, found: Vec::new() };
     let bytes = text.as_bytes();
     let mut at = 0;
-    while let Some(distance) = bytes[at..].iter().position(u8::is_ascii_digit) {
+    while let Some(distance) = first_digit(&bytes[at..]) {
         let digit = at + distance;
         at = scanner.read_numbered(digit, words).unwrap_or(digit + 1);
         at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
@@ -95,6 +95,18 @@ pub(super) fn sections_in(text: &str, files: &[Reference], words: &[impl AsRef<s
     }
     scanner.found.sort_by_key(|mention| mention.span.end);
     scanner.found
+}
+
+/// It tests eight bytes at once, since this search reads all of every prompt.
+fn first_digit(bytes: &[u8]) -> Option<usize> {
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let has_none = |step: &&[u8; 8]| {
+        // Only a digit becomes less than 10, and so borrows its high bit.
+        let values = u64::from_ne_bytes(**step) ^ (EACH * u64::from(b'0'));
+        values.wrapping_sub(EACH * 10) & !values & (EACH * 0x80) == 0
+    };
+    let skipped = 8 * bytes.as_chunks().0.iter().take_while(has_none).count();
+    Some(skipped + bytes[skipped..].iter().position(u8::is_ascii_digit)?)
 }
 
 impl Scanner<'_> {
@@ -147,12 +159,8 @@ impl Scanner<'_> {
                 } else {
                     Label::Absent
                 };
-                self.found.push(SectionMention {
-                    span: holder_start..item.end,
-                    holder,
-                    item: Some(item.clone()),
-                    label,
-                });
+                let (span, item) = (holder_start..item.end, Some(item.clone()));
+                self.found.push(SectionMention { span, holder, item, label });
                 break;
             }
             let before = without_space_at_end(&self.text[..start]).trim_end_matches(',');

@@ -8,8 +8,6 @@ use super::Citation;
 use crate::document::{Document, Part, PartKind, fold_plainly, is_unspaced};
 use crate::place::{anchor_of, without_number};
 
-/// In the order in which a citation prefers them.
-const KINDS: [PartKind; 3] = [PartKind::Heading, PartKind::Lead, PartKind::Item];
 /// A sentence may go on with one of these right after a shortened title.
 const JOINING_WORDS: [&str; 24] = [
     "after", "and", "are", "as", "at", "before", "below", "covers", "first", "for", "gives", "has", "holds", "if",
@@ -29,7 +27,7 @@ pub(super) struct Word {
 /// The titles of a document's parts, sorted so that a citation is not compared with each.
 pub(super) struct Titles {
     pub(super) document: Arc<Document>,
-    /// For each of [`KINDS`], sorted by their words.
+    /// For each of [`PartKind::ALL`], sorted by their words.
     spellings: [OnceCell<Vec<Spelling>>; 3],
     /// The indexes of the headings with each anchor.
     anchors: OnceCell<HashMap<String, Vec<usize>>>,
@@ -57,7 +55,7 @@ impl Titles {
         let cited = words_in(&fold_plainly(&name.replace("\n>", "\n").replace('*', "")));
         // "Section 4" says no more than "§ 4".
         let unsigned = &cited[usize::from(cited.first().is_some_and(|word| word.text == "section"))..];
-        for kind in KINDS {
+        for kind in PartKind::ALL {
             for length in (1..=cited.len()).rev() {
                 let mut fitting = self.fitting(kind, &cited, length);
                 fitting.extend(self.fitting(kind, unsigned, length));
@@ -106,10 +104,6 @@ impl Titles {
         anchors.get(first)?.get(repeat.parse::<usize>().ok()?).copied()
     }
 
-    pub(super) fn headings(&self) -> impl Iterator<Item = &str> {
-        self.of_kind(PartKind::Heading).map(|(_, _, title)| title)
-    }
-
     fn opening_with(&self, kind: PartKind, opening: &[Word]) -> &[Spelling] {
         let all = self.spellings[kind as usize].get_or_init(|| self.spell(kind));
         let order = |title: &Spelling| texts(&title.words).take(opening.len()).cmp(texts(opening));
@@ -148,10 +142,6 @@ impl Titles {
 
 fn texts(words: &[Word]) -> impl Iterator<Item = &str> {
     words.iter().map(|word| word.text.as_str())
-}
-
-pub(super) fn shared_words(one: &[Word], other: &[Word]) -> usize {
-    one.iter().zip(other).take_while(|(one, other)| one.text == other.text).count()
 }
 
 /// The words of a title up to its id, such as `step 5` for "Step 5: Review".

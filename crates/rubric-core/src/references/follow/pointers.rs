@@ -14,7 +14,7 @@ use crate::finding::{Finding, Location};
 use crate::offsets::{self, Span};
 use crate::paths;
 use crate::place::without_number;
-use crate::references::titles::{Titles, shared_words, words_in};
+use crate::references::titles::{Titles, words_in};
 use crate::references::{Citation, Reference, ReferenceKind};
 use crate::rules;
 use crate::tree::Tree;
@@ -95,13 +95,8 @@ impl<'a> Finder<'a> {
                 parts.iter().flatten().filter(|part| part.rule_in_title.is_none()).map(|part| part.title.as_str()),
             );
             let words = pointer_text::around(reference, &position, &pointing, &titles);
-            pointers.all.push(Pointer {
-                span: reference.span.clone(),
-                position,
-                path,
-                parts,
-                only_points: words.is_some(),
-            });
+            let (span, only_points) = (reference.span.clone(), words.is_some());
+            pointers.all.push(Pointer { span, position, path, parts, only_points });
             pointers.pointer_text.extend(words);
         }
         offsets::merge(&mut pointers.pointer_text);
@@ -175,64 +170,36 @@ impl Naming<'_> {
             named.extend(cited);
         }
         if named.is_empty() {
-            named = self
-                .position
-                .ids()
-                .iter()
-                .map(|id| titles.with_id(id))
-                .find(|parts| !parts.is_empty())
-                .unwrap_or_default();
+            let mut with_ids = self.position.ids().into_iter().map(|id| titles.with_id(&id));
+            named = with_ids.find(|parts| !parts.is_empty()).unwrap_or_default();
         }
-        if named.is_empty() {
-            return Ok(vec![self.whole(file)]);
+        if !named.is_empty() {
+            return Ok(named.into_iter().map(|part| self.part(file, Some(part))).collect());
         }
-        Ok(named.into_iter().map(|part| self.part(file, part)).collect())
+        // A file's own title is no more part of its text than a part's heading is.
+        let (markdown, span) = (file.markdown(), file.markdown().span.clone());
+        let title = markdown.headings_in(&span).next().filter(|first| {
+            first.span.end == span.end
+                && markdown.live().text_of(&(span.start..first.span.start)).is_empty()
+                && (first.depth == 1 || self.repeats_own_title(markdown.title(first)))
+        });
+        Ok(vec![FollowedPart { span, is_whole_file: true, ..self.part(file, title) }])
     }
 
-    fn part(&self, file: &Arc<Document>, part: &Part) -> FollowedPart {
+    /// With no part, it is all of the file.
+    fn part(&self, file: &Arc<Document>, part: Option<&Part>) -> FollowedPart {
         let markdown = file.markdown();
-        let (span, title) = (part.span.clone(), markdown.title(part).to_owned());
-        let mut found = FollowedPart {
-            document: file.clone(),
-            text: span.clone(),
-            span,
-            title,
-            rule_in_title: None,
-            is_whole_file: false,
-        };
-        if part.kind == PartKind::Heading {
-            found.text.start = markdown.heading_end(part);
-            if self.states_rule(&found.title) {
-                found.rule_in_title = Some(part.title.clone());
-            }
-        }
-        found
-    }
-
-    /// Its own title is no more part of its text than a part's heading is.
-    fn whole(&self, file: &Arc<Document>) -> FollowedPart {
-        let markdown = file.markdown();
-        let span = markdown.span.clone();
-        if let Some(first) = markdown.headings_in(&span).next()
-            && first.span.end == span.end
-            && markdown.live().text_of(&(span.start..first.span.start)).is_empty()
-            && (first.depth == 1 || self.repeats_own_title(markdown.title(first)))
-        {
-            return FollowedPart { span: span.clone(), is_whole_file: true, ..self.part(file, first) };
-        }
-        FollowedPart {
-            document: file.clone(),
-            text: span.clone(),
-            span,
-            title: String::new(),
-            rule_in_title: None,
-            is_whole_file: true,
-        }
+        let span = part.map_or(&markdown.span, |part| &part.span).clone();
+        let title = part.map_or("", |part| markdown.title(part)).to_owned();
+        let heading = part.filter(|part| part.kind == PartKind::Heading);
+        let text = heading.map_or(span.start, |heading| markdown.heading_end(heading))..span.end;
+        let rule_in_title = heading.filter(|_| self.states_rule(&title)).map(|heading| heading.title.clone());
+        FollowedPart { document: file.clone(), span, text, title, rule_in_title, is_whole_file: false }
     }
 
     fn repeats_own_title(&self, title: &str) -> bool {
         let (own, theirs) = (words_in(self.position.title()), words_in(title));
-        !own.is_empty() && shared_words(&own, &theirs) == own.len().min(theirs.len())
+        !own.is_empty() && own.iter().zip(&theirs).all(|(own, theirs)| own.text == theirs.text)
     }
 
     /// Whether a heading has a term that the pointer's own heading lacks.
@@ -252,12 +219,10 @@ impl Naming<'_> {
             .iter()
             .fold(written.as_str(), |name, end| name.split(end).next().unwrap_or(name));
         let name = clip(name.trim(), 60);
-        let hint = nearest(&name, titles.headings()).map(|title| format!(" (the nearest is \"{}\")", clip(title, 70)));
-        self.gone(format!(
-            "it points to \"{name}\" in {}, which has no such part{}",
-            self.path,
-            hint.unwrap_or_default()
-        ))
+        let hint =
+            nearest(&name, titles.document.titles()).map(|title| format!(" (the nearest is \"{}\")", clip(title, 70)));
+        let (path, hint) = (self.path, hint.unwrap_or_default());
+        self.gone(format!("it points to \"{name}\" in {path}, which has no such part{hint}"))
     }
 
     fn gone(&self, message: String) -> Finding {

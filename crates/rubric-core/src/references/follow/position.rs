@@ -30,7 +30,7 @@ impl Position {
 
     /// The nearest heading above it.
     pub(super) fn heading(&self) -> Option<&Part> {
-        self.markdown.parts_around(self.offset).rfind(|part| part.kind == PartKind::Heading)
+        self.markdown.heading_around(self.offset)
     }
 
     pub(super) fn title(&self) -> &str {
@@ -39,7 +39,7 @@ impl Position {
 
     /// Where the section of the whole text starts that holds it.
     pub(super) fn section_start(&self) -> Option<usize> {
-        Some(self.whole.parts_around(self.offset).rfind(|part| part.kind == PartKind::Heading)?.span.start)
+        Some(self.whole.heading_around(self.offset)?.span.start)
     }
 
     /// The ids of the headings and numbered items around it, innermost first.
