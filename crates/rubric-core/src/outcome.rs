@@ -51,6 +51,11 @@ impl Outcome {
         self.stale_keys.iter().filter(move |key| key.config_path == config_path)
     }
 
+    /// The sections of all pairs.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (&Pair, &Section)> {
+        self.pairs.iter().flat_map(|pair| pair.sections.iter().map(move |section| (pair, section)))
+    }
+
     /// The sections that an address names: `@twins > title`, or a place in either file of a pair.
     pub fn sections_at(&self, place: &Place, tree: &Tree) -> Result<Vec<(&Pair, &Section)>, Error> {
         let is_meant = |pair: &&Pair| match &place.start {

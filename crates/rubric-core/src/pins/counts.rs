@@ -79,15 +79,9 @@ impl Counted {
 
 /// How many of the parts lie in none of the others.
 fn outermost(parts: &[&Part]) -> usize {
-    let mut count = 0;
-    let mut covered_to = 0;
-    for part in parts {
-        if part.span.start >= covered_to {
-            count += 1;
-            covered_to = part.span.end;
-        }
-    }
-    count
+    let mut outer = parts.to_vec();
+    outer.dedup_by(|next, kept| next.span.start < kept.span.end);
+    outer.len()
 }
 
 /// A whole number in digits, or in English words up to ninety-nine.

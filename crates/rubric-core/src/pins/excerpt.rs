@@ -90,7 +90,7 @@ pub(super) fn is_whole(passage: &Passage) -> bool {
 /// From the heading above a passage to its end, split at each heading.
 fn section_bounds(passage: &Passage) -> Option<Vec<usize>> {
     let (hull, markdown) = (passage.hull(), &passage.markdown);
-    let above = markdown.parts_around(hull.start).rfind(|part| part.kind == PartKind::Heading);
+    let above = markdown.heading_around(hull.start);
     let inside = passage.parts().filter(|part| part.kind == PartKind::Heading);
     let line_start = |offset| offsets::line_around(passage.body(), offset).start;
     let mut bounds: Vec<usize> = above.into_iter().chain(inside).map(|part| line_start(part.span.start)).collect();

@@ -2,7 +2,6 @@
 
 use super::same;
 use super::text::PinnedText;
-use crate::document::PartKind;
 use crate::offsets::{Edit, Span};
 use crate::place::{Passage, Token};
 
@@ -59,17 +58,14 @@ fn of_token(text: PinnedText<'_>, token: &Token, spans: &[Span]) -> Vec<Mutant> 
         damages.push((format!("left without {}", text.spelt(companion)), blanked(passage, &found)));
     }
     let (subject, at) = (text.spelt(token).to_string(), sources.first().cloned().unwrap_or_default());
-    damages
-        .into_iter()
-        .map(|(damage, edits)| Mutant { subject: subject.clone(), damage, at: at.clone(), edits })
-        .collect()
+    let mutant = |(damage, edits)| Mutant { subject: subject.clone(), damage, at: at.clone(), edits };
+    damages.into_iter().map(mutant).collect()
 }
 
 /// Each token changes places with the one before it.
 fn of_order(text: PinnedText<'_>) -> Vec<Mutant> {
-    let firsts: Vec<_> = text.pin.tokens.iter().filter_map(|token| text.find(token).into_iter().next()).collect();
     let mut mutants = Vec::new();
-    for (earlier, later) in firsts.iter().zip(firsts.iter().skip(1)) {
+    for [earlier, later] in text.firsts().array_windows() {
         let (first_words, later_words) = (text.at(earlier), text.at(later));
         mutants.push(Mutant {
             subject: format!("\"{later_words}\""),
@@ -86,15 +82,15 @@ fn of_value(text: PinnedText<'_>, spans: &[Span]) -> Vec<Mutant> {
     let Some(first) = spans.first() else { return Vec::new() };
     let (subject, at) = (format!("the value \"{}\"", text.at(first)), text.source_of(first));
     let sources: Vec<_> = spans.iter().map(|span| text.source_of(span)).collect();
-    let mut damages = vec![("deleted", blanked(text.passage, &sources))];
+    let mut damages = vec![("deleted".to_owned(), blanked(text.passage, &sources))];
     if text.pin.counts.is_some() {
-        damages.push(("changed", sources.iter().map(|source| Edit::new(source.clone(), WRONG_NUMBER)).collect()));
+        damages.push((
+            "changed".to_owned(),
+            sources.iter().map(|source| Edit::new(source.clone(), WRONG_NUMBER)).collect(),
+        ));
     }
-    let mut mutants = Vec::new();
-    for (damage, edits) in damages {
-        mutants.push(Mutant { subject: subject.clone(), damage: damage.to_owned(), at: at.clone(), edits });
-    }
-    mutants
+    let mutant = |(damage, edits)| Mutant { subject: subject.clone(), damage, at: at.clone(), edits };
+    damages.into_iter().map(mutant).collect()
 }
 
 /// Only words are replaced, so that no mark is left without its partner.
@@ -125,6 +121,5 @@ fn by_section<'s>(text: PinnedText<'_>, spans: &'s [Span]) -> Vec<&'s [Span]> {
 
 /// Where the nearest heading above a span of the body starts.
 pub(super) fn section_of(passage: &Passage, source: &Span) -> Option<usize> {
-    let heading = passage.markdown.parts_around(source.start).rfind(|part| part.kind == PartKind::Heading)?;
-    Some(heading.span.start)
+    Some(passage.markdown.heading_around(source.start)?.span.start)
 }

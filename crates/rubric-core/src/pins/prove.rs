@@ -9,7 +9,6 @@ use super::targets::{Origin, section_at};
 use super::text::PinnedText;
 use super::{Target, Targets, check_targets, same};
 use crate::config::{Config, Pin};
-use crate::document::PartKind;
 use crate::finding::Finding;
 use crate::offsets::{self, Edit, Span};
 use crate::place::{Passage, address_of};
@@ -34,7 +33,7 @@ pub struct Proof {
 pub fn prove(config: &Config, tree: &Tree) -> Proof {
     let mut proof = Proof::default();
     let targets = Targets::new(config, tree, None);
-    for pin in config.pins().iter().filter(|pin| config.level(pin.id(), pin.level()).is_some()) {
+    for pin in config.pins_on() {
         let failures = super::check(pin, &targets);
         if !failures.is_empty() {
             proof.findings.extend(failures);
@@ -59,13 +58,6 @@ struct Trial<'a> {
     by_path: HashMap<&'a str, Vec<&'a Target>>,
 }
 
-/// The ways to damage one subject in one section that the pin did not notice.
-struct Survivor {
-    /// A span of the body that they touch.
-    at: Span,
-    damages: Vec<String>,
-}
-
 impl<'a> Trial<'a> {
     fn new(pin: &'a Pin, found: &'a [Target], targets: &'a Targets<'a>) -> Self {
         let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
@@ -81,6 +73,7 @@ impl<'a> Trial<'a> {
     fn damage(&self, target: &Target, proof: &mut Proof) {
         let passage = &target.passage;
         let excerpts = Excerpts::of(self.pin, target);
+        // For each subject in each section: where it is, and the ways to damage it that the pin did not notice.
         let mut survivors = BTreeMap::new();
         for mutant in mutants::of(PinnedText::new(self.pin, target)) {
             let Some(is_noticed) = self.notices(target, excerpts.as_ref(), mutant.edits) else { continue };
@@ -90,10 +83,16 @@ impl<'a> Trial<'a> {
                 continue;
             }
             let key = (section_of(passage, &mutant.at), mutant.subject);
-            survivors.entry(key).or_insert(Survivor { at: mutant.at, damages: Vec::new() }).damages.push(mutant.damage);
+            survivors.entry(key).or_insert((mutant.at, Vec::new())).1.push(mutant.damage);
         }
-        for ((_, subject), survivor) in survivors {
-            proof.findings.push(weak_pin(self.pin, self.targets, target, &subject, &survivor));
+        for ((_, subject), (at, damages)) in survivors {
+            proof.findings.push(weak_pin(
+                self.pin,
+                self.targets,
+                target,
+                &at,
+                &format!("{subject} {}", damages.join(", or ")),
+            ));
         }
     }
 
@@ -115,8 +114,8 @@ impl<'a> Trial<'a> {
     /// Whether an edit may change more than the text of its own place: another place, or the words that lead to one.
     fn reaches_further(&self, target: &Target, edited: &Span) -> bool {
         let passage = &target.passage;
-        let mut headings = passage.markdown.parts_around(edited.start).filter(|part| part.kind == PartKind::Heading);
-        let is_in_title = headings.any(|heading| heading.title.contains(&edited.start));
+        let is_in_title =
+            passage.markdown.heading_around(edited.start).is_some_and(|it| it.title.contains(&edited.start));
         let may_be_lost = |place: &Passage| match place.title() {
             Some(_) => is_in_title,
             None => !is_whole(place),
@@ -151,8 +150,8 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn weak_pin(pin: &Pin, targets: &Targets<'_>, target: &Target, subject: &str, survivor: &Survivor) -> Finding {
-    let (passage, Survivor { at, damages }) = (&target.passage, survivor);
+fn weak_pin(pin: &Pin, targets: &Targets<'_>, target: &Target, at: &Span, damage: &str) -> Finding {
+    let passage = &target.passage;
     let mut narrower = address_of(&passage.whole_file(), at.start);
     // A pin on both twins must stay on both.
     if let Origin::Pair { entry, files, .. } = &*target.origin {
@@ -163,12 +162,8 @@ fn weak_pin(pin: &Pin, targets: &Targets<'_>, target: &Target, subject: &str, su
             narrower = Passage { address: section.address.clone(), ..own.clone() };
         }
     }
-    let message = format!(
-        "the pin `{}` still passes with {subject} {} here, since `{}` holds it elsewhere too",
-        pin.id(),
-        damages.join(", or "),
-        passage.address()
-    );
+    let (id, address) = (pin.id(), passage.address());
+    let message = format!("the pin `{id}` still passes with {damage} here, since `{address}` holds it elsewhere too");
     let is_narrower = passage.contains(&narrower) && !narrower.contains(passage);
     let help = match is_narrower {
         true => {

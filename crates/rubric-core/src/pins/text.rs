@@ -51,6 +51,11 @@ impl<'a> PinnedText<'a> {
         super::occurrences(&token, self.passage)
     }
 
+    /// The first occurrence of each token that is there.
+    pub(super) fn firsts(self) -> Vec<Span> {
+        self.pin.tokens.iter().filter_map(|token| self.find(token).into_iter().next()).collect()
+    }
+
     /// How often the token with this index stands in text that an excerpt leaves out.
     pub(super) fn cut_occurrences(self, index: usize) -> usize {
         self.target.cut_occurrences.get(index).copied().unwrap_or(0)

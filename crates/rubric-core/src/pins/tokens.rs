@@ -84,9 +84,8 @@ fn without_companions(text: PinnedText<'_>, token: &Token, found: &[Span]) -> Ve
 
 /// The first token that occurs before the one that it must come after. A missing token has its own finding.
 fn wrong_order(text: PinnedText<'_>) -> Option<Finding> {
-    let firsts: Vec<_> = text.pin.tokens.iter().filter_map(|token| text.find(token).into_iter().next()).collect();
-    let (earlier, later) =
-        firsts.iter().zip(firsts.iter().skip(1)).find(|(earlier, later)| later.start < earlier.start)?;
+    let firsts = text.firsts();
+    let [earlier, later] = firsts.array_windows().find(|[earlier, later]| later.start < earlier.start)?;
     let message =
         format!("in `{}`, \"{}\" comes before \"{}\"", text.passage.address(), text.at(later), text.at(earlier));
     let wrong = finding(text, text.locate(later), message, "put them back in order");

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::offsets::{Edit, line_around};
-use crate::place::anchor_of_line;
+use crate::offsets::{self, Edit};
+use crate::place::{anchor_of_line, heading_lines};
 use crate::references::References;
 use crate::tree::Tree;
 
@@ -14,21 +14,13 @@ pub(super) struct MovedAnchors(HashMap<(String, String), String>);
 impl MovedAnchors {
     /// Notes each heading that the edits change. A heading of another section may cite the renamed one, too.
     pub(super) fn note(&mut self, references: &References, edits: &[Edit]) {
-        let text = references.text();
-        let mut edits = Vec::from_iter(edits);
+        let (old, mut edits) = (references.text(), edits.to_vec());
         edits.sort_by_key(|edit| edit.span.start);
-        for on_line in edits.chunk_by(|one, next| !text[one.span.start..next.span.start].contains('\n')) {
-            let line = line_around(text, on_line[0].span.start);
-            let is_underlined = text[line.end..].starts_with("\n===") || text[line.end..].starts_with("\n---");
-            let is_heading = is_underlined || text[line.clone()].trim_start().starts_with('#');
-            if !is_heading || on_line.iter().any(|edit| edit.span.end > line.end) {
-                continue;
+        let Some(new) = offsets::apply(old, edits) else { return };
+        for (was, is) in heading_lines(old).zip(heading_lines(&new)).map(|(was, is)| (&old[was], &new[is])) {
+            if was != is {
+                self.0.insert((references.path().to_owned(), anchor_of_line(was)), anchor_of_line(is));
             }
-            let mut rewritten = text[line.clone()].to_owned();
-            for edit in on_line.iter().rev() {
-                rewritten.replace_range(edit.span.start - line.start..edit.span.end - line.start, &edit.text);
-            }
-            self.0.insert((references.path().to_owned(), anchor_of_line(&text[line])), anchor_of_line(&rewritten));
         }
     }
 

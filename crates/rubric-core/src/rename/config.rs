@@ -83,8 +83,9 @@ impl<'a> Addresses<'a> {
                 for (title, paired) in table {
                     self.respell(title.span(), title.get_ref(), 0, heading);
                     // The values of `except` are reasons.
-                    if key == "pair" {
-                        self.respell_twin_title(paired);
+                    if let Some(title) = paired.get_ref().as_str().filter(|_| key == "pair") {
+                        // It is the title in one of the twins.
+                        self.headings.all.iter().rev().any(|heading| self.respell(paired.span(), title, 0, heading));
                     }
                 }
             }
@@ -125,16 +126,6 @@ impl<'a> Addresses<'a> {
         self.headings.in_file(&primary).or(self.headings.all.first())
     }
 
-    /// Rewrites a value of `pair`, which is the title in one of the twins.
-    fn respell_twin_title(&mut self, paired: &Spanned<DeValue<'_>>) {
-        let Some(title) = paired.get_ref().as_str() else { return };
-        for heading in self.headings.all.iter().rev() {
-            if self.respell(paired.span(), title, 0, heading) {
-                return;
-            }
-        }
-    }
-
     /// Rewrites the steps of a key or string, which begin at `start` of its value. It says whether one fits.
     fn respell(&mut self, span: Span, value: &str, start: usize, heading: &Heading) -> bool {
         let Some(steps) = respelt(&value[start..], heading) else { return false };
@@ -148,7 +139,7 @@ impl<'a> Addresses<'a> {
 
 /// The steps, with each one rewritten that opens with the old title. `None` if there is no such step.
 fn respelt(steps: &str, heading: &Heading) -> Option<String> {
-    let mut taken: Vec<(Span, &str)> = Vec::new();
+    let mut edits: Vec<Edit> = Vec::new();
     for (old, new) in spellings(heading) {
         for found in whole_words(steps, old) {
             let lead = steps[..found.start].trim_end_matches(['"', '#', '*', ' ']);
@@ -157,21 +148,14 @@ fn respelt(steps: &str, heading: &Heading) -> Option<String> {
             // A number is enough to tell the section. A name must be the whole step.
             let has_number = !heading.old.id().is_empty() && old.starts_with(heading.old.number());
             let is_whole = has_number || rest.is_empty() || rest.starts_with('>');
-            let is_free = taken.iter().all(|(other, _)| other.end <= found.start || found.end <= other.start);
+            let is_free = edits.iter().all(|other| other.span.end <= found.start || found.end <= other.span.start);
             if opens_step && is_whole && is_free {
-                taken.push((found, new));
+                edits.push(Edit::new(found, new));
             }
         }
     }
-    if taken.is_empty() {
-        return None;
-    }
-    taken.sort_by_key(|(span, _)| span.start);
-    let mut respelt = steps.to_owned();
-    for (span, new) in taken.into_iter().rev() {
-        respelt.replace_range(span, new);
-    }
-    Some(respelt)
+    edits.sort_by_key(|edit| edit.span.start);
+    if edits.is_empty() { None } else { offsets::apply(steps, edits) }
 }
 
 /// A TOML key or string for a value, in the quotes of the one that it replaces if those can hold it.

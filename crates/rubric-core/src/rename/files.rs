@@ -37,15 +37,14 @@ pub(super) fn plan(headings: &Headings, config: &Config, tree: &Tree) -> Result<
     let paths: BTreeSet<_> = paths.iter().map(|path| tree.real_path(path)).collect();
     let files: Vec<_> = paths.iter().flat_map(|path| texts_of(path, headings, tree)).collect();
 
-    let sought = Sought::of(headings);
+    let sought = Sought::of(headings, directory, tree);
     let mut moved = MovedAnchors::default();
     let mut rewrites = Vec::new();
     for references in &files {
-        let mut rewrite =
-            Rewrite::new(headings, &sought, &directory, tree, references, prompts.contains(references.path()));
+        let mut rewrite = Rewrite::new(&sought, references, prompts.contains(references.path()));
         rewrite.replace_citations();
-        if !rewrite.edits().is_empty() && may_write(references, &prompts, tree) {
-            moved.note(references, rewrite.edits());
+        if !rewrite.edits.is_empty() && may_write(references, &prompts, tree) {
+            moved.note(references, &rewrite.edits);
         }
         rewrites.push(rewrite);
     }

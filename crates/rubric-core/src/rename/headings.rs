@@ -100,20 +100,25 @@ impl Headings {
     }
 
     fn add(&mut self, passage: &Passage, new: Title, tree: &Tree) -> Result<(), Error> {
-        let (Some(span), Some(old)) = (title_span(passage), title_of(passage)) else { return Ok(()) };
+        let (Some(own), Some(span), Some(old)) = (&passage.part, title_span(passage), title_of(passage)) else {
+            return Ok(());
+        };
         let location = passage.document.locate(span.clone());
         let path = tree.real_path(&location.path);
         if self.all_in(&path).any(|known| known.location.span() == location.span()) {
             return Ok(());
         }
-        let peers = peers_of(passage);
-        if let Some(Peer { title, .. }) = peers.iter().find(|peer| peer.is_in_the_way(&old, &new)) {
-            return Err(Error::Usage(format!(
-                "{path} already has the section \"{}\"; rename that one first",
-                title.text
-            )));
+        let (markdown, mut is_ambiguous) = (&passage.markdown, false);
+        let parent = heading_above(passage).map_or(&markdown.span, |part| &part.span);
+        for peer in markdown.headings_in(&markdown.span).filter(|part| part.depth == own.depth && !part.is(own)) {
+            let title = Title::new(markdown.title(peer));
+            if title.has_number_of(&old) {
+                is_ambiguous = true;
+            } else if parent.contains(&peer.span.start) && (title.has_number_of(&new) || title.text == new.text) {
+                let cause = format!("{path} already has the section \"{}\"; rename that one first", title.text);
+                return Err(Error::Usage(cause));
+            }
         }
-        let is_ambiguous = peers.iter().any(|peer| peer.title.has_number_of(&old));
         let live_title = passage.title().unwrap_or_default().to_owned();
         let nouns = if old.word().is_empty() { nouns_above(passage) } else { Vec::new() };
         let (document, Edit { span, .. }) = passage.document.route(Edit::new(span, ""));
@@ -161,9 +166,7 @@ fn passages_at(place: &Place, outcome: &Outcome, tree: &Tree) -> Result<Vec<Pass
 /// Each section, by where its title is on either side.
 fn sections_by_title(outcome: &Outcome) -> HashMap<Location, Vec<(&Pair, &Section)>> {
     let mut sections: HashMap<_, Vec<_>> = HashMap::new();
-    for (pair, section) in
-        outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)))
-    {
+    for (pair, section) in outcome.sections() {
         for passage in Side::BOTH.iter().filter_map(|&side| section.passage(side)) {
             let Some(span) = title_span(passage) else { continue };
             sections.entry(passage.document.locate(span)).or_default().push((pair, section));
@@ -196,29 +199,4 @@ fn title_span(passage: &Passage) -> Option<Span> {
 
 fn title_of(passage: &Passage) -> Option<Title> {
     title_span(passage).map(|span| Title::new(&passage.body()[span]))
-}
-
-/// Another heading of the same level.
-struct Peer {
-    title: Title,
-    /// It is under the same heading.
-    is_sibling: bool,
-}
-
-impl Peer {
-    /// One that shares the old number was a namesake before.
-    fn is_in_the_way(&self, old: &Title, new: &Title) -> bool {
-        let has_it = self.title.has_number_of(new) || self.title.text == new.text;
-        self.is_sibling && has_it && !self.title.has_number_of(old)
-    }
-}
-
-fn peers_of(passage: &Passage) -> Vec<Peer> {
-    let (markdown, Some(own)) = (&passage.markdown, &passage.part) else { return Vec::new() };
-    let parent = heading_above(passage).map_or(markdown.span.clone(), |part| part.span.clone());
-    let mut peers = Vec::new();
-    for part in markdown.headings_in(&markdown.span).filter(|part| part.depth == own.depth && !part.is(own)) {
-        peers.push(Peer { title: Title::new(markdown.title(part)), is_sibling: parent.contains(&part.span.start) });
-    }
-    peers
 }

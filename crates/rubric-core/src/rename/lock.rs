@@ -21,10 +21,11 @@ pub(super) fn carried_over(before: &Outcome, config: &Config, tree: &Tree) -> Lo
     let plain = Request::default().only_pins([]);
     let lock = retitled(before, &check(config, tree, Some(&before.lock), &plain));
     let is_open = |section: &Section| section.verdict().is_open();
-    let open: HashSet<_> = sections(before).filter(|(_, section)| is_open(section)).flat_map(spots).collect();
+    let open: HashSet<_> = before.sections().filter(|(_, section)| is_open(section)).flat_map(spots).collect();
     let after = check(config, tree, Some(&lock), &plain);
     // The rename alone changed the words of a section that was settled.
-    let changed = sections(&after)
+    let changed = after
+        .sections()
         .filter(|&(pair, section)| is_open(section) && spots((pair, section)).all(|it| !open.contains(&it)));
     let request = changed.fold(plain, |request, (_, section)| request.choosing(section, Choice::Record));
     check(config, tree, Some(&lock), &request).lock
@@ -32,10 +33,10 @@ pub(super) fn carried_over(before: &Outcome, config: &Config, tree: &Tree) -> Lo
 
 /// The next lock of `before`, with the titles of `after`, so that each record is found again whatever its text.
 fn retitled(before: &Outcome, after: &Outcome) -> Lock {
-    let halves = sections(after).flat_map(|(pair, section)| spots((pair, section)).map(move |spot| (spot, section)));
+    let halves = after.sections().flat_map(|(pair, section)| spots((pair, section)).map(move |spot| (spot, section)));
     let halves: HashMap<Spot, &Section> = halves.collect();
     let mut labels = HashMap::new();
-    for (pair, section) in sections(before) {
+    for (pair, section) in before.sections() {
         let Some(record) = &section.standing.record else { continue };
         for spot in spots((pair, section)) {
             let halves = section.half(spot.1).zip(halves.get(&spot).and_then(|now| now.half(spot.1)));
@@ -55,10 +56,6 @@ fn retitled(before: &Outcome, after: &Outcome) -> Lock {
         }
     }
     lock
-}
-
-fn sections(outcome: &Outcome) -> impl Iterator<Item = (&Pair, &Section)> {
-    outcome.pairs.iter().flat_map(|pair| pair.sections.iter().map(move |section| (pair, section)))
 }
 
 fn spots<'a>((pair, section): (&'a Pair, &'a Section)) -> impl Iterator<Item = Spot> + 'a {

@@ -1,7 +1,6 @@
 //! Rewrites the headings and each reference that surely means one of them, and lists the mentions that may.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use super::headings::{Heading, Headings};
 use super::search::Phrases;
@@ -21,8 +20,11 @@ enum Meaning<'a> {
     Other,
 }
 
-/// How a text may spell the renamed headings.
+/// The renamed headings, and how a text may spell them.
 pub(super) struct Sought<'a> {
+    headings: &'a Headings,
+    directory: Directory,
+    tree: &'a Tree,
     /// What may stand before a number.
     words: Vec<&'a str>,
     ids: BTreeSet<&'a str>,
@@ -33,12 +35,15 @@ pub(super) struct Sought<'a> {
 }
 
 impl<'a> Sought<'a> {
-    pub(super) fn of(headings: &'a Headings) -> Self {
+    pub(super) fn of(headings: &'a Headings, directory: Directory, tree: &'a Tree) -> Self {
         let all = || headings.all.iter();
         let own_words = all().flat_map(|heading| heading.nouns.iter().map(String::as_str).chain([heading.old.word()]));
         let renumbered = all().filter(|heading| heading.old.id() != heading.new.id()).map(|heading| heading.old.id());
         let retitled = all().filter(|heading| heading.old.short_name() != heading.new.short_name());
         Self {
+            headings,
+            directory,
+            tree,
             words: Vec::from_iter(BTreeSet::from_iter(own_words.chain(["Step", "Section"]))),
             ids: all().map(|heading| heading.old.id()).collect(),
             rare_ids: Phrases::new(renumbered.filter(|id| !is_plain_number(id))),
@@ -51,29 +56,20 @@ impl<'a> Sought<'a> {
 pub(super) struct Rewrite<'a> {
     headings: &'a Headings,
     sought: &'a Sought<'a>,
-    directory: &'a Directory,
-    tree: &'a Tree,
     references: &'a References,
     is_prompt: bool,
     /// The fences that hold code or output, and no prompt.
     code: Vec<Span>,
-    edits: Vec<Edit>,
+    pub(super) edits: Vec<Edit>,
     unsure: Vec<Span>,
     /// The text that is rewritten, or that means something else, by its start.
     settled: BTreeMap<usize, Span>,
 }
 
 impl<'a> Rewrite<'a> {
-    pub(super) fn new(
-        headings: &'a Headings,
-        sought: &'a Sought<'a>,
-        directory: &'a Directory,
-        tree: &'a Tree,
-        references: &'a References,
-        is_prompt: bool,
-    ) -> Self {
+    pub(super) fn new(sought: &'a Sought<'a>, references: &'a References, is_prompt: bool) -> Self {
         let (code, edits, unsure, settled) = Default::default();
-        Self { headings, sought, directory, tree, references, is_prompt, code, edits, unsure, settled }
+        Self { headings: sought.headings, sought, references, is_prompt, code, edits, unsure, settled }
     }
 
     /// Rewrites the file's own renamed headings, and each citation that surely means one.
@@ -108,10 +104,6 @@ impl<'a> Rewrite<'a> {
                 _ => {}
             }
         }
-    }
-
-    pub(super) fn edits(&self) -> &[Edit] {
-        &self.edits
     }
 
     /// Adds the edits of its links. It gives all edits, and the mentions that are left to a person.
@@ -194,11 +186,11 @@ impl<'a> Rewrite<'a> {
 
     /// `has_name` says that the section's name follows its number.
     fn meaning(&self, mention: &SectionMention, has_name: bool) -> Meaning<'a> {
-        let candidates = self.directory.holders(mention, self.references);
+        let candidates = self.sought.directory.holders(mention, self.references);
         let is_stated = matches!(mention.holder, Holder::File(_) | Holder::Named(_));
         let own = self.references.path();
-        let likely = candidates.likely.as_ref().map(|path| self.tree.real_path(path));
-        let others: Vec<_> = candidates.others.iter().map(|path| self.tree.real_path(path)).collect();
+        let likely = candidates.likely.as_ref().map(|path| self.sought.tree.real_path(path));
+        let others: Vec<_> = candidates.others.iter().map(|path| self.sought.tree.real_path(path)).collect();
         let holder = match likely {
             Some(path) => path,
             // Its sentence names only files that have the section, so it makes no difference which is meant.
@@ -215,8 +207,7 @@ impl<'a> Rewrite<'a> {
             (true, true) if has_name => Meaning::Sure(first),
             (true, true) => Meaning::Unsure,
             (false, true) => Meaning::Other,
-            (false, false) if self.is_prompt || is_stated => Meaning::Unsure,
-            (false, false) if is_plain_number(first.old.id()) => Meaning::Other,
+            (false, false) if !self.is_prompt && !is_stated && is_plain_number(first.old.id()) => Meaning::Other,
             (false, false) => Meaning::Unsure,
         }
     }
@@ -232,8 +223,10 @@ impl<'a> Rewrite<'a> {
     }
 
     fn has_heading(&self, path: &str, mention: &SectionMention) -> bool {
-        let (Ok(file), Some(name)) = (self.tree.file(path), mention.name(self.references.text())) else { return false };
-        let sections = CitableSections::new(Arc::clone(&file));
+        let (Ok(file), Some(name)) = (self.sought.tree.file(path), mention.name(self.references.text())) else {
+            return false;
+        };
+        let sections = CitableSections::new(file);
         let is_title = matches!(name, SectionName::Titled { .. });
         // A composer's own steps are headings. What it lists of its primary is not.
         let counts = is_title || sections.has_headings_like(&name) || !self.headings.speakers.contains(path);
