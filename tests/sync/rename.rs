@@ -179,3 +179,13 @@ fn the_list_in_the_template_of_a_composer_follows() {
     repo.settle(&["rename", "@c > Step 2", "3"]);
     assert_eq!(repo.read("b.md"), twin.replace('2', "3"));
 }
+
+#[test]
+fn a_number_that_could_only_be_a_part_of_a_composers_own_step_means_the_primarys() {
+    let repo = crate::fixtures::composer();
+    repo.edit("b.md", "Stop if it is missing.", "Stop if it is missing.\n\n5. Then copy Gate 1.5 in full.");
+    repo.settle(&["accept", "b.md > Gate 1: Find the binary", "--same"]);
+    repo.settle(&["rename", "@audit > Gate 1.5", "Gate 1.7"]);
+    assert!(repo.read("b.md").contains("copy Gate 1.7 in full"));
+    assert_eq!(repo.drift(), [""; 0]);
+}

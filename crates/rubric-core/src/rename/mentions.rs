@@ -226,11 +226,14 @@ impl<'a> Rewrite<'a> {
         let (Ok(file), Some(name)) = (self.sought.tree.file(path), mention.name(self.references.text())) else {
             return false;
         };
-        let sections = CitableSections::new(file);
-        let is_title = matches!(name, SectionName::Titled { .. });
-        // A composer's own steps are headings. What it lists of its primary is not.
-        let counts = is_title || sections.has_headings_like(&name) || !self.headings.speakers.contains(path);
-        counts && sections.has(&name)
+        match name {
+            // A composer's own steps are headings. What it lists of its primary is not, and nor is a part of a step.
+            SectionName::Numbered { id, .. } if self.headings.speakers.contains(path) => {
+                let is_its_own = |title: &str| crate::words::title::Title::read(title).number == Some(id);
+                self.sought.tree.document(path).is_ok_and(|document| document.titles().any(is_its_own))
+            }
+            _ => CitableSections::new(file).has(&name),
+        }
     }
 
     /// Where the old name stands right after a number that ends at an offset.
