@@ -1,7 +1,7 @@
 //! A three-way merge of prose, word by word, that keeps the target's wrapping.
 //!
-//! A merge by lines will not do: it has edits in neighbouring sentences conflict, and with a word on each line it takes
-//! the "the" of one side's own sentence for that of the other's.
+//! The merge of `similar` will not do, even with a word on each line. It knows no sentences, so edits in neighbouring
+//! ones conflict, and a side's own table row can end up on the line above it.
 
 use std::collections::HashSet;
 use std::ops::Range;
