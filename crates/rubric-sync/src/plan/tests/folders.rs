@@ -296,6 +296,18 @@ fn a_copied_link_is_recorded_as_the_next_run_finds_it() {
     assert!(model.path(2, NAMES[2]).is_symlink());
 }
 
+#[test]
+fn a_link_is_recorded_with_the_text_that_the_run_writes_behind_it() {
+    for finding in [0, 1] {
+        let mut model = Model::new(3);
+        model.take(Step::Link { folder: 1, file: 1, to: 2 });
+        model.take(Step::Append { folder: 0, file: 1 });
+        model.take(Step::Accept { finding });
+        model.take(Step::Sync(None));
+        assert_eq!(model.read(1), model.read(0));
+    }
+}
+
 proptest! {
     #![proptest_config(config())]
 
