@@ -455,3 +455,13 @@ fn an_agent_that_points_to_a_prompt_inlines_it_and_is_no_twin_of_another_pointer
         (".cursor/agents/audit.md", pointer),
     ]));
 }
+
+#[test]
+fn what_no_baseline_could_excuse_is_switched_off_and_named() {
+    let repo = Repo::new(&[(".claude/workflow.yaml", "version: 1\n")]);
+    let output = repo.sync(&["init", "--accept"]);
+    for id in ["compute-shape-review-lens", "vm-thread-cap-guidance"] {
+        assert!(output.code == 0 && output.stdout.contains(id), "{output}");
+        assert!(repo.read(CONFIG).contains(&format!("{id} = \"off\"")));
+    }
+}

@@ -22,7 +22,7 @@ mod word_diff;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use rubric_core::{Error, Format, Pack, Report, Workspace};
+use rubric_core::{Config, Error, Format, Pack, Report, Tree, Workspace};
 
 use cli::{Cli, Command};
 use console::Console;
@@ -32,13 +32,15 @@ const TOOL: &str = "rubric-sync";
 
 /// Gives the ids of the linter's rules in a built-in pack. A config's own rule with such an id replaces that rule.
 pub type BuiltInRules = fn(&'static Pack) -> Vec<String>;
+/// Gives the ids of the linter's rules that hold as pins do, come from a built-in pack, and fail in a tree.
+pub type FailingRules = fn(&Tree, &Config) -> Result<Vec<String>, Error>;
 
 /// Runs the command with the arguments of this process.
-pub fn run(built_in_rules: BuiltInRules) -> ExitCode {
-    dispatch(Cli::parse(), built_in_rules).unwrap_or_else(|error| Report::print_error(TOOL, &error))
+pub fn run(built_in_rules: BuiltInRules, failing_rules: FailingRules) -> ExitCode {
+    dispatch(Cli::parse(), built_in_rules, failing_rules).unwrap_or_else(|error| Report::print_error(TOOL, &error))
 }
 
-fn dispatch(cli: Cli, built_in_rules: BuiltInRules) -> Result<ExitCode, Error> {
+fn dispatch(cli: Cli, built_in_rules: BuiltInRules, failing_rules: FailingRules) -> Result<ExitCode, Error> {
     let console = Console::new(cli.format.unwrap_or_else(Format::for_stderr));
     if cli.command.is_some() && (cli.check || cli.diff || !cli.from.is_empty()) {
         return Err(Error::Usage("`--check`, `--diff` and `--from` go without a command before or after them".into()));
@@ -48,7 +50,7 @@ fn dispatch(cli: Cli, built_in_rules: BuiltInRules) -> Result<ExitCode, Error> {
         None if cli.check && !cli.diff => sync::check(&Project::load(&workspace)?, console),
         None if cli.diff => sync::preview(&workspace, &cli.from, console),
         None => sync::write(&workspace, &cli.from, console),
-        Some(Command::Init(args)) => init::run(&workspace, &args, console),
+        Some(Command::Init(args)) => init::run(&workspace, &args, failing_rules, console),
         Some(Command::Accept { sections, reason, .. }) => {
             accept::run(&workspace, &sections, reason.as_deref(), console)
         }

@@ -13,6 +13,7 @@ mod run;
 mod syntax;
 
 pub use config::built_in_rules;
+pub use run::failing_pinned_rules;
 
 /// Runs the command that the process's arguments name, and gives its exit code.
 pub fn run() -> std::process::ExitCode {

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use rubric_core::{Answer, Checked, Config, Finding, Level, Lock, Pair, Passage, Request, Side, Tree, check, rules};
 
 use super::entry::Entry;
+use crate::FailingRules;
 use crate::project::{Project, twins_request, usual_request};
 
 /// A started lock, and what a check with it finds.
@@ -29,8 +30,8 @@ pub(super) fn differences(project: &Project<'_>, tree: &Tree) -> Vec<Finding> {
     check(&project.config, tree, project.lock.as_ref(), &twins_request().starting(None)).findings
 }
 
-/// The ids of the pins that a built-in pack brings, and that do not hold.
-pub(super) fn failing_pack_pins(project: &Project<'_>, tree: &Tree) -> BTreeSet<String> {
+/// The ids of the pins and pinned rules that a built-in pack brings, and that do not hold.
+pub(super) fn failing_pack_pins(project: &Project<'_>, tree: &Tree, failing_rules: FailingRules) -> BTreeSet<String> {
     let own = Config::load(tree, &project.workspace.config_path()).ok().flatten().unwrap_or_default();
     let mut ids: BTreeSet<_> = project.config.pins().iter().map(|pin| pin.id().to_owned()).collect();
     ids.retain(|id| own.pins().iter().all(|pin| pin.id() != id));
@@ -39,6 +40,8 @@ pub(super) fn failing_pack_pins(project: &Project<'_>, tree: &Tree) -> BTreeSet<
         let request = Request::default().without_twins().only_pins([id.clone()]);
         check(&project.config, tree, None, &request).findings.iter().any(|finding| finding.level == Level::Error)
     });
+    // A rule that the linter cannot read is for the linter to report.
+    ids.extend(failing_rules(tree, &own).unwrap_or_default());
     ids
 }
 

@@ -27,6 +27,7 @@ use self::entry::Entry;
 use self::leftovers::Leftovers;
 use self::page::Page;
 use self::prompts::Prompts;
+use crate::FailingRules;
 use crate::console::{Console, inert};
 use crate::project::Project;
 
@@ -50,7 +51,12 @@ struct Survey {
     leftovers: Leftovers,
 }
 
-pub(crate) fn run(workspace: &Workspace, args: &Args, console: Console) -> Result<ExitCode, Error> {
+pub(crate) fn run(
+    workspace: &Workspace,
+    args: &Args,
+    failing_rules: FailingRules,
+    console: Console,
+) -> Result<ExitCode, Error> {
     let _exclusive = if args.diff { None } else { Some(workspace.exclusive()?) };
     let (path, lock, page) = (workspace.config_path(), workspace.lock()?, Page(console));
     let saved = crate::config::of_workspace(workspace)?;
@@ -73,7 +79,8 @@ pub(crate) fn run(workspace: &Workspace, args: &Args, console: Console) -> Resul
     if let Some(text) = &config_text {
         (tree, project.config) = with_config(&tree, &path, text)?;
     }
-    let pins_off = if args.accept { engine::failing_pack_pins(&project, &tree) } else { BTreeSet::new() };
+    let pins_off =
+        if args.accept { engine::failing_pack_pins(&project, &tree, failing_rules) } else { BTreeSet::new() };
     if !pins_off.is_empty() {
         let text = config_text.insert(draft::with_pins_off(&*tree.file(&path)?, &pins_off)?);
         (tree, project.config) = with_config(&tree, &path, text)?;

@@ -132,6 +132,19 @@ pub(crate) fn lint(tree: &Tree, config: Option<Config>, options: &Options) -> Re
     Ok(linted)
 }
 
+/// The ids of the pinned rules that a built-in pack brings, and that do not hold. No baseline could excuse them.
+pub fn failing_pinned_rules(tree: &Tree, config: &Config) -> Result<Vec<String>, Error> {
+    let catalog = Catalog::new(Some(config.clone()), tree, &Wishes::default())?;
+    let checks = Selection::new(&catalog, &[])?.rules(false)?;
+    let pinned = checks.iter().filter(|check| check.is_pinned && check.entry.pack.is_some());
+    let mut options = Options { checks: pinned.map(|check| check.id().to_owned()).collect(), ..Options::default() };
+    if !options.checks.is_empty() {
+        let findings = lint(tree, Some(config.clone()), &options)?.findings;
+        options.checks.retain(|id| findings.iter().any(|found| found.rule == *id && found.level == Level::Error));
+    }
+    Ok(options.checks)
+}
+
 /// `None` if all findings are kept.
 fn focus_of(files: &[String], tree: &Tree, catalog: &Catalog) -> Option<Focus> {
     if files.is_empty() {
