@@ -56,6 +56,11 @@ impl Workspace {
         Ok(workspace)
     }
 
+    /// The same repository, with its files as they are now.
+    pub fn reopened(&self) -> Result<Self, Error> {
+        Self::open(Some(self.root()), self.config.as_deref())
+    }
+
     /// The config, and the paths and patterns at which it or a tool expects prompts.
     fn prompt_paths(&self) -> Vec<String> {
         let config = self.config().ok().flatten().unwrap_or_default();

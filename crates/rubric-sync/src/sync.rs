@@ -37,8 +37,7 @@ fn warn_if_idle(findings: &mut Vec<Finding>, checked: Checked, project: &Project
 pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(workspace)?;
-    let mut plan = plan(&project, from, console)?;
-    workspace.write_all(&plan.changes, |change| console.written(change))?;
+    let mut plan = plan(&project, from, console)?.write(workspace, |change| console.written(change))?;
     warn_if_idle(&mut plan.findings, plan.checked, &project);
     note_backlog(plan.checked, console);
     Ok(console.report_checked(plan.findings, plan.checked, &plan.tree))

@@ -54,8 +54,6 @@ struct Shared {
 struct Slot {
     /// Set for a file that was changed whole.
     change: Option<FileChange>,
-    /// Set for a file that was changed under another path.
-    blob: Option<Blob>,
     file: OnceLock<Result<Arc<File>, ReadError>>,
     document: OnceLock<Result<Arc<Document>, ReadError>>,
     frontmatter: OnceLock<Option<Arc<Frontmatter>>>,
@@ -106,38 +104,16 @@ impl Tree {
             let slot = Slot { change: Some(change.clone()), file: OnceLock::from(file), ..Slot::default() };
             tree.changed.insert(change.path.clone(), Arc::new(slot));
         }
-        tree.show_through_links(changes);
         tree
-    }
-
-    /// A file that was written shows its new bytes under each other path by which it has been looked at.
-    fn show_through_links(&mut self, changes: &[FileChange]) {
-        let in_place = changes.iter().filter(|change| !change.old.iter().chain(&change.new).any(|blob| blob.is_link));
-        let written: HashMap<_, _> =
-            in_place.filter_map(|it| Some((self.real_path(&it.path), it.new.as_ref()?))).collect();
-        if written.is_empty() {
-            return;
-        }
-        let seen = Vec::from_iter(self.shared.slots.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned());
-        for path in seen {
-            let is_changed_itself = self.changed.get(&path).is_some_and(|slot| slot.change.is_some());
-            if !is_changed_itself && let Some(&blob) = written.get(&self.real_path(&path)) {
-                let file = OnceLock::from(decode(&path, blob.bytes.to_vec()).map(Arc::new));
-                self.changed.insert(path, Arc::new(Slot { file, blob: Some(blob.clone()), ..Slot::default() }));
-            }
-        }
     }
 
     /// One file as bytes. These are not kept, since they may be many. A folder is no file.
     pub(crate) fn blob(&self, path: &str) -> Result<Blob, ReadError> {
         let (source, target) = (&self.shared.source, self.behind_new_link(path));
         let path = target.as_deref().unwrap_or(path);
-        let bytes = match self.changed.get(path).map(|slot| &**slot) {
-            Some(Slot { change: Some(change), .. }) => {
-                return change.new.clone().ok_or_else(|| ReadError::missing(path));
-            }
-            Some(Slot { blob: Some(blob), .. }) => return Ok(blob.clone()),
-            Some(_) => self.file(path)?.saved().as_bytes().into(),
+        let bytes = match self.changed.get(path).map(|slot| &slot.change) {
+            Some(Some(change)) => return change.new.clone().ok_or_else(|| ReadError::missing(path)),
+            Some(None) => self.file(path)?.saved().as_bytes().into(),
             None if self.kind(path) == Some(EntryKind::Folder) => return Err(ReadError::missing(path)),
             None => source.read(path)?.into(),
         };

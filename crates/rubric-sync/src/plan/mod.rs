@@ -5,9 +5,12 @@ mod tests;
 
 use std::collections::{HashMap, HashSet};
 
-use rubric_core::{Checked, Config, Error, FileChange, Finding, Outcome, Pair, Request, Section, Tree, check, rules};
+use rubric_core::{
+    Checked, Config, Error, FileChange, Finding, LOCK_PATH, Outcome, Pair, Request, Section, Tree, Workspace, check,
+    rules,
+};
 
-use crate::project::{Project, usual_request};
+use crate::project::{Project, twins_request, usual_request};
 
 /// A written file may have a twin of its own, and a new record may allow another write. So many rounds are tried.
 const MAX_ROUNDS: usize = 16;
@@ -51,6 +54,19 @@ impl Plan {
             plan.stop_advising_a_run(&last);
         }
         plan
+    }
+
+    /// Makes the changes, and gives the last plan. What a write does behind a link shows only on the disk, so the files
+    /// are then read once more.
+    pub(crate) fn write(self, workspace: &Workspace, done: impl Fn(&FileChange)) -> Result<Self, Error> {
+        workspace.write_all(&self.changes, &done)?;
+        if self.changes.iter().all(|change| change.path() == LOCK_PATH) {
+            return Ok(self);
+        }
+        let workspace = workspace.reopened()?;
+        let rest = Self::new(&Project::load_to_record(&workspace)?, &twins_request());
+        workspace.write_all(&rest.changes, &done)?;
+        Ok(if rest.changes.is_empty() { self } else { rest })
     }
 
     /// Writes in memory and checks again, until nothing is left to write or record. The error has the files that

@@ -72,7 +72,7 @@ pub(super) fn copy(review: &Review<'_>, side: Side, shown: &Section) -> Result<(
     }
     let plan = Plan::new(&project, &twins_request().copying_from(side, &[shown]));
     plan.notes.iter().for_each(|note| review.console.note(note));
-    workspace.write_all(&plan.changes, |change| review.console.written(change))?;
+    let plan = plan.write(&workspace, |change| review.console.written(change))?;
     for finding in plan.findings.iter().filter(|finding| finding.place.as_deref() == Some(shown.address())) {
         review.console.note(&format!("not copied: {}", finding.help.as_ref().unwrap_or(&finding.message)));
     }

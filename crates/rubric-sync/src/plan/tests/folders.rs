@@ -251,7 +251,7 @@ impl Model {
         let plan = Plan::new(&project, request);
         let output = format!("{:?}", (project.check(&twins_request()).findings, &plan.findings, &plan.notes));
         assert!(!output.contains(SECRET), "ignored text reached the output: {output}");
-        workspace.write_all(&plan.changes, |_| ()).unwrap();
+        let plan = plan.write(&workspace, |_| ()).unwrap();
         self.require_no_leak(self.root.path());
         plan
     }
@@ -305,6 +305,18 @@ fn a_link_is_recorded_with_the_text_that_the_run_writes_behind_it() {
         model.take(Step::Accept { finding });
         model.take(Step::Sync(None));
         assert_eq!(model.read(1), model.read(0));
+    }
+}
+
+#[test]
+fn a_link_that_a_run_deletes_or_gives_a_file_is_recorded_as_the_next_run_finds_it() {
+    let (link, delete) = (|folder| Step::Link { folder, file: 1, to: 1 }, |folder| Step::Delete { folder, file: 1 });
+    let deleted = vec![link(0), delete(2), Step::Sync(Some(Side::Twin))];
+    let filled = vec![link(2), delete(0), Step::Sync(None), Step::Append { folder: 0, file: 1 }, Step::Sync(None)];
+    for steps in [deleted, filled] {
+        let mut model = Model::new(3);
+        steps.into_iter().for_each(|step| model.take(step));
+        assert!(model.read(1).contains_key(NAMES[1]));
     }
 }
 
