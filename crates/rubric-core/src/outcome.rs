@@ -1,7 +1,5 @@
 //! What a run of [`check`](crate::check) gives.
 
-use std::collections::BTreeMap;
-
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::lock::Lock;
@@ -28,9 +26,6 @@ pub struct Outcome {
     pub pairs: Vec<Pair>,
     /// One line for each difference that was accepted.
     pub accepted: Vec<String>,
-    /// For each entry by name, the keys of `except` that would excuse its findings of structure.
-    #[doc(hidden)]
-    pub excusable: BTreeMap<String, Vec<String>>,
     /// Whether [`lock`](Self::lock) has records that the one which was given lacks.
     pub is_lock_stale: bool,
     pub(crate) writes: Writes,

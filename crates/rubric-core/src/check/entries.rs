@@ -114,8 +114,9 @@ impl Run<'_> {
                 |found: &Found<'_>| PairRecords::new(found.files.primary.clone(), found.files.twin.clone(), entry.mode);
             self.outcome.lock.pairs.extend(all.iter().filter(|found| found.read().is_some()).map(blank));
         }
-        self.outcome.stale_keys.extend(exceptions.stale_keys());
-        self.outcome.findings.extend(exceptions.findings());
+        let (findings, stale_keys) = exceptions.finish();
+        self.outcome.findings.extend(findings);
+        self.outcome.stale_keys.extend(stale_keys);
     }
 
     fn judge(&mut self, pair: &Pair, history: History<'_>, exceptions: &mut Exceptions<'_>) {
@@ -124,9 +125,6 @@ impl Run<'_> {
         super::followed::propose_follow(pair, &mut judged.findings, &self.targets.follower);
         self.outcome.findings.append(&mut judged.findings);
         self.outcome.accepted.append(&mut judged.accepted);
-        if !judged.excusable.is_empty() {
-            self.outcome.excusable.entry(pair.entry.name().to_owned()).or_default().append(&mut judged.excusable);
-        }
         self.standings.push((pair.name().to_owned(), judged.standings));
         if matches!(history, History::Unstarted) {
             return self.unstarted.push(format!("@{}", pair.entry.name()));

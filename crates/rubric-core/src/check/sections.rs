@@ -14,7 +14,7 @@ use crate::pair::{Pair, Section, Standing, State};
 use crate::request::Request;
 use crate::rules;
 use crate::sides::{Side, Sides};
-use crate::structure::{self, Exceptions, key_for};
+use crate::structure::{self, Exceptions};
 use crate::tree::Tree;
 use crate::verdict::{Action, Context, Verdict};
 use crate::write::{Obstacle, Wish, Wishes, Writes, is_empty_or_pointer};
@@ -46,8 +46,6 @@ pub(super) struct JudgedPair {
     pub(super) stale: Vec<String>,
     /// A line for each answer that was recorded.
     pub(super) accepted: Vec<String>,
-    /// The keys of `except` that would excuse the findings of structure.
-    pub(super) excusable: Vec<String>,
 }
 
 pub(super) fn judge(
@@ -59,8 +57,8 @@ pub(super) fn judge(
     writes: &mut Writes,
 ) -> JudgedPair {
     let next = PairRecords::new(pair.files.primary.clone(), pair.files.twin.clone(), pair.mode());
-    let (findings, standings, stale, accepted, excusable) = Default::default();
-    let mut judged = JudgedPair { findings, standings, next, stale, accepted, excusable };
+    let (findings, standings, stale, accepted) = Default::default();
+    let mut judged = JudgedPair { findings, standings, next, stale, accepted };
     if pair.is_linked {
         // With no record, neither file can later be taken for a mere copy of the other.
         judged.stale.extend(
@@ -109,9 +107,6 @@ pub(super) fn judge(
             _ if is_open || matches!(remedy, Remedy::Blocked(_)) => judged.findings.push(finding(&remedy)),
             _ => {}
         }
-        if is_open && section.holder().is_some() && section.record.is_none() && !section.is_own_text() {
-            judged.excusable.push(key_for(pair, section.short_title()));
-        }
         judged.settle(pair, section, decision, (is_open && is_told).then_some(remedy), history);
     }
     judged.add_order(pair, ordered, history);
@@ -121,7 +116,6 @@ pub(super) fn judge(
             .into_iter()
             .filter(|_| pair.why_read_only(Side::Twin).is_none())
             .for_each(|(passage, edit)| writes.add_edit(&passage, edit));
-        judged.excusable.extend(fault.labels.iter().map(|label| key_for(pair, label)));
         fault
             .section
             .into_iter()

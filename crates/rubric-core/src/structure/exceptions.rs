@@ -11,12 +11,17 @@ use crate::sides::Side;
 
 pub(crate) struct Exceptions<'a> {
     entry: &'a Twins,
-    /// For each key of `except`, of `pair` and of `loose`.
-    is_used: Vec<bool>,
-    is_paired: Vec<bool>,
-    is_loosening: Vec<bool>,
+    /// The keys that have had an effect, each by its table and its index.
+    used: HashSet<(Table, usize)>,
     ambiguous: Vec<Finding>,
     kept: Kept,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Table {
+    Except,
+    Pair,
+    Loose,
 }
 
 /// The tags, list entries and quoted titles of one pair that the lock excuses.
@@ -44,14 +49,7 @@ pub struct StaleKey {
 
 impl<'a> Exceptions<'a> {
     pub(crate) fn new(entry: &'a Twins) -> Self {
-        Self {
-            entry,
-            is_used: vec![false; entry.except.len()],
-            is_paired: vec![false; entry.pair.len()],
-            is_loosening: vec![false; entry.loose.len()],
-            ambiguous: Vec::new(),
-            kept: Kept::default(),
-        }
+        Self { entry, used: HashSet::new(), ambiguous: Vec::new(), kept: Kept::default() }
     }
 
     /// For each section of a pair, why `except` lets it be on one side only.
@@ -111,10 +109,12 @@ impl<'a> Exceptions<'a> {
         next
     }
 
-    /// For each tag, list entry or quoted title, whether the config or the lock excuses it.
-    pub(super) fn excuse(&mut self, pair: &Pair, labels: &[&str]) -> Vec<bool> {
-        let by_config = self.excuse_by_config(pair, labels);
-        labels.iter().zip(by_config).map(|(label, reason)| reason.is_some() || self.kept.excuse(label)).collect()
+    /// Those of some tags, list entries or quoted titles that neither the config nor the lock excuses.
+    pub(super) fn unexcused<L: AsRef<str>, T>(&mut self, pair: &Pair, labelled: Vec<(L, T)>) -> Vec<(L, T)> {
+        let labels: Vec<_> = labelled.iter().map(|(label, _)| label.as_ref()).collect();
+        let reasons = self.excuse_by_config(pair, &labels);
+        let left = labelled.into_iter().zip(reasons).filter(|(_, reason)| reason.is_none()).map(|(entry, _)| entry);
+        left.filter(|(label, _)| !self.kept.excuse(label.as_ref())).collect()
     }
 
     /// For each label, the reason that `except` gives. A key excuses only the label that it fits best.
@@ -123,7 +123,7 @@ impl<'a> Exceptions<'a> {
         let entry = self.entry;
         for (index, exception) in entry.except.iter().enumerate() {
             let Some(fitting) = Fitting::of(exception, &pair.files, labels) else { continue };
-            self.is_used[index] = true;
+            self.used.insert((Table::Except, index));
             if let Some(rival) = fitting.rival {
                 let (key, first) = (&exception.key, labels[fitting.labels[0]]);
                 let message = format!("the exception `{key}` fits both \"{first}\" and \"{}\"", labels[rival]);
@@ -145,76 +145,65 @@ impl<'a> Exceptions<'a> {
 
     /// An excepted section that is now on both sides keeps its key until the sides agree.
     pub(crate) fn keep_keys_for(&mut self, pair: &Pair, title: &str) {
-        self.keys_for(pair, title).for_each(|key| self.is_used[key] = true);
+        self.used.extend(self.keys_for(pair, title).map(|key| (Table::Except, key)));
     }
 
     /// Notes the keys of `pair` and `loose` that still name a section.
     fn note_names(&mut self, pair: &Pair) {
         let halves = |side| pair.sections.iter().filter_map(move |section| section.half(side));
-        for (given, is_paired) in self.entry.pair.iter().zip(&mut self.is_paired) {
-            *is_paired |=
-                best_fit(&given.key, halves(Side::Primary)).or(best_fit(&given.value, halves(Side::Twin))).is_some();
+        for (index, given) in self.entry.pair.iter().enumerate() {
+            if best_fit(&given.key, halves(Side::Primary)).or(best_fit(&given.value, halves(Side::Twin))).is_some() {
+                self.used.insert((Table::Pair, index));
+            }
         }
-        for (key, is_loosening) in self.entry.loose.iter().zip(&mut self.is_loosening) {
-            *is_loosening |=
-                Fitting::of(key, &pair.files, &Vec::from_iter(pair.sections.iter().map(Section::title))).is_some();
+        let titles: Vec<_> = pair.sections.iter().map(Section::title).collect();
+        for (index, key) in self.entry.loose.iter().enumerate() {
+            if Fitting::of(key, &pair.files, &titles).is_some() {
+                self.used.insert((Table::Loose, index));
+            }
         }
     }
 
     /// A pair that was not judged, or not in full, may have needed any key that applies to it.
     pub(crate) fn give_benefit_of_doubt(&mut self, files: &Files) {
-        self.is_paired.fill(true);
-        self.is_loosening.fill(true);
-        for (index, exception) in self.entry.except.iter().enumerate() {
-            self.is_used[index] |= exception.title_for(files.member()).is_some();
-        }
+        let Twins { except, pair, loose, .. } = self.entry;
+        let applicable = (0..except.len()).filter(|&index| except[index].title_for(files.member()).is_some());
+        self.used.extend(applicable.map(|index| (Table::Except, index)));
+        self.used.extend((0..pair.len()).map(|index| (Table::Pair, index)));
+        self.used.extend((0..loose.len()).map(|index| (Table::Loose, index)));
         self.kept.next.extend(self.kept.recorded.iter().cloned());
     }
 
-    pub(crate) fn stale_keys(&self) -> Vec<StaleKey> {
-        let mut keys = Vec::new();
-        for (table, keyed) in self.stale() {
-            let (config_path, twins) = (keyed.origin.path.clone(), self.entry.name().to_owned());
-            keys.push(StaleKey { config_path, twins, table, key: keyed.key.clone() });
-        }
-        keys
-    }
-
-    pub(crate) fn findings(mut self) -> Vec<Finding> {
-        let mut findings = std::mem::take(&mut self.ambiguous);
-        for (table, keyed) in self.stale() {
-            let effect = if table == "pair" { "names no section" } else { "excuses nothing" };
-            let message = format!("`{}` in `{table}` of the twins `{}` {effect}", keyed.key, self.entry.name());
-            let finding = Finding::new(rules::STALE_EXCEPTION, keyed.origin.clone(), message);
+    /// The findings about the keys, and those keys that a run may delete.
+    pub(crate) fn finish(mut self) -> (Vec<Finding>, Vec<StaleKey>) {
+        let (mut findings, mut stale) = (std::mem::take(&mut self.ambiguous), Vec::new());
+        let twins = self.entry.name();
+        let excepting = self.idle(Table::Except, &self.entry.except).map(|keyed| (keyed, "except", "excuses nothing"));
+        let pairing = self.idle(Table::Pair, &self.entry.pair).map(|keyed| (keyed, "pair", "names no section"));
+        for (Keyed { key, origin, .. }, table, effect) in excepting.chain(pairing) {
+            let message = format!("`{key}` in `{table}` of the twins `{twins}` {effect}");
+            let finding = Finding::new(rules::STALE_EXCEPTION, origin.clone(), message);
             findings.push(finding.with_help("run `rubric-sync` to delete it, or correct its title"));
+            stale.push(StaleKey { config_path: origin.path.clone(), twins: twins.to_owned(), table, key: key.clone() });
         }
-        for (key, _) in self.entry.loose.iter().zip(&self.is_loosening).filter(|(_, is_loosening)| !**is_loosening) {
-            let message = format!("`{}` in `loose` of the twins `{}` names no section", key.key, self.entry.name());
-            findings.push(
-                Finding::new(rules::STALE_EXCEPTION, key.origin.clone(), message)
-                    .with_help("delete it, or correct its title"),
-            );
+        for Keyed { key, origin, .. } in self.idle(Table::Loose, &self.entry.loose) {
+            let message = format!("`{key}` in `loose` of the twins `{twins}` names no section");
+            let finding = Finding::new(rules::STALE_EXCEPTION, origin.clone(), message);
+            findings.push(finding.with_help("delete it, or correct its title"));
         }
-        findings
+        (findings, stale)
     }
 
-    fn stale(&self) -> impl Iterator<Item = (&'static str, &'a Keyed<String>)> {
-        let idle = self.entry.except.iter().zip(&self.is_used).filter(|(_, is_used)| !**is_used);
-        let unpaired = self.entry.pair.iter().zip(&self.is_paired).filter(|(_, is_paired)| !**is_paired);
-        idle.map(|(keyed, _)| ("except", keyed)).chain(unpaired.map(|(keyed, _)| ("pair", keyed)))
+    fn idle<T>(&self, table: Table, keys: &'a [Keyed<T>]) -> impl Iterator<Item = &'a Keyed<T>> {
+        (0..keys.len()).filter(move |&index| !self.used.contains(&(table, index))).map(|index| &keys[index])
     }
 }
 
 impl Kept {
     fn excuse(&mut self, label: &str) -> bool {
         let recorded = self.recorded.iter().find(|kept| kept.label == label).map(|kept| &kept.difference);
-        let difference = recorded.or(self.answer_for_all.as_ref()).cloned();
-        difference.map(|difference| self.next.push(KeptLabel { label: label.to_owned(), difference })).is_some()
+        let Some(difference) = recorded.or(self.answer_for_all.as_ref()).cloned() else { return false };
+        self.next.push(KeptLabel { label: label.to_owned(), difference });
+        true
     }
-}
-
-/// The key of `except` that would excuse a label of this pair.
-pub(crate) fn key_for(pair: &Pair, label: &str) -> String {
-    let label = if label.starts_with('"') || label.is_empty() { format!("\"{label}\"") } else { label.to_owned() };
-    pair.files.member().map_or(label.clone(), |member| format!("{member} > {label}"))
 }

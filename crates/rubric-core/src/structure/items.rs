@@ -66,7 +66,7 @@ fn heading_source(half: &Half) -> String {
 /// Each quoted title that no longer begins its heading.
 pub(super) fn stale_quotes(pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<Fault> {
     let (place, text) = (&pair.places.twin, &pair.places.twin.live().text);
-    let mut stale: Vec<(usize, &Half, &Span)> = Vec::new();
+    let mut stale = Vec::new();
     for (index, Sides { primary, twin }) in pair.rubric().filter_map(|(index, section)| Some((index, section.both()?)))
     {
         let is_stale = |quote: &&Span| {
@@ -74,12 +74,11 @@ pub(super) fn stale_quotes(pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<
             let titles = [&primary.title, crate::place::without_number(&primary.title), &primary.name()];
             !titles.iter().any(|title| words_of(title).starts_with(&quoted))
         };
-        stale.extend(twin.quotes.iter().filter(is_stale).map(|quote| (index, primary, quote)));
+        stale.extend(twin.quotes.iter().filter(is_stale).map(|quote| (&text[quote.clone()], (index, primary, quote))));
     }
-    let excused = exceptions.excuse(pair, &Vec::from_iter(stale.iter().map(|(_, _, quote)| &text[(*quote).clone()])));
     let mut faults = Vec::new();
-    for ((index, primary, quote), _) in stale.into_iter().zip(excused).filter(|(_, is_excused)| !is_excused) {
-        let (heading, quoted) = (heading_source(primary), &text[quote.clone()]);
+    for (quoted, (index, primary, quote)) in exceptions.unexcused(pair, stale) {
+        let heading = heading_source(primary);
         let title = if quoted.ends_with(')') { &heading } else { without_remark(&heading) };
         // From one quote mark to the other, so that marks just inside them go too.
         let mark_before = text.floor_char_boundary(quote.start - 1)..quote.start;
@@ -95,12 +94,7 @@ pub(super) fn stale_quotes(pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<
             .with_place(&pair.sections[index].address)
             .with_related(primary.passage.location(), "the heading")
             .with_help(if is_written { "run `rubric-sync` to retitle it" } else { "quote the heading as it is now" });
-        faults.push(Fault {
-            finding,
-            section: Some(index),
-            labels: vec![quoted.to_owned()],
-            edits: vec![(place.clone(), edit)],
-        });
+        faults.push(Fault { finding, section: Some(index), edits: vec![(place.clone(), edit)] });
     }
     faults
 }

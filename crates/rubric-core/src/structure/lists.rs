@@ -88,24 +88,26 @@ impl<'a> List<'a> {
 }
 
 fn check_one(pair: &Pair, list: &List<'_>, is_excused: &[bool], exceptions: &mut Exceptions<'_>) -> Option<Fault> {
-    let named: HashSet<_> =
-        list.named.iter().map(|(half, _)| (&half.id, half.id.is_none().then_some(half.start()))).collect();
+    // Sections that share an id are all named by it.
+    let identity = |half: &Half| half.id.clone().ok_or(half.start());
+    let named: HashSet<_> = list.named.iter().map(|(half, _)| identity(half)).collect();
     let wanted = listable(pair).filter(|(index, _)| !is_excused[*index]).map(|(_, half)| half);
-    let missing = wanted.filter(|half| !named.contains(&(&half.id, half.id.is_none().then_some(half.start()))));
-    let missing = unexcused(missing.map(|half| (half.title.clone(), half)).collect(), pair, exceptions);
+    let missing = wanted.filter(|half| !named.contains(&identity(half)));
+    let missing = exceptions.unexcused(pair, missing.map(|half| (&half.title, half)).collect());
     let word = pair.pattern.as_ref().map_or("", |pattern| &pattern.word);
-    let extra = unexcused(list.unknown.iter().map(|(id, at)| (format!("{word} {id}"), at)).collect(), pair, exceptions);
+    let extra = exceptions.unexcused(pair, list.unknown.iter().map(|(id, at)| (format!("{word} {id}"), at)).collect());
     if missing.is_empty() && extra.is_empty() {
         return None;
     }
     let missing_titles: Vec<_> = missing.iter().map(|(_, half)| half.short_title()).collect();
     let extra_titles: Vec<_> = extra.iter().map(|(title, _)| title.as_str()).collect();
-    let labels = missing_titles.iter().chain(&extra_titles).map(|title| (*title).to_owned()).collect();
-    let faults = [
-        (!missing.is_empty()).then(|| format!("lacks {}", listed(&missing_titles))),
-        (!extra.is_empty())
-            .then(|| format!("names {}, which {} does not have", listed(&extra_titles), pair.places.primary.path())),
-    ];
+    let mut faults = Vec::new();
+    if !missing.is_empty() {
+        faults.push(format!("lacks {}", listed(&missing_titles)));
+    }
+    if !extra.is_empty() {
+        faults.push(format!("names {}, which {} does not have", listed(&extra_titles), pair.places.primary.path()));
+    }
     let missing: Vec<_> = missing.iter().map(|(_, half)| *half).collect();
     let mut edits = repairs(list, &missing, &extra.iter().map(|(_, at)| *at).collect::<Vec<_>>());
     edits.retain(|_| pair.mode() == Mode::Composer && pair.why_read_only(Side::Twin).is_none());
@@ -114,20 +116,11 @@ fn check_one(pair: &Pair, list: &List<'_>, is_excused: &[bool], exceptions: &mut
     } else {
         "run `rubric-sync` to rewrite it".to_owned()
     };
-    let message = format!("the list {}", faults.into_iter().flatten().collect::<Vec<_>>().join(", and "));
+    let message = format!("the list {}", faults.join(", and "));
     let source = missing.first().map_or(&pair.places.primary, |half| &half.passage);
     let finding = Finding::new(rules::TWIN_LIST, list.passage.location(), message).with_place(list.passage.address());
     let finding = finding.with_related(source.location(), "the primary's section").with_help(help);
-    Some(Fault {
-        labels,
-        edits: edits.into_iter().map(|edit| (list.passage.clone(), edit)).collect(),
-        ..finding.into()
-    })
-}
-
-fn unexcused<T>(titled: Vec<(String, T)>, pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<(String, T)> {
-    let excused = exceptions.excuse(pair, &titled.iter().map(|(title, _)| title.as_str()).collect::<Vec<_>>());
-    titled.into_iter().zip(excused).filter(|(_, is_excused)| !is_excused).map(|(entry, _)| entry).collect()
+    Some(Fault { edits: edits.into_iter().map(|edit| (list.passage.clone(), edit)).collect(), ..finding.into() })
 }
 
 /// Adds the missing ids. Extra ids go once none is missing. A list that would lose a remark, or give it to another

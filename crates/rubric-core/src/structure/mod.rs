@@ -5,8 +5,8 @@ mod items;
 pub(crate) mod lists;
 mod tags;
 
+pub(crate) use exceptions::Exceptions;
 pub use exceptions::StaleKey;
-pub(crate) use exceptions::{Exceptions, key_for};
 pub(crate) use items::new_items;
 
 use crate::config::Mode;
@@ -20,15 +20,13 @@ pub(crate) struct Fault {
     pub(crate) finding: Finding,
     /// The section that it is about, if it is about one.
     pub(crate) section: Option<usize>,
-    /// The titles, tags or quotes that `except` could excuse.
-    pub(crate) labels: Vec<String>,
     /// The edits of the twin that settle it.
     pub(crate) edits: Vec<(Passage, Edit)>,
 }
 
 impl From<Finding> for Fault {
     fn from(finding: Finding) -> Self {
-        Self { finding, section: None, labels: Vec::new(), edits: Vec::new() }
+        Self { finding, section: None, edits: Vec::new() }
     }
 }
 

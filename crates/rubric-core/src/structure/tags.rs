@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Exceptions, Fault, key_for};
-use crate::finding::{Finding, Location};
+use super::{Exceptions, Fault};
+use crate::finding::Finding;
 use crate::offsets::{Span, starting_in};
 use crate::pair::{Pair, with_wrapped_lines};
 use crate::place::Passage;
@@ -11,14 +11,6 @@ use crate::rules;
 use crate::sides::{Side, Sides};
 
 const PRESCRIBING: &str = "blocker tag";
-
-/// A tag that one side's list lacks.
-struct Lacking<'a> {
-    tag: &'a str,
-    /// Where it is asked for: in the other side's list, or in this side's own text.
-    wanted_at: Location,
-    is_prescribed: bool,
-}
 
 pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<Fault> {
     let Some(steps) = &pair.entry.tags else { return Vec::new() };
@@ -32,40 +24,37 @@ pub(super) fn check(pair: &Pair, exceptions: &mut Exceptions<'_>) -> Vec<Fault> 
     };
     let mut faults = Vec::new();
     for side in Side::BOTH {
-        let file = lists[side].whole_file();
-        let lacking = lacking_in(&lists[side], &file, &lists[side.other()]);
-        let excused = exceptions.excuse(pair, &lacking.iter().map(|lacking| lacking.tag).collect::<Vec<_>>());
-        for (lacking, _) in lacking.into_iter().zip(excused).filter(|(_, is_excused)| !is_excused) {
-            faults.push(Fault { labels: vec![lacking.tag.to_owned()], ..lacking.finding(pair, &lists[side]).into() });
+        let (list, other, file) = (&lists[side], &lists[side.other()], lists[side].whole_file());
+        // Each tag, with where it is asked for and by whom.
+        let mut wanted = BTreeMap::new();
+        for (tag, span) in declared(other) {
+            let at = other.locate_live(&span);
+            wanted.insert(tag, (format!("{} declares", at.path), at));
+        }
+        for (tag, span) in prescribed(&file) {
+            wanted.insert(tag, ("this file prescribes".to_owned(), file.locate_live(&span)));
+        }
+        let own = declared(list);
+        wanted.retain(|tag, _| !own.contains_key(tag));
+        for (tag, (asker, at)) in exceptions.unexcused(pair, wanted.into_iter().collect()) {
+            let (key, address, name) = (key_for(pair, tag), list.address(), pair.entry.name());
+            let finding =
+                Finding::new(rules::TWIN_TAGS, list.location(), format!("the tags lack `{tag}`, which {asker}"))
+                    .with_place(address)
+                    .with_related(at, format!("{asker} it here"))
+                    .with_help(format!(
+                        "add it to `{address}`, or give {key:?} a reason in `except` of the twins `{name}`"
+                    ));
+            faults.push(finding.into());
         }
     }
     faults
 }
 
-/// The tags that the `other` list declares, or the `file` prescribes, and its `list` does not declare.
-fn lacking_in<'a>(list: &Passage, file: &'a Passage, other: &'a Passage) -> Vec<Lacking<'a>> {
-    let mut wanted = BTreeMap::new();
-    for (tag, span) in declared(other) {
-        wanted.insert(tag, Lacking { tag, wanted_at: other.locate_live(&span), is_prescribed: false });
-    }
-    for (tag, span) in prescribed(file) {
-        wanted.insert(tag, Lacking { tag, wanted_at: file.locate_live(&span), is_prescribed: true });
-    }
-    let own = declared(list);
-    wanted.into_values().filter(|lacking| !own.contains_key(lacking.tag)).collect()
-}
-
-impl Lacking<'_> {
-    fn finding(self, pair: &Pair, list: &Passage) -> Finding {
-        let Self { tag, wanted_at, is_prescribed } = self;
-        let asker =
-            if is_prescribed { "this file prescribes".to_owned() } else { format!("{} declares", wanted_at.path) };
-        let (key, address, name) = (key_for(pair, tag), list.address(), pair.entry.name());
-        Finding::new(rules::TWIN_TAGS, list.location(), format!("the tags lack `{tag}`, which {asker}"))
-            .with_place(address)
-            .with_related(wanted_at, format!("{asker} it here"))
-            .with_help(format!("add it to `{address}`, or give {key:?} a reason in `except` of the twins `{name}`"))
-    }
+/// The key of `except` that would excuse a tag of this pair.
+fn key_for(pair: &Pair, tag: &str) -> String {
+    let tag = if tag.starts_with('"') || tag.is_empty() { format!("\"{tag}\"") } else { tag.to_owned() };
+    pair.files.member().map_or(tag.clone(), |member| format!("{member} > {tag}"))
 }
 
 fn declared(place: &Passage) -> BTreeMap<&str, Span> {
