@@ -57,7 +57,7 @@ pub fn align(left: &[Entry<'_>], right: &[Entry<'_>]) -> Vec<Option<usize>> {
 
 /// The surest signs go first. An equal text outweighs an equal title, since titles repeat and change hands.
 pub(crate) fn align_within(left: &[Entry<'_>], right: &[Entry<'_>], reach: Reach) -> Vec<Option<usize>> {
-    let mut lists = Lists { left, right, partners: vec![None; left.len()], is_taken: vec![false; right.len()] };
+    let mut lists = Lists { left, right, partners: Partners::new(left.len(), right.len()) };
     let content = |entry| Some(Entry::content(entry)).filter(|content| !content.is_empty() && !entry.is_held);
     let title = |entry: &Entry<'_>| (!entry.is_held).then(|| entry.title.to_owned());
     let name =
@@ -76,14 +76,40 @@ pub(crate) fn align_within(left: &[Entry<'_>], right: &[Entry<'_>], reach: Reach
         lists.by_opening(name);
     }
     lists.in_order(title);
-    lists.partners
+    lists.partners.of_left
+}
+
+/// Which entries of two lists have been joined so far.
+pub(crate) struct Partners {
+    pub(crate) of_left: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+}
+
+impl Partners {
+    pub(crate) fn new(left: usize, right: usize) -> Self {
+        Self { of_left: vec![None; left], is_taken: vec![false; right] }
+    }
+
+    /// Nothing happens if either has a partner already.
+    pub(crate) fn join(&mut self, left: usize, right: usize) {
+        if self.of_left[left].is_none() && !self.is_taken[right] {
+            (self.of_left[left], self.is_taken[right]) = (Some(right), true);
+        }
+    }
+
+    pub(crate) fn free_left(&self) -> impl Iterator<Item = usize> {
+        (0..self.of_left.len()).filter(|&index| self.of_left[index].is_none())
+    }
+
+    pub(crate) fn free_right(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_taken.len()).filter(|&index| !self.is_taken[index])
+    }
 }
 
 struct Lists<'l, 'a, 'b> {
     left: &'l [Entry<'a>],
     right: &'l [Entry<'b>],
-    partners: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
+    partners: Partners,
 }
 
 /// Entries that have no counterpart yet, each with its index and what it is known by.
@@ -106,7 +132,7 @@ impl<'l> Lists<'l, '_, '_> {
         let (left, right) = self.free(|entry| Some(WordSet::of(&entry.text)));
         for pair in alike(&left, &right, least) {
             if may_join(&self.left[pair.left], &self.right[pair.right]) {
-                self.join(pair.left, pair.right);
+                self.partners.join(pair.left, pair.right);
             }
         }
     }
@@ -114,26 +140,18 @@ impl<'l> Lists<'l, '_, '_> {
     fn by_opening(&mut self, name: impl Fn(&'l Entry<'l>) -> Option<String>) {
         let (left, right) = self.free(name);
         let (left, right) = (without_repeats(left), without_repeats(right));
-        let whole = |names| Vec::from_iter(<[_]>::iter(names).map(|(index, name): &(_, String)| (*index, &**name)));
-        let begun = |names| {
-            let names = <[(usize, String)]>::iter(names);
-            Vec::from_iter(names.flat_map(|(index, name)| openings(name).into_iter().map(|start| (*index, start))))
-        };
         self.join_keys(begun(&left), whole(&right));
         self.join_keys(whole(&left), begun(&right));
     }
 
     /// Both lists are empty once either has no entry left, so that no key is worked out in vain.
     fn free<K>(&self, key: impl Fn(&'l Entry<'l>) -> Option<K>) -> (Free<K>, Free<K>) {
-        if !self.partners.contains(&None) || !self.is_taken.contains(&false) {
+        if self.partners.free_left().next().is_none() || self.partners.free_right().next().is_none() {
             return Default::default();
         }
-        let left = self.left.iter().enumerate().filter(|(index, _)| self.partners[*index].is_none());
-        let right = self.right.iter().enumerate().filter(|(index, _)| !self.is_taken[*index]);
-        (
-            left.filter_map(|(index, entry)| Some((index, key(entry)?))).collect(),
-            right.filter_map(|(index, entry)| Some((index, key(entry)?))).collect(),
-        )
+        let left = self.partners.free_left().filter_map(|index| Some((index, key(&self.left[index])?)));
+        let right = self.partners.free_right().filter_map(|index| Some((index, key(&self.right[index])?)));
+        (left.collect(), right.collect())
     }
 
     fn join_keys<K: Hash + Eq>(&mut self, left: Free<K>, right: Free<K>) {
@@ -143,19 +161,22 @@ impl<'l> Lists<'l, '_, '_> {
         }
         for (index, key) in left {
             let Some(queue) = waiting.get_mut(&key) else { continue };
-            while self.partners[index].is_none()
+            while self.partners.of_left[index].is_none()
                 && let Some(other) = queue.pop_front()
             {
-                self.join(index, other);
+                self.partners.join(index, other);
             }
         }
     }
+}
 
-    fn join(&mut self, left: usize, right: usize) {
-        if self.partners[left].is_none() && !self.is_taken[right] {
-            (self.partners[left], self.is_taken[right]) = (Some(right), true);
-        }
-    }
+fn whole(names: &Free<String>) -> Free<&str> {
+    names.iter().map(|(index, name)| (*index, name.as_str())).collect()
+}
+
+/// Each name once for each run of words that it begins with.
+fn begun(names: &Free<String>) -> Free<&str> {
+    names.iter().flat_map(|(index, name)| openings(name).into_iter().map(|start| (*index, start))).collect()
 }
 
 fn without_repeats<K: Hash + Eq + Clone>(mut entries: Free<K>) -> Free<K> {

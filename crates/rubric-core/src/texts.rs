@@ -12,6 +12,7 @@ use crate::offsets::{self, Span};
 use crate::pins::{Targets, matched_sentences};
 use crate::place::{Passage, Place, YamlPrompt};
 use crate::tree::Tree;
+use crate::wording::squeeze;
 use crate::words::title::Title;
 
 /// Reads the texts of one tree. Each prompt is joined with its followed parts once.
@@ -108,7 +109,7 @@ pub fn rest_of(prompt: &Passage, taken: &[&Passage]) -> Vec<(Passage, String)> {
 pub fn hidden_text(prompt: &Passage) -> Option<(Location, String)> {
     let spans = &prompt.markdown.dead;
     let first = spans.first().filter(|_| !prompt.markdown.is_plain)?;
-    let line = |span: &Span| prompt.body()[span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = |span: &Span| squeeze(&prompt.body()[span.clone()]);
     // Sorted, since a new order of sections is free.
     let mut lines: Vec<_> = spans.iter().map(line).collect();
     lines.sort();

@@ -79,3 +79,8 @@ pub(crate) fn listed<T: AsRef<str>>(entries: &[T]) -> String {
 pub(crate) fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
+
+/// The text with each run of whitespace as one space, and none at its ends.
+pub(crate) fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

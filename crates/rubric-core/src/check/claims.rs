@@ -34,17 +34,13 @@ impl<'a> Unclaimed<'a> {
     pub(super) fn take_likeliest(&mut self, pairs: &[&Pair], tree: &Tree) -> Vec<Option<&'a PairRecords>> {
         let mut taken = vec![None; pairs.len()];
         let left = self.records.iter().enumerate().filter_map(|(index, records)| Some((index, (*records)?)));
-        let old: Vec<_> = left
-            .filter(|_| !pairs.is_empty())
-            .map(|(index, it)| (index, words_in(it.records.iter().map(|it| &**it))))
-            .collect();
+        let old = left.map(|(index, it)| (index, words_in(it.records.iter().map(|it| &**it))));
+        let old: Vec<_> = if pairs.is_empty() { Vec::new() } else { old.collect() };
         if old.is_empty() {
             return taken;
         }
-        let now = pairs
-            .iter()
-            .map(|pair| words_in(&Vec::from_iter(pair.sections.iter().map(|section| pair.record_of(section)))));
-        let now: Vec<_> = now.enumerate().collect();
+        let records_of = |pair: &Pair| Vec::from_iter(pair.sections.iter().map(|section| pair.record_of(section)));
+        let now: Vec<_> = pairs.iter().map(|pair| words_in(&records_of(pair))).enumerate().collect();
         for (least, is_renamed) in [(1, false), (Reach::EDITED.likeness / 2, true)] {
             for found in alike(&now, &old, least) {
                 let pair = pairs[found.left];
@@ -52,7 +48,7 @@ impl<'a> Unclaimed<'a> {
                 let is_complete =
                     pair.whole.is_none() || pair.sections.iter().all(|section| section.holder().is_none());
                 let fits = |records: &mut &PairRecords| {
-                    let has_lost_file = <[&str; 2]>::from(records.files()).iter().any(|path| tree.kind(path).is_none());
+                    let has_lost_file = records.files().iter().any(|path| tree.kind(path).is_none());
                     is_usable(records, pair.mode())
                         && if is_renamed { has_lost_file && is_complete } else { records.files() == pair.files.paths() }
                 };

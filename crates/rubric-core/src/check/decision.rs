@@ -58,14 +58,14 @@ impl Decision {
         (history, request): (History<'_>, &Request),
         context: &Context<'_>,
     ) -> Self {
-        let is_gone = section.half(Side::Primary).or(section.half(Side::Twin)).is_none();
+        let is_gone = section.is_gone();
         let is_named =
             matches!(choice, Some(Choice::Take { is_named: true, .. })) && pair.is_exact(section) && !is_gone;
         let is_kept =
             section.record.as_ref().is_some_and(|it| it.holder() == section.holder() && it.difference.is_some());
         let is_own = section.holder().is_some()
             && (section.is_own_text() || is_gone || !is_named && (excuse.is_some() || is_kept));
-        let unit = |record| pair.unit(section, record, (is_own, history.records().is_some()), context);
+        let unit = |record| pair.unit(section, record, is_own, history.records().is_some(), context);
 
         // Of two branches' records, one that explains the text is right. A write needs both.
         let rival =
@@ -112,7 +112,9 @@ impl Decision {
         if !matches!(self.action, Action::Record | Action::Warn | Action::Accept(_)) {
             return self.record.as_ref().map(|record| self.kept(record, section));
         }
-        section.half(Side::Primary).or(section.half(Side::Twin))?;
+        if section.is_gone() {
+            return None;
+        }
         let mut next = pair.record_of(section);
         let sides = next.bases.as_ref().map(|base| base.as_ref().map(|base| (&base.hash, &base.text)));
         // An answer lasts while the sides differ.
@@ -169,7 +171,7 @@ pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
     // The sections whose twin changed, by the start of each of their items.
     let mut by_item: HashMap<usize, Vec<usize>> = HashMap::new();
     for (index, section) in pair.rubric().filter(|_| pair.mode() == Mode::Composer) {
-        let old = section.base(Side::Twin).and_then(|base| base.text.as_deref());
+        let old = section.recorded_text(Side::Twin);
         let Some(twin) = section.half(Side::Twin).filter(|twin| old.is_some_and(|old| old != twin.sentences())) else {
             continue;
         };
@@ -178,7 +180,7 @@ pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
     // What the twin's text of a section lost and gained, sentence by sentence.
     let edit_of = |index: usize| {
         let section = &pair.sections[index];
-        let old = section.base(Side::Twin).and_then(|base| base.text.as_deref()).unwrap_or_default();
+        let old = section.recorded_text(Side::Twin).unwrap_or_default();
         let diff = crate::words::Diff::between(
             old,
             section.half(Side::Twin).map_or("", |twin| twin.sentences()),

@@ -141,25 +141,17 @@ impl Run<'_> {
     /// Completes records of an earlier format from the files, and judges by those.
     fn upgrade(&mut self, pair: &Pair, old: &PairRecords, exceptions: &mut Exceptions<'_>) {
         let twin = pair.passage(Side::Twin);
-        let present = pair
-            .sections
-            .iter()
-            .filter(|section| section.half(Side::Primary).or(section.half(Side::Twin)).is_some())
-            .map(|section| {
-                let is_listed = section.key_name().is_some_and(|name| pair.entry.keys.iter().any(|key| key == name));
-                let mut passages = Side::BOTH.into_iter().filter_map(|side| section.passage(side));
-                Present {
-                    now: pair.record_of(section),
-                    found: section
-                        .record
-                        .clone()
-                        .filter(|record| old.records.iter().any(|own| Arc::ptr_eq(own, record))),
-                    is_new_kind: !is_listed && !matches!(section.kind, Kind::Section | Kind::File),
-                    place_titles: pair.places.as_ref().map(|place| place.title().unwrap_or_default().to_owned()),
-                    is_in_twin: section.passage(Side::Twin).is_some_and(|own| twin.overlaps(own)),
-                    has_followed_text: passages.any(|passage| passage.has_followed_text()),
-                }
-            });
+        let present = pair.sections.iter().filter(|section| !section.is_gone()).map(|section| {
+            let is_listed = section.key_name().is_some_and(|name| pair.entry.keys.iter().any(|key| key == name));
+            Present {
+                now: pair.record_of(section),
+                found: section.record.clone().filter(|record| old.records.iter().any(|own| Arc::ptr_eq(own, record))),
+                is_new_kind: !is_listed && !matches!(section.kind, Kind::Section | Kind::File),
+                place_titles: pair.places.as_ref().map(|place| place.title().unwrap_or_default().to_owned()),
+                is_in_twin: section.passage(Side::Twin).is_some_and(|own| twin.overlaps(own)),
+                has_followed_text: section.passages().any(|passage| passage.has_followed_text()),
+            }
+        });
         let (records, has_gained) = migrate::upgrade(old, present.collect(), &twin.live_text(), pair.severities());
         self.stale.extend(has_gained.then(|| format!("text of @{} that it did not hold before", pair.name())));
         if let Ok(pair) = &*self.targets.read_pair(&pair.entry, &pair.files, Some(&records)) {
@@ -172,11 +164,8 @@ impl Run<'_> {
         let in_use: HashSet<_> =
             self.outcome.lock.pairs.iter().map(|next| (next.primary.clone(), next.twin.clone())).collect();
         for records in unclaimed.into_rest() {
-            let (primary, twin) = records.files();
-            let tree = self.targets.tree;
-            if [primary, twin].iter().all(|path| tree.kind(path).is_none())
-                || [primary, twin].iter().any(|path| tree.is_ignored(path))
-            {
+            let (tree, paths @ [_, twin]) = (self.targets.tree, records.files());
+            if paths.iter().all(|path| tree.kind(path).is_none()) || paths.iter().any(|path| tree.is_ignored(path)) {
                 self.stale.push(format!("{twin}, which is gone with its primary or is ignored"));
             } else if !in_use.contains(&(records.primary.clone(), records.twin.clone())) {
                 self.outcome.lock.pairs.push(PairRecords {

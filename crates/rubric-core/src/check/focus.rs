@@ -30,19 +30,14 @@ impl<'a> Focus<'a> {
 
     /// The files of every pair.
     pub(super) fn of_twins(targets: &Targets<'a>) -> Self {
-        let mut paths = BTreeSet::new();
-        for files in (0..targets.config.twins().len()).flat_map(|entry| &targets.files(entry).1) {
-            let (primary, twin) = files.paths();
-            paths.extend([primary.to_owned(), twin.to_owned()]);
-        }
+        let pairs = (0..targets.config.twins().len()).flat_map(|entry| &targets.files(entry).1);
+        let paths = pairs.flat_map(Files::paths).map(str::to_owned).collect();
         Self { paths, tree: targets.tree, has_followed_file: OnceCell::new() }
     }
 
     pub(super) fn has_side_of(&self, pair: &Files, targets: &Targets<'_>) -> bool {
-        let (primary, twin) = pair.paths();
-        self.has(primary)
-            || self.has(twin)
-            || [primary, twin].iter().any(|path| !self.followed_by(path, targets).is_empty())
+        let paths = pair.paths();
+        paths.iter().any(|path| self.has(path)) || paths.iter().any(|path| !self.followed_by(path, targets).is_empty())
     }
 
     /// Those of its files that count in the places of a pin through `follow`.
@@ -54,8 +49,7 @@ impl<'a> Focus<'a> {
         for place in pin.places_read() {
             match &place.start {
                 Start::Twins(name) => {
-                    let paths = targets.called(name).flat_map(|(_, pair)| <[&str; 2]>::from(pair.paths()));
-                    prompts.extend(paths.map(str::to_owned));
+                    prompts.extend(targets.called(name).flat_map(|(_, pair)| pair.paths()).map(str::to_owned))
                 }
                 Start::Files(pattern) => prompts.extend(self.tree.glob(pattern).files),
             }
@@ -82,7 +76,9 @@ impl<'a> Focus<'a> {
                 let mut pairs = targets.called(name).peekable();
                 pairs.peek().is_none() || pairs.any(|(_, pair)| self.has_side_of(pair, targets))
             }
-            Start::Files(pattern) => self.has(pattern) || self.has_match_of(pattern),
+            Start::Files(pattern) => {
+                self.has(pattern) || pattern.contains(WILDCARDS) && !self.matching(pattern).is_empty()
+            }
         });
         is_named || !self.followed_in(pin, targets).is_empty()
     }
@@ -94,19 +90,14 @@ impl<'a> Focus<'a> {
 
     /// Those of its files that the `counts` of a pin counts. A new or deleted one changes the number.
     pub(super) fn counted_by(&self, pin: &Pin) -> Vec<String> {
-        let Some(pattern) = pin.counts.as_ref().and_then(|(place, _)| place.path()) else { return Vec::new() };
+        let pattern = pin.counts.as_ref().and_then(|(place, _)| place.path());
+        pattern.map(|pattern| self.matching(pattern)).unwrap_or_default()
+    }
+
+    fn matching(&self, pattern: &str) -> Vec<String> {
         let Ok(glob) = compile_glob(pattern) else { return Vec::new() };
         let matcher = glob.compile_matcher();
         self.paths.iter().filter(|path| matcher.is_match(path)).cloned().collect()
-    }
-
-    fn has_match_of(&self, pattern: &str) -> bool {
-        if !pattern.contains(WILDCARDS) {
-            return false;
-        }
-        let Ok(glob) = compile_glob(pattern) else { return false };
-        let matcher = glob.compile_matcher();
-        self.paths.iter().any(|path| matcher.is_match(path))
     }
 }
 

@@ -16,7 +16,7 @@ const MIN_MOVED_WORDS: usize = 4;
 pub(super) fn record(pair: &Pair, history: History<'_>, is_settled: bool, stale: &mut Vec<String>) -> Vec<String> {
     let mut follows = BTreeSet::new();
     for section in &pair.sections {
-        for passage in Side::BOTH.into_iter().filter_map(|side| section.passage(side)) {
+        for passage in section.passages() {
             follows.extend(passage.followed_paths().iter().map(|path| format!("{}: {path}", section.key)));
         }
     }

@@ -360,7 +360,7 @@ impl Case<'_> {
 
     /// How two files differ that are judged by their bytes.
     fn file_difference(&self) -> Option<String> {
-        let blobs = self.pair.whole.as_ref()?.blobs.as_ref().map(Option::as_ref).both()?;
+        let blobs = self.pair.whole.as_ref()?.as_ref().map(Option::as_ref).both()?;
         let Some(texts) = blobs.map(|blob| std::str::from_utf8(&blob.bytes).ok()).both() else {
             return Some("their bytes differ".to_owned());
         };

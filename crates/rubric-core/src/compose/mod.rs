@@ -68,10 +68,11 @@ fn named_in(pair: &Pair, list: &List<'_>, findings: &mut Vec<Finding>) -> Vec<Pa
     let (word, path) = (pair.pattern.as_ref().map_or("", |pattern| &pattern.word), pair.places.primary.path());
     let mut faults: Vec<_> =
         list.unknown.iter().map(|(id, _)| format!("the list names {word} {id}, which {path} does not have")).collect();
-    faults.extend((list.named.is_empty() && faults.is_empty()).then(|| "the list names no section".to_owned()));
-    findings.extend(
-        faults.into_iter().map(|fault| finding(fault, "restore the section, or run `rubric-sync` to correct the list")),
-    );
+    if list.named.is_empty() && faults.is_empty() {
+        faults.push("the list names no section".to_owned());
+    }
+    let help = "restore the section, or run `rubric-sync` to correct the list";
+    findings.extend(faults.into_iter().map(|fault| finding(fault, help)));
     // Sections that share an id are all meant by it.
     let halves = || listable(pair).map(|(_, half)| half);
     let meant = list.named.iter().flat_map(|(named, _)| {

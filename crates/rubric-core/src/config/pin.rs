@@ -13,6 +13,7 @@ use crate::limits::MAX_REGEX_BYTES;
 use crate::place::{Place, Token};
 use crate::rules::CORE_RULES;
 use crate::toml_text::Lines;
+use crate::wording::squeeze;
 
 /// Text that must stay in its places.
 #[derive(Debug, Clone)]
@@ -221,7 +222,7 @@ impl Pin {
             level: table.level,
             origin: lines.locate(&span),
             full_id: table.id.clone(),
-            why: table.why.split_whitespace().collect::<Vec<_>>().join(" "),
+            why: squeeze(&table.why),
         })
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::normal;
 use crate::document::{fold_loosely, is_unspaced};
+use crate::wording::squeeze;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Replace {
@@ -69,12 +71,17 @@ impl Replace {
             .entries
             .iter()
             .filter(|(key, _)| key.split(|c: char| !c.is_alphanumeric()).all(|word| title.contains(word)));
-        Self::new(relevant.map(as_live)).apply(title, within).split_whitespace().collect::<Vec<_>>().join(" ")
+        squeeze(&Self::new(relevant.map(as_live)).apply(title, within))
     }
 
     /// The primary's spelling of the twin's `text`, if there is only one. `primary` is the text that it replaces.
     pub(crate) fn reverse(&self, text: &str, primary: &str) -> Option<String> {
         self.reverse_whole(text, primary).or_else(|| self.reverse_untouched_lines(text, primary))
+    }
+
+    /// The form in which two texts in the twin's spelling are equal if they are copies.
+    pub(crate) fn normal_form(&self, text: &str) -> String {
+        normal::of_text(&self.apply(text, Within::Names))
     }
 
     /// The text as a write spells it.
@@ -103,15 +110,14 @@ impl Replace {
     /// The result must lead back to `text`, and `primary` must survive the same round trip.
     fn reverse_whole(&self, text: &str, primary: &str) -> Option<String> {
         let inverse = self.inverse();
-        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_shared = |(key, value): &(String, String)| {
             !value.is_empty()
-                && words(text).contains(value)
+                && squeeze(text).contains(value)
                 && self.entries.iter().any(|other| other.1 == *value && other.0 != *key)
         };
         let reversed = inverse.write(text);
-        let round_trips = words(&self.write(&reversed)) == words(text)
-            && words(&inverse.write(&self.write(primary))) == words(primary);
+        let round_trips = squeeze(&self.write(&reversed)) == squeeze(text)
+            && squeeze(&inverse.write(&self.write(primary))) == squeeze(primary);
         (round_trips && !self.entries.iter().any(is_shared)).then_some(reversed)
     }
 }

@@ -194,6 +194,13 @@ impl Markdown {
         self.parts_around(offset).rfind(|part| part.kind == PartKind::Heading)
     }
 
+    /// The comment that is never closed, and so runs to the end.
+    pub(crate) fn open_comment(&self) -> Option<&Span> {
+        let last = self.dead.last()?;
+        let text = &self.body[last.clone()];
+        (text.starts_with("<!--") && !text.ends_with("-->")).then_some(last)
+    }
+
     pub(crate) fn fence_around(&self, offset: usize) -> Option<&Fence> {
         let fence = self.fences.get(self.fences.partition_point(|fence| fence.content.end <= offset))?;
         fence.content.contains(&offset).then_some(fence)

@@ -64,7 +64,7 @@ impl Lock {
         let Some(pair) = self.pairs.iter().find(|pair| pair.earlier.is_some() || !pair.rivals.is_empty()) else {
             return Ok(());
         };
-        let (primary, twin) = pair.files();
+        let [primary, twin] = pair.files();
         Err(Error::io(
             LOCK_PATH,
             format!("not written until {primary} and {twin} can be read; `rubric-sync --check` says why they cannot"),

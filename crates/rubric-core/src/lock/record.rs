@@ -132,8 +132,8 @@ impl PairRecords {
         Self { primary, twin, mode, order, follows, records, labels, rivals, earlier: None }
     }
 
-    pub(crate) fn files(&self) -> (&str, &str) {
-        (self.primary.path().unwrap_or_default(), self.twin.path().unwrap_or_default())
+    pub(crate) fn files(&self) -> [&str; 2] {
+        [&self.primary, &self.twin].map(|place| place.path().unwrap_or_default())
     }
 
     /// Whether both of its files were there when it was recorded.

@@ -6,7 +6,6 @@ use crate::finding::Finding;
 use crate::lock::PairRecords;
 use crate::offsets::Span;
 use crate::place::Passage;
-use crate::sides::Side;
 
 /// Markers in a fence may be an example, so they do not count here.
 pub(super) fn outside_fences(place: &Passage) -> Option<Finding> {
@@ -20,12 +19,9 @@ pub(super) fn in_fences(pair: &Pair, records: &PairRecords) -> Option<Finding> {
     let is_disputed =
         |section: &&Section| section.record.as_ref().is_some_and(|it| records.rivals.contains_key(&it.key));
     let sections = pair.sections.iter().filter(is_disputed);
-    for passage in sections.flat_map(|section| Side::BOTH.map(|side| section.passage(side))).flatten() {
-        if let Some(start) = openers(passage.body(), passage.hull()).next() {
-            return Some(finding(passage, start));
-        }
-    }
-    None
+    sections
+        .flat_map(Section::passages)
+        .find_map(|passage| Some(finding(passage, openers(passage.body(), passage.hull()).next()?)))
 }
 
 /// The lines in a span that open a conflict, and are closed later. `<<<<<<< SEARCH` belongs to an edit format.

@@ -33,7 +33,7 @@ impl Copier {
     pub(super) fn hash(&self, half: &Half, side: Side) -> Hash {
         let (passage, within) = (&half.passage, within(side));
         let normal = if passage.has_followed_text() {
-            normal::of_text(&self.replace.apply(&self.text(passage, side), Within::Names))
+            self.replace.normal_form(&self.text(passage, side))
         } else {
             let shift = if side == Side::Primary { self.shift } else { 0 };
             normal::of_passage(passage, &|text| self.replace.apply(text, within), shift)

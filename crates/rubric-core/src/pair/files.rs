@@ -31,8 +31,8 @@ impl Files {
         Self { name, primary, twin, is_whole: false, depth_in_folder: None, twinless_folder: None }
     }
 
-    pub(crate) fn paths(&self) -> (&str, &str) {
-        (self.primary.path().unwrap_or_default(), self.twin.path().unwrap_or_default())
+    pub(crate) fn paths(&self) -> [&str; 2] {
+        Side::BOTH.map(|side| self.path(side))
     }
 
     pub(crate) fn place(&self, side: Side) -> &Place {
@@ -48,7 +48,7 @@ impl Files {
 
     /// What git ignores is no part of a pattern or a folder, on either side.
     pub(super) fn is_ignored(&self, tree: &Tree) -> bool {
-        Side::BOTH.into_iter().any(|side| tree.is_ignored(self.path(side)))
+        self.paths().iter().any(|path| tree.is_ignored(path))
     }
 
     /// What tells it from the entry's other pairs.
@@ -79,7 +79,7 @@ fn members(entry: &Twins, tree: &Tree, lock: Option<&Lock>, findings: &mut Vec<F
         Sides { primary: PathPattern::new(&entry.primary, entry), twin: PathPattern::new(&entry.twin, entry) };
     let mut has_twin: BTreeMap<String, bool> = BTreeMap::new();
     for records in lock.iter().flat_map(|lock| &lock.pairs).filter(|records| records.has_both_sides()) {
-        let (primary, twin) = records.files();
+        let [primary, twin] = records.files();
         if let Some(member) = patterns.twin.member_of(twin)
             && patterns.primary.leads_to(&member, primary)
             && tree.kind(primary).is_some()

@@ -72,7 +72,7 @@ pub(super) fn is_prompt(path: &str) -> bool {
 
 /// A primary folder that is gone never empties its twin.
 fn no_primary(folders: &Files) -> Finding {
-    let (primary, twin) = folders.paths();
+    let [primary, twin] = folders.paths();
     let skip = folders.member().map(|member| format!(", or add \"{member}\" to `skip`")).unwrap_or_default();
     Finding::new(rules::PLACE_NOT_FOUND, Location::new(primary, 1), "the folder does not exist, or has no files")
         .with_related(Location::new(twin, 1), "the other side")

@@ -100,20 +100,20 @@ struct Index<'a> {
 
 impl<'a> Index<'a> {
     fn new(primary: &'a [Half], names: &'a [String], twin: &'a Passage, pattern: Option<&'a Pattern>) -> Self {
-        let (by_id, by_name, by_opening) = Default::default();
-        let mut index = Self { primary, names, twin, pattern, by_id, by_name, by_opening };
+        let (mut by_id, mut by_opening) = (HashMap::new(), HashMap::new());
+        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (section, half) in primary.iter().enumerate() {
             if let Some(id) = &half.id {
-                index.by_id.entry(id).or_insert(section);
+                by_id.entry(id.as_str()).or_insert(section);
             }
             if !names[section].is_empty() {
-                index.by_name.entry(&names[section]).or_default().push(section);
+                by_name.entry(&names[section]).or_default().push(section);
             }
             for opening in openings(&names[section]) {
-                index.by_opening.entry(opening).or_insert(section);
+                by_opening.entry(opening).or_insert(section);
             }
         }
-        index
+        Self { primary, names, twin, pattern, by_id, by_name, by_opening }
     }
 
     fn quotes_in(&self, item: &Span) -> Vec<(Named, Span)> {

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use super::half::Half;
 use super::pattern::Pattern;
 use super::section::Section;
-use crate::align::{Entry, Reach, align, align_within};
+use crate::align::{Entry, Partners, Reach, align, align_within};
 use crate::lock::{Base, Kind, Record, without_repeat};
 use crate::sides::{Side, Sides};
+use crate::words::below_title;
 use crate::words::title::Title;
 
 /// Two new sections with different titles are one if they have this share of their words in common, in percent.
@@ -41,21 +42,24 @@ pub(super) fn sections(
     let mut records: Vec<_> = records.iter().filter(|record| record.kind == kind).collect();
     records.sort_by_key(|record| without_repeat(&record.key));
     let recorded = Sides::from_fn(|side| find_records(&halves, side, &records, pairing.pattern));
-    let mut partners =
-        Partners { of_primary: vec![None; halves.primary.len()], is_taken: vec![false; halves.twin.len()] };
-    pairing.given.iter().for_each(|given| partners.join(given.primary, given.twin));
+    let mut partners = Partners::new(halves.primary.len(), halves.twin.len());
+    for given in &pairing.given {
+        partners.join(given.primary, given.twin);
+    }
     if pairing.is_open {
         let twins: HashMap<_, _> =
             recorded.twin.iter().zip(0..).filter_map(|(record, twin)| Some(((*record)?, twin))).collect();
         for (primary, record) in recorded.primary.iter().enumerate() {
-            record.and_then(|record| twins.get(&record)).into_iter().for_each(|&twin| partners.join(primary, twin));
+            if let Some(&twin) = record.and_then(|record| twins.get(&record)) {
+                partners.join(primary, twin);
+            }
         }
         let record_of = |side: Side, half: usize| recorded[side][half].map(|record| &**records[record]);
-        partners.join_the_rest(&halves, pairing, record_of, records.is_empty());
+        join_the_rest(&mut partners, &halves, pairing, record_of, records.is_empty());
     }
 
-    let lone_twins = (0..halves.twin.len()).filter(|&twin| !partners.is_taken[twin]).map(|twin| (None, Some(twin)));
-    let all = partners.of_primary.iter().enumerate().map(|(primary, twin)| (Some(primary), *twin)).chain(lone_twins);
+    let lone_twins = partners.free_right().map(|twin| (None, Some(twin)));
+    let all = partners.of_left.iter().enumerate().map(|(primary, twin)| (Some(primary), *twin)).chain(lone_twins);
     let mut halves = halves.map(|halves| Vec::from_iter(halves.into_iter().map(Some)));
     let mut records: Vec<_> = records.into_iter().cloned().map(Some).collect();
     let mut sections = Vec::new();
@@ -107,53 +111,33 @@ fn entry_of(half: &Half) -> Entry<'_> {
     Entry { title: &half.label, parent, id: half.id.as_deref(), text: text.into(), hash, is_held: false }
 }
 
-fn below_title(sentences: &str) -> &str {
-    if sentences.starts_with('#') { sentences.split_once('\n').map_or("", |(_, rest)| rest) } else { sentences }
-}
-
-struct Partners {
-    of_primary: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
-}
-
-impl Partners {
-    fn join(&mut self, primary: usize, twin: usize) {
-        if self.of_primary[primary].is_none() && !self.is_taken[twin] {
-            (self.of_primary[primary], self.is_taken[twin]) = (Some(twin), true);
-        }
-    }
-
-    /// Two new halves need one title, or nearly one text. Less will do for one that has lost its counterpart, and
-    /// when the records start, since old twins have drifted.
-    fn join_the_rest<'r>(
-        &mut self,
-        halves: &Sides<Vec<Half>>,
-        pairing: &Pairing<'_>,
-        record_of: impl Fn(Side, usize) -> Option<&'r Record>,
-        is_start: bool,
-    ) {
-        for is_sure in [true, false] {
-            let free = Sides {
-                primary: Vec::from_iter((0..halves.primary.len()).filter(|&index| self.of_primary[index].is_none())),
-                twin: Vec::from_iter((0..halves.twin.len()).filter(|&index| !self.is_taken[index])),
-            };
-            let entry = |side: Side, index: usize| {
-                let half = &halves[side][index];
-                let is_own = record_of(side, index).is_some_and(|record| record.holder().is_some());
-                let id = if index <= 1 && half.is_title() { Some("(title)") } else { half.id.as_deref() };
-                let is_held = is_own || pairing.excepted[side].contains(&index);
-                Entry { id: id.filter(|_| pairing.is_lenient || !is_sure), is_held, ..entry_of(half) }
-            };
-            let entries = Sides::from_fn(|side| Vec::from_iter(free[side].iter().map(|&index| entry(side, index))));
-            let reach = Reach {
-                likeness: if is_sure { NEARLY_EQUAL } else { Reach::EDITED.likeness },
-                by_opening: pairing.is_lenient,
-            };
-            for (&primary, twin) in free.primary.iter().zip(align_within(&entries.primary, &entries.twin, reach)) {
-                let Some(twin) = twin.map(|twin| free.twin[twin]) else { continue };
-                if is_sure || is_start || record_of(Side::Primary, primary).or(record_of(Side::Twin, twin)).is_some() {
-                    self.join(primary, twin);
-                }
+/// Two new halves need one title, or nearly one text. Less will do for one that has lost its counterpart, and
+/// when the records start, since old twins have drifted.
+fn join_the_rest<'r>(
+    partners: &mut Partners,
+    halves: &Sides<Vec<Half>>,
+    pairing: &Pairing<'_>,
+    record_of: impl Fn(Side, usize) -> Option<&'r Record>,
+    is_start: bool,
+) {
+    for is_sure in [true, false] {
+        let free = Sides { primary: Vec::from_iter(partners.free_left()), twin: Vec::from_iter(partners.free_right()) };
+        let entry = |side: Side, index: usize| {
+            let half = &halves[side][index];
+            let is_own = record_of(side, index).is_some_and(|record| record.holder().is_some());
+            let id = if index <= 1 && half.is_title() { Some("(title)") } else { half.id.as_deref() };
+            let is_held = is_own || pairing.excepted[side].contains(&index);
+            Entry { id: id.filter(|_| pairing.is_lenient || !is_sure), is_held, ..entry_of(half) }
+        };
+        let entries = Sides::from_fn(|side| Vec::from_iter(free[side].iter().map(|&index| entry(side, index))));
+        let reach = Reach {
+            likeness: if is_sure { NEARLY_EQUAL } else { Reach::EDITED.likeness },
+            by_opening: pairing.is_lenient,
+        };
+        for (&primary, twin) in free.primary.iter().zip(align_within(&entries.primary, &entries.twin, reach)) {
+            let Some(twin) = twin.map(|twin| free.twin[twin]) else { continue };
+            if is_sure || is_start || record_of(Side::Primary, primary).or(record_of(Side::Twin, twin)).is_some() {
+                partners.join(primary, twin);
             }
         }
     }
@@ -185,11 +169,5 @@ pub(super) fn note_moves(sections: &mut [Section]) {
                 [old, now].map(|parent| parent.as_ref().map_or("the top".to_owned(), |it| format!("under \"{it}\"")));
             (now != old && !is_retitled && !is_in_step).then(|| format!("# Moved from {from} to {to}."))
         });
-    }
-}
-
-impl Section {
-    pub(crate) fn base(&self, side: Side) -> Option<&Base> {
-        self.record.as_ref()?.bases[side].as_ref()
     }
 }

@@ -18,6 +18,7 @@ mod split;
 mod unit;
 mod whole;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use copier::Copier;
@@ -28,13 +29,14 @@ pub(crate) use items::with_wrapped_lines;
 use pattern::Pattern;
 pub use section::{Section, State};
 pub(crate) use section::{Standing, TOP};
-pub(crate) use whole::Whole;
 
 use crate::config::{Mode, Twins};
 use crate::lock::{Kind, Record};
 use crate::place::{Passage, Step, Wanted};
 use crate::sides::{Side, Sides};
+use crate::tree::Blob;
 use crate::wording::{clip, nearest};
+use crate::words::words_of;
 
 /// A primary and its twin, split into sections.
 #[derive(Debug, Clone)]
@@ -57,8 +59,8 @@ pub struct Pair {
     pub(crate) is_linked: bool,
     /// For each side: git would stage it, and ignores the other.
     is_exposed: Sides<bool>,
-    /// Set if its files are judged whole.
-    pub(crate) whole: Option<Whole>,
+    /// The bytes of each side, if its files are judged whole.
+    pub(crate) whole: Option<Sides<Option<Blob>>>,
 }
 
 impl Pair {
@@ -151,13 +153,9 @@ impl Pair {
         let mut gone = gone.chain(self.lost.iter().filter_map(|record| record.bases[side].as_ref())).peekable();
         gone.peek()?;
         let (markdown, body) = (&self.places[side].markdown, self.places[side].body());
-        let open_comment = markdown
-            .dead
-            .last()
-            .filter(|dead| body[(*dead).clone()].starts_with("<!--") && !body[(*dead).clone()].ends_with("-->"));
-        let stretches = markdown.fences.iter().map(|fence| &fence.content).chain(open_comment);
+        let stretches = markdown.fences.iter().map(|fence| &fence.content).chain(markdown.open_comment());
         let lines = stretches.flat_map(|span| body[span.clone()].lines()).filter(|line| line.starts_with('#'));
-        let hidden: std::collections::HashSet<_> = lines.map(crate::words::words_of).collect();
-        gone.map(|base| &*base.title).find(|title| hidden.contains(&crate::words::words_of(title)))
+        let hidden: HashSet<_> = lines.map(words_of).collect();
+        gone.map(|base| &*base.title).find(|title| hidden.contains(&words_of(title)))
     }
 }

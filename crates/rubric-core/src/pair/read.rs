@@ -6,7 +6,7 @@ use super::matching::{self, Pairing};
 use super::pattern::{Pattern, end_of_remarks, run_of_ids};
 use super::section::{self, Section};
 use super::{Copier, Files, Fitting, Half, Pair, best_fit, conflicts, items, loaded, split, whole};
-use crate::config::{Config, Inlines, Mode, NAME_SLOT, Twins};
+use crate::config::{Config, Inlines, Keyed, Mode, NAME_SLOT, Twins};
 use crate::file::ReadError;
 use crate::finding::{Finding, Location};
 use crate::lock::{Kind, PairRecords, Record};
@@ -95,8 +95,7 @@ impl Pair {
         matching::note_moves(&mut self.sections);
         section::name_all(&self.files.name, &mut self.sections);
         let titles: Vec<_> = self.sections.iter().map(Section::title).collect();
-        let named = self.entry.loose.iter().filter_map(|key| Fitting::of(key, &self.files, &titles));
-        let loose: Vec<_> = named.flat_map(|fitting| fitting.labels).collect();
+        let loose = self.named_by(&self.entry.loose, &titles);
         for (index, section) in self.sections.iter_mut().enumerate() {
             section.is_loose = section.kind != Kind::Key && !self.entry.strict || loose.contains(&index);
         }
@@ -113,7 +112,9 @@ impl Pair {
                 let is_own =
                     |half: &Half| records.iter().any(|record| record.holder().is_some() && record.key == half.title);
                 let is_kept_apart = |half: &Half| is_own(half) || !self.excepted(std::slice::from_ref(half)).is_empty();
-                Side::BOTH.into_iter().for_each(|side| split::join_own_title(&mut halves, side, is_kept_apart));
+                for side in Side::BOTH {
+                    split::join_own_title(&mut halves, side, is_kept_apart);
+                }
             }
             Some(pattern) if self.mode() == Mode::Paraphrase => {
                 halves.twin.extend(split::other_headings(&self.places.twin, pattern))
@@ -170,12 +171,12 @@ impl Pair {
 
     fn excepted(&self, halves: &[Half]) -> Vec<usize> {
         let titles: Vec<_> = halves.iter().map(|half| half.title.as_str()).collect();
-        self.entry
-            .except
-            .iter()
-            .filter_map(|key| Fitting::of(key, &self.files, &titles))
-            .flat_map(|it| it.labels)
-            .collect()
+        self.named_by(&self.entry.except, &titles)
+    }
+
+    /// The indexes of the titles that some keys name.
+    fn named_by<T>(&self, keys: &[Keyed<T>], titles: &[&str]) -> Vec<usize> {
+        keys.iter().filter_map(|key| Fitting::of(key, &self.files, titles)).flat_map(|fitting| fitting.labels).collect()
     }
 
     /// A composer covers both files whole, and any other pair its places. What no entry compares of that is own text.
@@ -184,11 +185,8 @@ impl Pair {
         if self.mode() == Mode::Composer {
             let others = self.other_entries(config);
             // Of two composers on the same files, the first has all that neither names.
-            let is_second = others
-                .iter()
-                .take_while(|(entry, _)| entry.name() != self.entry.name())
-                .any(|(entry, _)| entry.mode == Mode::Composer);
-            if !is_second {
+            let mut earlier = others.iter().take_while(|(entry, _)| entry.name() != self.entry.name());
+            if earlier.all(|(entry, _)| entry.mode != Mode::Composer) {
                 let places =
                     others.iter().filter(|(entry, _)| entry.name() != self.entry.name()).map(|(_, places)| places);
                 self.elsewhere =
@@ -300,13 +298,10 @@ impl Pair {
         }
         let wanted =
             entry.sections.as_ref().map(|sections| format!(" that fits `{}`", sections.key)).unwrap_or_default();
-        Err(Finding::new(
-            rules::PLACE_NOT_FOUND,
-            primary.location(),
-            format!("`{}` has no heading{wanted}", primary.address()),
-        )
-        .with_related(entry.sections.as_ref().map_or(&entry.origin, |it| &it.origin).clone(), "asked for here")
-        .with_help(format!("restore the sections, or correct `sections` of the twins `{}`", entry.name())))
+        let message = format!("`{}` has no heading{wanted}", primary.address());
+        Err(Finding::new(rules::PLACE_NOT_FOUND, primary.location(), message)
+            .with_related(entry.sections.as_ref().map_or(&entry.origin, |it| &it.origin).clone(), "asked for here")
+            .with_help(format!("restore the sections, or correct `sections` of the twins `{}`", entry.name())))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Half;
 use crate::finding::TextChange;
-use crate::lock::{Answer, Kind, Record};
+use crate::lock::{Answer, Base, Kind, Record};
 use crate::place::{Passage, quote_step};
 use crate::sides::{Side, Sides};
 use crate::verdict::{Judged, Verdict};
@@ -67,8 +67,8 @@ impl Section {
         let named = [&halves.primary, &halves.twin].into_iter().flatten().map(|half| (&half.title, &half.label));
         let names = named.chain(recorded.map(|base| (&base.title, &base.title))).next();
         let (title, key) = names.map(|(title, key)| (title.clone(), key.clone())).unwrap_or_default();
-        let (address, moves, standing) = Default::default();
-        Self { kind, title, key, address, halves, record, moves, is_loose: false, standing }
+        let (moves, standing) = (Sides::default(), Standing::default());
+        Self { kind, title, key, address: String::new(), halves, record, moves, is_loose: false, standing }
     }
 
     /// Its heading, or a name such as `(top)` or `key:model`.
@@ -158,6 +158,24 @@ impl Section {
 
     pub(crate) fn half(&self, side: Side) -> Option<&Half> {
         self.halves[side].as_ref()
+    }
+
+    /// Its text on each side that has it.
+    pub(crate) fn passages(&self) -> impl Iterator<Item = &Passage> {
+        Side::BOTH.into_iter().filter_map(|side| self.passage(side))
+    }
+
+    /// Whether only its record is left.
+    pub(crate) fn is_gone(&self) -> bool {
+        self.passages().next().is_none()
+    }
+
+    pub(crate) fn base(&self, side: Side) -> Option<&Base> {
+        self.record.as_ref()?.bases[side].as_ref()
+    }
+
+    pub(crate) fn recorded_text(&self, side: Side) -> Option<&str> {
+        self.base(side)?.text.as_deref()
     }
 
     pub(crate) fn both(&self) -> Option<Sides<&Half>> {

@@ -28,17 +28,16 @@ impl Pair {
         &'a self,
         section: &'a Section,
         record: Option<&'a Record>,
-        (is_own, is_recorded): (bool, bool),
+        is_own: bool,
+        is_recorded: bool,
         context: &'a Context<'a>,
     ) -> Unit<'a> {
         let policy = match section.holder().filter(|_| is_own) {
             Some(side) => Policy::Own(side),
             None if self.is_exact(section) => Policy::Exact,
-            None if section.is_inlined() || self.inlining.is_some() && section.kind == Kind::Section => {
-                Policy::Repeated { has_checks: false }
-            }
-            None if self.mode() == Mode::Composer && section.kind == Kind::Section => {
-                Policy::Repeated { has_checks: true }
+            None if section.is_inlined() => Policy::Repeated { has_checks: false },
+            None if section.kind == Kind::Section && (self.inlining.is_some() || self.mode() == Mode::Composer) => {
+                Policy::Repeated { has_checks: self.inlining.is_none() }
             }
             None => Policy::Words,
         };
@@ -106,7 +105,7 @@ impl Pair {
     fn own_changes(&self, side: Side) -> OwnChanges {
         let mut changes = OwnChanges::default();
         for section in self.sections.iter().filter(|section| section.holder() == Some(side)) {
-            let old = section.base(side).and_then(|base| base.text.as_deref()).or(section.is_own_text().then_some(""));
+            let old = section.recorded_text(side).or(section.is_own_text().then_some(""));
             let new = section.half(side).map_or("", Half::sentences);
             if let Some(old) = old.filter(|old| *old != new) {
                 changes.add(&Diff::between(old, new, self.severities()));

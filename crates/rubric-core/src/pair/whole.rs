@@ -19,11 +19,6 @@ pub(super) const FILE: &str = "(file)";
 /// Ends the hash of a file that has its run bit.
 const RUN_BIT: &str = "+x";
 
-#[derive(Debug, Clone)]
-pub(crate) struct Whole {
-    pub(crate) blobs: Sides<Option<Blob>>,
-}
-
 pub(super) fn read(entry: &Arc<Twins>, files: &Files, tree: &Tree, records: &[Arc<Record>]) -> Result<Pair, Finding> {
     let paths = Sides::from_fn(|side| files.path(side));
     let mut places = paths.map(|path| Passage::whole(Arc::new(Document::blank(path))));
@@ -61,7 +56,7 @@ pub(super) fn read(entry: &Arc<Twins>, files: &Files, tree: &Tree, records: &[Ar
     }
     pair.sections = vec![Section::new(Kind::File, halves, record)];
     section::name_all(&files.name, &mut pair.sections);
-    Ok(Pair { whole: Some(Whole { blobs }), ..pair })
+    Ok(Pair { whole: Some(blobs), ..pair })
 }
 
 /// Line ends have no part in it, so that one lock serves every checkout. A link goes by where it leads.

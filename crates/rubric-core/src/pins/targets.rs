@@ -153,7 +153,7 @@ impl<'a> Targets<'a> {
         for (entry, files) in self.called(name) {
             // A key belongs to a file, wherever the pair's text is.
             if place.is_in_key() {
-                for path in <[&str; 2]>::from(files.paths()) {
+                for path in files.paths() {
                     found.extend(self.of_origin(&Rc::new(Origin::File(place.in_file(path.to_owned())))));
                 }
                 continue;

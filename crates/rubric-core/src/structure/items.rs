@@ -7,6 +7,7 @@ use crate::offsets::{self, Edit, Span};
 use crate::pair::{Half, Pair};
 use crate::rules;
 use crate::sides::{Side, Sides};
+use crate::wording::squeeze;
 use crate::words::title::without_remark;
 use crate::words::words_of;
 
@@ -60,7 +61,7 @@ fn next_marker(item: &str, step: u64) -> String {
 fn heading_source(half: &Half) -> String {
     let heading = half.heading().filter(|part| part.kind == PartKind::Heading);
     let source = heading.map_or(&*half.title, |heading| &half.passage.body()[heading.title.clone()]);
-    source.split_whitespace().collect::<Vec<_>>().join(" ")
+    squeeze(source)
 }
 
 /// Each quoted title that no longer begins its heading.

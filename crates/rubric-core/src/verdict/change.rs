@@ -78,16 +78,10 @@ fn most_like(diff: &Diff<'_>, hunk: &Hunk, other: &Words<'_>) -> Option<usize> {
     let old = diff.old.words_in(diff.old_sentences(hunk)).unwrap_or_default();
     let new = diff.new.words_in(diff.new_sentences(hunk)).unwrap_or_default();
     // A title is the counterpart only of a title.
-    let has_title = |words: &Words<'_>| words.sentences.first().is_some_and(|first| first.layout.is_heading);
     let is_in_title =
-        has_title(&diff.new) && diff.old_sentences(hunk).start == 0 && diff.new_sentences(hunk).start == 0;
-    other
-        .most_like_from(
-            usize::from(has_title(other) && !is_in_title),
-            &[diff.old.keys(old), diff.new.keys(new)].concat(),
-        )
-        .first()
-        .copied()
+        diff.new.opens_with_title() && diff.old_sentences(hunk).start == 0 && diff.new_sentences(hunk).start == 0;
+    let first = usize::from(other.opens_with_title() && !is_in_title);
+    other.most_like_from(first, &[diff.old.keys(old), diff.new.keys(new)].concat()).first().copied()
 }
 
 /// A side replaced a severity or threshold, and the other still states the old one and not the new: in all of its

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use super::change::QUOTE_WIDTH;
 use super::{Context, Judged, Text, Unit, Verdict};
-use crate::copy::{Difference, Within, differences, merge, normal, trivial};
+use crate::copy::{Difference, differences, merge, trivial};
 use crate::sides::{Side, Sides};
-use crate::wording::clip;
+use crate::wording::{clip, squeeze};
 use crate::words::{Diff, Words, sentences_of};
 
 pub(super) fn judge(unit: &Unit<'_>, now: Sides<&Text<'_>>) -> Judged {
@@ -57,14 +57,13 @@ pub(super) fn judge(unit: &Unit<'_>, now: Sides<&Text<'_>>) -> Judged {
 
 /// A section that is new in the primary is carried over. So is its deletion, while the twin has it as both had it.
 pub(super) fn judge_missing(unit: &Unit<'_>) -> Judged {
-    let (lacking, carried) = match (&unit.now, unit.bases()) {
-        (Sides { twin: None, primary }, bases) => {
-            (Side::Twin, primary.as_ref().filter(|_| bases.is_none()).map(Text::as_str))
+    let (lacking, carried) = match &unit.now.twin {
+        None => (Side::Twin, unit.now.primary.as_ref().filter(|_| unit.bases().is_none()).map(Text::as_str)),
+        Some(twin) => {
+            let is_as_both_had_it =
+                unit.bases().is_some_and(|it| it.primary.hash == twin.hash && it.twin.hash == twin.hash);
+            (Side::Primary, is_as_both_had_it.then_some(""))
         }
-        (Sides { twin: Some(twin), .. }, bases) => (
-            Side::Primary,
-            bases.filter(|bases| bases.primary.hash == twin.hash && bases.twin.hash == twin.hash).map(|_| ""),
-        ),
     };
     Judged { carried: carried.map(str::to_owned), ..Verdict::Missing(lacking).into() }
 }
@@ -98,8 +97,7 @@ impl Unit<'_> {
 
 impl Context<'_> {
     fn are_equal(&self, first: &str, second: &str) -> bool {
-        let normal = |text| normal::of_text(&self.replace.apply(text, Within::Names));
-        first == second || normal(first) == normal(second)
+        first == second || self.replace.normal_form(first) == self.replace.normal_form(second)
     }
 }
 
@@ -139,11 +137,10 @@ impl<'a> Accepted<'a> {
     }
 
     fn has_no_new_difference(&self, now: Sides<&str>) -> bool {
-        let old = self.old.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let old = self.old.map(squeeze);
         differences(now.primary, now.twin).iter().all(|difference| {
             let sentences = difference.sentences.as_ref().map(String::as_str);
-            let is_new =
-                |side: Side| !old[side].contains(&sentences[side].split_whitespace().collect::<Vec<_>>().join(" "));
+            let is_new = |side: Side| !old[side].contains(&squeeze(sentences[side]));
             signatures(difference).iter().any(|signature| self.known.contains(signature))
                 || Side::BOTH.into_iter().all(is_new) && self.context.spellings.are_alike(sentences)
         })
@@ -153,7 +150,7 @@ impl<'a> Accepted<'a> {
 /// A difference is known by its words, with free spellings folded, and by the sentence around it on either side.
 fn signatures(difference: &Difference) -> [[String; 3]; 2] {
     let fold = |text: &String| {
-        let plain = text.replace(['*', '_', '`'], "").split_whitespace().collect::<Vec<_>>().join(" ");
+        let plain = squeeze(&text.replace(['*', '_', '`'], ""));
         Words::of(&plain, &[]).all_keys().join(" ")
     };
     let words = difference.words.as_ref().map(fold);

@@ -23,13 +23,14 @@ pub(super) fn counted(diff: &Diff<'_>, mut hunks: Vec<Hunk>, item: &Words<'_>, h
         thresholds: item.all_terms().thresholds,
     };
     let mut repeats: HashMap<&str, usize> = HashMap::new();
-    diff.old.all_keys().into_iter().for_each(|key| *repeats.entry(key).or_default() += 1);
+    for key in diff.old.all_keys() {
+        *repeats.entry(key).or_default() += 1;
+    }
     // What only went to another place has neither come nor gone.
     let moves_severity = has_checks && !diff.moves().severities.is_empty();
     let moves_check = has_checks && changes_checks(diff, 0..diff.old.sentences.len(), 0..diff.new.sentences.len());
     hunks.retain(|hunk| {
-        let mut words = diff.old.list[hunk.old.clone()].iter().chain(&diff.new.list[hunk.new.clone()]);
-        moves_severity && words.any(|word| word.is_severity)
+        moves_severity && diff.changed_words(hunk).any(|word| word.is_severity)
             || moves_check && changes_checks(diff, diff.old_sentences(hunk), diff.new_sentences(hunk))
             || item.is_touched_by(diff, hunk, &repeats)
     });
@@ -46,8 +47,7 @@ impl Item<'_> {
     /// A duty, a negation or a limit touches its whole sentence.
     fn is_touched_by(&self, diff: &Diff<'_>, hunk: &Hunk, repeats: &HashMap<&str, usize>) -> bool {
         let Some(whole) = diff.old.words_in(diff.old_sentences(hunk)) else { return false };
-        let mut changed = <[_; 2]>::from(diff.keys_of(hunk)).into_iter().flatten();
-        let near = if changed.any(|key| vocabulary::duty(&[key]).is_some()) {
+        let near = if diff.changed_words(hunk).any(|word| vocabulary::duty(&[&word.key]).is_some()) {
             whole
         } else {
             hunk.old.start.saturating_sub(REACH).max(whole.start)..whole.end.min(hunk.old.end + REACH)
@@ -67,7 +67,9 @@ fn changes_checks(diff: &Diff<'_>, old: Range<usize>, new: Range<usize>) -> bool
         let mut checks = Vec::new();
         for sentence in sentences {
             let lexemes = lexer::lex(words.sentence_text(sentence));
-            checks.extend(words.sentences[sentence].layout.is_heading.then(String::new));
+            if words.sentences[sentence].layout.is_heading {
+                checks.push(String::new());
+            }
             checks.extend((0..lexemes.len()).filter_map(|index| vocabulary::clause(&lexemes, index)));
         }
         checks

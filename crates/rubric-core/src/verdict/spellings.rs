@@ -3,6 +3,7 @@
 use crate::copy::{Replace, Within, differences};
 use crate::sides::{Side, Sides};
 use crate::tools::Tool;
+use crate::wording::squeeze;
 use crate::words::Diff;
 
 /// A longer difference is a rewording, and no spelling.
@@ -47,7 +48,7 @@ impl Spellings {
 
     /// Whether two texts differ only in these spellings.
     pub(crate) fn are_alike(&self, texts: Sides<&str>) -> bool {
-        let texts = texts.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let texts = texts.map(squeeze);
         let is_used = |words: &&Sides<String>| Side::BOTH.iter().all(|&side| texts[side].contains(&words[side]));
         let used: Vec<_> = self.accepted.iter().chain(&self.of_tools).filter(is_used).collect();
         Side::BOTH.into_iter().any(|side| {
@@ -76,7 +77,7 @@ impl Spellings {
 
 /// Words without the marks around them.
 fn phrase(words: &str) -> String {
-    let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = squeeze(words);
     let opening = words.trim_start_matches(['`', '*', '(', '"', '[']);
     opening.trim_end_matches(['`', '*', ')', '"', ']', '.', ',', ';', ':']).to_owned()
 }

@@ -63,9 +63,9 @@ fn judge_new(unit: &Unit<'_>, now: Sides<&str>) -> Judged {
             own.thresholds.iter().filter(|_| side == Side::Twin).take(MAX_SEARCHED_HUNKS).filter(|it| !is_stated(it));
         let theirs: BTreeSet<_> = other.severities.iter().collect();
         let alone: BTreeSet<_> = own.severities.iter().filter(|it| !theirs.contains(it)).chain(numbers).collect();
-        stated_alone.extend(
-            (!alone.is_empty()).then(|| format!("only the {} states {}", side.name(), listed(&Vec::from_iter(alone)))),
-        );
+        if !alone.is_empty() {
+            stated_alone.push(format!("only the {} states {}", side.name(), listed(&Vec::from_iter(alone))));
+        }
     }
     let adds_nothing = |sentence| {
         !diff.new.sentence_keys(sentence).concat().contains(char::is_alphanumeric)
@@ -102,7 +102,9 @@ fn without_shared_hunks(diffs: &Sides<Diff<'_>>, context: &Context<'_>) -> Sides
             hunks.any(|other| diffs[side].keys_of(other) == keys) && !has_run(&diffs[side].new.all_keys(), &keys.0)
         };
         if !keys.0.is_empty() && !keys.1.is_empty() && Side::BOTH.into_iter().all(is_replaced) {
-            Side::BOTH.into_iter().for_each(|side| open[side].retain(|other| diffs[side].keys_of(other) != keys));
+            for side in Side::BOTH {
+                open[side].retain(|other| diffs[side].keys_of(other) != keys);
+            }
         }
     }
     for hunk in std::mem::take(&mut open.twin) {
@@ -139,7 +141,8 @@ fn is_at_same_spot(diffs: &Sides<Diff<'_>>, hunks: Sides<&Hunk>, partner: Option
     if !partner.is_some_and(|partner| diffs.primary.old_sentences(hunks.primary).contains(&partner)) {
         return false;
     }
-    let Sides { primary, twin } = Sides::from_fn(|side| Spot::of(&diffs[side], hunks[side]));
+    let Sides { primary, twin } =
+        Sides::from_fn(|side| Spot::around(&diffs[side].old, &hunks[side].old, diffs[side].old_sentences(hunks[side])));
     if primary.is_ambiguous() || twin.is_ambiguous() {
         return primary.before == twin.before;
     }
@@ -157,10 +160,6 @@ struct Spot<'a> {
 }
 
 impl<'a> Spot<'a> {
-    fn of(diff: &'a Diff<'_>, hunk: &Hunk) -> Self {
-        Self::around(&diff.old, &hunk.old, diff.old_sentences(hunk))
-    }
-
     fn around(words: &'a Words<'_>, run: &Range<usize>, sentences: Range<usize>) -> Self {
         let whole = words.words_in(sentences).unwrap_or(run.clone());
         Self {
@@ -192,10 +191,9 @@ fn counterpart(diff: &Diff<'_>, hunk: &Hunk, other: &Words<'_>) -> Option<usize>
 /// Whether a hunk only makes its side say what `other` says.
 fn takes_over(diff: &Diff<'_>, hunk: &Hunk, other: &Words<'_>) -> bool {
     // A title that is now the other side's. It is the first sentence, and may share no word with the old one.
-    let is_title = |words: &Words<'_>| words.sentences.first().is_some_and(|first| first.layout.is_heading);
     let is_in_title = diff.old_sentences(hunk).end <= 1 && diff.new_sentences(hunk).end <= 1;
     if is_in_title
-        && [&diff.old, &diff.new, other].into_iter().all(is_title)
+        && [&diff.old, &diff.new, other].into_iter().all(Words::opens_with_title)
         && diff.new.sentence_keys(0) == other.sentence_keys(0)
     {
         return true;

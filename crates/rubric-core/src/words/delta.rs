@@ -1,6 +1,7 @@
 //! How a list of terms changed.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use crate::wording::listed;
 
@@ -16,7 +17,8 @@ pub struct Delta {
 
 impl Delta {
     pub(crate) fn between(old: &[String], new: &[String]) -> Self {
-        let mut delta = Self { lost: surplus(old, new), gained: surplus(new, old), swapped: None };
+        let beyond = |these: &[String], those| surplus(these, those).into_iter().map(|at| these[at].clone()).collect();
+        let mut delta = Self { lost: beyond(old, new), gained: beyond(new, old), swapped: None };
         if delta.is_empty() {
             let first_difference = old.iter().zip(new).find(|(old, new)| old != new);
             delta.swapped = first_difference.map(|(old, new)| (old.clone(), new.clone()));
@@ -47,17 +49,17 @@ fn marked(entries: &[String], mark: &str) -> String {
     listed(&entries.iter().map(|entry| format!("{mark}{entry}{mark}")).collect::<Vec<_>>())
 }
 
-/// The entries of `these` that `those` has fewer of.
-fn surplus(these: &[String], those: &[String]) -> Vec<String> {
-    let mut unmatched: HashMap<&str, usize> = HashMap::new();
+/// The indexes of the entries of `these` that `those` has fewer of.
+pub(super) fn surplus<T: Hash + Eq>(these: &[T], those: &[T]) -> Vec<usize> {
+    let mut unmatched: HashMap<&T, usize> = HashMap::new();
     for entry in those {
         *unmatched.entry(entry).or_default() += 1;
     }
     let mut surplus = Vec::new();
-    for entry in these {
-        match unmatched.get_mut(entry.as_str()) {
+    for (index, entry) in these.iter().enumerate() {
+        match unmatched.get_mut(entry) {
             Some(count) if *count > 0 => *count -= 1,
-            _ => surplus.push(entry.clone()),
+            _ => surplus.push(index),
         }
     }
     surplus

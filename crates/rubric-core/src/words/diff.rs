@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::fold::Words;
+use super::fold::{Word, Words};
 use super::sentences::Layout;
 use crate::diffs;
 
@@ -48,6 +48,11 @@ impl<'a> Diff<'a> {
     /// The keys of the words that a hunk removes, and of those that it adds.
     pub(crate) fn keys_of(&self, hunk: &Hunk) -> (Vec<&str>, Vec<&str>) {
         (self.old.keys(hunk.old.clone()), self.new.keys(hunk.new.clone()))
+    }
+
+    /// The words that a hunk removes, then those that it adds.
+    pub(crate) fn changed_words(&self, hunk: &Hunk) -> impl Iterator<Item = &Word> {
+        self.old.list[hunk.old.clone()].iter().chain(&self.new.list[hunk.new.clone()])
     }
 
     /// Whether a hunk only adds or removes whole sentences.
@@ -113,12 +118,10 @@ impl<'a> Diff<'a> {
 
     /// Whether the old or the new word at these indexes is the second of a contraction.
     fn is_inside_contraction(&self, old: usize, new: usize) -> bool {
-        [(&self.old.list, old), (&self.new.list, new)].into_iter().any(|(words, index)| {
-            words[..index]
-                .last()
-                .zip(words.get(index))
-                .is_some_and(|(first, second)| second.span.start < first.span.end)
-        })
+        let is_second = |words: &[Word], at: usize| {
+            at > 0 && words.get(at).is_some_and(|word| word.span.start < words[at - 1].span.end)
+        };
+        is_second(&self.old.list, old) || is_second(&self.new.list, new)
     }
 
     /// The free changes that no one spelling can stand for: a hyphen, and backticks that came or went.
@@ -183,18 +186,12 @@ fn touched_sentences(
             run.end = words.list.len().min(run.end + 1);
         }
     }
-    match (words.list[run.clone()].first(), words.list[run].last()) {
-        (Some(first), Some(last)) => first.sentence..last.sentence + 1,
-        _ => 0..0,
-    }
+    words.ends(&run).map_or(0..0, |(first, last)| first.sentence..last.sentence + 1)
 }
 
 /// A run of words as it is written, but for backticks and line ends.
 fn written(words: &Words<'_>, run: &Range<usize>) -> String {
-    match (words.list[run.clone()].first(), words.list[run.clone()].last()) {
-        (Some(first), Some(last)) => on_one_line(&words.text[first.span.start..last.span.end]),
-        _ => String::new(),
-    }
+    words.ends(run).map(|(first, last)| on_one_line(&words.text[first.span.start..last.span.end])).unwrap_or_default()
 }
 
 /// The same, with all that stands between the run and the words on either side.

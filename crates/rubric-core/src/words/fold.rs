@@ -76,6 +76,16 @@ impl<'a> Words<'a> {
         self.keys(0..self.list.len())
     }
 
+    /// The first and the last word of a run, if it has any.
+    pub(super) fn ends(&self, words: &Range<usize>) -> Option<(&Word, &Word)> {
+        let run = &self.list[words.clone()];
+        run.first().zip(run.last())
+    }
+
+    pub(crate) fn opens_with_title(&self) -> bool {
+        self.sentences.first().is_some_and(|first| first.layout.is_heading)
+    }
+
     /// How deep in its list a word stands.
     pub(crate) fn depth_of(&self, word: usize) -> usize {
         self.sentences[self.list[word].sentence].layout.depth
@@ -114,7 +124,7 @@ impl<'a> Words<'a> {
 
     /// The bytes of a run of words. A whole sentence has its articles and its stop with it.
     pub(crate) fn span_of(&self, words: &Range<usize>) -> Span {
-        let (Some(first), Some(last)) = (self.list[words.clone()].first(), self.list[words.clone()].last()) else {
+        let Some((first, last)) = self.ends(words) else {
             let at = self.list[..words.start].last().map_or(0, |before| before.span.end);
             return at..at;
         };

@@ -23,7 +23,7 @@ pub use delta::Delta;
 pub use diff::{Diff, Hunk};
 pub(crate) use fold::Words;
 pub use lexer::words_of;
-pub(crate) use sentences::{Excerpt, Layout, sentences_in, sentences_of};
+pub(crate) use sentences::{Excerpt, Layout, below_title, sentences_in, sentences_of};
 pub use similarity::{WordSet, alike};
 pub use terms::{Moves, Terms};
 pub use vocabulary::weight as severity_weight;

@@ -48,8 +48,7 @@ impl Diff<'_> {
     }
 
     fn has_value(&self, hunk: &Hunk) -> bool {
-        let mut words = self.old.list[hunk.old.clone()].iter().chain(&self.new.list[hunk.new.clone()]);
-        words.any(|word| word.is_severity || word.key.starts_with(|c: char| c.is_ascii_digit()))
+        self.changed_words(hunk).any(|word| word.is_severity || word.key.starts_with(|c: char| c.is_ascii_digit()))
     }
 
     /// A few of these hunks, with some words around each, on one line.
@@ -61,10 +60,8 @@ impl Diff<'_> {
     pub fn quote_within(&self, hunks: &[Hunk], width: usize) -> String {
         let one = Extent { changes: 1, context: 2, characters: width * 3 / 4 };
         let tries = [FULL, Extent { context: 2, ..FULL }, Extent { changes: 2, ..one }, one];
-        let fitting = tries
-            .into_iter()
-            .map(|extent| self.quote_up_to(hunks, extent))
-            .find(|quote| quote.chars().count() <= width);
+        let mut quotes = tries.into_iter().map(|extent| self.quote_up_to(hunks, extent));
+        let fitting = quotes.find(|quote| quote.chars().count() <= width);
         fitting.unwrap_or_else(|| self.quote_up_to(hunks, Extent { context: 1, characters: width / 3, ..one }))
     }
 

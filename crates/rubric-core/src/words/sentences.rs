@@ -94,6 +94,11 @@ pub(crate) fn sentences_of(source: &str) -> String {
     writer.excerpt.text
 }
 
+/// A text without its first line, if that is a heading.
+pub(crate) fn below_title(text: &str) -> &str {
+    if text.starts_with('#') { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text }
+}
+
 /// The live span of each sentence that starts in a live span.
 pub(crate) fn sentences_in(live: &Live, span: Span) -> impl Iterator<Item = Span> {
     let mut rest = span;

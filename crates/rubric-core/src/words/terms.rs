@@ -1,8 +1,6 @@
 //! The terms of a text: its severities, its thresholds, and words such as "must", "never", "not" and "only".
 
-use std::collections::HashMap;
-
-use super::delta::Delta;
+use super::delta::{Delta, surplus};
 use super::diff::{Diff, Hunk};
 use super::fold::{Line, Words};
 use super::{numbers, vocabulary};
@@ -68,8 +66,8 @@ impl Diff<'_> {
         if self.is_empty() {
             return Moves::default();
         }
-        let old = self.old.terms(sentences_beyond(&self.old, &self.new));
-        Moves::between(&old, &self.new.terms(sentences_beyond(&self.new, &self.old)))
+        let (old, new) = (self.old.keys_by_sentence(), self.new.keys_by_sentence());
+        Moves::between(&self.old.terms(surplus(&old, &new)), &self.new.terms(surplus(&new, &old)))
     }
 
     /// How the terms moved in the sentences that these hunks touch.
@@ -80,6 +78,10 @@ impl Diff<'_> {
 }
 
 impl Words<'_> {
+    fn keys_by_sentence(&self) -> Vec<Vec<&str>> {
+        (0..self.sentences.len()).map(|sentence| self.sentence_keys(sentence)).collect()
+    }
+
     pub(crate) fn all_terms(&self) -> Terms {
         self.terms(0..self.sentences.len())
     }
@@ -95,20 +97,4 @@ impl Words<'_> {
         }
         terms
     }
-}
-
-/// The sentences of `these` that `those` has fewer of.
-fn sentences_beyond(these: &Words<'_>, those: &Words<'_>) -> Vec<usize> {
-    let mut unmatched: HashMap<Vec<&str>, usize> = HashMap::new();
-    for sentence in 0..those.sentences.len() {
-        *unmatched.entry(those.sentence_keys(sentence)).or_default() += 1;
-    }
-    let mut beyond = Vec::new();
-    for sentence in 0..these.sentences.len() {
-        match unmatched.get_mut(&these.sentence_keys(sentence)) {
-            Some(count) if *count > 0 => *count -= 1,
-            _ => beyond.push(sentence),
-        }
-    }
-    beyond
 }

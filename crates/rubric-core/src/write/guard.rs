@@ -98,11 +98,7 @@ impl PlannedFile {
 }
 
 fn is_left_open(file: &Passage) -> bool {
-    let has_open_comment = file.markdown.dead.last().is_some_and(|dead| {
-        let text = &file.body()[dead.clone()];
-        text.starts_with("<!--") && !text.ends_with("-->")
-    });
-    has_open_comment || file.markdown.fences.iter().any(|fence| !fence.closed)
+    file.markdown.open_comment().is_some() || file.markdown.fences.iter().any(|fence| !fence.closed)
 }
 
 impl Content {

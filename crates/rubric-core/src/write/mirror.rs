@@ -7,7 +7,6 @@ use super::guard::{Content, NewValue};
 use super::layout::Plan;
 use super::{Writes, moved};
 use crate::config::Mode;
-use crate::copy::{Within, normal};
 use crate::document::{FaultKind, Frontmatter, key_of};
 use crate::inventory::PromptFile;
 use crate::lock::Kind;
@@ -112,9 +111,9 @@ impl Writes {
     }
 
     fn add_file(&mut self, pair: &Pair, target: Side, tree: &Tree) -> Result<(), Obstacle> {
-        let Some(whole) = &pair.whole else { return Ok(()) };
-        let (path, old) = (pair.files.path(target).to_owned(), whole.blobs[target].clone());
-        let new = match &whole.blobs[target.other()] {
+        let Some(blobs) = &pair.whole else { return Ok(()) };
+        let (path, old) = (pair.files.path(target).to_owned(), blobs[target].clone());
+        let new = match &blobs[target.other()] {
             Some(source) => Some(pair.copy_of_file(source, target, tree).map_err(Obstacle::ByHand)?),
             None if pair.entry.is_folder => None,
             None => return Err(Obstacle::ByHand(format!("delete {path} by hand"))),
@@ -161,12 +160,11 @@ fn require_own_spelling(
     spellings: &Spellings,
     tree: &Tree,
 ) -> Result<(), Obstacle> {
-    let texts = |side| section.passage(side).map(|passage| pair.copier.own_text(passage, side)).unwrap_or_default();
-    let (old, file) = (texts(target), pair.passage(target).body());
+    let (old, file) = (own_text(pair, section, target), pair.passage(target).body());
     if let Some(words) = spellings.misspelling(target, &old, &wish.text, file).filter(|_| !wish.is_named) {
         return Err(Obstacle::Misspelt(target, words));
     }
-    let source = texts(target.other());
+    let source = own_text(pair, section, target.other());
     let imports = Reference::all_in(&source).into_iter().filter(|reference| reference.kind == ReferenceKind::Import);
     let mut imports = imports.map(|import| &source[import.span]).filter(|import| !old.contains(import));
     let expands = |side| PromptFile::at(pair.files.path(side), tree).map(|prompt| prompt.home.expands_imports);
@@ -195,7 +193,7 @@ fn text_for(pair: &Pair, index: usize, target: Side, text: &str) -> Result<Strin
 
 /// A list or a table would not survive being copied as text.
 fn holds_strings(section: &Section) -> bool {
-    Side::BOTH.into_iter().filter_map(|side| section.passage(side)).all(|value| {
+    section.passages().all(|value| {
         let key = section.key_name().and_then(|name| key_of(value.document.file(), name).ok()?);
         key.is_some_and(|key| key.value.is_string())
     })
@@ -204,8 +202,7 @@ fn holds_strings(section: &Section) -> bool {
 /// Sections are compared with their followed text, but only what a prompt's own file has is copied: the pointer.
 fn without_followed_text(pair: &Pair, index: usize, target: Side, text: &str) -> Option<String> {
     let (section, source) = (&pair.sections[index], target.other());
-    let halves = || Side::BOTH.into_iter().filter_map(|side| section.passage(side));
-    if !halves().any(|half| half.has_followed_text()) {
+    if !section.passages().any(|half| half.has_followed_text()) {
         return Some(text.to_owned());
     }
     let is_plain_copy = text == section.passage(source).map(|half| pair.copier.text(half, source)).unwrap_or_default();
@@ -214,13 +211,13 @@ fn without_followed_text(pair: &Pair, index: usize, target: Side, text: &str) ->
         target == Side::Primary && section.passage(Side::Twin).is_some_and(|twin| !twin.has_followed_text());
     if !is_plain_copy
         || drops_pointer
-        || halves().any(|half| half.is_followed())
+        || section.passages().any(|half| half.is_followed())
         || has_subsections_inline(pair, index, target)
     {
         return None;
     }
-    let own = |side| section.passage(side).map(|half| pair.copier.own_text(half, side)).unwrap_or_default();
-    let compared = |text: &str| normal::of_text(&pair.copier.replace.apply(text, Within::Names));
+    let own = |side| own_text(pair, section, side);
+    let compared = |text: &str| pair.copier.replace.normal_form(text);
     Some(own(source)).filter(|wanted| compared(wanted) != compared(&own(target)))
 }
 
@@ -230,4 +227,8 @@ fn has_subsections_inline(pair: &Pair, index: usize, target: Side) -> bool {
     let after = halves.iter().skip_while(|(section, _)| *section != index).skip(1);
     let mut brought = after.take_while(|(_, half)| half.passage.is_followed());
     brought.any(|(section, _)| pair.sections[*section].passage(target).is_some_and(|own| !own.is_followed()))
+}
+
+fn own_text(pair: &Pair, section: &Section, side: Side) -> String {
+    section.passage(side).map(|passage| pair.copier.own_text(passage, side)).unwrap_or_default()
 }

@@ -73,7 +73,9 @@ impl Writes {
     /// A file that two pairs would change in different ways is left out.
     fn agreed_files(&self, side: Side) -> Vec<FileChange> {
         let mut by_path: BTreeMap<&str, Vec<&FileChange>> = BTreeMap::new();
-        self.files[side].iter().for_each(|change| by_path.entry(change.path()).or_default().push(change));
+        for change in &self.files[side] {
+            by_path.entry(change.path()).or_default().push(change);
+        }
         by_path
             .retain(|path, all| !self.prompts.contains_key(*path) && all.iter().all(|change| change.new == all[0].new));
         by_path.into_values().map(|all| all[0].clone()).collect()

@@ -9,7 +9,7 @@ use crate::offsets;
 use crate::pair::{Half, Pair};
 use crate::place::Passage;
 use crate::sides::{Side, Sides};
-use crate::words::{Layout, WordSet, sentences_of, words_of};
+use crate::words::{Layout, WordSet, below_title, sentences_of, words_of};
 
 /// How often a text has each sentence, by its words.
 type Counts = HashMap<Vec<String>, isize>;
@@ -25,7 +25,9 @@ pub(super) fn hold_back(pair: &Pair, target: Side, wishes: &Wishes, obstacles: &
         planned.retain(|index, _| !obstacles.contains_key(index));
         let is_free = |index: &usize| planned.contains_key(index) && !wishes.texts[index].is_named;
         let mut gained = Counts::new();
-        planned.values().flatten().for_each(|(sentence, count)| *gained.entry(sentence.clone()).or_default() += count);
+        for (sentence, count) in planned.values().flatten() {
+            *gained.entry(sentence.clone()).or_default() += count;
+        }
         let is_stranded = |sentence: &Vec<String>| {
             let has = |side: Side| files[side].get(sentence).copied().unwrap_or(0);
             has(target.other()) > 0 && has(target) + gained[sentence] <= 0
@@ -34,12 +36,8 @@ pub(super) fn hold_back(pair: &Pair, target: Side, wishes: &Wishes, obstacles: &
             planned[index].iter().any(|(sentence, count)| *count < 0 && is_stranded(sentence))
                 || wishes.texts[index].text.is_empty() && is_outside_in_other_words(pair, *index, target)
         };
-        let moved = planned
-            .keys()
-            .copied()
-            .filter(is_free)
-            .filter(drops_moved_text)
-            .map(|index| (index, Obstacle::Moved(target)));
+        let moved = planned.keys().copied().filter(|index| is_free(index) && drops_moved_text(index));
+        let moved = moved.map(|index| (index, Obstacle::Moved(target)));
         let orphans =
             without_their_heading(pair, target, |index| planned.contains_key(&index)).into_iter().filter(is_free);
         let held: Vec<_> = orphans.map(|index| (index, Obstacle::UnderOwnText)).chain(moved).collect();
@@ -54,10 +52,9 @@ pub(super) fn hold_back(pair: &Pair, target: Side, wishes: &Wishes, obstacles: &
 fn gain(pair: &Pair, index: usize, target: Side, text: &str) -> Counts {
     let mut counts = Counts::new();
     add(&mut counts, text, 1);
-    pair.sections[index]
-        .passage(target)
-        .into_iter()
-        .for_each(|old| add(&mut counts, &pair.copier.text(old, target), -1));
+    if let Some(old) = pair.sections[index].passage(target) {
+        add(&mut counts, &pair.copier.text(old, target), -1);
+    }
     counts
 }
 
@@ -74,9 +71,7 @@ fn in_files(pair: &Pair) -> Sides<Counts> {
 
 /// Without headings, which come and go with their sections.
 fn add(counts: &mut Counts, source: &str, step: isize) {
-    let without_heading =
-        if source.starts_with('#') { source.split_once('\n').map_or("", |(_, rest)| rest) } else { source };
-    for line in sentences_of(without_heading).lines() {
+    for line in sentences_of(below_title(source)).lines() {
         let words = words_of(Layout::read(line).1);
         if !words.is_empty() {
             *counts.entry(words).or_default() += step;

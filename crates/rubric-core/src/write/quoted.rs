@@ -37,6 +37,8 @@ impl QuotedEdit {
 /// The change of each file that these edits are in, or why the guard refuses it.
 pub fn with_edits<'a>(edits: impl IntoIterator<Item = &'a QuotedEdit>, tree: &Tree) -> Vec<Result<FileChange, Error>> {
     let mut writes = Writes::default();
-    edits.into_iter().for_each(|quoted| writes.add_edit(&quoted.passage, quoted.edit.clone()));
+    for quoted in edits {
+        writes.add_edit(&quoted.passage, quoted.edit.clone());
+    }
     writes.changes(tree)
 }
