@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::sections::History;
 use crate::config::Mode;
 use crate::lock::{Answer, Kind, Record};
-use crate::pair::{Pair, Section};
+use crate::pair::{Half, Pair, Section};
 use crate::request::Request;
 use crate::sides::Side;
 use crate::verdict::{Action, Choice, Context, Judged, Verdict, judge, resolve};
+use crate::words::Diff;
 use crate::write::is_empty_or_pointer;
 
 pub(super) struct Decision {
@@ -26,41 +27,35 @@ pub(super) struct Decision {
     is_own: bool,
 }
 
-impl Decision {
+/// What all the decisions of a pair rest on.
+pub(super) struct Decider<'a> {
+    pub(super) pair: &'a Pair,
+    pub(super) history: History<'a>,
+    pub(super) request: &'a Request,
+    pub(super) context: &'a Context<'a>,
+}
+
+impl Decider<'_> {
     /// `excuses` has what `except` says of each section.
-    pub(super) fn for_all(
-        pair: &Pair,
-        excuses: Vec<Option<String>>,
-        history: History<'_>,
-        request: &Request,
-        context: &Context<'_>,
-    ) -> Vec<Self> {
+    pub(super) fn decide_all(&self, excuses: Vec<Option<String>>) -> Vec<Decision> {
+        let Self { pair, request, .. } = self;
+        let source = request.side_for_all.filter(|_| pair.mode() == Mode::Mirror);
         // Nothing counts as deleted from an emptied primary, so `--from twin` gives it all of the twin's text.
-        let restores = request.side_for_all == Some(Side::Twin)
-            && pair.whole.is_none()
-            && is_empty_or_pointer(pair, Side::Primary);
-        let for_all = request
-            .side_for_all
-            .filter(|_| pair.mode() == Mode::Mirror)
-            .map(|side| Choice::Take { side, is_named: restores });
-        let decide = |(section, excuse): (&Section, _)| {
-            let choice = request.choices.get(&section.address).or(for_all.as_ref()).cloned();
-            Self::of(pair, section, excuse, choice, (history, request), context)
-        };
-        pair.sections.iter().zip(excuses).map(decide).collect()
+        let restores = source == Some(Side::Twin) && pair.whole.is_none() && is_empty_or_pointer(pair, Side::Primary);
+        let for_all = source.map(|side| Choice::Take { side, is_named: restores });
+        let mut decisions = Vec::new();
+        for (section, excuse) in pair.sections.iter().zip(excuses) {
+            let asked = request.choices.get(&section.address).or(for_all.as_ref()).cloned();
+            decisions.push(self.decide(section, excuse, asked));
+        }
+        share_items(pair, &mut decisions);
+        decisions
     }
 
-    fn of(
-        pair: &Pair,
-        section: &Section,
-        excuse: Option<String>,
-        choice: Option<Choice>,
-        (history, request): (History<'_>, &Request),
-        context: &Context<'_>,
-    ) -> Self {
+    fn decide(&self, section: &Section, excuse: Option<String>, asked: Option<Choice>) -> Decision {
+        let Self { pair, history, context, .. } = self;
         let is_gone = section.is_gone();
-        let is_named =
-            matches!(choice, Some(Choice::Take { is_named: true, .. })) && pair.is_exact(section) && !is_gone;
+        let is_named = matches!(asked, Some(Choice::Take { is_named: true, .. })) && pair.is_exact(section) && !is_gone;
         let is_kept =
             section.record.as_ref().is_some_and(|it| it.holder() == section.holder() && it.difference.is_some());
         let is_own = section.holder().is_some()
@@ -80,27 +75,44 @@ impl Decision {
             }
         }
 
-        let is_unreviewed = record.as_ref().is_some_and(|record| record.difference == Some(Answer::Adopted));
-        let choice = match choice {
-            Some(Choice::Answer(_)) if !judged.verdict.is_open() && !is_unreviewed => None,
-            Some(Choice::Answer(Answer::Same(_))) if !judged.verdict.is_open() && is_own => None,
-            None if is_gone && request.overwritten.contains(&section.address) => Some(Choice::Record),
+        let mut decision = Decision {
+            record: record.clone(),
+            judged,
+            action: Action::Keep,
+            excuse,
+            is_named,
+            is_told_elsewhere: false,
+            is_own,
+        };
+        let choice = self.choice(section, &decision, asked);
+        if decision.judged.verdict != Verdict::InStep || choice.is_some() {
+            decision.action = resolve(&unit(record.as_deref()), &decision.judged, choice);
+        }
+        decision
+    }
+
+    /// What was asked for a section, if that applies to it, or else what the run does with any such section.
+    fn choice(&self, section: &Section, decision: &Decision, asked: Option<Choice>) -> Option<Choice> {
+        let (is_open, is_start) = (decision.judged.verdict.is_open(), matches!(self.history, History::Starting));
+        let is_unreviewed = decision.record.as_ref().is_some_and(|record| record.difference == Some(Answer::Adopted));
+        match asked {
+            Some(Choice::Answer(_)) if !is_open && !is_unreviewed => None,
+            Some(Choice::Answer(Answer::Same(_))) if !is_open && decision.is_own => None,
+            None if section.is_gone() && self.request.overwritten.contains(&section.address) => Some(Choice::Record),
             // A skill that one tool has always preloaded is an older difference, like a severity that one side states.
-            None if matches!(history, History::Starting)
-                && section.kind == Kind::Skill
-                && section.holder().is_some() =>
-            {
+            None if is_start && section.kind == Kind::Skill && section.holder().is_some() => {
                 Some(Choice::Answer(Answer::Adopted))
             }
-            None if matches!(history, History::Starting) => Some(Choice::Start(request.answer_for_all.clone())),
-            None if record.is_none() && judged.verdict.is_open() => request.answer_for_all.clone().map(Choice::Answer),
-            choice => choice,
-        };
-        let action = match (judged.verdict, &choice) {
-            (Verdict::InStep, None) => Action::Keep,
-            _ => resolve(&unit(record.as_deref()), &judged, choice),
-        };
-        Self { record: record.clone(), judged, action, excuse, is_named, is_told_elsewhere: false, is_own }
+            None if is_start => Some(Choice::Start(self.request.answer_for_all.clone())),
+            None if decision.record.is_none() && is_open => self.request.answer_for_all.clone().map(Choice::Answer),
+            asked => asked,
+        }
+    }
+}
+
+impl Decision {
+    pub(super) fn is_open(&self) -> bool {
+        self.action.is_unsettled() && self.judged.verdict.is_open()
     }
 
     /// Whether it may be on one side only.
@@ -109,7 +121,7 @@ impl Decision {
     }
 
     pub(super) fn next_record(&self, pair: &Pair, section: &Section) -> Option<Arc<Record>> {
-        if !matches!(self.action, Action::Record | Action::Warn | Action::Accept(_)) {
+        if !self.action.records() {
             return self.record.as_ref().map(|record| self.kept(record, section));
         }
         if section.is_gone() {
@@ -167,7 +179,7 @@ impl Decision {
 }
 
 /// One item of a composer may name several sections. An edit of it is one change, with one finding and one answer.
-pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
+fn share_items(pair: &Pair, decisions: &mut [Decision]) {
     // The sections whose twin changed, by the start of each of their items.
     let mut by_item: HashMap<usize, Vec<usize>> = HashMap::new();
     for (index, section) in pair.rubric().filter(|_| pair.mode() == Mode::Composer) {
@@ -175,17 +187,15 @@ pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
         let Some(twin) = section.half(Side::Twin).filter(|twin| old.is_some_and(|old| old != twin.sentences())) else {
             continue;
         };
-        twin.passage.spans.iter().for_each(|item| by_item.entry(item.start).or_default().push(index));
+        for item in &twin.passage.spans {
+            by_item.entry(item.start).or_default().push(index);
+        }
     }
     // What the twin's text of a section lost and gained, sentence by sentence.
     let edit_of = |index: usize| {
         let section = &pair.sections[index];
         let old = section.recorded_text(Side::Twin).unwrap_or_default();
-        let diff = crate::words::Diff::between(
-            old,
-            section.half(Side::Twin).map_or("", |twin| twin.sentences()),
-            pair.severities(),
-        );
+        let diff = Diff::between(old, section.half(Side::Twin).map_or("", Half::sentences), pair.severities());
         diff.changed_sentences(&diff.hunks)
     };
     let mut groups: Vec<_> = by_item.into_values().filter(|sections| sections.len() > 1).collect();
@@ -193,12 +203,8 @@ pub(super) fn share_items(pair: &Pair, decisions: &mut [Decision]) {
     for sections in groups {
         // The edit is most likely about a section that has settled it, or whose primary changed too.
         let rank = |index: &&usize| {
-            let decision = &decisions[**index];
-            (
-                decision.action == Action::Report,
-                decision.judged.changes.primary.is_none(),
-                decision.judged.verdict != Verdict::BothChanged,
-            )
+            let Decision { action, judged, .. } = &decisions[**index];
+            (*action == Action::Report, judged.changes.primary.is_none(), judged.verdict != Verdict::BothChanged)
         };
         let Some(&first) = sections.iter().filter(|&&index| decisions[index].action != Action::Keep).min_by_key(rank)
         else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::claims::Unclaimed;
 use super::focus::Focus;
-use super::sections::{self, History};
+use super::sections::{History, JudgedPair};
 use crate::config::Twins;
 use crate::finding::{Finding, Location};
 use crate::lock::migrate::{self, Present};
@@ -54,12 +54,8 @@ pub(super) fn check<'a>(
     for (entry, all_files, problems) in &entries {
         outcome.findings.extend(problems.iter().cloned());
         let find = |files| {
-            let is_wanted = focus.is_none_or(|focus| focus.has_side_of(files, targets));
-            Found {
-                files,
-                records: unclaimed.take_exact(files, entry.mode),
-                pair: is_wanted.then(|| targets.pair(entry, files)),
-            }
+            let pair = focus.is_none_or(|focus| focus.has_side_of(files, targets)).then(|| targets.pair(entry, files));
+            Found { files, records: unclaimed.take_exact(files, entry.mode), pair }
         };
         found.push(all_files.iter().map(find).collect());
     }
@@ -74,7 +70,9 @@ pub(super) fn check<'a>(
     }
 
     let mut run = Run { targets, request, outcome, standings: Vec::new(), stale: Vec::new(), unstarted: Vec::new() };
-    entries.iter().zip(&found).for_each(|((entry, ..), found)| run.check_entry(entry, found));
+    for ((entry, ..), found) in entries.iter().zip(&found) {
+        run.check_entry(entry, found);
+    }
     run.keep_unclaimed(unclaimed);
     run.report_lock(lock.is_some());
     run.standings
@@ -93,9 +91,9 @@ impl Run<'_> {
         let mut exceptions = Exceptions::new(entry);
         for found in all {
             let Some(pair) = found.read() else {
-                self.outcome
-                    .findings
-                    .extend(found.pair.as_deref().and_then(|pair| pair.as_ref().err()).into_iter().flatten().cloned());
+                if let Some(Err(findings)) = found.pair.as_deref() {
+                    self.outcome.findings.extend_from_slice(findings);
+                }
                 self.outcome.lock.pairs.extend(found.records.cloned());
                 exceptions.give_benefit_of_doubt(found.files);
                 continue;
@@ -120,8 +118,8 @@ impl Run<'_> {
     }
 
     fn judge(&mut self, pair: &Pair, history: History<'_>, exceptions: &mut Exceptions<'_>) {
-        let mut judged =
-            sections::judge(pair, history, self.request, exceptions, self.targets.tree, &mut self.outcome.writes);
+        let mut judged = JudgedPair::new(pair, history, self.request);
+        judged.judge(exceptions, self.targets.tree, &mut self.outcome.writes);
         super::followed::propose_follow(pair, &mut judged.findings, &self.targets.follower);
         self.outcome.findings.append(&mut judged.findings);
         self.outcome.accepted.append(&mut judged.accepted);
@@ -153,7 +151,9 @@ impl Run<'_> {
             }
         });
         let (records, has_gained) = migrate::upgrade(old, present.collect(), &twin.live_text(), pair.severities());
-        self.stale.extend(has_gained.then(|| format!("text of @{} that it did not hold before", pair.name())));
+        if has_gained {
+            self.stale.push(format!("text of @{} that it did not hold before", pair.name()));
+        }
         if let Ok(pair) = &*self.targets.read_pair(&pair.entry, &pair.files, Some(&records)) {
             self.judge(pair, History::Recorded(&records), exceptions);
         }
@@ -179,25 +179,20 @@ impl Run<'_> {
 
     fn report_lock(&mut self, has_lock: bool) {
         self.outcome.is_lock_stale = !self.stale.is_empty();
-        let mut report = |message: String, help: &str| {
-            self.outcome
-                .findings
-                .push(Finding::new(rules::LOCK_STALE, Location::new(LOCK_PATH, 1), message).with_help(help));
+        let mut report = |message: &str, help: &str| {
+            let finding = Finding::new(rules::LOCK_STALE, Location::new(LOCK_PATH, 1), message);
+            self.outcome.findings.push(finding.with_help(help));
         };
-        self.unstarted.dedup();
         if !self.stale.is_empty() {
-            report(format!("the lock is out of date for {}", listed(&self.stale)), "run `rubric-sync` to record it");
+            report(&format!("the lock is out of date for {}", listed(&self.stale)), "run `rubric-sync` to record it");
         }
-        match (&self.unstarted[..], has_lock) {
-            ([], _) => {}
-            (entries, true) => report(
-                format!("the lock has no records of {}", listed(entries)),
-                "run `rubric-sync init` to start them",
-            ),
-            (_, false) => report(
-                "there is no lock, so no change can be judged".to_owned(),
-                "restore it from git, or run `rubric-sync init` to start one",
-            ),
+        self.unstarted.dedup();
+        if !self.unstarted.is_empty() && has_lock {
+            let entries = listed(&self.unstarted);
+            report(&format!("the lock has no records of {entries}"), "run `rubric-sync init` to start them");
+        } else if !self.unstarted.is_empty() {
+            let help = "restore it from git, or run `rubric-sync init` to start one";
+            report("there is no lock, so no change can be judged", help);
         }
     }
 }

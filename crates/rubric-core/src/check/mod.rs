@@ -1,5 +1,6 @@
 //! The one function that both tools call.
 
+mod advice;
 mod claims;
 mod decision;
 mod entries;
@@ -7,6 +8,7 @@ mod focus;
 mod followed;
 mod message;
 mod order;
+mod plan;
 mod sections;
 
 use focus::Focus;
@@ -46,7 +48,9 @@ pub fn check(config: &Config, tree: &Tree, lock: Option<&Lock>, request: &Reques
     let mut pairs = targets.into_pairs();
     for (name, standings) in standings {
         let Some(mut pair) = pairs.remove(&name) else { continue };
-        pair.sections.iter_mut().zip(standings).for_each(|(section, standing)| section.standing = standing);
+        for (section, standing) in pair.sections.iter_mut().zip(standings) {
+            section.standing = standing;
+        }
         outcome.pairs.push(pair);
     }
     outcome

@@ -11,23 +11,17 @@ use crate::sides::{Side, Sides};
 use crate::verdict::{Action, Choice, Verdict, order};
 
 pub(super) struct Ordered {
+    /// A write has no text: it moves the misplaced sections on its side.
     pub(super) action: Action,
     /// The fewest sections that must move for the sides to agree.
     pub(super) misplaced: Vec<usize>,
-    /// The side on which they move.
-    pub(super) moves: Option<(Side, Vec<usize>)>,
     pub(super) next: Order,
 }
 
 pub(super) fn judge(pair: &Pair, history: History<'_>, request: &Request) -> Ordered {
     let recorded = history.records().map(|records| &records.order).filter(|order| !order.keys.primary.is_empty());
     if pair.mode() != Mode::Mirror || pair.whole.is_some() {
-        return Ordered {
-            action: Action::Keep,
-            misplaced: Vec::new(),
-            moves: None,
-            next: recorded.cloned().unwrap_or_default(),
-        };
+        return Ordered { action: Action::Keep, misplaced: Vec::new(), next: recorded.cloned().unwrap_or_default() };
     }
     let now = Sides::from_fn(|side| {
         let indexes = pair.halves_in_order(side).into_iter().map(|(index, _)| index);
@@ -50,27 +44,22 @@ pub(super) fn judge(pair: &Pair, history: History<'_>, request: &Request) -> Ord
         (Verdict::Agreed, _) => Action::Record,
         (_, Some(Choice::Answer(answer))) => Action::Accept(answer),
         (_, Some(Choice::Take { side, .. })) => Action::Write(side.other(), String::new()),
-        _ => match (adopted, for_all.or(is_mechanical.then_some(Side::Primary))) {
-            (Some(answer), _) => Action::Accept(answer),
-            (None, Some(side)) => Action::Write(side.other(), String::new()),
-            (None, None) => Action::Report,
-        },
+        _ if let Some(answer) = adopted => Action::Accept(answer),
+        _ if let Some(side) = for_all => Action::Write(side.other(), String::new()),
+        _ if is_mechanical => Action::Write(Side::Twin, String::new()),
+        _ => Action::Report,
     };
     let known: HashSet<_> = base.iter().flat_map(|base| base.primary.clone()).collect();
-    let (sections, difference) = match &action {
-        // A section that one side has lost keeps its position.
-        Action::Keep if now.primary.iter().all(|index| known.contains(index)) => {
-            (base.unwrap_or_default(), recorded.and_then(|order| order.difference.clone()))
-        }
-        Action::Accept(answer) => (now, Some(answer.clone())),
-        Action::Write(..) | Action::Report => {
-            (base.unwrap_or_default(), recorded.and_then(|order| order.difference.clone()))
-        }
-        _ => (now, recorded.and_then(|order| order.difference.clone())),
+    // A section that one side has lost keeps its position.
+    let is_kept =
+        action.is_unsettled() || action == Action::Keep && now.primary.iter().all(|index| known.contains(index));
+    let sections = if is_kept { base.unwrap_or_default() } else { now };
+    let difference = match &action {
+        Action::Accept(answer) => Some(answer.clone()),
+        _ => recorded.and_then(|order| order.difference.clone()),
     };
     let keys =
         sections.map(|sections| Vec::from_iter(sections.into_iter().map(|index| pair.sections[index].key.clone())));
     let next = Order { difference: difference.filter(|_| keys.primary != keys.twin), keys };
-    let moves = if let Action::Write(side, _) = &action { Some((*side, misplaced.clone())) } else { None };
-    Ordered { action, misplaced, moves, next }
+    Ordered { action, misplaced, next }
 }

@@ -17,7 +17,7 @@ use std::collections::HashSet;
 pub(crate) use change::{Change, Closest};
 pub(crate) use own::OwnChanges;
 pub(crate) use resolve::{Action, Choice, resolve};
-pub(crate) use spellings::{Misspelling, Spellings};
+pub(crate) use spellings::Spellings;
 
 use crate::copy::Replace;
 use crate::sides::{Side, Sides};

@@ -55,6 +55,18 @@ pub(crate) fn resolve(unit: &Unit<'_>, judged: &Judged, choice: Option<Choice>) 
     }
 }
 
+impl Action {
+    /// Whether the section gets a new record.
+    pub(crate) fn records(&self) -> bool {
+        matches!(self, Self::Record | Self::Warn | Self::Accept(_))
+    }
+
+    /// Whether the section waits for a write or an answer.
+    pub(crate) fn is_unsettled(&self) -> bool {
+        matches!(self, Self::Write(..) | Self::Report)
+    }
+}
+
 impl Judged {
     pub(crate) fn may_be_same(&self) -> bool {
         self.contradiction.is_none() && !matches!(self.verdict, Verdict::Missing(_))

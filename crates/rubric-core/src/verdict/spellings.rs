@@ -15,10 +15,6 @@ pub(crate) struct Spellings {
     accepted: Vec<Sides<String>>,
 }
 
-/// Words that a write would bring, and those that the file uses for the same thing.
-#[derive(Debug, Clone)]
-pub(crate) struct Misspelling(pub(crate) Sides<String>);
-
 impl Spellings {
     /// `accepted` has both sources of each section that is recorded as different.
     pub(crate) fn new<'a>(
@@ -59,7 +55,7 @@ impl Spellings {
     }
 
     /// The other side's spelling that `new` would bring to `target`, where it has `old`. `file` is all of the target.
-    pub(crate) fn misspelling(&self, target: Side, old: &str, new: &str, file: &str) -> Option<Misspelling> {
+    pub(crate) fn misspelling(&self, target: Side, old: &str, new: &str, file: &str) -> Option<&Sides<String>> {
         let comes = |words: &&Sides<String>| {
             Replace::count(&words[target.other()], new) > Replace::count(&words[target.other()], old)
         };
@@ -71,7 +67,7 @@ impl Spellings {
             is_name(&words[target.other()]) && Replace::count(&words[target.other()], file) == 0
         };
         let replaced = self.of_tools.iter().filter(comes).filter(goes).max_by_key(|words| words.primary.len());
-        replaced.or_else(|| self.accepted.iter().filter(comes).find(is_foreign)).cloned().map(Misspelling)
+        replaced.or_else(|| self.accepted.iter().filter(comes).find(is_foreign))
     }
 }
 

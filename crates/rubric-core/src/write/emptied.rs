@@ -1,5 +1,6 @@
 //! A side that has given up its text. A copy of it would destroy the rubric.
 
+use super::Obstacle;
 use crate::pair::Pair;
 use crate::paths;
 use crate::place::Passage;
@@ -33,6 +34,19 @@ pub(crate) fn is_empty_or_pointer(pair: &Pair, side: Side) -> bool {
         }
     }
     false
+}
+
+pub(crate) fn emptied_obstacle(pair: &Pair, emptied: Side) -> Obstacle {
+    let (path, other, name) = (pair.files.path(emptied), emptied.other().name(), pair.entry.name());
+    let how = if pair.why_read_only(emptied).is_none() {
+        format!(" with `rubric-sync --from {other}`")
+    } else {
+        String::new()
+    };
+    format!(
+        "{path} is now empty or a pointer, so the {other} is the only copy and is left alone: \
+         restore it{how}, or take the twins `{name}` out of the config"
+    )
 }
 
 fn without_headings(passage: &Passage) -> String {

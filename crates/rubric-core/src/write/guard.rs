@@ -15,33 +15,14 @@ use crate::words::words_of;
 pub(crate) struct PlannedFile {
     pub(crate) document: Arc<Document>,
     pub(crate) edits: Vec<Edit>,
-    pub(crate) values: Vec<NewValue>,
+    /// Keys, each with its new value.
+    pub(crate) values: Vec<(String, String)>,
     /// The places in it of the pairs that write to it.
     pub(crate) places: Vec<Place>,
     /// What the sections that are rewritten have now, and their new texts lack.
     pub(crate) may_lose: Content,
     /// The primaries that it follows. While one of them is being written, it waits for the result.
     pub(crate) primaries: Vec<String>,
-}
-
-/// The new value of a key.
-#[derive(Debug, Clone)]
-pub(crate) struct NewValue {
-    pub(crate) name: String,
-    pub(crate) text: String,
-}
-
-/// Why a file is left as it was.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Unsafe {
-    #[error("{0}")]
-    NotRewritten(&'static str),
-    #[error("it could not be read afterwards: {0}")]
-    Unreadable(String),
-    #[error("a fence or comment would stay open; close it {0}")]
-    LeftOpen(&'static str),
-    #[error("it would lose text that nobody deleted on the other side: {0}; make this change by hand")]
-    LosesText(String),
 }
 
 /// The words and headings of a text, each with how often it occurs.
@@ -67,31 +48,35 @@ impl PlannedFile {
         }
     }
 
-    /// The whole file as it would be saved, if saving it is safe.
-    pub(crate) fn new_text(&self) -> Result<String, Unsafe> {
+    /// The whole file as it would be saved, or why it is left as it was.
+    pub(crate) fn new_text(&self) -> Result<String, String> {
         if let Some(why) = self.document.why_read_only() {
-            return Err(Unsafe::NotRewritten(why));
+            return Err(why.to_owned());
         }
-        let mut saved = self.document.rewrite(self.edits.clone()).map_err(Unsafe::NotRewritten)?;
-        for value in &self.values {
-            if self.values.iter().any(|other| other.name == value.name && other.text != value.text) {
-                return Err(Unsafe::NotRewritten("two twins give one key different values"));
+        let mut saved = self.document.rewrite(self.edits.clone())?;
+        for (name, text) in &self.values {
+            if self.values.iter().any(|(other, other_text)| other == name && other_text != text) {
+                return Err("two twins give one key different values".to_owned());
             }
-            saved = with_key(&File::new(self.document.file().path(), saved), &value.name, &value.text)
-                .map_err(Unsafe::NotRewritten)?;
+            saved = with_key(&File::new(self.document.file().path(), saved), name, text)?;
         }
-        let written = self.document.reread(saved.clone()).map_err(|error| Unsafe::Unreadable(error.to_string()))?;
+        let unreadable = |cause: String| format!("it could not be read afterwards: {cause}");
+        let written = self.document.reread(saved.clone()).map_err(|error| unreadable(error.to_string()))?;
         let (before, after) = (Passage::whole(self.document.clone()), Passage::whole(Arc::new(written)));
         // A place may lead into a followed file, which this one does not show.
         for place in self.places.iter().filter(|place| before.follow(&place.steps).is_ok()) {
-            after.follow(&place.steps).map_err(|finding| Unsafe::Unreadable(finding.message))?;
+            after.follow(&place.steps).map_err(|finding| unreadable(finding.message))?;
         }
         let lost = Content::of(&before).without(&Content::of(&after)).without(&self.may_lose);
         if is_left_open(&after) && (!is_left_open(&before) || !lost.0.is_empty()) {
-            return Err(Unsafe::LeftOpen(if is_left_open(&before) { "first" } else { "on the other side" }));
+            let when = if is_left_open(&before) { "first" } else { "on the other side" };
+            return Err(format!("a fence or comment would stay open; close it {when}"));
         }
         if !lost.0.is_empty() {
-            return Err(Unsafe::LosesText(lost.describe()));
+            let lost = lost.describe();
+            return Err(format!(
+                "it would lose text that nobody deleted on the other side: {lost}; make this change by hand"
+            ));
         }
         Ok(saved)
     }

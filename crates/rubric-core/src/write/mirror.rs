@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::guard::{Content, NewValue};
+use super::guard::Content;
 use super::layout::Plan;
-use super::{Writes, moved};
+use super::{Writes, emptied_obstacle, moved};
 use crate::config::Mode;
 use crate::document::{FaultKind, Frontmatter, key_of};
 use crate::inventory::PromptFile;
@@ -15,7 +15,7 @@ use crate::place::Passage;
 use crate::references::{Reference, ReferenceKind};
 use crate::sides::Side;
 use crate::tree::{Blob, FileChange, Tree};
-use crate::verdict::{Misspelling, Spellings};
+use crate::verdict::Spellings;
 
 /// What one side of a pair should get.
 #[derive(Default)]
@@ -33,28 +33,12 @@ pub(crate) struct Wish {
     pub(crate) is_named: bool,
 }
 
-/// Why a section is not written.
-#[derive(Debug, Clone)]
-pub(crate) enum Obstacle {
-    ReadOnly(Side, &'static str),
-    /// No command can write it. The text says what to do.
-    ByHand(String),
-    /// `replace` leaves more than one way to spell it in the primary.
-    Irreversible,
-    /// The difference is in a followed file, or a write would copy text out of one.
-    Followed,
-    /// This side is empty or a pointer, and is not copied.
-    Emptied(Side),
-    /// This side would lose text that the other only moved.
-    Moved(Side),
-    /// It would put text under a heading that it does not belong to.
-    UnderOwnText,
-    Misspelt(Side, Misspelling),
-    /// This side's tool would not expand the import.
-    Import(Side, String),
-    /// On this side, a fence or comment has swallowed this section.
-    Hidden(Side, String),
-}
+/// Why a section is not written, and what to do instead. It is the help of its finding.
+pub(crate) type Obstacle = String;
+
+const FOLLOWED: &str =
+    "followed text is never copied: make the same change by hand, or let both sides point to one file";
+const IRREVERSIBLE: &str = "`replace` cannot be reversed for this text, so edit the primary by hand";
 
 impl Writes {
     /// Plans what it can of the wishes for one side, and gives the obstacle of each of the others.
@@ -103,7 +87,7 @@ impl Writes {
         for (&index, text) in &plan.texts {
             let section = &pair.sections[index];
             match (section.key_name(), section.passage(target)) {
-                (Some(name), _) => planned.values.push(NewValue { name: name.to_owned(), text: text.clone() }),
+                (Some(name), _) => planned.values.push((name.to_owned(), text.clone())),
                 (None, Some(old)) => planned.may_lose.add(Content::of(old).without(&Content::of_words(text))),
                 (None, None) => {}
             }
@@ -114,13 +98,13 @@ impl Writes {
         let Some(blobs) = &pair.whole else { return Ok(()) };
         let (path, old) = (pair.files.path(target).to_owned(), blobs[target].clone());
         let new = match &blobs[target.other()] {
-            Some(source) => Some(pair.copy_of_file(source, target, tree).map_err(Obstacle::ByHand)?),
+            Some(source) => Some(pair.copy_of_file(source, target, tree)?),
             None if pair.entry.is_folder => None,
-            None => return Err(Obstacle::ByHand(format!("delete {path} by hand"))),
+            None => return Err(format!("delete {path} by hand")),
         };
         let is_blank = |blob: &Blob| blob.bytes.trim_ascii().is_empty();
         if new.as_ref().is_some_and(is_blank) && old.as_ref().is_some_and(|old| !is_blank(old)) {
-            return Err(Obstacle::Emptied(target.other()));
+            return Err(emptied_obstacle(pair, target.other()));
         }
         self.files[target].push(FileChange { path, old, new });
         Ok(())
@@ -129,16 +113,17 @@ impl Writes {
 
 fn obstacle_to_all(pair: &Pair, target: Side) -> Option<Obstacle> {
     if let Some(why) = pair.why_read_only(target) {
-        return Some(Obstacle::ReadOnly(target, why));
+        return Some(format!("{} is not written, because {why}", pair.files.path(target)));
     }
     // Lines picked here and there have no one place to write to.
     if pair.whole.is_none() && (pair.mode() != Mode::Mirror || pair.passage(target).spans.len() > 1) {
         return Some(by_hand(pair, target));
     }
     if let Some(path) = Side::BOTH.map(|side| pair.passage(side)).into_iter().find_map(with_open_frontmatter) {
-        return Some(Obstacle::ByHand(format!("the frontmatter of {path} has no closing `---`: add that first")));
+        return Some(format!("the frontmatter of {path} has no closing `---`: add that first"));
     }
-    Side::BOTH.into_iter().find_map(|side| Some(Obstacle::Hidden(side, pair.hidden_title(side)?.to_owned())))
+    let (side, title) = Side::BOTH.into_iter().find_map(|side| Some((side, pair.hidden_title(side)?)))?;
+    Some(format!("in {}, \"{title}\" is now inside a fence or a comment: close that first", pair.files.path(side)))
 }
 
 /// The path of a prompt whose keys would pass for its text.
@@ -148,7 +133,7 @@ fn with_open_frontmatter(place: &Passage) -> Option<&str> {
 }
 
 fn by_hand(pair: &Pair, target: Side) -> Obstacle {
-    Obstacle::ByHand(format!("make the same change in {} by hand", pair.files.path(target)))
+    format!("make the same change in {} by hand", pair.files.path(target))
 }
 
 /// A write gives no side another tool's name for a thing, or an import that its tool does not expand.
@@ -160,22 +145,25 @@ fn require_own_spelling(
     spellings: &Spellings,
     tree: &Tree,
 ) -> Result<(), Obstacle> {
-    let (old, file) = (own_text(pair, section, target), pair.passage(target).body());
+    let (old, file, path) = (own_text(pair, section, target), pair.passage(target).body(), pair.files.path(target));
     if let Some(words) = spellings.misspelling(target, &old, &wish.text, file).filter(|_| !wish.is_named) {
-        return Err(Obstacle::Misspelt(target, words));
+        let (own, other, name) = (&words[target], &words[target.other()], pair.entry.name());
+        let line = format!("`replace = {{ {:?} = {:?} }}`", words.primary, words.twin);
+        return Err(format!(
+            "{path} writes {own:?} for {other:?}: add {line} to the twins `{name}`, or make the change by hand"
+        ));
     }
     let source = own_text(pair, section, target.other());
     let imports = Reference::all_in(&source).into_iter().filter(|reference| reference.kind == ReferenceKind::Import);
     let mut imports = imports.map(|import| &source[import.span]).filter(|import| !old.contains(import));
     let expands = |side| PromptFile::at(pair.files.path(side), tree).map(|prompt| prompt.home.expands_imports);
-    match imports.next() {
-        Some(import)
-            if !wish.text.is_empty() && expands(target) == Some(false) && expands(target.other()) == Some(true) =>
-        {
-            Err(Obstacle::Import(target, import.to_owned()))
-        }
-        _ => Ok(()),
+    let Some(import) = imports.next().map(|import| import.trim_start_matches('@')) else { return Ok(()) };
+    if !wish.text.is_empty() && expands(target) == Some(false) && expands(target.other()) == Some(true) {
+        return Err(format!(
+            "the tool of {path} does not expand `@{import}`: keep the text there, and add the file to `follow`"
+        ));
     }
+    Ok(())
 }
 
 /// What `target` must write for a section to read as `text`.
@@ -184,10 +172,10 @@ fn text_for(pair: &Pair, index: usize, target: Side, text: &str) -> Result<Strin
     if section.kind == Kind::Key && (text.is_empty() || !holds_strings(section)) {
         return Err(by_hand(pair, target));
     }
-    let text = without_followed_text(pair, index, target, text).ok_or(Obstacle::Followed)?;
+    let text = without_followed_text(pair, index, target, text).ok_or(FOLLOWED)?;
     match target {
         Side::Twin => Ok(text),
-        Side::Primary => pair.copier.for_primary(&text, section.passage(Side::Primary)).ok_or(Obstacle::Irreversible),
+        Side::Primary => Ok(pair.copier.for_primary(&text, section.passage(Side::Primary)).ok_or(IRREVERSIBLE)?),
     }
 }
 

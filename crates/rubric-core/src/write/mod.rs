@@ -10,7 +10,7 @@ mod quoted;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use emptied::is_empty_or_pointer;
+pub(crate) use emptied::{emptied_obstacle, is_empty_or_pointer};
 use guard::{Content, PlannedFile};
 pub(crate) use mirror::{Obstacle, Wish, Wishes};
 pub use quoted::{QuotedEdit, with_edits};
@@ -18,9 +18,11 @@ pub use quoted::{QuotedEdit, with_edits};
 use crate::document::Document;
 use crate::error::Error;
 use crate::offsets::Edit;
+use crate::pair::Section;
 use crate::place::Passage;
 use crate::sides::{Side, Sides};
 use crate::tree::{FileChange, Tree};
+use crate::wording::shell_word;
 
 /// All that one round of a run would write.
 #[derive(Debug, Clone, Default)]
@@ -80,4 +82,9 @@ impl Writes {
             .retain(|path, all| !self.prompts.contains_key(*path) && all.iter().all(|change| change.new == all[0].new));
         by_path.into_values().map(|all| all[0].clone()).collect()
     }
+}
+
+/// The command that gives a section the text of one side.
+pub(crate) fn copy_command(section: &Section, source: Side) -> String {
+    format!("`rubric-sync --from {} {}`", source.name(), shell_word(&section.address))
 }

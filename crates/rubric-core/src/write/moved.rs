@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Obstacle, Wishes};
+use super::{Obstacle, Wishes, copy_command};
 use crate::align::Reach;
 use crate::lock::Kind;
 use crate::offsets;
@@ -36,11 +36,19 @@ pub(super) fn hold_back(pair: &Pair, target: Side, wishes: &Wishes, obstacles: &
             planned[index].iter().any(|(sentence, count)| *count < 0 && is_stranded(sentence))
                 || wishes.texts[index].text.is_empty() && is_outside_in_other_words(pair, *index, target)
         };
-        let moved = planned.keys().copied().filter(|index| is_free(index) && drops_moved_text(index));
-        let moved = moved.map(|index| (index, Obstacle::Moved(target)));
-        let orphans =
-            without_their_heading(pair, target, |index| planned.contains_key(&index)).into_iter().filter(is_free);
-        let held: Vec<_> = orphans.map(|index| (index, Obstacle::UnderOwnText)).chain(moved).collect();
+        let mut held = Vec::new();
+        for index in
+            without_their_heading(pair, target, |index| planned.contains_key(&index)).into_iter().filter(is_free)
+        {
+            let command = copy_command(&pair.sections[index], Side::Primary);
+            held.push((index, format!("it goes with a heading that only one side has: settle that, or run {command}")));
+        }
+        for index in planned.keys().copied().filter(is_free).filter(drops_moved_text) {
+            let (path, command) =
+                (pair.files.path(target.other()), copy_command(&pair.sections[index], target.other()));
+            let advice = format!("move it back, or drop it here with {command}");
+            held.push((index, format!("{path} still has this text, at a place that is not copied: {advice}")));
+        }
         if held.is_empty() {
             return;
         }
