@@ -112,6 +112,7 @@ pub use {
     fix::Fix,
     fixer::{Fixed, Refusal, apply_fixes},
     git::{Git, GitError},
+    globset::escape as literal_glob,
     inventory::{Inventory, NoTwin, Plugin, PromptFile, Scope, is_note, new_twin},
     limits::{BASELINE_PATH, MAX_FILE_BYTES, max_bytes_of},
     lock::LOCK_PATH,

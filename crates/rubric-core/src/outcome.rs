@@ -1,5 +1,7 @@
 //! What a run of [`check`](crate::check) gives.
 
+use std::collections::HashMap;
+
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::lock::Lock;
@@ -47,15 +49,22 @@ impl Outcome {
     }
 
     /// The sections of all pairs.
-    pub(crate) fn sections(&self) -> impl Iterator<Item = (&Pair, &Section)> {
+    #[doc(hidden)]
+    pub fn sections(&self) -> impl Iterator<Item = (&Pair, &Section)> {
         self.pairs.iter().flat_map(|pair| pair.sections.iter().map(move |section| (pair, section)))
+    }
+
+    /// The same by their addresses.
+    #[doc(hidden)]
+    pub fn by_address(&self) -> HashMap<&str, (&Pair, &Section)> {
+        self.sections().map(|(pair, section)| (section.address(), (pair, section))).collect()
     }
 
     /// The sections that an address names: `@twins > title`, or a place in either file of a pair.
     pub fn sections_at(&self, place: &Place, tree: &Tree) -> Result<Vec<(&Pair, &Section)>, Error> {
         let is_meant = |pair: &&Pair| match &place.start {
             Start::Twins(name) => pair.name() == name || pair.entry.name() == name,
-            Start::Files(path) => [Side::Primary, Side::Twin].iter().any(|&side| pair.passage(side).path() == path),
+            Start::Files(path) => Side::BOTH.iter().any(|&side| pair.passage(side).path() == path),
         };
         let pairs: Vec<_> = self.pairs.iter().filter(is_meant).collect();
         let Some(first) = pairs.first() else {
@@ -81,34 +90,37 @@ impl Outcome {
             if last.text() == TEMPLATE {
                 let own = pair.sections.iter().filter(|it| it.is_own_text() && it.holder() == Some(Side::Twin));
                 found.extend(own.map(|section| (pair, section)));
-                continue;
+            } else {
+                found.extend(section_in(pair, place, tree)?.map(|index| (pair, &pair.sections[index])));
             }
-            let titled =
-                if let [Step::Part(step)] = &place.steps[..] { pair.sections_titled(step) } else { Vec::new() };
-            if let ([one, other, ..], None) = (&titled[..], place.path()) {
-                let (one, other) = (pair.sections[*one].address(), pair.sections[*other].address());
-                return Err(Error::Usage(format!("`{place}` fits both `{one}` and `{other}`; name one")));
-            }
-            let by_text = |side: Side| {
-                let passage = match &place.start {
-                    Start::Twins(_) => pair.passage(side).follow(&place.steps),
-                    // The pair's text has its followed parts set in.
-                    Start::Files(path) if path == pair.passage(side).path() => {
-                        pair.passage(side).whole_file().follow(&place.steps)
-                    }
-                    Start::Files(_) => place.resolve_one(tree),
-                };
-                pair.section_around(side, &passage.ok()?)
-            };
-            // A place in a file means the text that is there, though the other side may have such a title too.
-            let by_place = || by_text(Side::Primary).or_else(|| by_text(Side::Twin));
-            let index = place
-                .path()
-                .and_then(|_| by_place())
-                .or(titled.first().copied().filter(|_| titled.len() == 1))
-                .or_else(by_place);
-            found.extend(index.map(|index| (pair, &pair.sections[index])));
         }
         if found.is_empty() { Err(Error::Usage(first.no_such_section(last.text()))) } else { Ok(found) }
+    }
+}
+
+/// The index of the section that a place names in one pair, by its title or by its text.
+fn section_in(pair: &Pair, place: &Place, tree: &Tree) -> Result<Option<usize>, Error> {
+    let by_text = |side: Side| {
+        let passage = match &place.start {
+            Start::Twins(_) => pair.passage(side).follow(&place.steps),
+            // The pair's text has its followed parts set in.
+            Start::Files(path) if path == pair.passage(side).path() => {
+                pair.passage(side).whole_file().follow(&place.steps)
+            }
+            Start::Files(_) => place.resolve_one(tree),
+        };
+        pair.section_around(side, &passage.ok()?)
+    };
+    let by_place = || Side::BOTH.into_iter().find_map(by_text);
+    let titled = if let [Step::Part(step)] = &place.steps[..] { pair.sections_titled(step) } else { Vec::new() };
+    match (&titled[..], place.path()) {
+        (&[one], None) => Ok(Some(one)),
+        // A place in a file means the text that is there, though the other side may have such a title too.
+        (&[one], Some(_)) => Ok(by_place().or(Some(one))),
+        (&[one, other, ..], None) => {
+            let (one, other) = (pair.sections[one].address(), pair.sections[other].address());
+            Err(Error::Usage(format!("`{place}` fits both `{one}` and `{other}`; name one")))
+        }
+        _ => Ok(by_place()),
     }
 }

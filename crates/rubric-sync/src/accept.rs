@@ -7,6 +7,8 @@ use rubric_core::{Answer, Error, Place, Report, Section, Workspace};
 use crate::console::Console;
 use crate::project::{Project, sections_at, twins_request, usual_request};
 
+const EMPTY_REASON: &str = "`--reason` must say why the sides differ; the lock keeps it for reviewers";
+
 /// Without a `reason`, the answer is `--same`.
 pub(crate) fn run(
     workspace: &Workspace,
@@ -17,11 +19,7 @@ pub(crate) fn run(
     let answer = match reason.map(str::trim) {
         None => Answer::Same(None),
         Some(reason) if reason.contains(char::is_alphanumeric) => Answer::Reason(reason.to_owned()),
-        Some(_) => {
-            return Err(Error::Usage(
-                "`--reason` must say why the sides differ; the lock keeps it for reviewers".into(),
-            ));
-        }
+        Some(_) => return Err(Error::Usage(EMPTY_REASON.into())),
     };
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(workspace)?;
@@ -39,14 +37,16 @@ pub(crate) fn run(
         }
     }
     let outcome = project.check(&request);
-    if outcome.accepted.is_empty() {
+    let lock = if outcome.accepted.is_empty() {
         console.note("nothing to accept: the bar or text of those sections has not drifted");
+        project.lock.as_ref()
     } else {
         project.record(Vec::new(), &outcome.lock, console)?;
+        Some(&outcome.lock)
+    };
+    for line in &outcome.accepted {
+        console.note(&format!("accepted {line}"));
     }
-    outcome.accepted.iter().for_each(|line| console.note(&format!("accepted {line}")));
-
-    let lock = if outcome.accepted.is_empty() { project.lock.as_ref() } else { Some(&outcome.lock) };
     let left =
         Report::new(crate::TOOL, rubric_core::check(&project.config, project.tree(), lock, &usual_request()).findings);
     if left.errors() > 0 {

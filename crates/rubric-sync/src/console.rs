@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use rubric_core::{Checked, Error, FileChange, Finding, Format, Report, Tree, printable};
+use rubric_core::{Error, FileChange, Finding, Format, Report, Tree, printable};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Console {
@@ -31,11 +31,6 @@ impl Console {
 
     pub(crate) fn report(self, findings: Vec<Finding>, tree: &Tree) -> ExitCode {
         Report::new(crate::TOOL, findings).print(self.format, tree)
-    }
-
-    /// The same, with how much was checked.
-    pub(crate) fn report_checked(self, findings: Vec<Finding>, checked: Checked, tree: &Tree) -> ExitCode {
-        Report::new(crate::TOOL, findings).with_checked(checked).print(self.format, tree)
     }
 }
 

@@ -2,45 +2,45 @@
 
 use std::process::ExitCode;
 
-use rubric_core::{Checked, Error, Finding, Level, Mode, Place, Request, Side, Tree, Workspace, rules};
+use rubric_core::{Checked, Error, Finding, Level, Mode, Place, Report, Request, Side, Tree, Workspace, rules};
 
 use crate::console::{Console, inert};
 use crate::plan::Plan;
 use crate::project::{Project, twins_request, usual_request};
 
 pub(crate) fn check(project: &Project<'_>, console: Console) -> Result<ExitCode, Error> {
-    let mut outcome = project.check(&usual_request());
+    let outcome = project.check(&usual_request());
     let checked = Checked::of(&outcome, &project.config, project.tree());
-    warn_if_idle(&mut outcome.findings, checked, project);
-    note_backlog(checked, console);
-    Ok(console.report_checked(outcome.findings, checked, project.tree()))
+    Ok(report(outcome.findings, checked, project, project.tree(), console))
 }
 
-fn note_backlog(checked: Checked, console: Console) {
-    if checked.unreviewed > 0 {
-        let count = checked.unreviewed;
-        console.note(&format!(
-            "{count} older difference(s) are not reviewed; `rubric-sync review --backlog` goes through them"
-        ));
-    }
-}
-
-fn warn_if_idle(findings: &mut Vec<Finding>, checked: Checked, project: &Project<'_>) {
-    let Some(level) = project.config.level(rules::CHECK_SKIPPED, Level::Warning) else { return };
-    let help = "add a `[[twins]]` entry, or let `rubric-sync init --add` find one";
-    if findings.is_empty() {
+/// Ends a run: with the findings, a warning if nothing is checked, and the size of the backlog.
+fn report(
+    mut findings: Vec<Finding>,
+    checked: Checked,
+    project: &Project<'_>,
+    tree: &Tree,
+    console: Console,
+) -> ExitCode {
+    if findings.is_empty()
+        && let Some(level) = project.config.level(rules::CHECK_SKIPPED, Level::Warning)
+    {
+        let help = "add a `[[twins]]` entry, or let `rubric-sync init --add` find one";
         findings.extend(checked.warning(&project.workspace.config_path(), help).map(|found| found.with_level(level)));
     }
     findings.extend(crate::config::warning_if_ignored(project.workspace, &project.config));
+    if checked.unreviewed > 0 {
+        let advice = "`rubric-sync review --backlog` goes through them";
+        console.note(&format!("{} older difference(s) are not reviewed; {advice}", checked.unreviewed));
+    }
+    Report::new(crate::TOOL, findings).with_checked(checked).print(console.format, tree)
 }
 
 pub(crate) fn write(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(workspace)?;
-    let mut plan = plan(&project, from, console)?.write(workspace, |change| console.written(change))?;
-    warn_if_idle(&mut plan.findings, plan.checked, &project);
-    note_backlog(plan.checked, console);
-    Ok(console.report_checked(plan.findings, plan.checked, &plan.tree))
+    let plan = plan(&project, from, console)?.write(workspace, |change| console.written(change))?;
+    Ok(report(plan.findings, plan.checked, &project, &plan.tree, console))
 }
 
 pub(crate) fn preview(workspace: &Workspace, from: &[String], console: Console) -> Result<ExitCode, Error> {
@@ -67,7 +67,9 @@ fn text_or_nothing(tree: &Tree, path: &str) -> Option<String> {
 
 fn plan(project: &Project<'_>, from: &[String], console: Console) -> Result<Plan, Error> {
     let plan = Plan::new(project, &first_request(project, from)?);
-    plan.notes.iter().for_each(|note| console.note(note));
+    for note in &plan.notes {
+        console.note(note);
+    }
     Ok(plan)
 }
 

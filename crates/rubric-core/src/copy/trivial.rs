@@ -3,7 +3,7 @@
 use super::normal;
 use crate::document::Markdown;
 use crate::sides::Sides;
-use crate::words::{Diff, sentences_of, words_of};
+use crate::words::{Moves, sentences_of, words_of};
 
 /// A generator's banner has no more words than this.
 const MAX_BANNER_WORDS: usize = 40;
@@ -41,7 +41,7 @@ pub(crate) fn is_title_or_banner(texts: Sides<&str>, severities: &[String]) -> b
 }
 
 fn moves_a_term(old: &str, new: &str, severities: &[String]) -> bool {
-    !Diff::between(&sentences_of(old), &sentences_of(new), severities).moves().is_empty()
+    !Moves::of(&sentences_of(old), &sentences_of(new), severities).is_empty()
 }
 
 fn below_title(normal: &str) -> Vec<&str> {

@@ -95,7 +95,7 @@ pub struct Fence {
 
 impl Fence {
     /// Whether it holds a prompt or other text, and not code.
-    pub(crate) fn holds_prose(&self) -> bool {
+    pub fn holds_prose(&self) -> bool {
         names_prose(&self.info)
     }
 }

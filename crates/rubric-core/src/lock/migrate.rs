@@ -18,7 +18,7 @@ use crate::place::Place;
 use crate::sides::{Side, Sides};
 use crate::toml_text::parse_toml;
 use crate::words::title::Title;
-use crate::words::{Diff, Layout, Terms, lexer, numbers, words_of};
+use crate::words::{Layout, Moves, Terms, lexer, numbers, words_of};
 
 const ADOPTED: &str = "already so when `rubric-sync init --accept` ran; not reviewed";
 const TEMPLATE: &str = "(template)";
@@ -288,8 +288,7 @@ pub(crate) fn upgrade(
                 let text =
                     with_layout(text, [&base.title, &place_titles[side]], present, &now.title, has_followed_text);
                 // Of text on one side, only the terms were judged.
-                let has_passed =
-                    found.holder().is_some() && Diff::between(&text, present, severities).moves().is_empty();
+                let has_passed = found.holder().is_some() && Moves::of(&text, present, severities).is_empty();
                 *base = if has_passed { now.clone() } else { Base { text: Some(text), ..base.clone() } };
             } else if base.hash.as_ref().map(|hash| &hash.all) == now.hash.as_ref().map(|hash| &hash.all) {
                 base.hash.clone_from(&now.hash);
@@ -318,7 +317,7 @@ fn open_change(
     let own = own.flat_map(|base| split_title(base.text.as_deref().unwrap_or_default(), &base.title).1.lines());
     let come: Vec<_> =
         own.filter(|line| !before.contains(&words(line)) && after.contains(&words(line))).map(str::to_owned).collect();
-    let has_passed = Diff::between(&gone.join("\n"), &come.join("\n"), severities).moves().is_empty();
+    let has_passed = Moves::of(&gone.join("\n"), &come.join("\n"), severities).is_empty();
     (!has_passed || gone.iter().any(|line| items.contains(line))).then(|| (gone, come.into_iter().collect()))
 }
 

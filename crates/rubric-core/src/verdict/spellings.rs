@@ -4,7 +4,7 @@ use crate::copy::{Replace, Within, differences};
 use crate::sides::{Side, Sides};
 use crate::tools::Tool;
 use crate::wording::squeeze;
-use crate::words::Diff;
+use crate::words::Moves;
 
 /// A longer difference is a rewording, and no spelling.
 const MAX_WORDS: usize = 4;
@@ -34,7 +34,7 @@ impl Spellings {
             let is_spelling = is_short(&words.primary) && is_short(&words.twin) && words.primary != words.twin;
             if is_spelling
                 && difference.is_inside_sentence
-                && Diff::between(&words.primary, &words.twin, severities).moves().is_empty()
+                && Moves::of(&words.primary, &words.twin, severities).is_empty()
             {
                 spellings.accepted.push(words);
             }

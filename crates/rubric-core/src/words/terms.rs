@@ -39,6 +39,11 @@ impl Terms {
 }
 
 impl Moves {
+    /// How the terms moved from one text to another. Each has one sentence on each line.
+    pub fn of(old: &str, new: &str, severities: &[String]) -> Self {
+        Diff::between(old, new, severities).moves()
+    }
+
     fn between(old: &Terms, new: &Terms) -> Self {
         Self {
             severities: Delta::between(&old.severities, &new.severities),

@@ -1,7 +1,7 @@
 //! Which changes moved the sides apart, and how each was answered. The one judge says so: it checks the head against
 //! records of the base, so a lock that was made anew hides nothing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use rubric_core::{Answer, Outcome, Pair, Section, Side};
 
@@ -11,7 +11,7 @@ use crate::reader::question::Question;
 /// The outcomes are the head's, by three locks: one that was started on the base's texts, the base's own, and the
 /// head's own, which has the answers. The first two differ where drift was committed, and taking that back is free.
 pub(super) fn add(changes: &mut [Change], since_texts: &Outcome, since_lock: &Outcome, now: &Outcome) {
-    let [since_texts, since_lock, now] = [since_texts, since_lock, now].map(by_address);
+    let [since_texts, since_lock, now] = [since_texts, since_lock, now].map(Outcome::by_address);
     let newcomers = changes.iter().filter(|change| change.standing == Standing::NewlyGuarded);
     let newcomers: HashSet<_> = newcomers.map(|change| change.subject.clone()).collect();
     for change in changes {
@@ -38,11 +38,6 @@ pub(super) fn add(changes: &mut [Change], since_texts: &Outcome, since_lock: &Ou
             }
         }
     }
-}
-
-fn by_address(outcome: &Outcome) -> HashMap<&str, (&Pair, &Section)> {
-    let sections = outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)));
-    sections.map(|(pair, section)| (section.address(), (pair, section))).collect()
 }
 
 /// Do the sides still ask for the same?

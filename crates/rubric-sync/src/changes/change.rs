@@ -82,16 +82,15 @@ impl Standing {
 
 impl Change {
     pub(super) fn new(standing: Standing, subject: impl Into<String>, location: Location) -> Self {
-        let (remarks, edits, same_checks) = Default::default();
         Self {
             standing,
             subject: subject.into(),
             location,
-            remarks,
-            edits,
+            remarks: Vec::new(),
+            edits: Vec::new(),
             is_unanswered: false,
             needs_person: false,
-            same_checks,
+            same_checks: Vec::new(),
             advice: None,
         }
     }

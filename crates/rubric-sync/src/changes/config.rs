@@ -37,23 +37,22 @@ enum Kind {
     Settings,
 }
 
-struct Comparison<'a> {
-    base: &'a Revision<'a>,
-    head: &'a Revision<'a>,
+/// Two revisions, each with its config.
+pub(super) struct Comparison<'a> {
+    pub(super) base: &'a Revision<'a>,
+    pub(super) head: &'a Revision<'a>,
+    pub(super) old: &'a Merged,
+    pub(super) new: &'a Merged,
 }
 
 /// The weaker guards. `at` is where the head's config is.
-pub(super) fn compare(
-    (base, old): (&Revision<'_>, &Merged),
-    (head, new): (&Revision<'_>, &Merged),
-    at: &Location,
-) -> Vec<Change> {
-    let comparison = Comparison { base, head };
+pub(super) fn compare(comparison: &Comparison<'_>, at: &Location) -> Vec<Change> {
+    let Comparison { base, head, old, new } = comparison;
     let mut weaker = comparison.weaker_keys(None, &old.top, &new.top);
     let dropped = base.config.built_in_packs().iter().filter(|pack| !head.config.built_in_packs().contains(pack));
     weaker.extend(dropped.map(|pack| ("extends".to_owned(), format!("the pack `{}` was dropped", pack.name()))));
     weaker.extend(lower_levels(old, new));
-    weaker.extend(comparison.weaker_entries(old, new));
+    weaker.extend(comparison.weaker_entries());
     let change = |(subject, remark): (String, String)| {
         Change::new(Standing::Lowered, subject, at.clone()).with_remark(format!("a weaker guard: {remark}"))
     };
@@ -67,7 +66,9 @@ impl Merged {
         let texts = shared.filter_map(|pack| pack.text()).chain(config.sources().iter().map(|(_, text)| &**text));
         let mut merged = Self::default();
         // The config has been read once, so each of its files is TOML.
-        texts.filter_map(|text| text.parse().ok()).for_each(|file| merged.add(file));
+        for file in texts.filter_map(|text| text.parse().ok()) {
+            merged.add(file);
+        }
         let pins: HashSet<_> = config.pins().iter().map(|pin| pin.id().to_owned()).collect();
         merged.entries.retain(|(kind, name), table| {
             let own = if table.get("level") == Some(&"warning".into()) { Level::Warning } else { Level::Error };
@@ -109,7 +110,9 @@ impl Merged {
                 put(known, key, value, is_added);
             }
         }
-        file.into_iter().for_each(|(key, value)| put(&mut self.top, key, value, true));
+        for (key, value) in file {
+            put(&mut self.top, key, value, true);
+        }
     }
 }
 
@@ -143,7 +146,8 @@ fn rank(level: &Value) -> Option<usize> {
 }
 
 impl Comparison<'_> {
-    fn weaker_entries(&self, old: &Merged, new: &Merged) -> Vec<(String, String)> {
+    fn weaker_entries(&self) -> Vec<(String, String)> {
+        let Self { old, new, .. } = self;
         let added = || new.entries.iter().filter(|(key, _)| !old.entries.contains_key(key));
         let renamed: HashSet<_> = added().map(|((kind, _), table)| (*kind, substance(table))).collect();
         let (mut weaker, no_settings) = (Vec::new(), Table::new());
@@ -192,9 +196,8 @@ impl Comparison<'_> {
         let is_on = |value: Option<&Value>, default| value.map_or(default, |value| value.as_bool() == Some(true));
         let is_same_step = |old: &str, new: &str| {
             let place = |table, side, step| format!("{} > {step}", file_of(text_of(table, side)));
-            ["primary", "twin"]
-                .iter()
-                .any(|side| self.is_kept(&place(was, side, old), &[&place(now, side, new)], false))
+            let is_kept_in = |side| self.is_kept(&place(was, side, old), &[&place(now, side, new)], false);
+            is_kept_in("primary") || is_kept_in("twin")
         };
         let is_renamed = |step: &str| strings(&gained).any(|new| is_same_step(step, new));
         match key {

@@ -50,10 +50,10 @@ fn successors<'a>(base: &'a Revision<'_>, head: &'a Revision<'_>) -> Vec<(&'a st
         Vec::from_iter(this.guards.keys().map(String::as_str).filter(|path| other.tree.kind(path).is_none()))
     };
     let (gone, come) = (only_in(base, head), only_in(head, base));
-    let mut paths: Vec<_> = base.guards.keys().filter(|path| head.tree.kind(path).is_some()).collect();
+    let staying = base.guards.keys().filter(|path| head.tree.kind(path).is_some());
     let partners = align(&entries(base, &gone), &entries(head, &come));
     let renamed = gone.iter().zip(partners).map(|(&old, partner)| (old, partner.map_or(old, |index| come[index])));
-    paths.drain(..).map(|path| (path.as_str(), path.as_str())).chain(renamed).collect()
+    staying.map(|path| (path.as_str(), path.as_str())).chain(renamed).collect()
 }
 
 fn entries<'a>(revision: &'a Revision<'_>, paths: &[&'a str]) -> Vec<Entry<'a>> {

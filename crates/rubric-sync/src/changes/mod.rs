@@ -30,7 +30,7 @@ use crate::console::{self, Console};
 use crate::project::{no_config, twins_request};
 use crate::reader::ReaderArgs;
 use change::{Change, Standing};
-use config::Merged;
+use config::{Comparison, Merged};
 use revision::Revision;
 use snapshot::Snapshot;
 use titles::Titles;
@@ -119,7 +119,7 @@ fn compare(base: &End, head: &End, rules: BuiltInRules, at: &Location) -> Result
     let mut changes = Vec::new();
     // A first config takes no guard away.
     if !base.config.sources().is_empty() {
-        changes.extend(config::compare((&old, &old_keys), (&new, &new_keys), at));
+        changes.extend(config::compare(&Comparison { base: &old, head: &new, old: &old_keys, new: &new_keys }, at));
         let is_new = |rule: &str| new_keys.checks.contains(rule) && !old_keys.checks.contains(rule);
         changes.extend(baseline::compare(&base.tree, &head.tree, is_new)?);
     }

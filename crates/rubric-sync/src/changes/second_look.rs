@@ -88,15 +88,11 @@ fn question(changes: &[Change], index: usize) -> String {
     let edits: Vec<_> = change.edits.iter().filter(|edit| shown.insert((&edit.before, &edit.after))).collect();
     let mut data = vec![("The section's name", change.subject.clone())];
     for edit in &edits {
-        data.extend([
-            ("A file", edit.path.clone()),
-            ("The section in that file, before", edit.before.clone()),
-            ("The section in that file, after", edit.after.clone()),
-            (
-                "Its changed sentences, with [-removed-] and {+added+} words",
-                marked(&edit.sentences.0, &edit.sentences.1),
-            ),
-        ]);
+        let marked = marked(&edit.sentences.0, &edit.sentences.1);
+        data.push(("A file", edit.path.clone()));
+        data.push(("The section in that file, before", edit.before.clone()));
+        data.push(("The section in that file, after", edit.after.clone()));
+        data.push(("Its changed sentences, with [-removed-] and {+added+} words", marked));
     }
     // Text that left this section may have gone to another.
     let others = changes.iter().enumerate().filter(|(other, _)| *other != index).filter_map(|(_, other)| {

@@ -56,11 +56,8 @@ fn item(change: &Change, is_terminal: bool) -> String {
         let quoted = format!("    > {}\n", lines.join(if is_terminal { "\n    > " } else { "<br>\n    > " }));
         let _ = writeln!(text, "  - In {}:", code(&list(&paths)));
         if lines.len() > MAX_OPEN_LINES && !is_terminal {
-            let _ = writeln!(
-                text,
-                "    <details><summary>{} sentences</summary>\n\n{quoted}\n    </details>\n",
-                lines.len()
-            );
+            let count = lines.len();
+            let _ = writeln!(text, "    <details><summary>{count} sentences</summary>\n\n{quoted}\n    </details>\n");
         } else {
             text += &quoted;
         }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use rubric_core::align::{Entry, align};
-use rubric_core::{Diff, Hunk, Location, Side, severity_weight, words_of};
+use rubric_core::{Diff, Hunk, Location, Moves, Side, severity_weight, words_of};
 
 use super::change::{Change, Edit, Standing};
 use super::revision::{Content, Guard, Part, Revision};
@@ -65,12 +65,12 @@ pub(super) fn compare(old: &File<'_>, new: &File<'_>, is_whole: bool, context: &
             let is_pinned = || was.lines().any(|it| old.guard.pins(it)) || now.lines().any(|it| new.guard.pins(it));
             let moves_no_term = || {
                 let [was, now] = [&was, &now].map(|text| titles.without_numbers(text));
-                Diff::between(&was, &now, &severities.words).moves().is_empty()
+                Moves::of(&was, &now, &severities.words).is_empty()
             };
             (is_whole || is_pinned()) && !(titles.only_numbers_differ(&was, &now) && moves_no_term())
         });
         let sentences = diff.changed_sentences(&hunks);
-        let moves = Diff::between(&sentences.0, &sentences.1, &severities.words).moves();
+        let moves = Moves::of(&sentences.0, &sentences.1, &severities.words);
         if hunks.is_empty() || moves.is_empty() && was.iter().chain(&now).all(|it| it.is_loose) {
             continue;
         }
@@ -161,7 +161,9 @@ pub(super) fn merged(mut changes: Vec<Change>) -> Vec<Change> {
         first.needs_person |= change.needs_person;
         first.advice = first.advice.take().or(change.advice);
         first.edits.extend(change.edits);
-        change.remarks.into_iter().for_each(|remark| first.remark(remark));
+        for remark in change.remarks {
+            first.remark(remark);
+        }
     }
     merged
 }
@@ -179,7 +181,7 @@ impl Severities {
         let mut sentences: Vec<_> = hunks.chunks(1).map(|hunk| diff.changed_sentences(hunk)).collect();
         sentences.dedup();
         sentences.iter().any(|(old, new)| {
-            let moved = Diff::between(old, new, &self.words).moves().severities;
+            let moved = Moves::of(old, new, &self.words).severities;
             if moved.lost.len() == moved.gained.len() {
                 return moved.lost.iter().zip(&moved.gained).any(|(old, new)| self.is_lower(new, old));
             }

@@ -102,7 +102,9 @@ impl<'a, 'b> Search<'a, 'b> {
     fn new(prompts: &'a [Prompt], tree: &'b Tree) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (index, prompt) in prompts.iter().enumerate() {
-            prompt.names.iter().for_each(|name| by_name.entry(&**name).or_default().push(index));
+            for name in &prompt.names {
+                by_name.entry(&**name).or_default().push(index);
+            }
         }
         let sets: Vec<_> = prompts.iter().map(|prompt| prompt.words.clone()).enumerate().collect();
         let mut likes = vec![BTreeSet::new(); prompts.len()];

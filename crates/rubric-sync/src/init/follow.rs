@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use rubric_core::{Config, Mode, PromptFile, PromptKind, Tree, paths};
+use rubric_core::{Config, Mode, PromptFile, PromptKind, Tree, literal_glob, paths};
 
 use super::discovery::Match;
-use super::names::{Template, literal_glob};
+use super::names::Template;
 use super::prompts::Prompt;
 
 /// What teams call a file or folder that holds the detail of a prompt.

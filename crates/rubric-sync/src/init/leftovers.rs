@@ -10,65 +10,48 @@ use super::names::Template;
 use super::overlap::words;
 use super::prompts::{MIN_RULE_WORDS, Prompt, Prompts};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Why {
-    Unsure,
-    Alone,
-    SharedSection,
-    Pointer,
-    Link,
-    Unreadable,
-}
-
-#[derive(Default)]
-pub(super) struct Leftovers(BTreeMap<Why, Vec<String>>);
+/// Each reason, with what it applies to.
+pub(super) struct Leftovers(pub(super) Vec<(&'static str, Vec<String>)>);
 
 impl Leftovers {
     pub(super) fn of(prompts: &Prompts, matches: &[Match<'_>], tree: &Tree) -> Self {
         let paired: HashSet<_> = matches.iter().flat_map(|pair| [&*pair.primary.path, &*pair.twin.path]).collect();
-        let mut leftovers = Self::default();
-        let mut by_name: HashMap<&str, Vec<&Prompt>> = HashMap::new();
-        for prompt in prompts.all.iter().filter(|prompt| prompt.kind.is_some()) {
-            let earlier = by_name.entry(prompt.names.first().map_or("", |name| name)).or_default();
-            if !paired.contains(&*prompt.path) {
-                leftovers.add_if_namesake(prompt, earlier);
+        let (mut unsure, mut pointers) = (Vec::new(), Vec::new());
+        for (prompt, other) in unpaired_namesakes(&prompts.all, &paired) {
+            if prompt.is_pointer || prompt.points_to(other) {
+                pointers.push(prompt.path.clone());
+            } else if other.is_pointer || other.points_to(prompt) {
+                pointers.push(other.path.clone());
+            } else {
+                unsure.push(format!("{} (with {})", prompt.text.address(), other.text.address()));
             }
-            earlier.push(prompt);
         }
-        leftovers.0.insert(Why::Alone, without_counterpart(prompts, matches, &paired, tree));
-        leftovers.0.insert(Why::SharedSection, shared_sections(&prompts.all, matches));
-        leftovers.0.insert(Why::Link, prompts.links.iter().map(|(path, _)| path.clone()).collect());
-        leftovers.0.insert(Why::Unreadable, prompts.unreadable.clone());
-        leftovers
+        Self(vec![
+            ("as only you can tell if they are twins", unsure),
+            ("with no counterpart in the other folder", without_counterpart(prompts, matches, &paired, tree)),
+            ("as a section that several prompts share", shared_sections(&prompts.all, matches)),
+            ("as a pointer to another file", pointers),
+            ("as a link, which cannot drift", prompts.links.iter().map(|(path, _)| path.clone()).collect()),
+            ("as unreadable", prompts.unreadable.clone()),
+        ])
     }
+}
 
-    fn add_if_namesake(&mut self, prompt: &Prompt, earlier: &[&Prompt]) {
-        let is_rival = |other: &&&Prompt| other.is_for_another_tool_than(prompt) || other.words == prompt.words;
-        let Some(other) = earlier.iter().find(is_rival) else { return };
-        let (why, item) = if prompt.is_pointer || prompt.points_to(other) {
-            (Why::Pointer, prompt.path.clone())
-        } else if other.is_pointer || other.points_to(prompt) {
-            (Why::Pointer, other.path.clone())
-        } else {
-            (Why::Unsure, format!("{} (with {})", prompt.text.address(), other.text.address()))
-        };
-        self.0.entry(why).or_default().push(item);
+/// Each prompt that is in no pair, with an earlier namesake that is for another tool or has the same words.
+fn unpaired_namesakes<'a>(prompts: &'a [Prompt], paired: &HashSet<&str>) -> Vec<(&'a Prompt, &'a Prompt)> {
+    let mut by_name: HashMap<&str, Vec<&Prompt>> = HashMap::new();
+    let mut found = Vec::new();
+    for prompt in prompts.iter().filter(|prompt| prompt.kind.is_some()) {
+        let earlier = by_name.entry(prompt.names.first().map_or("", |name| name)).or_default();
+        let is_rival = |other: &&Prompt| other.is_for_another_tool_than(prompt) || other.words == prompt.words;
+        if !paired.contains(&*prompt.path)
+            && let Some(other) = earlier.iter().copied().find(is_rival)
+        {
+            found.push((prompt, other));
+        }
+        earlier.push(prompt);
     }
-
-    /// Each reason that applies, with what it applies to.
-    pub(super) fn groups(&self) -> impl Iterator<Item = (&'static str, &[String])> {
-        self.0.iter().filter(|(_, items)| !items.is_empty()).map(|(why, items)| {
-            let why = match why {
-                Why::Unsure => "as only you can tell if they are twins",
-                Why::Alone => "with no counterpart in the other folder",
-                Why::SharedSection => "as a section that several prompts share",
-                Why::Pointer => "as a pointer to another file",
-                Why::Link => "as a link, which cannot drift",
-                Why::Unreadable => "as unreadable",
-            };
-            (why, &items[..])
-        })
-    }
+    found
 }
 
 /// The files with no twin in folders whose other files are copied or linked.
@@ -76,20 +59,17 @@ fn without_counterpart(prompts: &Prompts, matches: &[Match<'_>], paired: &HashSe
     let mut all_folders: BTreeSet<_> = matches.iter().filter_map(Match::folders).collect();
     for (link, target) in &prompts.links {
         let ((primary, name), (twin, link_name)) = (Template::of(target), Template::of(link));
-        all_folders.extend((name == link_name).then_some(Folders { primary, twin }));
+        if name == link_name {
+            all_folders.insert(Folders { primary, twin });
+        }
     }
     let mut alone = BTreeSet::new();
     for Folders { primary, twin } in all_folders.iter().filter(|it| it.primary.folder() != it.twin.folder()) {
         for (present, absent) in [(primary, twin), (twin, primary)] {
             let lacks_counterpart = |name: &str| tree.kind(&absent.filled(name)).is_none();
-            for path in tree.glob(&present.glob()).files {
-                if !paired.contains(&*path)
-                    && !is_note(&path, tree)
-                    && present.name_in(&path).is_some_and(lacks_counterpart)
-                {
-                    alone.insert(path.clone());
-                }
-            }
+            let files = tree.glob(&present.glob()).files.into_iter();
+            let unpaired = files.filter(|path| !paired.contains(&**path) && !is_note(path, tree));
+            alone.extend(unpaired.filter(|path| present.name_in(path).is_some_and(lacks_counterpart)));
         }
     }
     alone.into_iter().collect()

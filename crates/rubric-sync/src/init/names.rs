@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use rubric_core::{TOOLS, paths};
+use rubric_core::{TOOLS, literal_glob, paths};
 
 /// Files that take their name from their folder.
 const NAMED_BY_FOLDER: [&str; 7] = ["skill", "agent", "prompt", "command", "index", "body", "instructions"];
@@ -119,17 +119,4 @@ pub(super) fn is_unkept(folder: &str) -> bool {
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
-}
-
-/// A glob that matches just this text.
-pub(super) fn literal_glob(text: &str) -> String {
-    let mut glob = String::new();
-    for c in text.chars() {
-        if "*?[]{}".contains(c) {
-            glob.extend(['[', c, ']']);
-        } else {
-            glob.push(c);
-        }
-    }
-    glob
 }

@@ -22,9 +22,8 @@ pub(super) struct Page(pub(super) Console);
 impl Page {
     pub(super) fn found(&self, entries: &[Entry]) {
         if entries.is_empty() {
-            return self
-                .0
-                .note("found no twins; the config shows how to name some by hand, or to `watch` one reviewer");
+            let advice = "the config shows how to name some by hand, or to `watch` one reviewer";
+            return self.0.note(&format!("found no twins; {advice}"));
         }
         self.rows(entries, |entry| format!("found @{}: {} is", entry.name, entry.twin));
         self.0.note("the second file is the primary; to swap sides, swap `primary` and `twin` in the config and run `init` again");
@@ -51,7 +50,7 @@ impl Page {
     }
 
     pub(super) fn left_out(&self, leftovers: &Leftovers) {
-        for (why, items) in leftovers.groups() {
+        for (why, items) in leftovers.0.iter().filter(|(_, items)| !items.is_empty()) {
             let rest = items.len().saturating_sub(MAX_NAMED);
             let more = if rest > 0 { format!(" and {rest} more") } else { String::new() };
             self.0.note(&format!("left out, {why}: {}{more}", items[..items.len() - rest].join(", ")));

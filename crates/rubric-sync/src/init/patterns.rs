@@ -4,11 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use rubric_core::{Mode, PromptKind, Tree, is_note, paths};
+use rubric_core::{Mode, PromptKind, Tree, is_note, literal_glob, paths};
 
 use super::discovery::{Folders, Match};
 use super::entry::Entry;
-use super::names::literal_glob;
 use super::prompts::Prompt;
 use super::spelling;
 
@@ -167,7 +166,9 @@ impl Group<'_> {
             let (ours, theirs) = (files_beside(&pair.primary.path, tree), files_beside(&pair.twin.path, tree));
             copied.extend(ours.intersection(&theirs).cloned());
             left_behind += ours.difference(&theirs).count();
-            ours.symmetric_difference(&theirs).for_each(|file| *one_sided.entry(file.clone()).or_default() += 1);
+            for file in ours.symmetric_difference(&theirs) {
+                *one_sided.entry(file.clone()).or_default() += 1;
+            }
         }
         let Some(folders) = &self.folders else { return copied.len() >= left_behind.max(1) };
         if left_behind > copied.len() {
@@ -211,10 +212,6 @@ fn files_beside(skill: &str, tree: &Tree) -> BTreeSet<String> {
 fn free_name(names: &[String; 2], taken: &mut HashSet<String>) -> String {
     let names = names.each_ref().map(|name| name.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-"));
     let numbered = (2..).map(|number| format!("{}-{number}", names[1]));
-    names
-        .clone()
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !name.is_empty() && taken.insert(name.clone()))
-        .unwrap_or_default()
+    let mut candidates = names.iter().cloned().chain(numbered);
+    candidates.find(|name| !name.is_empty() && taken.insert(name.clone())).unwrap_or_default()
 }

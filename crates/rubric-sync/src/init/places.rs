@@ -1,12 +1,9 @@
 //! Finds the parts of a prompt that an entry could name, each with an address that leads to it.
 
-use rubric_core::{Passage, Place, Tree};
-
-use super::names::literal_glob;
+use rubric_core::{Passage, Place, Tree, literal_glob};
 
 /// A shorter fence holds no rubric.
 const MIN_FENCE_LINES: usize = 4;
-const PROSE_LANGUAGES: [&str; 6] = ["", "markdown", "md", "text", "txt", "prompt"];
 
 /// The prompt of a file, unless it cannot be read, or its path cannot be written as a place.
 pub(super) fn resolve_file(path: &str, tree: &Tree) -> Option<Passage> {
@@ -58,7 +55,7 @@ pub(super) fn fences_in(whole: &Passage, tree: &Tree) -> Vec<Passage> {
     let mut found = Vec::new();
     for fence in document.fences() {
         let content = &document.body()[fence.content.clone()];
-        if !PROSE_LANGUAGES.contains(&fence.info.trim()) || content.lines().count() < MIN_FENCE_LINES {
+        if !fence.holds_prose() || content.lines().count() < MIN_FENCE_LINES {
             continue;
         }
         let fixed_lines = content.lines().filter(|line| !line.contains("{{"));

@@ -6,8 +6,7 @@ mod tests;
 use std::collections::{HashMap, HashSet};
 
 use rubric_core::{
-    Checked, Config, Error, FileChange, Finding, LOCK_PATH, Outcome, Pair, Request, Section, Tree, Workspace, check,
-    rules,
+    Checked, Config, Error, FileChange, Finding, LOCK_PATH, Outcome, Request, Section, Tree, Workspace, check, rules,
 };
 
 use crate::project::{Project, twins_request, usual_request};
@@ -77,8 +76,8 @@ impl Plan {
         request: &Request,
         unsettled: &HashSet<String>,
     ) -> Result<(Self, Outcome), Vec<String>> {
-        let (changes, findings, checked, notes) = Default::default();
-        let mut plan = Self { changes, tree: project.tree().clone(), findings, checked, notes };
+        let (tree, checked) = (project.tree().clone(), Checked::default());
+        let mut plan = Self { changes: Vec::new(), tree, findings: Vec::new(), checked, notes: Vec::new() };
         let mut round = plan.permitted(project, first, unsettled);
         let mut lock = first.lock.clone();
         for number in 1.. {
@@ -144,7 +143,7 @@ impl Plan {
 
     /// A finding that a run should have settled is left only where its write was refused.
     fn stop_advising_a_run(&mut self, last: &Outcome) {
-        let sections = last.pairs.iter().flat_map(Pair::sections);
+        let sections = last.sections().map(|(_, section)| section);
         let refused = sections.filter(|section| section.verdict().is_open() && !section.needs_answer());
         let refused: HashSet<_> = refused.map(Section::address).collect();
         for finding in self.findings.iter_mut().filter(|it| it.place.as_deref().is_some_and(|at| refused.contains(at)))

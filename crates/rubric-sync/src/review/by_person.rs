@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use ::console::{Key, Term, style};
 use rubric_core::{Answer, Error, Mode, Side, printable, rules};
 
-use super::card::{Card, Extent, wrapped};
+use super::card::{Card, wrapped};
 use super::open::{self, Open};
 use super::record::{self, Decision};
 use super::{Review, editor};
@@ -18,7 +18,7 @@ enum Action {
     Differs,
     Take(Side),
     Edit(Side),
-    Show(Extent),
+    ShowWhole,
     Skip,
     Quit,
 }
@@ -36,25 +36,24 @@ struct Walk<'a> {
     /// The addresses of all sections that have been open in this review.
     chosen: HashSet<String>,
     skipped: HashSet<String>,
-    extent: Extent,
 }
 
 /// Each answer is written at once, so that leaving loses none.
 pub(super) fn run(review: &Review<'_>, project: &Project<'_>) -> Result<(), Error> {
     let mut waiting = open::sections(review, project, review.places)?;
     let chosen = waiting.iter().map(|open| open.address().to_owned()).collect();
-    let mut walk = Walk { review, terminal: Term::stdout(), chosen, skipped: HashSet::new(), extent: Extent::Changes };
+    let mut walk = Walk { review, terminal: Term::stdout(), chosen, skipped: HashSet::new() };
+    let mut is_whole = false;
     while let Some(open) = waiting.first() {
         let number = walk.chosen.len() + 1 - waiting.len().min(walk.chosen.len());
-        let card = Card { open, number, total: walk.chosen.len(), extent: walk.extent };
+        let card = Card { open, number, total: walk.chosen.len(), is_whole: std::mem::take(&mut is_whole) };
         let action = walk.ask(&card).map_err(terminal_error)?;
-        walk.extent = Extent::Changes;
         match action {
             Action::Same => walk.record(open, Answer::Same(None))?,
             Action::Differs => walk.record_reason(open)?,
             Action::Take(side) => record::copy(review, side, &open.section)?,
             Action::Edit(side) => walk.edit(open, side)?,
-            Action::Show(extent) => walk.extent = extent,
+            Action::ShowWhole => is_whole = true,
             Action::Skip => drop(walk.skipped.insert(open.address().to_owned())),
             Action::Quit => break,
         }
@@ -94,10 +93,8 @@ impl Walk<'_> {
         }
         loop {
             match self.terminal.read_key_raw() {
-                Ok(Key::Char(pressed)) => {
-                    if let Some(choice) = choices.iter().find(|choice| choice.key == pressed) {
-                        return Ok(choice.action);
-                    }
+                Ok(Key::Char(key)) if let Some(choice) = choices.iter().find(|it| it.key == key) => {
+                    return Ok(choice.action);
                 }
                 Ok(Key::CtrlC | Key::Escape) => return Ok(Action::Quit),
                 Ok(_) => {}
@@ -161,7 +158,7 @@ fn choices(card: &Card<'_>) -> Vec<Choice> {
         choices.push(Choice::new(key, Action::Edit(side), &format!("edit {}", side.name()), &meaning));
     }
     if card.hides_text() {
-        choices.push(Choice::new('w', Action::Show(Extent::Whole), "whole", "show all the text of both sides"));
+        choices.push(Choice::new('w', Action::ShowWhole, "whole", "show all the text of both sides"));
     }
     choices.push(Choice::new('s', Action::Skip, "skip", "leave the finding"));
     choices.push(Choice::new('q', Action::Quit, "quit", "keep the answers given so far"));

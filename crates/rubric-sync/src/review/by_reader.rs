@@ -83,11 +83,8 @@ impl Asking<'_> {
             }
             (Verdict::Drift, _) => {
                 self.note(open, &format!("drift: {}", answer.why));
-                Some(Proposal {
-                    address: open.address().to_owned(),
-                    side: self.side_to_edit(open)?,
-                    edit: answer.edit?,
-                })
+                let side = self.side_to_edit(open)?;
+                Some(Proposal { address: open.address().to_owned(), side, edit: answer.edit? })
             }
         }
     }
@@ -99,11 +96,8 @@ impl Asking<'_> {
         for ((open, proposal), section) in proposed.into_iter().zip(tried) {
             match section {
                 Ok(section) => {
-                    questions.push(self.question(open, &section).with_change(
-                        proposal.side,
-                        &proposal.edit.old,
-                        &proposal.edit.new,
-                    ));
+                    let Proposal { side, edit, .. } = &proposal;
+                    questions.push(self.question(open, &section).with_change(*side, &edit.old, &edit.new));
                     asked.push((open, proposal, section));
                 }
                 Err(cause) => self.note(open, &format!("the edit was not made: {cause}")),
@@ -114,10 +108,8 @@ impl Asking<'_> {
                 Ok(Answer { verdict: Verdict::Same, why, .. }) => {
                     let runs = word_diff::runs(&proposal.edit.old, &proposal.edit.new);
                     let marked: String = runs.iter().map(Run::bracketed).collect();
-                    self.note(
-                        open,
-                        &format!("same after the edit \"{marked}\" in {}: {why}", open.spot(proposal.side).path),
-                    );
+                    let path = open.spot(proposal.side).path;
+                    self.note(open, &format!("same after the edit \"{marked}\" in {path}: {why}"));
                     self.decide(section, why, Some(proposal));
                 }
                 Ok(Answer { why, .. }) => self.note(open, &format!("the edit was not made: still drift: {why}")),

@@ -14,17 +14,12 @@ const MAX_UNFOLDED_LINES: usize = 8;
 const CONTEXT_LINES: usize = 1;
 const INDENT: &str = "    ";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
-    Changes,
-    Whole,
-}
-
 pub(super) struct Card<'a> {
     pub(super) open: &'a Open,
     pub(super) number: usize,
     pub(super) total: usize,
-    pub(super) extent: Extent,
+    /// Whether it shows all the text, and not only that around the changes.
+    pub(super) is_whole: bool,
 }
 
 #[derive(Default)]
@@ -84,7 +79,7 @@ impl Card<'_> {
         if let Some(change) = other_change.filter(|_| !lines.iter().any(|line| line.matters)) {
             mark_closest(&mut lines, &format!("{} {}", change.old, change.new));
         }
-        if self.extent == Extent::Whole || lines.len() <= MAX_UNFOLDED_LINES {
+        if self.is_whole || lines.len() <= MAX_UNFOLDED_LINES {
             return lines.into_iter().map(Row::Text).collect();
         }
         folded(lines)
@@ -116,12 +111,12 @@ impl Line {
         for run in &self.runs {
             // The brackets stay, for those who see no colours.
             let marked = style(printable(&run.bracketed().replace('\t', INDENT)).into_owned());
-            text += &match run.mark {
+            let coloured = match run.mark {
                 Mark::Kept => marked,
                 Mark::Removed => marked.red(),
                 Mark::Added => marked.green().bold(),
-            }
-            .to_string();
+            };
+            text += &coloured.to_string();
         }
         text
     }

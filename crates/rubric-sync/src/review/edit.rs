@@ -1,13 +1,12 @@
 //! Tries a reader's edits in memory.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use rubric_core::{
-    Answer, Delta, Diff, FileChange, Finding, Level, Outcome, Pair, Passage, QuotedEdit, Section, Side, check, rules,
+    Answer, Delta, FileChange, Finding, Level, Moves, Outcome, Passage, QuotedEdit, Section, Side, check, rules,
     with_edits,
 };
 
-use super::open;
 use crate::project::{Project, usual_request};
 use crate::reader::answer::Edit;
 
@@ -49,10 +48,10 @@ impl<'a> Trials<'a> {
     /// Makes the edits, if each stays inside its section, and a "same" would then settle it and leave no new error.
     pub(super) fn together(&self, proposals: &[&Proposal]) -> Result<Edited, String> {
         let Project { workspace, config, lock } = self.project;
-        let old = open::by_address(&self.before);
+        let old = self.before.by_address();
         let (mut edits, mut passages, mut request) = (Vec::new(), Vec::new(), usual_request());
         for Proposal { address, side, edit } in proposals {
-            let section = old.get(&**address).ok_or("the section is gone")?;
+            let (_, section) = old.get(&**address).ok_or("the section is gone")?;
             let passage = section.passage(*side).ok_or("that side lacks the section")?;
             if edit.old == edit.new {
                 return Err("it changes nothing".to_owned());
@@ -66,12 +65,10 @@ impl<'a> Trials<'a> {
         let changes: Vec<_> = changes.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
 
         let after = check(config, &workspace.tree().with_changes(&changes), lock.as_ref(), &request);
-        let new = open::by_address(&after);
-        let severities: HashMap<_, _> =
-            sections_of(&after).map(|(pair, it)| (it.address(), pair.severities())).collect();
+        let new = after.by_address();
         let mut sections = Vec::new();
         for (Proposal { address, side, edit }, passage) in proposals.iter().zip(&passages) {
-            let section = *new.get(&**address).ok_or("it would break the section")?;
+            let (pair, section) = *new.get(&**address).ok_or("it would break the section")?;
             let wanted = passage.live_source().replacen(&edit.old, &edit.new, 1);
             if section.passage(*side).is_none_or(|now| now.live_source().trim() != wanted.trim()) {
                 return Err(BEYOND_SECTION.to_owned());
@@ -79,15 +76,15 @@ impl<'a> Trials<'a> {
             if let Some(why) = section.why_not_same() {
                 return Err(format!("this would be left: {why}"));
             }
-            if !only_follows(old[&**address], section, *side, severities[&**address]) {
-                return Err(
-                    "it does not follow each severity and threshold that moved, or it drops another rule".to_owned()
-                );
+            if !only_follows(old[&**address].1, section, *side, pair.severities()) {
+                return Err(NOT_FOLLOWING.to_owned());
             }
             sections.push(section.clone());
         }
         let edited: HashSet<_> = proposals.iter().map(|proposal| (&*proposal.address, proposal.side)).collect();
-        if old.len() != new.len() || !old.values().all(|old| is_kept(old, new.get(old.address()), &edited, &passages)) {
+        let is_intact =
+            |old: &Section| new.get(old.address()).is_some_and(|(_, new)| is_kept(old, new, &edited, &passages));
+        if old.len() != new.len() || !old.values().all(|(_, old)| is_intact(old)) {
             return Err(BEYOND_SECTION.to_owned());
         }
         match first_new_error(&self.before, &after) {
@@ -98,19 +95,14 @@ impl<'a> Trials<'a> {
 }
 
 const BEYOND_SECTION: &str = "it would add a heading or hidden text, or change another section";
-
-fn sections_of(outcome: &Outcome) -> impl Iterator<Item = (&Pair, &Section)> {
-    outcome.pairs.iter().flat_map(|pair| pair.sections().iter().map(move |section| (pair, section)))
-}
+const NOT_FOLLOWING: &str = "it does not follow each severity and threshold that moved, or it drops another rule";
 
 /// Any edit makes a side count as changed, and that must not be enough to get a severity past. So the edit states each
 /// value that the other side gained, loses just those that it lost, and undoes no change of its own side.
 fn only_follows(before: &Section, after: &Section, side: Side, severities: &[String]) -> bool {
     let [old, new] = [before, after].map(|section| section.sentences(side).unwrap_or_default());
-    let (edit, now) =
-        (Diff::between(&old, &new, severities).moves(), after.terms(side, severities).unwrap_or_default());
-    let led =
-        before.change(side.other()).map(|it| Diff::between(&it.old, &it.new, severities).moves()).unwrap_or_default();
+    let (edit, now) = (Moves::of(&old, &new, severities), after.terms(side, severities).unwrap_or_default());
+    let led = before.change(side.other()).map(|it| Moves::of(&it.old, &it.new, severities)).unwrap_or_default();
     // One side may leave out a number's unit or comparison.
     let value = |term: &String| {
         if term.contains(char::is_numeric) { term.matches(char::is_numeric).collect() } else { term.clone() }
@@ -129,8 +121,10 @@ fn only_follows(before: &Section, after: &Section, side: Side, severities: &[Str
 }
 
 /// One item of a composer may belong to several sections, so those that overlap an edited one may change with it.
-fn is_kept(old: &Section, new: Option<&&Section>, edited: &HashSet<(&str, Side)>, passages: &[&Passage]) -> bool {
-    let Some(new) = new.filter(|new| new.title() == old.title()) else { return false };
+fn is_kept(old: &Section, new: &Section, edited: &HashSet<(&str, Side)>, passages: &[&Passage]) -> bool {
+    if new.title() != old.title() {
+        return false;
+    }
     Side::BOTH.into_iter().all(|side| {
         edited.contains(&(old.address(), side))
             || old.passage(side).map(Passage::live_source) == new.passage(side).map(Passage::live_source)

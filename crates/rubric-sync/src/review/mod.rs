@@ -18,7 +18,7 @@ use rubric_core::{Error, Finding, Level, Lock, Place, Workspace, check};
 use crate::console::Console;
 use crate::project::{Project, twins_request, usual_request};
 use crate::reader::ReaderArgs;
-use card::{Card, Extent};
+use card::Card;
 
 /// Off a terminal a sentence stays on one line, where a search finds it.
 const UNWRAPPED: usize = usize::MAX / 2;
@@ -99,7 +99,7 @@ fn has_person(console: Console) -> bool {
 fn print_cards(review: &Review<'_>, project: &Project<'_>) -> Result<(), Error> {
     let all = open::sections(review, project, review.places)?;
     for (index, open) in all.iter().enumerate() {
-        let card = Card { open, number: index + 1, total: all.len(), extent: Extent::Changes };
+        let card = Card { open, number: index + 1, total: all.len(), is_whole: false };
         review.console.text(&format!("{}\n", card.render(UNWRAPPED)))?;
     }
     Ok(())

@@ -32,11 +32,8 @@ impl Open {
     pub(super) fn spot(&self, side: Side) -> Location {
         let Some(passage) = self.section.passage(side) else {
             let place = self.pair.passage(side);
-            return if place.path() == self.finding.location.path {
-                self.finding.location.clone()
-            } else {
-                place.location()
-            };
+            let is_here = place.path() == self.finding.location.path;
+            return if is_here { self.finding.location.clone() } else { place.location() };
         };
         let start = passage.location();
         let spots = self.finding.related.iter().map(|related| &related.location).chain([&self.finding.location]);
@@ -49,13 +46,13 @@ impl Open {
 /// severities or thresholds go first.
 pub(super) fn sections(review: &Review<'_>, project: &Project<'_>, places: &[Place]) -> Result<Vec<Open>, Error> {
     let present = project.check(&twins_request());
-    let chosen = Chosen::at(places, &present, project.tree())?;
+    let is_chosen = chosen(places, &present, project.tree())?;
     let is_about_text = |finding: &Finding| finding.rule != rules::TWIN_STALE_TITLE;
     let findings = present.findings.into_iter().filter(is_about_text);
     let mut findings: HashMap<_, _> = findings.rev().filter_map(|it| Some((it.place.clone()?, it))).collect();
     let mut all = Vec::new();
     for pair in present.pairs.into_iter().map(Arc::new) {
-        for section in pair.sections().iter().filter(|section| chosen.has(section.address())) {
+        for section in pair.sections().iter().filter(&is_chosen) {
             let finding = match review.is_backlog {
                 false => findings.remove(section.address()).filter(|_| section.needs_answer()),
                 true if section.is_unreviewed() && !section.verdict().is_open() => unreviewed(section),
@@ -72,11 +69,8 @@ pub(super) fn sections(review: &Review<'_>, project: &Project<'_>, places: &[Pla
 
 fn unreviewed(section: &Section) -> Option<Finding> {
     let location = section.passage(Side::Twin).or(section.passage(Side::Primary))?.location();
-    Some(Finding::new(
-        rules::TWIN_BAR,
-        location,
-        "the sides differed when the records began, and that was not reviewed",
-    ))
+    let message = "the sides differed when the records began, and that was not reviewed";
+    Some(Finding::new(rules::TWIN_BAR, location, message))
 }
 
 fn differs_in_terms(open: &Open) -> bool {
@@ -87,29 +81,13 @@ fn differs_in_terms(open: &Open) -> bool {
     primary != twin
 }
 
-/// The sections that the command is about.
-pub(super) enum Chosen {
-    All,
-    Only(HashSet<String>),
-}
-
-impl Chosen {
-    pub(super) fn at(places: &[Place], outcome: &Outcome, tree: &Tree) -> Result<Self, Error> {
-        if places.is_empty() {
-            return Ok(Self::All);
-        }
-        let sections = sections_at(outcome, places, tree)?;
-        Ok(Self::Only(sections.iter().map(|section| section.address().to_owned()).collect()))
-    }
-
-    pub(super) fn has(&self, address: &str) -> bool {
-        match self {
-            Self::All => true,
-            Self::Only(addresses) => addresses.contains(address),
-        }
-    }
-}
-
-pub(super) fn by_address(outcome: &Outcome) -> HashMap<&str, &Section> {
-    outcome.pairs.iter().flat_map(Pair::sections).map(|section| (section.address(), section)).collect()
+/// A test of whether the places name a section. With none, all are meant.
+pub(super) fn chosen(
+    places: &[Place],
+    outcome: &Outcome,
+    tree: &Tree,
+) -> Result<impl Fn(&&Section) -> bool + use<>, Error> {
+    let named: HashSet<_> = sections_at(outcome, places, tree)?.iter().map(|it| it.address().to_owned()).collect();
+    let is_all = places.is_empty();
+    Ok(move |section: &&Section| is_all || named.contains(section.address()))
 }

@@ -2,8 +2,8 @@
 
 use rubric_core::{Answer, Error, Section, Side, check};
 
+use super::Review;
 use super::edit::{Proposal, Trials};
-use super::{Review, open};
 use crate::plan::Plan;
 use crate::project::{Project, twins_request};
 
@@ -26,11 +26,11 @@ pub(super) fn decisions(review: &Review<'_>, decisions: &[Decision]) -> Result<u
     let tree = project.tree().with_changes(&changes);
 
     let present = check(&project.config, &tree, project.lock.as_ref(), &twins_request());
-    let sections = open::by_address(&present);
+    let sections = present.by_address();
     let (mut request, mut settled) = (twins_request(), 0);
     for Decision { section: shown, answer, .. } in decisions {
-        match sections.get(shown.address()).filter(|now| has_same_text(now, shown)) {
-            Some(now) if now.why_not_same().is_none() || !matches!(answer, Answer::Same(_)) => {
+        match sections.get(shown.address()).filter(|(_, now)| has_same_text(now, shown)) {
+            Some((_, now)) if now.why_not_same().is_none() || !matches!(answer, Answer::Same(_)) => {
                 request = request.answering(now, answer.clone());
                 settled += 1;
             }
@@ -38,11 +38,8 @@ pub(super) fn decisions(review: &Review<'_>, decisions: &[Decision]) -> Result<u
         }
     }
     if settled > 0 {
-        project.record(
-            changes,
-            &check(&project.config, &tree, project.lock.as_ref(), &request).lock,
-            review.console,
-        )?;
+        let answered = check(&project.config, &tree, project.lock.as_ref(), &request);
+        project.record(changes, &answered.lock, review.console)?;
     }
     Ok(settled)
 }
@@ -66,12 +63,14 @@ pub(super) fn copy(review: &Review<'_>, side: Side, shown: &Section) -> Result<(
     let _exclusive = workspace.exclusive()?;
     let project = Project::load_to_record(&workspace)?;
     let present = project.check(&twins_request());
-    if !open::by_address(&present).get(shown.address()).is_some_and(|now| has_same_text(now, shown)) {
+    if !present.by_address().get(shown.address()).is_some_and(|(_, now)| has_same_text(now, shown)) {
         review.console.note(&format!("{}: {CHANGED_SINCE}", shown.address()));
         return Ok(());
     }
     let plan = Plan::new(&project, &twins_request().copying_from(side, &[shown]));
-    plan.notes.iter().for_each(|note| review.console.note(note));
+    for note in &plan.notes {
+        review.console.note(note);
+    }
     let plan = plan.write(&workspace, |change| review.console.written(change))?;
     for finding in plan.findings.iter().filter(|finding| finding.place.as_deref() == Some(shown.address())) {
         review.console.note(&format!("not copied: {}", finding.help.as_ref().unwrap_or(&finding.message)));
