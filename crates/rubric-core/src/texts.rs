@@ -122,8 +122,3 @@ pub fn heading_above(passage: &Passage) -> Option<&str> {
     let heading = markdown.parts_around(start).rfind(|part| part.kind == PartKind::Heading && part.span.start < start);
     heading.map(|heading| Title::read(markdown.title(heading)).rest)
 }
-
-/// The followed files that a passage has text of.
-pub fn followed_by(passage: &Passage) -> Vec<String> {
-    passage.followed_paths()
-}

@@ -66,10 +66,7 @@ fn remove(entry: &mut dyn TableLike, table: &str, key: &str) -> Option<()> {
 }
 
 fn has_comment(decor: &Decor) -> bool {
-    [decor.prefix(), decor.suffix()]
-        .into_iter()
-        .flatten()
-        .any(|text| text.as_str().is_some_and(|text| text.contains('#')))
+    [decor.prefix(), decor.suffix()].into_iter().filter_map(|text| text?.as_str()).any(|text| text.contains('#'))
 }
 
 fn text_before(decor: &Decor) -> &str {

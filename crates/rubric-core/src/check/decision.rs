@@ -211,14 +211,12 @@ fn share_items(pair: &Pair, decisions: &mut [Decision]) {
             continue;
         };
         for &index in sections.iter().filter(|&&index| index != first && edit_of(index) == edit_of(first)) {
-            if decisions[index].judged.verdict == Verdict::Changed(Side::Twin)
-                && decisions[index].action == Action::Report
-            {
-                decisions[index].action = decisions[first].action.clone();
-                decisions[index].is_told_elsewhere = true;
-                if decisions[first].action == Action::Record {
-                    decisions[index].judged = Verdict::Agreed.into();
+            let (action, other) = (decisions[first].action.clone(), &mut decisions[index]);
+            if other.judged.verdict == Verdict::Changed(Side::Twin) && other.action == Action::Report {
+                if action == Action::Record {
+                    other.judged = Verdict::Agreed.into();
                 }
+                (other.action, other.is_told_elsewhere) = (action, true);
             }
         }
     }

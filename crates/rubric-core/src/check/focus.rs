@@ -1,6 +1,5 @@
 //! The files that a run is about, and the twins and pins that read them.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 
 use crate::config::{Config, Pin};
@@ -15,24 +14,30 @@ use crate::tree::{Tree, WILDCARDS, compile_glob};
 pub(super) struct Focus<'a> {
     paths: BTreeSet<String>,
     tree: &'a Tree,
-    has_followed_file: OnceCell<bool>,
+    /// Whether `follow` names one of its files.
+    has_followed_file: bool,
 }
 
 impl<'a> Focus<'a> {
+    fn new(paths: BTreeSet<String>, config: &Config, tree: &'a Tree) -> Self {
+        let has_followed_file = paths.iter().any(|path| config.follow().matches(path));
+        Self { paths, tree, has_followed_file }
+    }
+
     /// `None` if the run is about everything, as it is when the config or the lock is among its files.
     pub(super) fn of_request(request: &Request, config: &Config, tree: &'a Tree) -> Option<Self> {
         let paths: BTreeSet<_> = request.files.clone()?.into_iter().collect();
         if paths.contains(LOCK_PATH) || config.sources().iter().any(|(source, _)| paths.contains(source)) {
             return None;
         }
-        Some(Self { paths, tree, has_followed_file: OnceCell::new() })
+        Some(Self::new(paths, config, tree))
     }
 
     /// The files of every pair.
     pub(super) fn of_twins(targets: &Targets<'a>) -> Self {
         let pairs = (0..targets.config.twins().len()).flat_map(|entry| &targets.files(entry).1);
         let paths = pairs.flat_map(Files::paths).map(str::to_owned).collect();
-        Self { paths, tree: targets.tree, has_followed_file: OnceCell::new() }
+        Self::new(paths, targets.config, targets.tree)
     }
 
     pub(super) fn has_side_of(&self, pair: &Files, targets: &Targets<'_>) -> bool {
@@ -42,7 +47,7 @@ impl<'a> Focus<'a> {
 
     /// Those of its files that count in the places of a pin through `follow`.
     pub(super) fn followed_in(&self, pin: &Pin, targets: &Targets<'_>) -> BTreeSet<String> {
-        if !self.has_followed_file(targets) {
+        if !self.has_followed_file {
             return BTreeSet::new();
         }
         let mut prompts = Vec::new();
@@ -59,15 +64,10 @@ impl<'a> Focus<'a> {
 
     /// Those of its files that a prompt follows.
     fn followed_by(&self, prompt: &str, targets: &Targets<'_>) -> Vec<String> {
-        if !self.has_followed_file(targets) {
+        if !self.has_followed_file {
             return Vec::new();
         }
         targets.follower.paths_named_by(prompt).into_iter().filter(|path| self.has(path)).collect()
-    }
-
-    fn has_followed_file(&self, targets: &Targets<'_>) -> bool {
-        let follow = targets.config.follow();
-        !follow.is_empty() && *self.has_followed_file.get_or_init(|| self.paths.iter().any(|path| follow.matches(path)))
     }
 
     pub(super) fn is_read_by(&self, pin: &Pin, targets: &Targets<'_>) -> bool {

@@ -11,6 +11,8 @@ mod order;
 mod plan;
 mod sections;
 
+use std::cell::LazyCell;
+
 use focus::Focus;
 
 use crate::config::{CONFIG_PATH, Config};
@@ -58,14 +60,11 @@ pub fn check(config: &Config, tree: &Tree, lock: Option<&Lock>, request: &Reques
 
 fn check_pins(targets: &Targets<'_>, request: &Request, focus: Option<&Focus<'_>>, outcome: &mut Outcome) {
     let config = targets.config;
-    let twin_files = match request.pins {
-        Pins::OnTwins if !config.pins().is_empty() => Some(Focus::of_twins(targets)),
-        _ => None,
-    };
+    let twin_files = LazyCell::new(|| Focus::of_twins(targets));
     for pin in config.pins() {
         let is_chosen = match &request.pins {
             Pins::All => true,
-            Pins::OnTwins => twin_files.as_ref().is_some_and(|files| files.is_read_by(pin, targets)),
+            Pins::OnTwins => twin_files.is_read_by(pin, targets),
             Pins::Only(ids) => ids.contains(pin.id()),
         };
         if !is_chosen || focus.is_some_and(|focus| !focus.is_read_by(pin, targets)) {

@@ -52,18 +52,16 @@ pub(crate) struct Difference {
 }
 
 pub(crate) fn differences(primary: &str, twin: &str) -> Vec<Difference> {
-    let tokens = Sides { primary: Tokens::of(primary), twin: Tokens::of(twin) };
-    let hunks = between(&tokens.primary, &tokens.twin).into_iter();
-    hunks
-        .map(|hunk| Difference {
-            words: Sides { primary: tokens.primary.text(hunk.old), twin: tokens.twin.text(hunk.new) },
-            sentences: Sides {
-                primary: tokens.primary.text(tokens.primary.range_of(hunk.sentences)),
-                twin: tokens.twin.text(tokens.twin.range_of(hunk.new_sentences)),
-            },
-            is_inside_sentence: !hunk.is_whole,
-        })
-        .collect()
+    let (primary, twin) = (&Tokens::of(primary), &Tokens::of(twin));
+    let difference = |hunk: Hunk| Difference {
+        words: Sides { primary: primary.text(hunk.old), twin: twin.text(hunk.new) },
+        sentences: Sides {
+            primary: primary.text(primary.range_of(hunk.sentences)),
+            twin: twin.text(twin.range_of(hunk.new_sentences)),
+        },
+        is_inside_sentence: !hunk.is_whole,
+    };
+    between(primary, twin).into_iter().map(difference).collect()
 }
 
 fn word_sets(tokens: &Tokens<'_>, sentences: Range<usize>) -> Vec<(usize, WordSet)> {

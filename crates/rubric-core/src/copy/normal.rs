@@ -79,10 +79,8 @@ pub(crate) fn shifted_text(text: &str, shift: isize) -> String {
     let Some(markdown) = (shift != 0).then(|| Markdown::of_text(text)).flatten() else { return text.to_owned() };
     let remark = markdown.headings_in(&markdown.span).map(|heading| {
         let written = offsets::trim(text, heading.span.start..markdown.block_end(heading.span.start));
-        Edit::new(
-            written,
-            format!("{} {}", "#".repeat(shifted(heading.depth, shift)), unwrap(&text[heading.title.clone()])),
-        )
+        let marks = "#".repeat(shifted(heading.depth, shift));
+        Edit::new(written, format!("{marks} {}", unwrap(&text[heading.title.clone()])))
     });
     offsets::apply(text, remark).unwrap_or_else(|| text.to_owned())
 }

@@ -57,20 +57,16 @@ impl Replace {
     /// How often a text has a key by itself.
     pub(crate) fn count(key: &str, text: &str) -> usize {
         let starts = text.match_indices(key.split(' ').next().unwrap_or(key)).map(|(start, _)| text.split_at(start));
-        starts
-            .filter(|(before, rest)| {
-                after_whole_key(before, rest, key).is_some_and(|after| !is_inside_name(before, key, after))
-            })
-            .count()
+        let stands_alone =
+            |before, rest| after_whole_key(before, rest, key).is_some_and(|after| !is_inside_name(before, key, after));
+        starts.filter(|&(before, rest)| stands_alone(before, rest)).count()
     }
 
     /// The twin's spelling of live text, in which keys have lost their marks.
     pub(crate) fn title(&self, title: &str, within: Within) -> String {
         let as_live = |(key, value): &(String, String)| (fold_loosely(key), fold_loosely(value));
-        let relevant = self
-            .entries
-            .iter()
-            .filter(|(key, _)| key.split(|c: char| !c.is_alphanumeric()).all(|word| title.contains(word)));
+        let is_in_title = |key: &str| key.split(|c: char| !c.is_alphanumeric()).all(|word| title.contains(word));
+        let relevant = self.entries.iter().filter(|(key, _)| is_in_title(key));
         squeeze(&Self::new(relevant.map(as_live)).apply(title, within))
     }
 
@@ -97,10 +93,8 @@ impl Replace {
     fn reverse_untouched_lines(&self, text: &str, primary: &str) -> Option<String> {
         let mut known: BTreeMap<String, Option<&str>> = BTreeMap::new();
         for line in primary.lines() {
-            known
-                .entry(self.write(line))
-                .and_modify(|other| *other = other.filter(|other| *other == line))
-                .or_insert(Some(line));
+            let spelling = known.entry(self.write(line)).or_insert(Some(line));
+            spelling.take_if(|other| *other != line);
         }
         let is_plain = |line: &&str| self.write(line) == *line && self.inverse().write(line) == *line;
         let lines = text.lines().map(|line| known.get(line).copied().unwrap_or_else(|| Some(line).filter(is_plain)));

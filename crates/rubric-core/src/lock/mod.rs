@@ -75,7 +75,9 @@ impl Lock {
     #[doc(hidden)]
     pub fn with_labels_reopened(&self) -> Self {
         let mut lock = self.clone();
-        lock.pairs.iter_mut().for_each(|pair| pair.labels.retain(|label| label.difference != Answer::Adopted));
+        for pair in &mut lock.pairs {
+            pair.labels.retain(|label| label.difference != Answer::Adopted);
+        }
         lock
     }
 

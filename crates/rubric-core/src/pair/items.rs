@@ -1,6 +1,6 @@
 //! Which list items of the twin belong to which section.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::exclusion::{Mentions, sort_mentions};
 use super::half::Half;
@@ -37,7 +37,7 @@ pub(super) fn counterparts(
     let top = items.iter().map(|item| item.depth).min();
     let mut halves: Vec<Half> = Vec::new();
     let mut positions: HashMap<Named, usize> = HashMap::new();
-    let mut all_left_out = Vec::new();
+    let mut all_left_out = HashSet::new();
     for item in items.into_iter().filter(|item| Some(item.depth) == top) {
         let span = item.span.start..item.span.end.min(twin.hull().end);
         let quotes = index.quotes_in(&twin.live().span_of(&span));
@@ -53,10 +53,7 @@ pub(super) fn counterparts(
                     Named::Section(section) => &primary[*section].title,
                     Named::Unknown(_) => &twin.live().text[at.clone()],
                 };
-                let mut half = Half::new(title, pattern, twin.clone());
-                half.passage = Passage { spans: Vec::new(), part: None, ..twin.narrowed(Vec::new(), &"") };
-                half.passage.address = twin.address().to_owned();
-                halves.push(half);
+                halves.push(Half::new(title, pattern, Passage { spans: Vec::new(), part: None, ..twin.clone() }));
                 halves.len() - 1
             });
             let half = &mut halves[position];
@@ -67,13 +64,13 @@ pub(super) fn counterparts(
                 half.passage.spans.push(span.clone());
                 half.aside.extend(aside.iter().cloned());
             }
-            half.quotes.extend(is_quoted.then_some(at));
+            if is_quoted {
+                half.quotes.push(at);
+            }
         }
     }
-    for named in all_left_out {
-        if let Named::Section(section) = named {
-            primary[section].is_left_out = true;
-        }
+    for (section, half) in primary.iter_mut().enumerate() {
+        half.is_left_out = all_left_out.contains(&Named::Section(section));
     }
     let partners = (0..primary.len()).map(|section| positions.get(&Named::Section(section)).copied()).collect();
     (halves, partners)
@@ -179,9 +176,8 @@ impl<'a> Index<'a> {
         };
         let is_own_heading = |id: &str| {
             let markdown = self.twin.document.markdown();
-            markdown
-                .headings_in(&markdown.span)
-                .any(|part| pattern.opening(markdown.title(part)).is_some_and(|own| own.id == Some(id)))
+            let mut titles = markdown.headings_in(&markdown.span).map(|part| markdown.title(part));
+            titles.any(|title| pattern.opening(title).is_some_and(|own| own.id == Some(id)))
         };
         pattern.mentions(text).find_map(|(start, id_start)| {
             let id = leading_id(&text[id_start..], IdContext::Title);

@@ -67,9 +67,8 @@ pub(super) fn sections(
         let indexes = Sides { primary, twin };
         let found = Side::BOTH.into_iter().filter_map(|side| recorded[side][indexes[side]?]);
         // A record of both sides says more than one that only excused a half.
-        let best = found
-            .filter(|&it| records[it].is_some())
-            .min_by_key(|&it| records[it].as_ref().map(|it| it.holder().is_some()));
+        let free = found.filter_map(|index| Some((index, records[index].as_ref()?)));
+        let best = free.min_by_key(|(_, record)| record.holder().is_some()).map(|(index, _)| index);
         let own = Sides::from_fn(|side| halves[side][indexes[side]?].take());
         sections.push(Section::new(kind, own, best.and_then(|best| records[best].take())));
     }

@@ -122,16 +122,15 @@ impl Pair {
             Some(_) => {}
         }
         for side in Side::BOTH {
+            self.label(&mut halves[side], side, &self.places[side]);
             for half in &mut halves[side] {
-                self.label(half, side, &self.places[side]);
                 half.hash = (self.mode() == Mode::Mirror).then(|| self.copier.hash(half, side));
             }
         }
         let hashes = halves.as_ref().map(|halves| Vec::from_iter(halves.iter().map(|half| &half.hash)));
         let given = if self.is_linked || self.mode() == Mode::Mirror && hashes.primary == hashes.twin {
-            (0..halves.primary.len().min(halves.twin.len()))
-                .map(|index| Sides { primary: index, twin: index })
-                .collect()
+            let count = halves.primary.len().min(halves.twin.len());
+            (0..count).map(|index| Sides { primary: index, twin: index }).collect()
         } else {
             let fits = self.entry.pair.iter().map(|it| Sides {
                 primary: best_fit(&it.key, &halves.primary),
@@ -158,15 +157,19 @@ impl Pair {
             }
         }
         self.require_sections(&primary)?;
-        primary.iter_mut().for_each(|half| self.label(half, Side::Primary, place));
+        self.label(&mut primary, Side::Primary, place);
         let given = partners.into_iter().enumerate().filter_map(|(primary, twin)| Some(Sides { primary, twin: twin? }));
         Ok((Sides { primary, twin }, given.collect()))
     }
 
-    fn label(&self, half: &mut Half, side: Side, place: &Passage) {
-        half.label = self.copier.title(&half.title, side);
-        half.aside.extend(self.listed_ids.iter().filter(|_| side == Side::Twin).cloned());
-        half.parent = split::parent_of(half, place).map(|parent| self.copier.title(parent, side));
+    fn label(&self, halves: &mut [Half], side: Side, place: &Passage) {
+        for half in halves {
+            half.label = self.copier.title(&half.title, side);
+            half.parent = split::parent_of(half, place).map(|parent| self.copier.title(parent, side));
+            if side == Side::Twin {
+                half.aside.extend_from_slice(&self.listed_ids);
+            }
+        }
     }
 
     fn excepted(&self, halves: &[Half]) -> Vec<usize> {
@@ -209,7 +212,7 @@ impl Pair {
                 });
             }
             let mut halves = split::rest(&covered[side], taken);
-            halves.iter_mut().for_each(|half| self.label(half, side, &covered[side]));
+            self.label(&mut halves, side, &covered[side]);
             halves
         });
         let (sections, lost) = matching::sections(Kind::Own, halves, records, &Pairing::default());

@@ -43,9 +43,8 @@ pub(super) fn read(entry: &Arc<Twins>, files: &Files, tree: &Tree, records: &[Ar
         let mut half = Half::new(FILE, None, pair.places[side].clone());
         let mut all = hash_of(blobs[side].as_ref()?, files, side);
         // Only Unix has a run bit to compare.
-        if !cfg!(unix)
-            && record.iter().flat_map(|it| &it.bases[side]).flat_map(|it| &it.hash).any(|it| it.all.ends_with(RUN_BIT))
-        {
+        let mut recorded = record.iter().flat_map(|it| &it.bases[side]).flat_map(|it| &it.hash);
+        if !cfg!(unix) && recorded.any(|it| it.all.ends_with(RUN_BIT)) {
             all += RUN_BIT;
         }
         half.hash = Some(Hash { all, body: String::new() });
@@ -127,10 +126,8 @@ impl Pair {
         let body =
             if target == Side::Twin { Some(replace.write(prompt.body())) } else { replace.reverse(prompt.body(), "") };
         let file = prompt.document.file();
-        let text = file.splice(
-            file.text().len().saturating_sub(prompt.body().len())..file.text().len(),
-            &body.ok_or_else(by_hand)?,
-        );
+        let end = file.text().len();
+        let text = file.splice(end.saturating_sub(prompt.body().len())..end, &body.ok_or_else(by_hand)?);
         Ok(Blob { bytes: text.as_bytes().into(), ..source.clone() })
     }
 }

@@ -92,7 +92,8 @@ impl Passage {
     }
 
     /// The followed files that it has text of, each once.
-    pub(crate) fn followed_paths(&self) -> Vec<String> {
+    #[doc(hidden)]
+    pub fn followed_paths(&self) -> Vec<String> {
         self.followed_locations().into_iter().map(|location| location.path).collect()
     }
 

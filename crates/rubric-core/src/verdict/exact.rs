@@ -20,17 +20,7 @@ pub(super) fn judge(unit: &Unit<'_>, now: Sides<&Text<'_>>) -> Judged {
         return Verdict::Agreed.into();
     }
     let (context, now) = (unit.context, now.map(Text::as_str));
-    let Some(old) = unit.old_sources() else {
-        let is_trivial = bases.is_none() && unit.is_top && trivial::is_title_or_banner(now, context.severities);
-        let is_alike = changed.primary
-            && changed.twin
-            && (trivial::is_punctuation(now.primary, now.twin) || context.spellings.are_alike(now));
-        return match bases {
-            _ if is_trivial || is_alike => Verdict::Agreed.into(),
-            None => of_difference(Verdict::New, now, context),
-            Some(_) => of_difference(Verdict::of_changed(changed, Verdict::InStep), now, context),
-        };
-    };
+    let Some(old) = unit.old_sources() else { return judge_without_past(unit, now, changed) };
     let accepted = Accepted::of(old, context);
     let is_twin_quiet = !changed.twin || accepted.has_nothing_new_in_twin(now);
     let merged = (changed.primary && is_twin_quiet).then(|| accepted.carry(Side::Primary, now)).flatten();
@@ -68,7 +58,17 @@ pub(super) fn judge_missing(unit: &Unit<'_>) -> Judged {
     Judged { carried: carried.map(str::to_owned), ..Verdict::Missing(lacking).into() }
 }
 
-fn of_difference(verdict: Verdict, now: Sides<&str>, context: &Context<'_>) -> Judged {
+/// A section with no record, or with one of equal copies of which neither is left.
+fn judge_without_past(unit: &Unit<'_>, now: Sides<&str>, changed: Sides<bool>) -> Judged {
+    let (context, is_new) = (unit.context, unit.bases().is_none());
+    let is_trivial = is_new && unit.is_top && trivial::is_title_or_banner(now, context.severities);
+    let is_alike = changed.primary
+        && changed.twin
+        && (trivial::is_punctuation(now.primary, now.twin) || context.spellings.are_alike(now));
+    if is_trivial || is_alike {
+        return Verdict::Agreed.into();
+    }
+    let verdict = if is_new { Verdict::New } else { Verdict::of_changed(changed, Verdict::InStep) };
     let sentences = now.map(sentences_of);
     let diff = Diff::between(&sentences.primary, &sentences.twin, context.severities);
     let quote =

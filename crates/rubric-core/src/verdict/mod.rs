@@ -132,14 +132,12 @@ pub(crate) struct Contradiction {
 }
 
 pub(crate) fn judge(unit: &Unit<'_>) -> Judged {
-    match (unit.policy, &unit.now) {
+    match (unit.policy, unit.now.as_ref().map(Option::as_ref).both()) {
         (Policy::Own(side), _) => own::judge(unit, side),
-        (Policy::Exact, Sides { primary: Some(primary), twin: Some(twin) }) => {
-            exact::judge(unit, Sides { primary, twin })
-        }
-        (_, Sides { primary: Some(primary), twin: Some(twin) }) => words::judge(unit, Sides { primary, twin }),
-        (Policy::Exact, _) => exact::judge_missing(unit),
-        (_, now) => Verdict::Missing(if now.twin.is_none() { Side::Twin } else { Side::Primary }).into(),
+        (Policy::Exact, Some(now)) => exact::judge(unit, now),
+        (Policy::Exact, None) => exact::judge_missing(unit),
+        (_, Some(now)) => words::judge(unit, now),
+        (_, None) => Verdict::Missing(if unit.now.twin.is_none() { Side::Twin } else { Side::Primary }).into(),
     }
 }
 

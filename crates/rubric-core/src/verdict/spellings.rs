@@ -23,10 +23,8 @@ impl Spellings {
         severities: &[String],
     ) -> Self {
         let names = tools.both().map(|tools| tools.primary.counterparts(tools.twin)).unwrap_or_default();
-        let mut spellings = Self {
-            of_tools: names.into_iter().map(|(primary, twin)| Sides { primary, twin }).collect(),
-            accepted: Vec::new(),
-        };
+        let of_tools = names.into_iter().map(|(primary, twin)| Sides { primary, twin }).collect();
+        let mut spellings = Self { of_tools, accepted: Vec::new() };
         for difference in accepted.flat_map(|old| differences(old.primary, old.twin)) {
             let words = difference.words.as_ref().map(|words| phrase(words));
             let is_short =

@@ -54,7 +54,9 @@ fn without_headings(passage: &Passage) -> String {
     for part in passage.outline() {
         let text = part.live_text();
         let below_title = text.strip_prefix(part.title().unwrap_or_default()).unwrap_or(&text).trim();
-        texts.extend(Some(below_title.to_owned()).filter(|text| !text.is_empty()));
+        if !below_title.is_empty() {
+            texts.push(below_title.to_owned());
+        }
     }
     texts.join(" ")
 }

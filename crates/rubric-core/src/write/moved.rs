@@ -118,7 +118,9 @@ fn without_their_heading(pair: &Pair, target: Side, is_planned: impl Fn(usize) -
                 above.last().filter(|(parent, _)| is_only_in(*parent, side) && is_only_in(index, side))
             {
                 let (stays, goes) = if side == target { (index, parent) } else { (parent, index) };
-                found.extend((!is_planned(stays) && is_planned(goes)).then_some(goes));
+                if is_planned(goes) && !is_planned(stays) {
+                    found.push(goes);
+                }
             }
             above.push((index, half));
         }

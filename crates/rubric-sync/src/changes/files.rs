@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use rubric_core::Location;
 use rubric_core::align::{Entry, align};
-use rubric_core::texts::followed_by;
 
 use super::change::{Change, Standing};
 use super::revision::{Guard, Revision};
@@ -72,7 +71,7 @@ pub(super) fn unjudged(base: &Revision<'_>, head: &Revision<'_>) -> Vec<Change> 
         for (path, _) in revision.guards.iter().filter(|(_, guard)| guard.is_whole()) {
             judged.extend([path.clone(), revision.tree.real_path(path)]);
             for prompt in revision.content(path).texts.prompts {
-                judged.extend(followed_by(&prompt));
+                judged.extend(prompt.followed_paths());
                 prompts.extend(prompt.named_files(revision.tree).into_iter().filter(|path| path.ends_with(".md")));
             }
         }

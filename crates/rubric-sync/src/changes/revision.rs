@@ -113,7 +113,9 @@ impl Content {
         for (name, value) in &self.texts.keys {
             let (title, sentences) = (format!("key:{name}"), format!("`{name}`: {}", value.sentences()));
             let mut part = Part::new(value.address(), &title, value.location(), &sentences);
-            sections_in(value, guard).for_each(|(section, side, _)| part.add_section(section, side));
+            for (section, side, _) in sections_in(value, guard) {
+                part.add_section(section, side);
+            }
             parts.push(part);
         }
         for prompt in &self.texts.prompts {

@@ -50,24 +50,13 @@ pub(super) fn compare(old: &File<'_>, new: &File<'_>, is_whole: bool, context: &
     let mut changes = Vec::new();
     for (was, now) in aligned(&old_parts, &new_parts) {
         let Some(part) = now.or(was) else { continue };
-        let [mut before, mut after] = [was, now].map(|part| part.map(|it| it.sentences.clone()).unwrap_or_default());
-        // A parent that only has a new title is a change of its own.
-        if let Some((from, to)) = was.zip(now).map(|(was, now)| (was.parent.as_deref(), now.parent.as_deref()))
-            && from != to
-            && (from.is_some_and(|it| new_headings.contains(it)) || to.is_some_and(|it| old_headings.contains(it)))
-        {
-            (before, after) = (under(from, &before), under(to, &after));
-        }
+        let [before, after] = texts_of(was, now, &old_headings, &new_headings);
         let diff = Diff::between(&before, &after, &severities.words);
         let mut hunks = diff.hunks.clone();
         hunks.retain(|hunk| {
             let (was, now) = diff.changed_sentences(std::slice::from_ref(hunk));
             let is_pinned = || was.lines().any(|it| old.guard.pins(it)) || now.lines().any(|it| new.guard.pins(it));
-            let moves_no_term = || {
-                let [was, now] = [&was, &now].map(|text| titles.without_numbers(text));
-                Moves::of(&was, &now, &severities.words).is_empty()
-            };
-            (is_whole || is_pinned()) && !(titles.only_numbers_differ(&was, &now) && moves_no_term())
+            (is_whole || is_pinned()) && !context.only_renumbers(&was, &now)
         });
         let sentences = diff.changed_sentences(&hunks);
         let moves = Moves::of(&sentences.0, &sentences.1, &severities.words);
@@ -101,6 +90,28 @@ pub(super) fn compare(old: &File<'_>, new: &File<'_>, is_whole: bool, context: &
     changes
 }
 
+/// The sentences of a part before and after. Those of one that went under another heading open with that heading.
+fn texts_of(
+    was: Option<&Part>,
+    now: Option<&Part>,
+    old_headings: &HashSet<&str>,
+    new_headings: &HashSet<&str>,
+) -> [String; 2] {
+    let [from, to] = [was, now].map(|part| part?.parent.as_deref());
+    // A parent that only has a new title is a change of its own.
+    let has_moved = was.is_some()
+        && now.is_some()
+        && from != to
+        && (from.is_some_and(|it| new_headings.contains(it)) || to.is_some_and(|it| old_headings.contains(it)));
+    [was, now].map(|part| match part {
+        Some(Part { parent: Some(title), sentences, .. }) if has_moved => {
+            format!("Under the heading {title}:\n{sentences}")
+        }
+        Some(part) => part.sentences.clone(),
+        None => String::new(),
+    })
+}
+
 /// Each new part with the old one that it was, then the old parts that are gone.
 fn aligned<'a>(old: &'a [Part], new: &'a [Part]) -> Vec<(Option<&'a Part>, Option<&'a Part>)> {
     let entries = |parts: &'a [Part]| {
@@ -119,10 +130,6 @@ fn aligned<'a>(old: &'a [Part], new: &'a [Part]) -> Vec<(Option<&'a Part>, Optio
 fn headings(parts: &[Part]) -> HashSet<&str> {
     let own = parts.iter().filter_map(|part| part.sentences.lines().next()?.strip_prefix("# "));
     own.chain(parts.iter().filter_map(|part| part.parent.as_deref())).collect()
-}
-
-fn under(parent: Option<&str>, sentences: &str) -> String {
-    parent.map_or_else(|| sentences.to_owned(), |title| format!("Under the heading {title}:\n{sentences}"))
 }
 
 /// The words of each sentence of the pages that a file names and does not follow, with the page.
@@ -166,6 +173,15 @@ pub(super) fn merged(mut changes: Vec<Change>) -> Vec<Change> {
         }
     }
     merged
+}
+
+impl Context<'_> {
+    /// Whether a change only follows the new numbers of sections.
+    fn only_renumbers(&self, old: &str, new: &str) -> bool {
+        let Self { titles, severities, .. } = self;
+        titles.only_numbers_differ(old, new)
+            && Moves::of(&titles.without_numbers(old), &titles.without_numbers(new), &severities.words).is_empty()
+    }
 }
 
 impl Severities {

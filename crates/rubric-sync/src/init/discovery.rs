@@ -160,9 +160,8 @@ impl<'a, 'b> Search<'a, 'b> {
     fn has_rival(&self, index: usize, favourite: usize) -> bool {
         let (prompt, best) = (&self.prompts[index], &self.prompts[favourite]);
         let others = self.likes[index].iter().filter(|&&other| other != favourite).map(|&other| &self.prompts[other]);
-        others
-            .filter(|other| other.template == best.template && other.is_named())
-            .any(|other| prompt.words.likeness(&other.words) + CLEAR_LEAD >= prompt.words.likeness(&best.words))
+        let mut neighbours = others.filter(|other| other.template == best.template && other.is_named());
+        neighbours.any(|other| prompt.words.likeness(&other.words) + CLEAR_LEAD >= prompt.words.likeness(&best.words))
     }
 
     fn try_pair(&mut self, primary: usize, twin: usize, clue: Clue) {

@@ -45,8 +45,9 @@ pub(super) fn words(text: &Passage) -> WordSet {
 /// A text without its fences.
 pub(super) fn prose(text: &Passage) -> String {
     let mut prose = text.live_source();
-    let fences: Vec<_> = fenced_blocks(&prose, Nesting::Never).into_iter().map(|fence| fence.span).collect();
-    fences.into_iter().rev().for_each(|fence| prose.replace_range(fence, ""));
+    for fence in fenced_blocks(&text.live_source(), Nesting::Never).into_iter().rev() {
+        prose.replace_range(fence.span, "");
+    }
     prose
 }
 

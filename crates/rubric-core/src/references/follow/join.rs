@@ -231,10 +231,7 @@ impl<'a> Joiner<'a> {
         }
         let end = stretches.last()?.end;
         let has_open_fence = markdown.fences.last().is_some_and(|fence| !fence.closed && fence.span.start < end);
-        let has_open_comment = markdown.dead.last().is_some_and(|dead| {
-            let text = &markdown.body[dead.clone()];
-            dead.start < end && text.starts_with("<!--") && !text.ends_with("-->")
-        });
+        let has_open_comment = markdown.open_comment().is_some_and(|comment| comment.start < end);
         if has_open_fence || has_open_comment {
             return Some(format!("this part of {host} leaves a fence or a comment open; close it"));
         }
