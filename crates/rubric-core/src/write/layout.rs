@@ -12,7 +12,7 @@ use crate::sides::Side;
 #[derive(Default)]
 pub(super) struct Plan {
     /// The new text of a section. An empty one removes it.
-    pub(super) texts: HashMap<usize, String>,
+    pub(super) texts: BTreeMap<usize, String>,
     /// Sections that go to where the other side has them.
     pub(super) moved: HashSet<usize>,
 }

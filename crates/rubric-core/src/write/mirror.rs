@@ -54,7 +54,7 @@ impl Writes {
         if let Some(obstacle) = obstacle_to_all(pair, target) {
             return all().map(|&index| (index, obstacle.clone())).collect();
         }
-        let (mut obstacles, mut texts) = (HashMap::new(), HashMap::new());
+        let (mut obstacles, mut texts) = (HashMap::new(), BTreeMap::new());
         for (&index, wish) in &wishes.texts {
             let section = &pair.sections[index];
             let planned = match section.kind {
