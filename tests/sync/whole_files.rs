@@ -117,6 +117,15 @@ fn a_key_that_is_no_string_is_left_to_a_person() {
 }
 
 #[test]
+fn a_switch_or_a_number_is_not_copied_as_a_string() {
+    let entry = "[[twins]]\nname = 'm'\nmode = 'mirror'\nprimary = 'a.md'\ntwin = 'b.md'\nkeys = ['hidden', 'turns']\n";
+    let text = "---\nhidden: false\nturns: 3\n---\nBe brief.\n";
+    let repo = started(entry, &[("a.md", text), ("b.md", text)]);
+    repo.write("a.md", text.replace("false", "True").replace('3', "4 # at most"));
+    assert_eq!(repo.look(&[]).stderr.matches("make the same change in b.md by hand").count(), 2);
+}
+
+#[test]
 fn a_new_primary_gets_a_twin_unless_it_is_excepted_or_its_twin_was_deleted() {
     let repo = agents("complete = true\n");
     for name in ["two", "three"] {

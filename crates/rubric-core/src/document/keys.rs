@@ -95,6 +95,12 @@ fn other_values<'a>(keys: &'a [Key], name: &str) -> Vec<(&'a str, &'a Value)> {
 }
 
 impl Key {
+    /// Frontmatter gives a bare `true` or `3` as the text that it is written with, but its tool reads no string.
+    pub(crate) fn is_string(&self, file: &File) -> bool {
+        let written = file.text()[self.literal.clone()].trim().to_lowercase();
+        self.value.is_string() && serde_json::from_str::<Value>(&written).ok().is_none_or(|value| value.is_string())
+    }
+
     /// The value as text. A list is its entries with commas between them, and a table has a line for each key.
     pub(crate) fn text(&self) -> String {
         as_text(&self.value)

@@ -183,7 +183,7 @@ fn text_for(pair: &Pair, index: usize, target: Side, text: &str) -> Result<Strin
 fn holds_strings(section: &Section) -> bool {
     section.passages().all(|value| {
         let key = section.key_name().and_then(|name| key_of(value.document.file(), name).ok()?);
-        key.is_some_and(|key| key.value.is_string())
+        key.is_some_and(|key| key.is_string(value.document.file()))
     })
 }
 
