@@ -241,8 +241,10 @@ impl Pair {
     fn add_deleted(&mut self) {
         let has_own = Sides::from_fn(|side| self.rubric().any(|(_, section)| section.holder() == Some(side)));
         let is_mirror = self.mode() == Mode::Mirror;
+        // What an open fence has swallowed is not deleted.
+        let is_read = Sides::from_fn(|side| self.hidden_title(side).is_none());
         let counts = |record: &mut Arc<Record>| match (record.kind, record.holder()) {
-            (Kind::Section, Some(side)) => !is_mirror || has_own[side.other()],
+            (Kind::Section, Some(side)) => !is_mirror || has_own[side.other()] && is_read[side],
             (kind, _) => kind == Kind::Own,
         };
         let deleted =

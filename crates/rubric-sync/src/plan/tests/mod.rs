@@ -343,6 +343,16 @@ fn a_twins_own_end_of_a_deleted_paragraph_stays_out_of_the_heading() {
     assert_eq!(model.repository.read(1).0[1].heading, "## Scope");
 }
 
+#[test]
+fn a_twins_own_section_keeps_its_answer_while_a_fence_hides_it() {
+    let mut model = Model::new(&[0, 0], 2);
+    model.take(Step::Edit { file: 1, edit: Edit { kind: EditKind::AddSection, part: 3, choice: 0 } });
+    model.take(Step::Accept { finding: 0 });
+    model.take(Step::HalfTyped { file: 1, opener: "```", place: (0, 0), from: None });
+    model.take(Step::From(Side::Primary));
+    assert!(model.repository.read(1).marks().contains(&101));
+}
+
 proptest! {
     #![proptest_config(config())]
 
