@@ -135,7 +135,13 @@ fn join_the_rest<'r>(
         };
         for (&primary, twin) in free.primary.iter().zip(align_within(&entries.primary, &entries.twin, reach)) {
             let Some(twin) = twin.map(|twin| free.twin[twin]) else { continue };
-            if is_sure || is_start || record_of(Side::Primary, primary).or(record_of(Side::Twin, twin)).is_some() {
+            let may_join = match (record_of(Side::Primary, primary), record_of(Side::Twin, twin)) {
+                (None, None) => is_sure || is_start,
+                // A side's own section does not stand in for a shared namesake that the side has lost.
+                (Some(ours), Some(theirs)) => ours.holder().is_some() == theirs.holder().is_some(),
+                _ => true,
+            };
+            if may_join {
                 partners.join(primary, twin);
             }
         }

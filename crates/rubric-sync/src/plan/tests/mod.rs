@@ -353,6 +353,16 @@ fn a_twins_own_section_keeps_its_answer_while_a_fence_hides_it() {
     assert!(model.repository.read(1).marks().contains(&101));
 }
 
+#[test]
+fn a_twins_own_section_is_not_taken_for_a_namesake_that_it_deleted() {
+    let mut model = Model::new(&[0, 0], 2);
+    model.take(Step::Edit { file: 1, edit: Edit { kind: EditKind::AddSection, part: 4, choice: 45 } });
+    model.take(Step::Accept { finding: 0 });
+    model.take(Step::Edit { file: 1, edit: Edit { kind: EditKind::DeleteSection, part: 4, choice: 0 } });
+    model.take(Step::From(Side::Primary));
+    assert!(model.repository.read(1).marks().is_superset(&[8, 101].into()));
+}
+
 proptest! {
     #![proptest_config(config())]
 
