@@ -25,10 +25,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         let lock = check(config, &tree, None, &Request::default().starting(None)).lock;
         let lock = Lock::parse(&lock.to_string()).unwrap();
         let tree = tree.with_file("a.md", edited);
-        for (path, text) in check(config, &tree, Some(&lock), &Request::default()).repairs() {
-            if let Ok(text) = text {
-                tree.with_file(path, text).document(path).unwrap();
-            }
+        for change in check(config, &tree, Some(&lock), &Request::default()).writes(&tree).into_iter().flatten() {
+            tree.with_changes(std::slice::from_ref(&change)).document(change.path()).unwrap();
         }
     }
 });
