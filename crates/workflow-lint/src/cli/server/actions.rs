@@ -1,5 +1,6 @@
 //! Quick fixes, and the answer "the same".
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rubric_core::{Answer, Error, Finding, LOCK_PATH, Request, check, rules};
@@ -13,14 +14,17 @@ use super::protocol::Range;
 /// state that it was offered for.
 pub(super) const SAME: &str = "workflow-lint.same";
 
+/// The hash of each file, by its path, so that many findings do not read one file again and again.
+type Digests = HashMap<String, u64>;
+
 /// The actions for the findings on some lines of a file.
 pub(super) fn at(project: &Project, path: &str, range: &Range) -> Vec<Value> {
-    let mut actions = Vec::new();
+    let (mut actions, mut digests) = (Vec::new(), Digests::new());
     for finding in project.findings() {
         let mut spots = cause_of(&finding).map(|cause| &cause.location).into_iter().chain([&finding.location]);
         if spots.any(|spot| spot.path == path && project.range(spot).shares_a_line_with(range)) {
             actions.extend(quick_fix(&finding, project));
-            actions.extend(answer(&finding, project, path));
+            actions.extend(answer(&finding, project, path, &mut digests));
         }
     }
     actions
@@ -34,22 +38,27 @@ fn quick_fix(finding: &Finding, project: &Project) -> Option<Value> {
     Some(json!({ "title": title, "kind": "quickfix", "isPreferred": fix.is_safe(), "edit": edit }))
 }
 
-fn answer(finding: &Finding, project: &Project, path: &str) -> Option<Value> {
+fn answer(finding: &Finding, project: &Project, path: &str, digests: &mut Digests) -> Option<Value> {
     if finding.rule != rules::TWIN_BAR || finding.needs_reason().is_some() {
         return None;
     }
     let address = finding.place.as_ref()?;
     let title = format!("Both sides still ask for the same: accept `{address}`");
-    let command = json!({ "title": title, "command": SAME, "arguments": [project.uri(path), address, state_of(finding, project)] });
+    let command = json!({ "title": title, "command": SAME, "arguments": [project.uri(path), address, state_of(finding, project, digests)] });
     Some(json!({ "title": title, "kind": "quickfix", "command": command }))
 }
 
 /// A hash of a finding and of the files that it is about.
-fn state_of(finding: &Finding, project: &Project) -> String {
+fn state_of(finding: &Finding, project: &Project, digests: &mut Digests) -> String {
     let mut hasher = DefaultHasher::new();
     finding.message.hash(&mut hasher);
     for location in finding.related.iter().map(|related| &related.location).chain([&finding.location]) {
-        project.tree.file(&location.path).ok().as_ref().map(|file| file.text()).hash(&mut hasher);
+        let digest = digests.entry(location.path.clone()).or_insert_with(|| {
+            let mut hasher = DefaultHasher::new();
+            project.tree.file(&location.path).ok().as_ref().map(|file| file.text()).hash(&mut hasher);
+            hasher.finish()
+        });
+        digest.hash(&mut hasher);
     }
     format!("{:x}", hasher.finish())
 }
@@ -60,7 +69,8 @@ pub(super) fn accept_as_same(project: &Project, address: &str, offered: &str) ->
         return Err(Error::Usage(format!("{LOCK_PATH} has unsaved changes; save it first")));
     }
     let _exclusive = project.workspace.exclusive()?;
-    let is_as_offered = |it: &Finding| it.place.as_deref() == Some(address) && state_of(it, project) == offered;
+    let is_as_offered =
+        |it: &Finding| it.place.as_deref() == Some(address) && state_of(it, project, &mut Digests::new()) == offered;
     if !project.findings().iter().any(is_as_offered) {
         return Err(Error::Usage(format!("`{address}` has changed since this was offered; look at it again")));
     }
