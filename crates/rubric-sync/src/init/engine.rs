@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use rubric_core::{Answer, Checked, Config, Finding, Level, Lock, Pair, Passage, Request, Side, Tree, check, rules};
+use rubric_core::{
+    Answer, Checked, Config, Finding, Level, Lock, Mode, Pair, Passage, Request, Section, Side, Tree, check, rules,
+};
 
 use super::entry::Entry;
 use crate::FailingRules;
@@ -13,21 +15,26 @@ pub(super) struct Start {
     pub(super) lock: Lock,
     pub(super) findings: Vec<Finding>,
     pub(super) checked: Checked,
+    /// The twin of each pair in which a difference may have been accepted.
+    differing: Vec<String>,
 }
 
 /// Records the entries that have no records, and with `accept` their differences too.
 pub(super) fn start(project: &Project<'_>, tree: &Tree, accept: bool) -> Start {
-    let request = twins_request().starting(accept.then_some(Answer::Adopted));
-    let started = check(&project.config, tree, project.lock.as_ref(), &request);
-    let outcome = check(&project.config, tree, Some(&started.lock), &usual_request());
+    let request = usual_request().starting(accept.then_some(Answer::Adopted));
+    let mut outcome = check(&project.config, tree, project.lock.as_ref(), &request);
     let checked = Checked::of(&outcome, &project.config, tree);
-    let warnings = started.findings.into_iter().filter(|finding| !accept && finding.level == Level::Warning);
-    Start { lock: started.lock, findings: outcome.findings.into_iter().chain(warnings).collect(), checked }
+    // This lock is about to be written.
+    outcome.findings.retain(|finding| finding.rule != rules::LOCK_STALE);
+    let may_differ = |pair: &&Pair| pair.mode() != Mode::Mirror || pair.sections().iter().any(Section::is_unreviewed);
+    let differing = outcome.pairs.iter().filter(may_differ).map(|pair| pair.passage(Side::Twin).path().to_owned());
+    Start { differing: differing.collect(), lock: outcome.lock, findings: outcome.findings, checked }
 }
 
 /// What is found between the twins if nothing is accepted.
-pub(super) fn differences(project: &Project<'_>, tree: &Tree) -> Vec<Finding> {
-    check(&project.config, tree, project.lock.as_ref(), &twins_request().starting(None)).findings
+pub(super) fn differences(project: &Project<'_>, tree: &Tree, start: &Start) -> Vec<Finding> {
+    let request = twins_request().starting(None).about_files(start.differing.clone());
+    check(&project.config, tree, project.lock.as_ref(), &request).findings
 }
 
 /// The ids of the pins and pinned rules that a built-in pack brings, and that do not hold.

@@ -88,7 +88,7 @@ pub(crate) fn run(
 
     let mut start = engine::start(&project, &tree, args.accept);
     if args.accept {
-        page.accepted(engine::differences(&project, &tree), &start, pins_off);
+        page.accepted(engine::differences(&project, &tree, &start), &start, pins_off);
     }
     start.lock.require_complete()?;
     let files = [(&*path, config_text), (LOCK_PATH, project.lock_update(&start.lock))];

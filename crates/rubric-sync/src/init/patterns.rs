@@ -15,6 +15,9 @@ const SKILL_FILE: &str = "SKILL.md";
 /// One pair shows no habit.
 const MIN_HABIT: usize = 2;
 
+/// How many twins lie below each folder.
+type TwinsBelow<'a> = HashMap<&'a str, usize>;
+
 /// The pairs of one entry.
 struct Group<'a> {
     first: &'a Match<'a>,
@@ -32,6 +35,10 @@ pub(super) fn entries(
     tree: &Tree,
 ) -> Vec<Entry> {
     let callable = prompts.iter().filter(|prompt| prompt.is_callable()).map(|prompt| &*prompt.name).collect();
+    let mut twins = TwinsBelow::new();
+    for folder in matches.iter().flat_map(|pair| paths::folders_above(&pair.twin.path)) {
+        *twins.entry(folder).or_default() += 1;
+    }
     let mut entries = Vec::new();
     for mut group in groups(matches, tree) {
         let mut entry = group.first.entry.clone();
@@ -43,7 +50,7 @@ pub(super) fn entries(
             entry = entry.with("complete", true);
         }
         if entry.mode == Mode::Mirror {
-            if group.take_skill_folders(matches, tree) {
+            if group.take_skill_folders(&twins, tree) {
                 entry.primary.truncate(entry.primary.len() - SKILL_FILE.len());
                 entry.twin.truncate(entry.twin.len() - SKILL_FILE.len());
             }
@@ -157,8 +164,8 @@ impl Group<'_> {
     }
 
     /// Whether the pairs are skills whose other files are copied too. If so, it skips what only one tool has.
-    fn take_skill_folders(&mut self, matches: &[Match<'_>], tree: &Tree) -> bool {
-        if !self.members.iter().all(|pair| are_skill_folders(pair, matches)) {
+    fn take_skill_folders(&mut self, twins: &TwinsBelow<'_>, tree: &Tree) -> bool {
+        if !self.members.iter().all(|pair| are_skill_folders(pair, twins)) {
             return false;
         }
         let (mut copied, mut left_behind, mut one_sided) = (Vec::new(), 0, BTreeMap::<_, usize>::new());
@@ -192,13 +199,10 @@ impl Group<'_> {
 }
 
 /// Whether a pair is of two whole skills, whose folders are apart and hold no other twin.
-fn are_skill_folders(pair: &Match<'_>, matches: &[Match<'_>]) -> bool {
+fn are_skill_folders(pair: &Match<'_>, twins: &TwinsBelow<'_>) -> bool {
     let (primary, twin) = (paths::parent(&pair.primary.path), paths::parent(&pair.twin.path));
     let are_skills = [&pair.entry.primary, &pair.entry.twin].iter().all(|it| it.ends_with(&format!("/{SKILL_FILE}")));
-    are_skills
-        && !paths::is_below(primary, twin)
-        && !paths::is_below(twin, primary)
-        && matches.iter().filter(|other| paths::is_below(&other.twin.path, twin)).count() == 1
+    are_skills && !paths::is_below(primary, twin) && !paths::is_below(twin, primary) && twins.get(twin) == Some(&1)
 }
 
 /// The other files of a skill, from its folder.
