@@ -1,5 +1,7 @@
 //! Splits live text into words, numbers, comparators and marks.
 
+use std::borrow::Cow;
+
 use crate::document::{is_latin, is_unspaced};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,8 +30,16 @@ impl Lexeme<'_> {
 
 /// The words and numbers of a text in lower case, without its marks.
 pub fn words_of(text: &str) -> Vec<String> {
+    lowered_words(text).map(Cow::into_owned).collect()
+}
+
+/// The same, without a copy of each word that is in lower case already.
+pub(super) fn lowered_words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let words = lex(text).into_iter().filter(|lexeme| matches!(lexeme.kind, Kind::Word | Kind::Number));
-    words.map(|word| word.text.to_lowercase()).collect()
+    words.map(|word| {
+        let is_lower = word.text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+        if is_lower { word.text.into() } else { word.text.to_lowercase().into() }
+    })
 }
 
 pub(crate) fn lex(text: &str) -> Vec<Lexeme<'_>> {
@@ -63,6 +73,7 @@ fn word_length(text: &str, latin: bool) -> usize {
             text[..offset].ends_with(|c: char| c.is_ascii_digit())
                 && text[offset + 1..].starts_with(|c: char| c.is_ascii_digit())
         }
+        _ if c.is_ascii() => latin && c.is_ascii_alphanumeric(),
         _ => c.is_alphanumeric() && is_latin(c) == latin && !is_unspaced(c),
     };
     text.char_indices().find(|&(offset, c)| !goes_on(offset, c)).map_or(text.len(), |(offset, _)| offset)

@@ -4,9 +4,12 @@ use super::lexer::{Kind, Lexeme};
 use super::vocabulary::clause;
 use crate::document::is_unspaced;
 
-const BELOW_TWENTY: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
-    fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+#[rustfmt::skip]
+const BELOW_TWENTY: [&str; 20] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 const MAGNITUDES: &str = "hundred thousand million billion trillion dozen";
 const CITING: &str = "task tasks issue issues PR PRs incident incidents ticket";
 const NUMBERING: &str = "step steps § section sections item rule phase part lens chapter figure table appendix";
@@ -162,10 +165,8 @@ pub(crate) fn value(lexeme: Lexeme<'_>) -> Option<String> {
 
 /// The number that one English word is.
 pub(crate) fn spelt(word: &str) -> Option<usize> {
-    let position = |words: &str| {
-        words.as_bytes().split(|&byte| byte == b' ').position(|known| known.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    position(BELOW_TWENTY).or_else(|| position(TENS).map(|tens| 20 + 10 * tens))
+    let position = |words: &[&str]| words.iter().position(|known| known.eq_ignore_ascii_case(word));
+    position(&BELOW_TWENTY).or_else(|| position(&TENS).map(|tens| 20 + 10 * tens))
 }
 
 /// It follows the number and a short counter word, as in `50行以上`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::lexer::words_of;
+use super::lexer::lowered_words;
 
 /// A word that more texts than this have says nothing about which of them is meant.
 const MAX_HOLDERS: usize = 24;
@@ -24,8 +24,7 @@ pub struct Alike {
 impl WordSet {
     /// The words of a text, in any letter case.
     pub fn of(text: &str) -> Self {
-        let mut hashes: Vec<_> =
-            words_of(text).iter().map(|word| xxhash_rust::xxh3::xxh3_64(word.as_bytes())).collect();
+        let mut hashes: Vec<_> = lowered_words(text).map(|word| xxhash_rust::xxh3::xxh3_64(word.as_bytes())).collect();
         hashes.sort_unstable();
         hashes.dedup();
         Self(hashes)
@@ -72,13 +71,10 @@ pub fn alike(left: &[(usize, WordSet)], right: &[(usize, WordSet)], least: usize
 
 /// The texts that share the most rare words with this one.
 fn candidates(words: &WordSet, holders: &HashMap<u64, Vec<usize>>) -> Vec<usize> {
-    let mut shared: HashMap<usize, usize> = HashMap::new();
-    for holders in words.0.iter().filter_map(|word| holders.get(word)).filter(|holders| holders.len() <= MAX_HOLDERS) {
-        for holder in holders {
-            *shared.entry(*holder).or_default() += 1;
-        }
-    }
-    let mut ranked = Vec::from_iter(shared);
-    ranked.sort_unstable_by_key(|&(holder, count)| (std::cmp::Reverse(count), holder));
+    let rare = words.0.iter().filter_map(|word| holders.get(word)).filter(|holders| holders.len() <= MAX_HOLDERS);
+    let mut shared = Vec::from_iter(rare.flatten().copied());
+    shared.sort_unstable();
+    let mut ranked = Vec::from_iter(shared.chunk_by(usize::eq).map(|run| (run[0], run.len())));
+    ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     ranked.into_iter().take(MAX_CANDIDATES).map(|(holder, _)| holder).collect()
 }
