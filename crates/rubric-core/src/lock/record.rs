@@ -136,6 +136,15 @@ impl PairRecords {
         [&self.primary, &self.twin].map(|place| place.path().unwrap_or_default())
     }
 
+    /// Its records as their sections stood, as far as that is known. Namesakes are matched in this order.
+    pub(crate) fn in_order(&self) -> Vec<Arc<Record>> {
+        let positions: HashMap<_, _> = self.order.keys.primary.iter().zip(0..).collect();
+        let mut records = self.records.clone();
+        records.sort_by(|one, other| without_repeat(&one.key).cmp(&without_repeat(&other.key)));
+        records.sort_by_cached_key(|record| positions.get(&record.key).copied().unwrap_or(usize::MAX));
+        records
+    }
+
     /// Whether both of its files were there when it was recorded.
     pub(crate) fn has_both_sides(&self) -> bool {
         self.records.iter().any(|record| record.holder().is_none())

@@ -10,7 +10,7 @@ use super::half::Half;
 use super::pattern::Pattern;
 use super::section::Section;
 use crate::align::{Entry, Partners, Reach, align, align_within};
-use crate::lock::{Base, Kind, Record, without_repeat};
+use crate::lock::{Base, Kind, Record};
 use crate::sides::{Side, Sides};
 use crate::words::below_title;
 use crate::words::title::Title;
@@ -39,8 +39,7 @@ pub(super) fn sections(
     records: &[Arc<Record>],
     pairing: &Pairing<'_>,
 ) -> (Vec<Section>, Vec<Arc<Record>>) {
-    let mut records: Vec<_> = records.iter().filter(|record| record.kind == kind).collect();
-    records.sort_by_key(|record| without_repeat(&record.key));
+    let records: Vec<_> = records.iter().filter(|record| record.kind == kind).collect();
     let recorded = Sides::from_fn(|side| find_records(&halves, side, &records, pairing.pattern));
     let mut partners = Partners::new(halves.primary.len(), halves.twin.len());
     for given in &pairing.given {

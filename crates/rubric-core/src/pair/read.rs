@@ -29,7 +29,7 @@ impl Pair {
         follower: &Follower<'_>,
         records: Option<&PairRecords>,
     ) -> Result<Self, Vec<Finding>> {
-        let (tree, recorded) = (follower.tree, records.map_or(&[][..], |records| &records.records));
+        let (tree, recorded) = (follower.tree, &records.map(PairRecords::in_order).unwrap_or_default());
         if files.is_whole {
             return whole::read(entry, files, tree, recorded).map_err(|finding| vec![finding]);
         }

@@ -405,3 +405,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_records_of_namesakes_settle_in_one_run() {
+    use EditKind::*;
+    let edit = |file, kind, part, choice| Step::Edit { file, edit: Edit { kind, part, choice } };
+    let in_all = |kind, part, choice| Step::EditAll(Edit { kind, part, choice });
+    let retitled = vec![
+        in_all(AddSentence, 4, 0),
+        edit(0, AddSentence, 2, 0),
+        edit(0, Retitle, 4, 7),
+        edit(1, AddSentence, 2, 0),
+        edit(0, DeleteSection, 3, 0),
+        Step::Sync,
+    ];
+    let equal = vec![
+        in_all(AddSection, 1, 21),
+        edit(0, DeleteSection, 3, 0),
+        Step::From(Side::Twin),
+        edit(1, AddSentence, 2, 0),
+        edit(0, AddSentence, 2, 0),
+        Step::HalfTyped { file: 2, opener: "```", place: (0, 0), from: None },
+    ];
+    for (containers, steps) in [(&[0, 0][..], retitled), (&[0, 0, 0], equal)] {
+        let mut model = Model::new(containers, 2);
+        steps.into_iter().for_each(|step| model.take(step));
+        assert!(!model.repository.sync(&twins_request()).passes);
+    }
+}
