@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::research::{Workflow, WorkflowList};
 use crate::rule::{Checked, Context, Findings, LintedFile, Rule};
 use crate::syntax::pattern::{Pattern, any_match};
-use crate::syntax::text::{Line, has_word, suggestion};
+use crate::syntax::text::{Line, suggestion, word_offsets};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Asks {
@@ -37,12 +37,13 @@ impl Rule for Asks {
 
     fn check_file(&self, source: &LintedFile, context: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        if !has_word(text, &self.tool) {
+        let mentions = Mentions::of(&self.tool, text);
+        if mentions.0.is_empty() {
             return Ok(());
         }
         let keys = self.keys.get_or_init(|| WorkflowList::Keys.names(context));
         let lines: Vec<Line> = source.lines().collect();
-        for ask in lines.iter().filter(|line| has_word(line.text, &self.tool)) {
+        for ask in lines.iter().filter(|line| mentions.is_in(line)) {
             let (above, below) = (lines[..ask.number - 1].iter().rev(), &lines[ask.number..]);
             let top = above.take(self.window).take_while(|line| !line.is_blank()).last();
             let bottom = below.iter().take(self.window).take_while(|line| !line.is_blank()).last();
@@ -77,6 +78,20 @@ impl Asks {
     }
 }
 
+/// The offsets at which a file names the tool. One search of the file is faster than one of each line.
+struct Mentions(Vec<usize>);
+
+impl Mentions {
+    fn of(tool: &str, text: &str) -> Self {
+        Self(word_offsets(text, tool).collect())
+    }
+
+    fn is_in(&self, line: &Line) -> bool {
+        let next = self.0.partition_point(|&offset| offset < line.start);
+        self.0.get(next).is_some_and(|&offset| offset < line.end())
+    }
+}
+
 fn cites_gate(text: &str, keys: &BTreeSet<String>) -> bool {
     let citation = regex!(r"workflow\.yaml\s*§\s*(gates(?:\.[[:word:]-]*[[:word:]])*)(?-u:\b)");
     citation.captures_iter(text).any(|found| {
@@ -97,7 +112,8 @@ pub(super) struct AutonomousAsks {
 impl Rule for AutonomousAsks {
     fn check_file(&self, source: &LintedFile, _: &Context, out: &mut Findings) -> Checked {
         let text = source.text();
-        if !has_word(text, &self.tool) {
+        let mentions = Mentions::of(&self.tool, text);
+        if mentions.0.is_empty() {
             return Ok(());
         }
         let is_heading =
@@ -106,7 +122,7 @@ impl Rule for AutonomousAsks {
         for paragraph in lines.split(Line::is_blank) {
             // A heading ends the text that an ask above it can lean on, but starts none.
             for part in paragraph.chunk_by(|_, next| !is_heading(next)) {
-                let found: Vec<_> = part.iter().filter(|line| has_word(line.text, &self.tool)).collect();
+                let found: Vec<_> = part.iter().filter(|line| mentions.is_in(line)).collect();
                 let window = &text[paragraph[0].start..part[part.len() - 1].end()];
                 if found.is_empty() || any_match(&self.accepted, window)? {
                     continue;
