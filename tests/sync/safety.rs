@@ -174,7 +174,8 @@ fn a_write_that_would_break_the_twin_is_refused() {
     fenced.append("a.md", "\n```sh\nmake\n```\n");
     let open = accepted("## A\n\nOne.\n", "## A\n\nOne.\n\n## Mine\n\nOwn text.\n");
     open.append("a.md", "\n<!-- not closed\n");
-    assert_snapshot!(format!("{}{}", fenced.look(&[]).stdout, open.look(&[]).stdout));
+    assert!(open.look(&[]).stderr.contains("a comment in a.md is still open"));
+    assert_snapshot!(fenced.look(&[]).stdout);
 }
 
 #[test]

@@ -122,6 +122,11 @@ fn obstacle_to_all(pair: &Pair, target: Side) -> Option<Obstacle> {
     if let Some(path) = Side::BOTH.map(|side| pair.passage(side)).into_iter().find_map(with_open_frontmatter) {
         return Some(format!("the frontmatter of {path} has no closing `---`: add that first"));
     }
+    // All that an open comment swallows would pass for deleted.
+    let source = pair.passage(target.other());
+    if pair.whole.is_none() && source.markdown.open_comment().is_some() {
+        return Some(format!("a comment in {} is still open: close it first", source.path()));
+    }
     let (side, title) = Side::BOTH.into_iter().find_map(|side| Some((side, pair.hidden_title(side)?)))?;
     Some(format!("in {}, \"{title}\" is now inside a fence or a comment: close that first", pair.files.path(side)))
 }

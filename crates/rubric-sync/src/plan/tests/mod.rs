@@ -433,3 +433,12 @@ fn the_records_of_namesakes_settle_in_one_run() {
         assert!(!model.repository.sync(&twins_request()).passes);
     }
 }
+
+#[test]
+fn what_an_open_comment_swallows_is_not_deleted_from_the_other_side() {
+    let mut model = Model::new(&[0, 0], 2);
+    model.take(Step::Edit { file: 1, edit: Edit { kind: EditKind::AddSection, part: 0, choice: 4 } });
+    model.take(Step::Edit { file: PRIMARY, edit: Edit { kind: EditKind::DeleteSection, part: 1, choice: 0 } });
+    model.take(Step::HalfTyped { file: PRIMARY, opener: "<!--", place: (4, 3), from: Some(Side::Twin) });
+    assert!(model.repository.read(1).marks().contains(&10));
+}
