@@ -442,3 +442,14 @@ fn what_an_open_comment_swallows_is_not_deleted_from_the_other_side() {
     model.take(Step::HalfTyped { file: PRIMARY, opener: "<!--", place: (4, 3), from: Some(Side::Twin) });
     assert!(model.repository.read(1).marks().contains(&10));
 }
+
+#[test]
+fn a_namesake_that_was_moved_and_edited_is_recorded_in_one_run() {
+    use EditKind::*;
+    let edit = |kind, part, choice| Step::Edit { file: PRIMARY, edit: Edit { kind, part, choice } };
+    let mut model = Model::new(&[0, 0], 2);
+    let moved = [edit(AddSentence, 0, 0), edit(MoveSection, 2, 17), Step::Accept { finding: 0 }];
+    let edited = [edit(AddSentence, 4, 0), edit(AddSentence, 3, 0), Step::Sync];
+    moved.into_iter().chain(edited).for_each(|step| model.take(step));
+    assert!(model.repository.sync(&twins_request()).passes);
+}

@@ -87,9 +87,10 @@ impl Repository {
     pub(super) fn sync(&self, request: &Request) -> Written {
         let workspace = self.workspace();
         let plan = Plan::new(&Project::load_to_record(&workspace).unwrap(), request);
-        workspace.write_all(&plan.changes, |_| ()).unwrap();
+        let notes = plan.notes.clone();
+        let plan = plan.write(&workspace, |_| ()).unwrap();
         let passes = plan.findings.iter().all(|finding| finding.level != Level::Error);
-        Written { paths: plan.paths().into_iter().map(str::to_owned).collect(), notes: plan.notes, passes }
+        Written { paths: plan.paths().into_iter().map(str::to_owned).collect(), notes, passes }
     }
 
     /// The paths that such a run would write.
